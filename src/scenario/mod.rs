@@ -2,6 +2,7 @@
 
 mod admissions;
 mod assignment;
+mod borrowers;
 mod confound;
 mod cue;
 mod data_bias;
@@ -16,6 +17,7 @@ mod trials;
 
 pub use admissions::{AdmissionPolicy, Admissions, AdmissionsOptions, Applicants};
 pub use assignment::{Assignment, AssignmentOptions, Plant};
+pub use borrowers::borrowers;
 pub use confound::{Link, SimulateOptions, SimulatedColumn};
 pub use data_bias::{Amplification, WrongLabels};
 pub use hiring::{Hiring, HiringOptions, HiringRule};

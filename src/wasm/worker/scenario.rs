@@ -43,6 +43,12 @@ pub fn assignment(options: &Ts<AssignmentOptions>) -> Result<Ts<Assignment>> {
     Ok(to_js(&from_js(options)?.run()?))
 }
 
+/// A table, as text.
+#[wasm_bindgen]
+pub fn borrowers(seed: u32, rows: f64) -> Result<String> {
+    crate::scenario::borrowers(seed, rows)
+}
+
 #[wasm_bindgen]
 pub fn firm(options: &Ts<FirmOptions>, seed: u32) -> Result<Ts<Firm>> {
     Ok(to_js(&from_js(options)?.run(seed.into())))
