@@ -1,8 +1,10 @@
 // The public surface of a build, as one line for each thing that users may rely on.
+import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { runnerImport } from "vite";
 import { root } from "../../scripts/shell.js";
 import { COMMAND } from "./command.js";
 import { choicesOf, refusalOf } from "./options.js";
@@ -103,18 +105,26 @@ function typeLines() {
   ];
 }
 
+/** The command's own parser sorts the flags in this process, since a start for each refusal would take minutes. */
 async function flagLines() {
+  const { parse } = (await runnerImport(join(root, "www", "cli", "arguments.ts"), { configFile: false })).module;
+  const isTaken = (command, flag) => {
+    try {
+      parse([command, `${flag}=1`]);
+      return true;
+    } catch (error) {
+      return !error.message.includes("no flag");
+    }
+  };
   const run = (...words) => promisify(execFile)(process.execPath, [COMMAND, ...words]).catch((failure) => failure);
   const { stdout: usage } = await run("--help");
   const lines = [];
   for (const command of found(usage, /^ {2}evenhand (\w+)/gm)) {
-    // A refusal names the first flag that is not taken, and comes before any file is asked for.
-    const flags = new Set(found(usage, /(--\w+)/g));
-    for (let refused; ; flags.delete(refused)) {
-      [refused] = found((await run(command, ...Array.from(flags, (flag) => `${flag}=1`))).stderr, /no flag (\S+)/g);
-      if (!refused) break;
-    }
-    lines.push(...Array.from(flags, (flag) => `flag evenhand ${command} ${flag}`));
+    const flags = found(usage, /(--\w+)/g).filter((flag) => isTaken(command, flag));
+    // The built command must agree. A refusal names the first flag that is not taken, which should be the last.
+    const { stderr } = await run(command, ...[...flags, "--unheard"].map((flag) => `${flag}=1`));
+    assert.match(stderr, /no flag --unheard /, `evenhand ${command}: ${stderr}`);
+    lines.push(...flags.map((flag) => `flag evenhand ${command} ${flag}`));
   }
   return lines;
 }
