@@ -6,10 +6,11 @@ import { viteSingleFile } from "vite-plugin-singlefile";
 import { notePackages, noticesText } from "./notices/index.js";
 import { writePackageTypes } from "./package-types.js";
 import { chapters } from "./plugins/chapters.js";
-import { compressedData } from "./plugins/compressed-data.js";
 import { formulas } from "./plugins/formulas.js";
+import { packedData, packedModules } from "./plugins/packed-assets.js";
 import { revealTimer } from "./plugins/reveal-timer.js";
 import { securityPolicy } from "./plugins/security-policy.js";
+import { selfUnpacking } from "./plugins/self-unpacking.js";
 import { SERVICE_WORKER, writeServiceWorker } from "./precache.js";
 import { BROWSERS, NODE_TO_RUN } from "./requirements.js";
 import { root, runTool } from "./shell.js";
@@ -27,9 +28,13 @@ function buildWith(config) {
     configFile: false,
     publicDir: false,
     logLevel: "warn",
-    plugins: [compressedData(), formulas(), revealTimer(), notePackages()],
-    // A library build leaves NODE_ENV alone, which Workbox reads.
-    define: { EVENHAND_VERSION: JSON.stringify(version), "process.env.NODE_ENV": '"production"' },
+    plugins: [packedData(), formulas(), revealTimer(), notePackages()],
+    define: {
+      EVENHAND_VERSION: JSON.stringify(version),
+      EVENHAND_PACKS_MODULES: "false",
+      // A library build leaves NODE_ENV alone, which Workbox reads.
+      "process.env.NODE_ENV": '"production"',
+    },
     build: {
       // The first with light-dark() and :has(), which the theme rests on.
       target: BROWSERS,
@@ -37,14 +42,16 @@ function buildWith(config) {
       reportCompressedSize: false,
       modulePreload: { polyfill: false },
       chunkSizeWarningLimit: 20_000,
+      // It would warn of the seconds that packing takes.
+      rolldownOptions: { checks: { pluginTimings: false } },
     },
   };
   return build(mergeConfig(common, config));
 }
 
-/** @type {(entry: string, outDir: string, file: string) => Promise<unknown>} */
-const bundleClassicScript = (entry, outDir, file) =>
-  buildWith({ build: { outDir, lib: { entry, formats: ["iife"], name: "evenhand", fileName: () => file } } });
+/** @type {(entry: string, outDir: string, file: string, plugins?: import("vite").Plugin[]) => Promise<unknown>} */
+const bundleClassicScript = (entry, outDir, file, plugins = []) =>
+  buildWith({ plugins, build: { outDir, lib: { entry, formats: ["iife"], name: "evenhand", fileName: () => file } } });
 
 async function bundlePackage() {
   const outDir = join(dist, "package");
@@ -68,7 +75,7 @@ async function bundleSite() {
     define: { EVENHAND_IS_SITE: "true", EVENHAND_NOTICES: "undefined" },
     build: { outDir, assetsInlineLimit: 0 },
   });
-  await bundleClassicScript("embed.ts", outDir, "embed.js");
+  await bundleClassicScript("embed.ts", outDir, "embed.js", [packedModules()]);
   // It has other globals than the page, and so a project of its own.
   runTool("typescript/bin/tsc", ["--project", join(www, "offline", "tsconfig.json")]);
   await bundleClassicScript("offline/service-worker.ts", scratch, SERVICE_WORKER);
@@ -88,14 +95,17 @@ async function bundleSite() {
 /** @param {string} notices */
 async function bundleSingleFile(notices) {
   const outDir = join(root, "target", "single-file");
+  await bundleClassicScript("loader.ts", outDir, "loader.js");
+  const loader = readFileSync(join(outDir, "loader.js"), "utf8");
   await buildWith({
     // Quiet, since the inliner misreads the policy's hashes and warns of them.
     logLevel: "error",
-    plugins: [chapters(), viteSingleFile(), securityPolicy({ hasServiceWorker: false })],
+    plugins: [chapters(), viteSingleFile(), securityPolicy({ hasServiceWorker: false }), selfUnpacking(loader)],
     define: { EVENHAND_IS_SITE: "false", EVENHAND_NOTICES: JSON.stringify(notices) },
     build: { outDir },
   });
-  cpSync(join(outDir, "index.html"), join(dist, "evenhand.html"));
+  // The site offers it too, but its service worker does not keep it.
+  for (const folder of [dist, join(dist, "site")]) cpSync(join(outDir, "index.html"), join(folder, "evenhand.html"));
   // The top-level index.html loads this to learn that there is a build: a script is all that a file on disk may load.
   writeFileSync(join(dist, "open.js"), 'location.replace("dist/evenhand.html" + location.hash);\n');
 }

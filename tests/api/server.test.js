@@ -24,14 +24,14 @@ test("it listens on loopback, and says when its port is taken", () => {
 
 test("it serves nothing outside the site", async () => {
   const outside = [
-    "/../evenhand.html",
+    "/../open.js",
     "/assets/../../../package.json",
     "/%2e%2e/package/cli.js",
-    "/..%2fevenhand.html",
-    "/..%5cevenhand.html",
-    "/..\\evenhand.html",
-    "/%252e%252e/evenhand.html",
-    "/index.html%00/../../evenhand.html",
+    "/..%2fopen.js",
+    "/..%5copen.js",
+    "/..\\open.js",
+    "/%252e%252e/open.js",
+    "/index.html%00/../../open.js",
     `/${encodeURI(join(root, "package.json"))}`,
     "/assets/",
     "/%",

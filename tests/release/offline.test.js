@@ -63,7 +63,7 @@ test("under a sub-path, one look at the cover makes all of the site work with th
 
   await auditsAnExample(page);
   const files = readdirSync(site, { recursive: true }).filter(
-    (file) => !["assets", "embed.js", SERVICE_WORKER].includes(file),
+    (file) => !["assets", "embed.js", "evenhand.html", SERVICE_WORKER].includes(file),
   );
   const sizesOf = (files) => Promise.all(files.map(async (file) => (await (await fetch(file)).blob()).size));
   assert.deepEqual(

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { root } from "../../scripts/shell.js";
 import { launch, visit } from "./browser.js";
@@ -63,7 +64,8 @@ export function testInstalled(project) {
 
   test("it has the single file and the notices", () => {
     const read = (...path) => readFileSync(join(project, "node_modules", "evenhand", "dist", ...path), "utf8");
-    for (const text of [read("evenhand.html"), read("package", "notices.txt")]) assert.ok(text.includes("nalgebra "));
+    const script = gunzipSync(Buffer.from(/id="packed-script">([^<]+)/.exec(read("evenhand.html"))[1], "base64"));
+    for (const text of [script, read("package", "notices.txt")]) assert.ok(text.includes("nalgebra "));
   });
 
   test("its types check strictly, and catch a wrong option", () => {

@@ -1,8 +1,9 @@
 // The bundled data sets. Each is fetched or decoded only when it is first used.
-import { loadAsset } from "../runtime/assets.js";
+import { loadPacked } from "../runtime/assets.js";
 import adult from "./adult.csv?url";
 import adultPredictions from "./adult_predictions.csv?url";
 import berkeley from "./berkeley.csv?url";
+import { fromColumns } from "./columns.js";
 import compas from "./compas_counts.csv?url";
 import digits from "./digits.csv?url";
 import law from "./law.csv?url";
@@ -14,13 +15,7 @@ export interface DataSet {
   load(): Promise<Uint8Array>;
 }
 
-/** The build gzips every CSV. */
-async function unpack(url: string): Promise<Uint8Array> {
-  const packed = new Blob([await loadAsset(url)]).stream();
-  return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-}
-
-const dataSet = (url: string, credit: string): DataSet => ({ credit, load: () => unpack(url) });
+const dataSet = (url: string, credit: string): DataSet => ({ credit, load: () => loadPacked(url).then(fromColumns) });
 
 const ADULT =
   "Adult, from the US Current Population Survey of 1994: Becker and Kohavi (1996), UCI Machine Learning " +

@@ -1,4 +1,4 @@
-import { loadAsset } from "./assets.js";
+import { loadAsset, loadPacked } from "./assets.js";
 import { EvenhandError } from "./error.js";
 
 /** The smallest module with a SIMD type: one function signature that returns a v128. */
@@ -27,5 +27,5 @@ async function compile(url: string): Promise<WebAssembly.Module> {
       "evenhand needs WebAssembly with SIMD, which this browser lacks or has switched off. Use a current Firefox, Chrome, Edge or Safari.",
     );
   }
-  return WebAssembly.compile(await loadAsset(url));
+  return WebAssembly.compile(await (EVENHAND_PACKS_MODULES ? loadPacked(url) : loadAsset(url)));
 }
