@@ -61,7 +61,11 @@ async function bundlePackage() {
     output: { chunkFileNames: "shared-[hash].js" },
   };
   const define = { EVENHAND_OLDEST_NODE: NODE_TO_RUN.replace(">=", "") };
-  await buildWith({ define, build: { outDir, minify: false, lib: { entry, formats: ["es"] }, rolldownOptions } });
+  await buildWith({
+    define,
+    plugins: [chapters()],
+    build: { outDir, minify: false, lib: { entry, formats: ["es"] }, rolldownOptions },
+  });
   chmodSync(join(outDir, "cli.js"), 0o755);
   await writePackageTypes(join(outDir, "types"));
 }

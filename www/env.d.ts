@@ -10,6 +10,12 @@ declare const EVENHAND_PACKS_MODULES: boolean;
 declare const EVENHAND_NOTICES: string | undefined;
 
 declare module "virtual:outline" {
-  const chapters: import("./lecture/outline.js").Chapter[];
+  const chapters: import("./course/outline.js").ChapterOutline[];
   export default chapters;
+}
+
+declare module "virtual:chapters" {
+  /** By chapter, what loads its HTML. */
+  const loaders: Record<string, Record<"slides" | "backMatter", () => Promise<string>>>;
+  export default loaders;
 }

@@ -1,5 +1,8 @@
 // The page: sends each link to the lecture, the lab or another view, each of which loads when it is first needed.
+// First, since it copies the page before anything changes it.
+import "./course/held.js";
 import "./theme/page.css";
+import { heldCourse } from "./course/held.js";
 import { changeTalk, onTalk, talk } from "./lecture/talk.js";
 import { connectWindows, isSpeaker } from "./lecture/windows.js";
 import { markOpened, readLink, settleLink } from "./link.js";
@@ -16,13 +19,25 @@ interface View {
 
 const main = document.querySelector("main") as HTMLElement;
 
-const LOADERS: Record<"lecture" | "speaker" | "lab" | "assignments" | "credits", () => Promise<View>> = {
+/** A saved course takes the built-in lecture's place before any view opens. */
+const own = heldCourse() ? import("./course/open.js").then(({ openCourse }) => openCourse(heldCourse())) : undefined;
+
+function pageOf(element: HTMLElement, title: string): View {
+  element.classList.add("lab");
+  return { element, title: `${title} · evenhand`, open: () => {} };
+}
+
+const LOADERS = {
   async lecture() {
     const lecture = new (await import("./lecture/lecture.js")).Lecture();
+    const course = await own;
     return {
       element: lecture.element,
-      title: "evenhand",
-      open: (path, state) => lecture.open(path.slice(1), state),
+      title: course?.title ?? "evenhand",
+      open(path, state) {
+        course?.offerTables();
+        lecture.open(path.slice(1), state);
+      },
       close: () => lecture.close(),
     };
   },
@@ -30,10 +45,12 @@ const LOADERS: Record<"lecture" | "speaker" | "lab" | "assignments" | "credits",
     const element = (await import("./lecture/speaker.js")).speakerView();
     return { element, title: "Speaker view · evenhand", open: () => {} };
   },
-  async assignments() {
-    const maker = new (await import("./assignments/maker.js")).AssignmentMaker();
-    maker.className = "lab";
-    return { element: maker, title: "Assignments · evenhand", open: () => {} };
+  assignments: async () => pageOf(new (await import("./assignments/maker.js")).AssignmentMaker(), "Assignments"),
+  homework: async () => pageOf(new (await import("./homework/editor.js")).HomeworkEditor(), "Homework"),
+  marking: async () => pageOf(new (await import("./homework/marking/page.js")).Marking(), "Marking"),
+  async course() {
+    const editor = new (await import("./authoring/course-editor.js")).CourseEditor();
+    return { ...pageOf(editor, "Your course"), open: () => editor.open() };
   },
   async credits() {
     const element = await (await import("./credits/credits.js")).credits();
@@ -44,7 +61,7 @@ const LOADERS: Record<"lecture" | "speaker" | "lab" | "assignments" | "credits",
     lab.className = "lab";
     return { element: lab, title: "The lab · evenhand", open: (path, state) => lab.open(path.split("/")[1], state) };
   },
-};
+} satisfies Record<string, () => Promise<View>>;
 
 // Views are hidden rather than removed, so that a table survives a visit to the lecture.
 const views = new Map<string, Promise<View>>();
@@ -61,7 +78,8 @@ async function route(): Promise<void> {
   const hash = location.hash;
   const { path, state } = readLink();
   const name = viewAt(path);
-  const loading = views.get(name) ?? LOADERS[name]();
+  const course = await own;
+  const loading: Promise<View> = views.get(name) ?? LOADERS[name]();
   views.set(name, loading);
   const view = await loading;
   if (hash !== location.hash) return;
@@ -78,6 +96,7 @@ async function route(): Promise<void> {
   markOpened();
   dismissNotice();
   if (!state) notify(DAMAGED_LINK);
+  if (course?.fault) notify(course.fault);
   view.open(path, state ?? new URLSearchParams());
   if (!isSpeaker) changeTalk({ view: name });
 }

@@ -8,9 +8,12 @@ import { drawDiagrams } from "./diagrams.js";
 
 const folder = join(root, "www", "lecture", "chapters");
 const OUTLINE = "virtual:outline";
+const LOADERS = "virtual:chapters";
 const CHAPTER = "virtual:chapter/";
 const BACK_MATTER = "virtual:back-matter/";
 const GLOSSARY = /<dl class="glossary">[\s\S]*?<\/dl>/g;
+
+const files = () => readdirSync(folder).sort();
 
 /** @type {(file: string) => string} */
 const read = (file) => drawDiagrams(readFileSync(join(folder, file), "utf8"));
@@ -29,15 +32,19 @@ function outlineOf(file) {
     }),
   );
   const tag = /<article[^>]*>/.exec(html)?.[0] ?? "";
-  const chapter = {
+  return {
     id: attribute(tag, "data-id"),
     title: attribute(tag, "data-title"),
     summary: attribute(tag, "data-summary"),
     slides,
   };
+}
+
+/** @param {string} file */
+function loadersOf(file) {
   /** @type {(kind: string) => string} */
   const loader = (kind) => `async () => (await import(${JSON.stringify(kind + file.replace(".html", ""))})).default`;
-  return `{ ...${JSON.stringify(chapter)}, load: ${loader(CHAPTER)}, loadBackMatter: ${loader(BACK_MATTER)} }`;
+  return `"${outlineOf(file).id}": { slides: ${loader(CHAPTER)}, backMatter: ${loader(BACK_MATTER)} }`;
 }
 
 /**
@@ -81,9 +88,11 @@ export function chapters() {
   return {
     name: "chapters",
     enforce: "pre",
-    resolveId: (id) => (id === OUTLINE || PARTS.some(([kind]) => id.startsWith(kind)) ? `\0${id}` : undefined),
+    resolveId: (id) =>
+      [OUTLINE, LOADERS].includes(id) || PARTS.some(([kind]) => id.startsWith(kind)) ? `\0${id}` : undefined,
     load(id) {
-      if (id === `\0${OUTLINE}`) return `export default [${readdirSync(folder).sort().map(outlineOf).join(",")}];`;
+      if (id === `\0${OUTLINE}`) return `export default ${JSON.stringify(files().map(outlineOf))};`;
+      if (id === `\0${LOADERS}`) return `export default { ${files().map(loadersOf).join(",")} };`;
       const [kind, partOf] = PARTS.find(([kind]) => id.startsWith(`\0${kind}`)) ?? [];
       if (!kind || !partOf) return undefined;
       return `export default ${JSON.stringify(typeset(partOf(read(`${id.slice(kind.length + 1)}.html`))))};`;

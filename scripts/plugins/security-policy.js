@@ -6,7 +6,11 @@ import { createHash } from "node:crypto";
  * @param {string} html
  */
 function scriptHashes(html) {
-  const scripts = [...html.replace(/\r\n?/g, "\n").matchAll(/<script(?![^>]* src=)[^>]*>([\s\S]*?)<\/script>/g)];
+  const scripts = [
+    ...html
+      .replace(/\r\n?/g, "\n")
+      .matchAll(/<script(?![^>]* (?:src=|type="application\/json"))[^>]*>([\s\S]*?)<\/script>/g),
+  ];
   return scripts.map(([, script = ""]) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
 }
 

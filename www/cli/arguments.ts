@@ -46,7 +46,8 @@ export function parse(words: string[]): Invocation {
       fail(`The flag ${token.rawName} needs a value.`);
     return [[token.name, token.value]];
   });
-  const takesFiles = "header" in FLAGS[command];
+  if (command === "course" && files.length !== 1) fail("Name one Markdown file to make a course of.");
+  const takesFiles = "header" in FLAGS[command] || command === "course";
   if (takesFiles && files.length === 0) fail(`Name a file to ${command}.`);
   if (!takesFiles && command !== "serve" && files.length > 0)
     fail(`The command ${command} takes no file, but is given “${files[0]}”.`);

@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { EvenhandError, join, type ReadOptions, readTable, type Table } from "../api/node.js";
 import { checkSize } from "../runtime/table.js";
 
-async function bytesOf(file: string): Promise<Uint8Array> {
+export async function bytesOf(file: string): Promise<Uint8Array> {
   if (file === "-") return buffer(process.stdin);
   const unreadable = (cause: Error): never => {
     throw new EvenhandError("unreadable-file", `“${file}” could not be read: ${cause.message}`, { cause });

@@ -96,6 +96,7 @@ try {
   else if (command === "serve") await print(`evenhand is at ${await serve(invocation.port)}`);
   else if (command === "power") await plan(invocation);
   else if (command === "simulate") await invent(invocation);
+  else if (command === "course") await (await import("./course.js")).makeCourse(invocation);
   else await analyseAll(command, invocation);
 } catch (error) {
   complain(error);

@@ -49,6 +49,7 @@ export const FLAGS = {
   compare: withTable(COMPARE),
   power: POWER,
   simulate: { ...SIMULATE, out: option(file, "Saves the table.") },
+  course: { out: option(file, "The course as one page. Default: beside the Markdown, with .html for .md.") },
 } satisfies Record<string, Declarations>;
 
 function entry(flag: string, help: string): string {
@@ -78,10 +79,11 @@ export const USAGE = `Usage:
   evenhand compare FILE... [flags]    several models’ accuracy and gaps
   evenhand power [flags]              how many rows it takes to show a gap
   evenhand simulate [flags]           a synthetic table with a known bias
+  evenhand course FILE.md [flags]     your own course, as one file that opens from disk
 
-A FILE is CSV, gzip or .xlsx, and - is standard input. With --json, each command prints its whole result as JSON.
+A table’s FILE is CSV, gzip or .xlsx, and - is standard input. With --json, each command prints its whole result as JSON.
 
-Flags of every command that takes a FILE:
+Flags of every command that takes a table:
 ${listing(OF_EVERY_TABLE)}
 
 Of audit and test:
@@ -89,4 +91,4 @@ ${listing(shared)}
 
 ${(["audit", "test"] as const).map((command) => `Of ${command}:\n${listing(without(own(command), ...Object.keys(shared)))}`).join("\n\n")}
 
-${(["prepare", "train", "mitigate", "compare", "power", "simulate"] as const).map((command) => `Of ${command}:\n${listing(own(command))}`).join("\n\n")}`;
+${(["prepare", "train", "mitigate", "compare", "power", "simulate", "course"] as const).map((command) => `Of ${command}:\n${listing(own(command))}`).join("\n\n")}`;

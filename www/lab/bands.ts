@@ -3,7 +3,8 @@ import { html, type TemplateResult } from "lit";
 import type { Preview } from "../generated/types.js";
 import { field, type Options, select } from "../ui/controls.js";
 import { quoted } from "../views/format.js";
-import { columnOf, OF_GROUPS, USUAL_BANDS } from "./settings.js";
+import { columnOf, USUAL_BANDS } from "../views/roles.js";
+import { OF_GROUPS } from "./settings.js";
 import type { Workspace } from "./workspace.js";
 
 type Bands = number | readonly number[];

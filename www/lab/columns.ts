@@ -3,16 +3,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Preview } from "../generated/types.js";
 import { field, type Options, select } from "../ui/controls.js";
 import { quoted } from "../views/format.js";
+import { classColumn, columnOf, isScore } from "../views/roles.js";
 import { bandFields } from "./bands.js";
-import {
-  classColumn,
-  columnOf,
-  isScore,
-  OF_GROUPS,
-  OF_PREDICTIONS,
-  type Settings,
-  sharesThreshold,
-} from "./settings.js";
+import { OF_GROUPS, OF_PREDICTIONS, type Settings, sharesThreshold } from "./settings.js";
 import type { Workspace } from "./workspace.js";
 
 const MOST_CROSSED = 4;

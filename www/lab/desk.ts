@@ -1,14 +1,16 @@
 // Which piece of work is open. Whatever makes way for another is put on the shelf, and one press brings it back.
 import { without } from "../api/declaration.js";
+import { EXAMPLES } from "../data/examples.js";
 import { DAMAGED_LINK, notify } from "../notice.js";
 import { keep, kept } from "../storage.js";
 import { messageOf } from "../ui/job.js";
 import { quoted } from "../views/format.js";
-import { EXAMPLES } from "./examples.js";
+import { auditOptions, NO_ROLES } from "../views/roles.js";
 import { reopen } from "./saved.js";
-import { auditOptions, fromLink, NO_ROLES, type Settings, toLink } from "./settings.js";
+import { fromLink, readingOf, type Settings, toLink } from "./settings.js";
 import { type Entry, keyOf, randomId, Shelf } from "./shelf.js";
 import { fileSource, heldSource, type Source } from "./source.js";
+import { startOf, Tasks } from "./tasks/tasks.js";
 import { blankWork, readWork, type Tuning, type Work, writeWork } from "./work.js";
 import { Workspace } from "./workspace.js";
 
@@ -22,6 +24,7 @@ export class Desk {
   id = randomId();
   readonly workspace: Workspace;
   readonly shelf: Shelf;
+  readonly tasks: Tasks;
   /** The work that has just made way for this one. */
   putAside: Entry | undefined;
   /** Why the last report or kept work could not be opened. */
@@ -35,8 +38,10 @@ export class Desk {
   constructor(onUpdate: () => void) {
     this.#onUpdate = onUpdate;
     this.shelf = new Shelf(onUpdate);
+    this.tasks = new Tasks(onUpdate);
     this.workspace = new Workspace(() => {
       this.#keep();
+      this.tasks.follow(this.workspace.work.table?.fingerprint);
       onUpdate();
     });
   }
@@ -132,8 +137,9 @@ export class Desk {
 
   takeExample(key: string, changes: Settings = {}, id?: string): void {
     // A link that names its columns is whole, and must not gain a setting that its maker had cleared.
-    const usual = auditOptions(changes) ? {} : EXAMPLES.get(key)?.settings;
-    const chosen = { ...NO_ROLES, ...usual, ...changes, example: key };
+    const usual = EXAMPLES.get(key)?.settings ?? {};
+    const given = { ...(auditOptions(changes) ? readingOf(usual) : usual), ...changes };
+    const chosen = { ...(auditOptions(given) && NO_ROLES), ...given, example: key };
     this.#open(blankWork(chosen), exampleSource(chosen), { id });
   }
 
@@ -159,11 +165,11 @@ export class Desk {
     this.takeOwn(source);
   }
 
-  /** A table, a report or the lab's JSON. */
+  /** A table, homework, a report or the lab's JSON. */
   async takeFile(file: File): Promise<void> {
     await this.#whileOpening(async (isLatest) => {
       try {
-        const reopened = await reopen(file);
+        const reopened = (await this.tasks.take(file)) ?? (await reopen(file));
         const source = reopened && (reopened.source ?? (await this.#tableOf(reopened.work)));
         if (!isLatest()) return;
         if (reopened)
@@ -174,6 +180,14 @@ export class Desk {
       }
     });
   }
+
+  /** Puts back the settings that the homework's tasks speak of. */
+  returnToTasks = (): void => {
+    const { sheet } = this.tasks;
+    if (!sheet) return;
+    const cleared = Object.fromEntries(Object.keys(this.workspace.work.chosen).map((option) => [option, undefined]));
+    this.workspace.reread({ ...cleared, ...startOf(sheet).work.chosen });
+  };
 
   /** The table of some work, if it is an example or is kept on this device. */
   async #tableOf({ chosen, table }: Work): Promise<Source | undefined> {
@@ -214,7 +228,7 @@ export class Desk {
   forget = async (): Promise<void> => {
     this.#open(blankWork(), undefined);
     this.putAside = undefined;
-    await this.#whileOpening(() => this.shelf.clear());
+    await this.#whileOpening(async () => void (await Promise.all([this.shelf.clear(), this.tasks.forget()])));
     notify("The lab’s work and tables have been deleted from this browser.");
   };
 }

@@ -2,10 +2,11 @@
 import { without } from "../api/declaration.js";
 import type { Preview } from "../generated/types.js";
 import { listed } from "../views/format.js";
+import { columnOf, completed, guessed } from "../views/roles.js";
 import { keysOf } from "../views/terms.js";
 import { controlsOf, listedQuoted } from "./messages.js";
 import { columnsOf, readDrawing } from "./paths/drawing.js";
-import { columnOf, completed, guessed, missingColumns, type Settings, STEPS } from "./settings.js";
+import { missingColumns, type Settings, STEPS } from "./settings.js";
 import type { Basis, Work } from "./work.js";
 
 /** Scores whose range is this many times wider or narrower are on another scale. */

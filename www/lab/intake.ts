@@ -1,8 +1,8 @@
 // Paste, drop or pick a table, or take an example.
 import { html, type TemplateResult } from "lit";
+import { EXAMPLES } from "../data/examples.js";
 import { typedValue } from "../ui/controls.js";
 import type { Desk } from "./desk.js";
-import { EXAMPLES } from "./examples.js";
 import { heldSource, type Source } from "./source.js";
 
 /** Longer pastes bypass the text box, which would take seconds to lay them out. */
@@ -32,7 +32,7 @@ export function intake(desk: Desk): TemplateResult {
   return html`
     <textarea aria-label="Your table" rows="5" wrap="off" spellcheck="false" autocomplete="off" @input=${onInput} @paste=${onPaste}
       .value=${text.length <= LONGEST_IN_BOX ? text : ""}
-      placeholder=${"Paste cells, or drop a CSV file,\na workbook or a saved report.\n\nsex,outcome,prediction\nFemale,1,0.83"}></textarea>
+      placeholder=${"Paste cells, or drop a CSV file,\na workbook, homework or a saved report.\n\nsex,outcome,prediction\nFemale,1,0.83"}></textarea>
     <div class="row">
       <label class="button primary pick">Choose a file<input type="file" class="unseen" @change=${onPick} /></label>
       <span>or try</span>

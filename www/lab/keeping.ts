@@ -31,8 +31,9 @@ export function earlierWork(desk: Desk): unknown {
 export function keepingNote(desk: Desk): unknown {
   if (desk.shelf.entries.length === 0) return nothing;
   const kept = `Your tables and work are kept in this browser for ${DAYS_KEPT} days, and anyone who uses it can open them.`;
+  const answers = desk.tasks.sheet ? " Answers to homework are kept until you forget them here." : "";
   return html`<div class="row between keeping">
-    <p class="aside">${desk.shelf.trouble === "refused" ? "Your work is held only in this tab." : kept}</p>
+    <p class="aside">${desk.shelf.trouble === "refused" ? "Your work is held only in this tab." : [kept, answers]}</p>
     <button @click=${desk.forget}>Forget all work</button>
   </div>`;
 }

@@ -7,6 +7,7 @@ import { keysOf } from "../views/terms.js";
 import { Desk } from "./desk.js";
 import { carriedNote, keepingNotices } from "./keeping.js";
 import "./lab.css";
+import { auditOptions } from "../views/roles.js";
 import { failure, status } from "./parts.js";
 import { auditSection } from "./sections/audit.js";
 import { causesSection } from "./sections/causes.js";
@@ -17,7 +18,8 @@ import { reportSection } from "./sections/report.js";
 import { testSection } from "./sections/test.js";
 import { trainSection } from "./sections/train.js";
 import type { AuditedView, View } from "./sections/view.js";
-import { auditOptions, toLink } from "./settings.js";
+import { toLink } from "./settings.js";
+import { tasksPanel } from "./tasks/panel.js";
 
 const OF_AN_AUDIT = {
   audit: auditSection,
@@ -153,6 +155,7 @@ export class Lab extends LitElement {
         <h1>The lab</h1>
         <p class="lede">Audit a model’s predictions for gaps between groups. Your table never leaves this device.</p>
       </header>
+      ${tasksPanel(desk)}
       <nav class="sections" aria-label="Sections of the lab">${sections.map((section) => this.#link(section, SECTIONS[section]))}</nav>
       <div class="stack context">
         ${keepingNotices(desk)} ${this.#section === "data" ? nothing : [carriedNote(workspace), this.#context(view)]}

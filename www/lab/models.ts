@@ -10,10 +10,11 @@ import { dataTable } from "../ui/tables.js";
 import type { DataTable } from "../views/data-table.js";
 import { count, counted } from "../views/format.js";
 import { comparisonTables, PAIRED } from "../views/models.js";
+import { columnOf, isScore, usualThreshold } from "../views/roles.js";
 import { columnMenus, numberBox } from "./columns.js";
 import { failure, status } from "./parts.js";
 import { warningNotes } from "./results.js";
-import { columnOf, isScore, type Settings, usualThreshold } from "./settings.js";
+import type { Settings } from "./settings.js";
 import type { Workspace } from "./workspace.js";
 
 /** With more models, their thresholds are not offered one by one. */

@@ -3,8 +3,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { ColumnSummary, ColumnType, Preview } from "../generated/types.js";
 import { type Options, select } from "../ui/controls.js";
 import { amount, count, counted } from "../views/format.js";
+import { columnOf, isNumeric } from "../views/roles.js";
 import type { Change } from "./columns.js";
-import { columnOf, isNumeric, OF_GROUPS, OF_PREDICTIONS, type Settings, STEPS } from "./settings.js";
+import { OF_GROUPS, OF_PREDICTIONS, type Settings, STEPS } from "./settings.js";
 
 const MOST_PREVIEWED = 60;
 const LONGEST_CELL = 60;

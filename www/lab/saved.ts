@@ -1,7 +1,7 @@
 // The work inside a report or a JSON file, and taking it out again.
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import * as v from "valibot";
-import { NO_ROLES } from "./settings.js";
+import { NO_ROLES } from "../views/roles.js";
 import { bytesOf, type Content, heldSource, type Source } from "./source.js";
 import { blankWork, readWork, SETTINGS, type Work, writeWork } from "./work.js";
 
@@ -49,11 +49,14 @@ async function fromSaved(given: unknown): Promise<Reopened> {
   return { work, source: heldSource(work.table.name, content) };
 }
 
+export const isPage = async (file: File): Promise<boolean> =>
+  /^\s*<!doctype html/i.test(await file.slice(0, OPENING_BYTES).text());
+
 /** Nothing if the file is no report and none of the lab's JSON, and so may be a table. Throws if it cannot be opened. */
 export async function reopen(file: File): Promise<Reopened | undefined> {
   const opening = await file.slice(0, OPENING_BYTES).text();
   const isJson = /^\s*\{.*"(format|evenhand)"\s*:/s.test(opening);
-  if (!isJson && !/^\s*<!doctype html/i.test(opening)) return undefined;
+  if (!isJson && !(await isPage(file))) return undefined;
   const text = await file.text();
   // A parsed page runs nothing and fetches nothing.
   const holder = isJson ? null : new DOMParser().parseFromString(text, "text/html").getElementById(WORK_ELEMENT);

@@ -9,15 +9,17 @@ import { EvenhandError } from "../runtime/error.js";
 import { withTable } from "../runtime/table.js";
 import { type AnyJob, Job } from "../ui/job.js";
 import { quoted } from "../views/format.js";
+import { auditOptions } from "../views/roles.js";
+import { planTests } from "../views/test-plan.js";
 import { type Audited, runAudit } from "./auditing.js";
 import type { Misfit } from "./fit.js";
 import { listedQuoted } from "./messages.js";
 import { compareOptions } from "./models.js";
 import { type Drawing, questionOf, readDrawing } from "./paths/drawing.js";
 import { gapRefusal, isPlanAsked, type PowerPlan, powerPlan } from "./power-plan.js";
-import { auditOptions, type Settings } from "./settings.js";
+import type { Settings } from "./settings.js";
 import type { Loaded } from "./source.js";
-import { asLeft, planTests, runTests, type TestRun } from "./tests.js";
+import { asLeft, runTests, type TestRun } from "./tests.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Planned {

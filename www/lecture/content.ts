@@ -1,6 +1,5 @@
 // What the glossary, the search and the handout gather from any chapters' own HTML.
-import type { Chapter } from "./outline.js";
-import { parse } from "./parse.js";
+import type { Chapter } from "./course.js";
 
 /** Where something is taught. */
 export interface Source {
@@ -55,7 +54,7 @@ function termsIn(list: HTMLElement, chapter: Chapter): Term[] {
 }
 
 async function gatherChapter(chapter: Chapter): Promise<Content> {
-  const [slides, backMatter] = await Promise.all([parse(chapter.load()), parse(chapter.loadBackMatter())]);
+  const [slides, backMatter] = await Promise.all([chapter.load(), chapter.loadBackMatter()]);
   const isTaught = ({ slide }: Source): boolean => chapter.slides.some(({ id }) => id === slide);
   const passages = [...slides.querySelectorAll("section")]
     .map((section) => ({ chapter, slide: section.id, section }))

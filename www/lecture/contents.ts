@@ -3,23 +3,13 @@ import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { copyLink } from "../notice.js";
-import {
-  CHAPTERS,
-  type Chapter,
-  minutesOf,
-  placeIn,
-  readRoute,
-  shortFormOf,
-  withChapter,
-  writeRoute,
-} from "./outline.js";
-import { PRESETS } from "./routes.js";
+import type { Chapter, Course } from "./course.js";
+import { minutesOf, placeIn, readRoute, withChapter, writeRoute } from "./outline.js";
 import "./contents.css";
-
-const ROUTES: [name: string, route: string][] = [...PRESETS, ["Everything", writeRoute(CHAPTERS)]];
 
 /** `address` gives the link to this route. */
 export function contents(
+  { chapters, shortForms, presets }: Course,
   route: Chapter[],
   onChange: (route: Chapter[]) => void,
   address: () => string,
@@ -32,8 +22,8 @@ export function contents(
       html`<button class="quiet" aria-label="Move “${chapter.title}” ${name}" ?disabled=${at < 0 || !route[at + by]}
         @click=${() => onChange(route.toSpliced(at, 1).toSpliced(at + by, 0, chapter))}>${text}</button>`;
     const toggle = (): void => onChange(at < 0 ? withChapter(route, chapter) : route.toSpliced(at, 1));
-    const whole = CHAPTERS[placeIn(CHAPTERS, chapter)] as Chapter;
-    const short = shortFormOf(chapter);
+    const whole = chapters[placeIn(chapters, chapter)] as Chapter;
+    const short = shortForms[placeIn(shortForms, chapter)];
     const shorten =
       short &&
       html`<button class="quiet" aria-label="Short form of “${chapter.title}”"
@@ -49,11 +39,11 @@ export function contents(
     </li>`;
   };
   const preset = ([name, text]: [string, string]): TemplateResult =>
-    html`<button aria-pressed=${text === writeRoute(route)} @click=${() => onChange(readRoute(text) ?? CHAPTERS)}>${name}</button>`;
+    html`<button aria-pressed=${text === writeRoute(route)} @click=${() => onChange(readRoute(text) ?? chapters)}>${name}</button>`;
   return html`
-    <ol>${repeat([...route, ...CHAPTERS.filter((chapter) => placeIn(route, chapter) < 0)], ({ id }) => id, row)}</ol>
+    <ol>${repeat([...route, ...chapters.filter((chapter) => placeIn(route, chapter) < 0)], ({ id }) => id, row)}</ol>
     <div class="row">
-      ${ROUTES.map(preset)}
+      ${presets.map(preset)} ${preset(["Everything", writeRoute(chapters)])}
       <span class="total" role="status">${minutesOf(route)} minutes in all</span>
       <button @click=${copy}>Copy a link to this route</button>
     </div>

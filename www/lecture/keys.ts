@@ -2,9 +2,11 @@
 
 const PAGE_KEYS = ["PageUp", "PageDown"];
 const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
-const CONTROLS = "input, select, button, summary, a, .scroller";
+const CONTROLS = "input, textarea, select, button, summary, a, .scroller";
 const PRESSED = "button, summary, a, [type=checkbox]";
 const TYPED = "[type=number], [type=text]";
+/** A box for words needs every key but the clicker's pair. */
+const WRITTEN = ".reply :is(input, textarea)";
 /** What clickers send: to turn a slide, and for a black screen. */
 const CLICKER_KEYS = [...PAGE_KEYS, ...ARROWS, " ", "b"];
 
@@ -33,6 +35,7 @@ export function isForDeck(event: KeyboardEvent): boolean {
 function isTakenFrom(control: HTMLElement, wasClicked: boolean, { key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey) return false;
   if (PAGE_KEYS.includes(key)) return true;
+  if (control.matches(WRITTEN)) return key === "Escape";
   if (wasClicked && control.matches("select")) return key !== "Enter" && key !== "Shift";
   if (wasClicked) return CLICKER_KEYS.includes(key);
   // reveal.js ignores every key while an input has the focus.
@@ -47,7 +50,7 @@ export function releaseFocus(container: HTMLElement, applies: (event: Event) => 
     if (control === clicked) return;
     // A figure's style draws such a menu in the page. It closes when it loses this.
     clicked?.removeAttribute("data-clicked");
-    clicked = control?.matches(`select, ${TYPED}`) ? control : undefined;
+    clicked = control?.matches(`select, ${TYPED}, ${WRITTEN}`) ? control : undefined;
     clicked?.setAttribute("data-clicked", "");
   };
   const release = (): void => {

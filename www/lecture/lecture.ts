@@ -3,18 +3,21 @@ import { html, nothing, render } from "lit";
 import { addressOf, writeLink } from "../link.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "../notice.js";
 import { contents } from "./contents.js";
+import { type Chapter, course } from "./course.js";
 import { presentDeck } from "./deck.js";
 import { BoundFigure } from "./figures.js";
 import { releaseFocus } from "./keys.js";
 import { LookUp } from "./look-up.js";
-import { CHAPTERS, type Chapter, chapterOf, detourTo, FRONT, readRoute, routeOf, writeRoute } from "./outline.js";
+import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./outline.js";
 import { presentPaper } from "./paper.js";
 import type { Presenter, Stage } from "./presenter.js";
+import { type BoundQuestion, bindQuestion } from "./questions.js";
 import { presentReading } from "./reading.js";
 import { Slides } from "./slides.js";
 import { changeTalk, isSame, type Mode, onTalk, type Place, placeOf, type Talk, talk } from "./talk.js";
 import { isSpeaker, openSpeaker } from "./windows.js";
 import "./slide.css";
+import "./questions.css";
 import "./diagram.css";
 import "./deck.css";
 import "./reading.css";
@@ -44,6 +47,7 @@ interface Showing {
   slides: Slides;
   presenter: Promise<Presenter>;
   figures: Map<string, BoundFigure>;
+  questions: BoundQuestion[];
   /** Where the presenter is known to be. */
   place: Place | undefined;
 }
@@ -55,12 +59,12 @@ function choices(): [string, string][] {
   );
 }
 
-const routeText = (route: Chapter[]): string | null => (isSame(route, CHAPTERS) ? null : writeRoute(route));
+const routeText = (route: Chapter[]): string | null => (isSame(route, course.chapters) ? null : writeRoute(route));
 
 export class Lecture {
   readonly element = Object.assign(document.createElement("div"), { className: "lecture-view" });
   readonly #tools = document.getElementById("tools") as HTMLElement;
-  readonly #lookUp = new LookUp(FRONT, CHAPTERS);
+  readonly #lookUp = new LookUp(course.front, course.chapters);
   #isOpen = false;
   #screenMode: Mode = "slides";
   #shown: Showing | undefined;
@@ -94,8 +98,8 @@ export class Lecture {
     this.#isOpen = false;
     changeTalk({
       slide,
-      route: routeText(route ?? CHAPTERS),
-      detour: detourTo(route ?? CHAPTERS, slide),
+      route: routeText(route ?? course.chapters),
+      detour: detourTo(route ?? course.chapters, slide),
       ...(isModeKnown && { mode }),
       ...(slide !== talk.slide && { answers: 0, isOverview: false }),
       ...(state.size > 0 && exists && { figures: { ...talk.figures, [slide]: String(state) } }),
@@ -146,6 +150,7 @@ export class Lecture {
       figure.follow();
       if (!isOwn && "isCancelled" in changes) figure.followCancel();
     }
+    for (const question of shown.questions) question.follow();
     this.#writeLink();
     this.#renderTools();
   }
@@ -154,6 +159,7 @@ export class Lecture {
     const focusedName = this.element.querySelector(":focus-visible")?.ariaLabel;
     this.#clear();
     const figures = new Map<string, BoundFigure>();
+    const questions: BoundQuestion[] = [];
     const onMove = (place: Partial<Place>): void => {
       if (this.#shown?.slides === slides) this.#moved(this.#shown, place);
     };
@@ -161,6 +167,8 @@ export class Lecture {
     const slides = new Slides(route, talk.detour, {
       onFill: (section) => {
         this.#addContents(section);
+        const question = mode === "slides" || mode === "read" ? bindQuestion(section) : undefined;
+        if (question) questions.push(question);
         if (section.id === talk.slide) this.#writeLink();
       },
       onWake: ({ id }, figure) => {
@@ -176,7 +184,6 @@ export class Lecture {
     const place = placeOf(talk);
     const presenter = PRESENTERS[mode]({
       container,
-      title: FRONT.title,
       route,
       slides,
       first: place,
@@ -187,7 +194,7 @@ export class Lecture {
     if (focusedName) {
       presenter.then(() => container.querySelector<HTMLElement>(`[aria-label="${CSS.escape(focusedName)}"]`)?.focus());
     }
-    this.#shown = { mode, key, slides, presenter, figures, place };
+    this.#shown = { mode, key, slides, presenter, figures, questions, place };
     return this.#shown;
   }
 
@@ -212,7 +219,7 @@ export class Lecture {
     const reroute = (route: Chapter[]): void =>
       changeTalk({ route: routeText(route), detour: null, slide: section.id, answers: 0 });
     const address = (): string => addressOf(`/${section.id}`, new URLSearchParams(choices()));
-    render(contents(routeOf(talk.route), reroute, address), list);
+    render(contents(course, routeOf(talk.route), reroute, address), list);
   }
 
   #print(): void {

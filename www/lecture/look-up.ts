@@ -2,7 +2,7 @@
 import { notify } from "../notice.js";
 import type { Glossary } from "./glossary/glossary.js";
 import "./look-up.css";
-import type { Chapter } from "./outline.js";
+import type { Chapter } from "./course.js";
 
 export class LookUp {
   readonly #dialog = Object.assign(document.createElement("dialog"), {

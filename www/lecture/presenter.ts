@@ -1,4 +1,4 @@
-import type { Chapter } from "./outline.js";
+import type { Chapter } from "./course.js";
 import type { Slides } from "./slides.js";
 import type { Place } from "./talk.js";
 
@@ -10,8 +10,6 @@ export interface Presenter {
 
 export interface Stage {
   container: HTMLElement;
-  /** The course's. */
-  title: string;
   route: Chapter[];
   slides: Slides;
   first: Place;

@@ -1,14 +1,11 @@
 // For the speaker alone: the notes of the slide on show, and what the next press of the clicker will bring.
-import { render } from "lit";
 import type { Figure } from "../figures/parts/figure.js";
-import { contents } from "./contents.js";
+import { course } from "./course.js";
 import { showTables } from "./figures.js";
+import { showContents, slideFrame } from "./frame.js";
 import { routeOf } from "./outline.js";
 import { answersIn, openAnswers, Slides } from "./slides.js";
 import { talk } from "./talk.js";
-
-const SLIDE_WIDTH = 1280;
-const SLIDE_HEIGHT = 720;
 
 function showState(slide: string, figure: Figure): void {
   const state = new URLSearchParams(talk.figures[slide]);
@@ -20,16 +17,8 @@ function showState(slide: string, figure: Figure): void {
 
 export class Preview {
   readonly notes = document.createElement("div");
-  readonly upcoming = Object.assign(document.createElement("div"), { className: "lecture preview-mode", inert: true });
+  readonly upcoming = Object.assign(slideFrame(), { inert: true });
   #key = "";
-
-  constructor() {
-    const fit = (): void => {
-      const { clientWidth, clientHeight, style } = this.upcoming;
-      style.setProperty("--scale", String(Math.min(clientWidth / SLIDE_WIDTH, clientHeight / SLIDE_HEIGHT)));
-    };
-    new ResizeObserver(fit).observe(this.upcoming);
-  }
 
   async follow(): Promise<void> {
     const { slide, answers, detour } = talk;
@@ -38,14 +27,7 @@ export class Preview {
     this.#key = key;
     const route = routeOf(talk.route);
     const slides = new Slides(route, detour, {
-      onFill(section) {
-        const list = section.querySelector<HTMLElement>(".contents");
-        if (list)
-          render(
-            contents(route, () => {}, String),
-            list,
-          );
-      },
+      onFill: (section) => showContents(section, course, route),
       onWake: ({ id }, figure) => showState(id, figure),
     });
     const section = slides.byId(slide) as HTMLElement;

@@ -1,7 +1,7 @@
 // The sections of a route. A chapter's text and a figure's code load when first needed, and only figures on show run.
 import type { Figure } from "../figures/parts/figure.js";
-import { type Chapter, chapterOf, FRONT, placeIn, withDetour } from "./outline.js";
-import { parse } from "./parse.js";
+import { type Chapter, course } from "./course.js";
+import { chapterOf, placeIn, withDetour } from "./outline.js";
 
 const FIGURES = new Map(
   Object.entries(import.meta.glob("../figures/*.ts")).map(([path, load]) => [
@@ -39,14 +39,14 @@ export class Slides {
   readonly #settings = new Map<string, [string, string][]>();
   readonly #hooks: SlideHooks;
 
-  constructor(route: Chapter[], detour: string | null, hooks: SlideHooks) {
+  constructor(route: Chapter[], detour: string | null, hooks: SlideHooks, front = course.front) {
     this.#hooks = hooks;
-    for (const chapter of [FRONT, ...withDetour(route, detour)]) {
+    for (const chapter of [front, ...withDetour(route, detour)]) {
       for (const { id, title } of chapter.slides) {
         const number = chapterOf(id, route) ? placeIn(route, chapter) + 1 : 0;
         const section = Object.assign(document.createElement("section"), { id });
         Object.assign(section.dataset, {
-          chapter: chapter === FRONT ? "" : `${number || "Not in your route"} · ${chapter.title}`,
+          chapter: chapter === front ? "" : `${number || "Not in your route"} · ${chapter.title}`,
           number: number ? `Chapter ${number}` : "Not in your route",
         });
         section.classList.toggle("short", chapter.isShort === true);
@@ -78,7 +78,7 @@ export class Slides {
   async #fillChapter(chapter: Chapter): Promise<void> {
     const sections = this.sections.filter((section) => this.#chapterOf.get(section) === chapter);
     for (const section of sections) section.setAttribute("aria-busy", "true");
-    const content = await parse(chapter.load()).finally(() => {
+    const content = await chapter.load().finally(() => {
       for (const section of sections) section.removeAttribute("aria-busy");
     });
     for (const source of content.querySelectorAll("section")) {
@@ -94,6 +94,7 @@ export class Slides {
       // Dragging a slider must not turn the slide.
       figure?.setAttribute("data-prevent-swipe", "");
       section.classList.add(...source.classList);
+      if (source.lang) section.lang = source.lang;
       section.replaceChildren(...source.childNodes);
       this.#hooks.onFill(section);
     }

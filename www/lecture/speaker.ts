@@ -11,7 +11,14 @@ import { Timer } from "./timer.js";
 const LAYOUTS = { default: "Default", wide: "Wide", tall: "Tall", "notes-only": "Notes only" };
 type Layout = keyof typeof LAYOUTS;
 
-const VIEWS: Record<string, string> = { lab: "the lab", assignments: "the assignment maker", credits: "the credits" };
+const VIEWS: Record<string, string> = {
+  lab: "the lab",
+  assignments: "the assignment maker",
+  credits: "the credits",
+  course: "the course editor",
+  homework: "the homework editor",
+  marking: "the gradebook",
+};
 
 /** Says so whenever the audience sees something other than the slide. */
 function elsewhere(): TemplateResult | typeof nothing {

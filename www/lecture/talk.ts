@@ -27,6 +27,8 @@ export interface Talk extends Place {
   figures: Record<string, string>;
   /** By slide, for each plot of its figure: how far its table is scrolled, or null if it shows its picture. */
   tables: Record<string, (number | null)[]>;
+  /** By slide: the reply to its question. An option is given by its place, from 0. */
+  replies: Record<string, string>;
   /** Whether the work of the figure on show was cancelled. */
   isCancelled: boolean;
 }
@@ -46,6 +48,7 @@ const current: Talk = {
   scheme: keptScheme(),
   figures: {},
   tables: {},
+  replies: {},
   isCancelled: false,
 };
 const listeners: Listener[] = [];
@@ -54,8 +57,8 @@ const listeners: Listener[] = [];
 Object.assign(
   current,
   acrossReload(`talk-${EVENHAND_VERSION}`, () => {
-    const { slide, answers, route, mode, figures, tables } = current;
-    return { slide, answers, route, mode, figures, tables };
+    const { slide, answers, route, mode, figures, tables, replies } = current;
+    return { slide, answers, route, mode, figures, tables, replies };
   }),
 );
 

@@ -1,7 +1,8 @@
 // The speaker's clock, and the time that the route leaves for the slide on show.
 import { html, type TemplateResult } from "lit";
 import { acrossReload } from "../storage.js";
-import { FRONT, routeOf, withDetour } from "./outline.js";
+import { course } from "./course.js";
+import { routeOf, withDetour } from "./outline.js";
 import { talk } from "./talk.js";
 
 function duration(seconds: number): string {
@@ -14,7 +15,7 @@ function duration(seconds: number): string {
 /** The seconds into the lecture at which the slide on show is planned to start and to end. */
 function plan(): [start: number, end: number] {
   let start = 0;
-  for (const { id, seconds } of [FRONT, ...withDetour(routeOf(talk.route), talk.detour)].flatMap(
+  for (const { id, seconds } of [course.front, ...withDetour(routeOf(talk.route), talk.detour)].flatMap(
     ({ slides }) => slides,
   )) {
     if (id === talk.slide) return [start, start + seconds];

@@ -7,7 +7,17 @@ const SPEAKER = "#speaker";
 /** Milliseconds between greetings, by which a projector that was reloaded finds the speaker's window again. */
 const GREETING_PAUSE = 300;
 /** What the speaker changes in order that the audience may see it. */
-const ON_SHOW: (keyof Talk)[] = ["slide", "answers", "isBlack", "isOverview", "route", "mode", "figures", "tables"];
+const ON_SHOW: (keyof Talk)[] = [
+  "slide",
+  "answers",
+  "isBlack",
+  "isOverview",
+  "route",
+  "mode",
+  "figures",
+  "tables",
+  "replies",
+];
 
 interface Message {
   changes?: Partial<Talk>;

@@ -54,4 +54,7 @@ export function choice<T extends string>(
 /** A whole number that buttons set, such as a seed. */
 export const counter = (initial: number, max = 1e9): RangeField => range("", initial, [0, max, 1], String);
 
+/** A name or a number that only an attribute or a link gives. Empty means that it is not given. */
+export const given = (initial = ""): Field<string> => ({ initial, parse: (text) => text.trim() });
+
 export const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

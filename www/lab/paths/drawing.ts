@@ -2,7 +2,8 @@
 import * as v from "valibot";
 import type { PathQuestion, Preview } from "../../generated/types.js";
 import type { GraphNode } from "../../ui/graph.js";
-import { columnOf, type Settings } from "../settings.js";
+import { columnOf } from "../../views/roles.js";
+import type { Settings } from "../settings.js";
 
 export const MOST_COLUMNS = 8;
 

@@ -5,8 +5,9 @@ import type { Condition } from "../../api/types.js";
 import type { ColumnSummary, Preview } from "../../generated/types.js";
 import { field, type Options, select, typedValue } from "../../ui/controls.js";
 import { amount, quoted } from "../../views/format.js";
+import { columnOf } from "../../views/roles.js";
 import { columnMenu } from "../columns.js";
-import { columnOf, type Settings } from "../settings.js";
+import type { Settings } from "../settings.js";
 import { fileSource, type Source } from "../source.js";
 import type { Workspace } from "../workspace.js";
 

@@ -3,13 +3,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { PERMUTATION_TEST } from "../../api/options.js";
 import type { Preview, StatisticKind } from "../../generated/types.js";
 import { choices, field, select, ticks } from "../../ui/controls.js";
+import { chosenTests, possibleTests } from "../../views/test-plan.js";
 import { HYPOTHESES, STATISTICS } from "../../views/test-words.js";
 import { type Change, columnMenu, numberBox } from "../columns.js";
 import { failure, onScreen, part, refusalNote, status } from "../parts.js";
 import { planner } from "../planner.js";
 import { LIMITS, testCards } from "../results.js";
 import type { Settings } from "../settings.js";
-import { chosenTests, possibleTests } from "../tests.js";
 import type { AuditedView } from "./view.js";
 
 function testControls(preview: Preview, settings: Settings, change: Change): TemplateResult {

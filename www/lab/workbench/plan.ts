@@ -15,9 +15,10 @@ import {
 } from "../../runtime/methods.js";
 import type { Setting } from "../../runtime/training.js";
 import { CONSTRAINTS, optionsFor } from "../../views/methods.js";
+import { columnOf } from "../../views/roles.js";
 import { keysOf } from "../../views/terms.js";
 import { readRecipe } from "../scoring.js";
-import { columnOf, type Settings } from "../settings.js";
+import type { Settings } from "../settings.js";
 import type { Basis } from "../work.js";
 
 export const MOST_SPLITS = 10;

@@ -11,9 +11,10 @@ import { counted, fixed, listed, percent, quoted } from "../../views/format.js";
 import { nameOf } from "../../views/methods.js";
 import { weightsTable } from "../../views/models.js";
 import { CRITERIA } from "../../views/terms.js";
+import type { PlannedTest } from "../../views/test-plan.js";
 import { details, type Pictures, summary, testCards, warningNotes } from "../results.js";
 import { SEED } from "../scoring.js";
-import { asLeft, type PlannedTest, runTests, type TestRun } from "../tests.js";
+import { asLeft, runTests, type TestRun } from "../tests.js";
 import type { Basis } from "../work.js";
 
 export interface Point {

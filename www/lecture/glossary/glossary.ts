@@ -1,10 +1,11 @@
 // The glossary, the formula sheet and the search, in a dialog over the lecture, which stays as it is beneath.
 import { html, nothing, render, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Slide } from "../../course/outline.js";
 import { choices, typedValue } from "../../ui/controls.js";
 import { type Content, gather } from "../content.js";
+import type { Chapter } from "../course.js";
 import { formulaList, termList } from "../entries.js";
-import type { Chapter, Slide } from "../outline.js";
 import { talk } from "../talk.js";
 import { results, summaryOf } from "./results.js";
 import { type Found, searchOf } from "./search.js";

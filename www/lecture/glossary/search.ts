@@ -30,7 +30,7 @@ interface Fields {
 }
 
 /** An excerpt may be on a projector, so it gives away neither an answer nor a cue. */
-const UNSEARCHED = ".answer, .cue";
+const UNSEARCHED = ".answer, .why, .cue";
 const SHORTEST_PREFIX = 2;
 
 const EXACT: SearchOptions = {

@@ -3,8 +3,8 @@ import { html, nothing, render, type TemplateResult } from "lit";
 import type { Figure } from "../../figures/parts/figure.js";
 import { acrossReload } from "../../storage.js";
 import { gather } from "../content.js";
+import { type Chapter, course } from "../course.js";
 import { copyOf, formulaList, termList } from "../entries.js";
-import type { Chapter } from "../outline.js";
 import { settle } from "../paper.js";
 import type { Presenter, Stage } from "../presenter.js";
 import { answersIn, figureIn, type Slides } from "../slides.js";
@@ -37,14 +37,14 @@ function sectionsOf(chapter: Chapter, slides: Slides): HTMLElement[] {
   return sections.filter((section) => !section.querySelector(".references"));
 }
 
-function prepare(section: HTMLElement): void {
+function prepare(section: HTMLElement, isFirst: boolean): void {
   for (const cue of section.querySelectorAll(".cue")) cue.remove();
   for (const answer of answersIn(section)) answer.open = true;
   for (const heading of section.querySelectorAll("h2, h3")) {
     heading.ariaLevel = heading.matches("h2") ? "3" : "4";
   }
   // The chapter's own title stands for this one.
-  if (section.querySelector(".objectives")) section.querySelector("h2")?.remove();
+  if (isFirst && section.matches(".opening")) section.querySelector("h2")?.remove();
   // Paper cannot be clicked, so it says where the link can be.
   for (const link of section.querySelectorAll<HTMLElement>("a.button")) link.dataset.slide = section.id;
   const figure = figureIn(section);
@@ -57,11 +57,11 @@ function spoilersIn(section: HTMLElement): HTMLElement[] {
   return answers.length > 0 ? [...answers, ...section.querySelectorAll<HTMLElement>(".notes")] : [];
 }
 
-export async function presentHandout({ container, title, route, slides, print }: Stage): Promise<Presenter> {
+export async function presentHandout({ container, route, slides, print }: Stage): Promise<Presenter> {
   const [content] = await Promise.all([gather(route), ...slides.sections.map((section) => slides.fill(section))]);
   const chapters = route.map((chapter) => ({ chapter, sections: sectionsOf(chapter, slides) }));
   const sections = chapters.flatMap(({ sections }) => sections);
-  for (const section of sections) prepare(section);
+  for (const chapter of chapters) for (const [at, section] of chapter.sections.entries()) prepare(section, at === 0);
   const figures = sections.flatMap((section) => figureIn(section) ?? []);
 
   const checkbox = (part: Part): TemplateResult => {
@@ -87,7 +87,8 @@ export async function presentHandout({ container, title, route, slides, print }:
       </div>
       <div class="sheet">
         <header>
-          <h1>${title}</h1>
+          <h1>${course.title}</h1>
+          ${course.author ? html`<p class="author">${course.author}</p>` : nothing}
           <ol aria-label="Chapters">${route.map((chapter) => html`<li>${chapter.title}</li>`)}</ol>
         </header>
         ${chapters.map(

@@ -1,14 +1,16 @@
 // Tables that are one click away, each with the settings that show its point.
-import { DATA, type DataSet } from "../data/index.js";
+
 import { page } from "../runtime/page.js";
-import type { Section } from "./sections/names.js";
-import type { Settings } from "./settings.js";
+import type { Roles } from "../views/roles.js";
+import type { EXAMPLE_NAMES } from "./example-names.js";
+import { DATA, type DataSet } from "./index.js";
 
 export interface Example extends DataSet {
   name: string;
-  settings: Settings;
+  /** Where they name no group, the roles are guessed. */
+  settings: Roles;
   /** Where a link that names only the example leads, if not to its audit. */
-  section?: Section;
+  section?: "causes";
 }
 
 async function admissionsTable(): Promise<Uint8Array> {
@@ -22,7 +24,7 @@ async function admissionsTable(): Promise<Uint8Array> {
   return new TextEncoder().encode(`gender,would_graduate,admitted,count\n${rows.join("")}`);
 }
 
-export const EXAMPLES = new Map<string, Example>([
+const BUNDLED = new Map<(typeof EXAMPLE_NAMES)[number], Example>([
   [
     "adult",
     {
@@ -99,3 +101,11 @@ export const EXAMPLES = new Map<string, Example>([
     },
   ],
 ]);
+
+/** By name: a course's own tables, and then the bundled ones. */
+export let EXAMPLES: ReadonlyMap<string, Example> = BUNDLED;
+
+/** A course's table takes the place of a bundled one of its name. */
+export function offerTables(own: ReadonlyMap<string, Example>): void {
+  EXAMPLES = new Map([...own, ...[...BUNDLED].filter(([name]) => !own.has(name))]);
+}

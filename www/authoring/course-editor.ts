@@ -1,0 +1,211 @@
+// `#course`: pick and order slides, write beside a live preview, and save one file.
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { html, nothing, type TemplateResult } from "lit";
+import { examplesOf } from "../course/assemble.js";
+import { type Compiled, compile, nameFrom, type PlacedSlide } from "../course/compile.js";
+import type { Files, Folder } from "../course/files.js";
+import { heldCourse, singleFile } from "../course/held.js";
+import { CHAPTERS, FIGURE_TAGS, FRONT, LIBRARY, nameOf } from "../course/library.js";
+import { inOrder, type Problem } from "../course/problems.js";
+import { namesIn, type Part, textOf } from "../course/source.js";
+import { courseIn, type Manuscript, readCourse, withCourse } from "../course/stored.js";
+import { type CheckedTable, checkTable, WHOEVER_GETS_IT } from "../course/tables.js";
+import { offerTables } from "../data/examples.js";
+import { minutesOf } from "../lecture/outline.js";
+import { download, slug } from "../ui/download.js";
+import { Job } from "../ui/job.js";
+import { counted, listed, quoted } from "../views/format.js";
+import { CoursePreview } from "./course-preview.js";
+import { FIRST, STARTS, snippets } from "./course-starts.js";
+import { Editor, type Row } from "./editor.js";
+import { partAt, spliced, used, withFrontMatter } from "./edits.js";
+import { identity } from "./identity.js";
+
+/** Each saved course has a draft of its own, which starts as that course. */
+function ownDraft(): [name: string, first: Manuscript] {
+  try {
+    return [`course-${bytesToHex(sha256(utf8ToBytes(heldCourse())))}`, readCourse(heldCourse())];
+  } catch {
+    return ["course", FIRST];
+  }
+}
+
+const builtInName = ({ content }: PlacedSlide): string[] => {
+  if ("own" in content) return [];
+  const chapter = CHAPTERS.find(({ id }) => id === content.chapter);
+  const slide = chapter?.slides.find(({ id }) => id === content.slide);
+  return chapter && slide ? [nameOf(chapter, slide)] : [];
+};
+
+export class CourseEditor extends Editor {
+  readonly #preview = new CoursePreview(() => this.requestUpdate());
+  readonly #tables = new Job<CheckedTable[]>(this);
+  #compiled: { markdown: string; files: Files; course: Compiled } | undefined;
+  /** A slide that was stepped to, among those of the caret's part. */
+  #stepped: string | undefined;
+
+  constructor() {
+    super(...ownDraft());
+  }
+
+  get #course(): Compiled {
+    const { markdown, files } = this.draft;
+    if (this.#compiled?.markdown !== markdown || this.#compiled.files !== files)
+      this.#compiled = { markdown, files, course: compile(markdown, files) };
+    return this.#compiled.course;
+  }
+
+  get #slides(): PlacedSlide[] {
+    return this.#course.chapters.flatMap(({ slides }) => slides);
+  }
+
+  get #problems(): Problem[] {
+    return inOrder([...this.#course.problems, ...(this.#tables.value ?? []).flatMap(({ problems }) => problems)]);
+  }
+
+  /** The draft's tables are the lab's examples from now on. */
+  open(): void {
+    this.requestUpdate();
+  }
+
+  protected override reopen = courseIn;
+
+  protected override folderOf(manuscript: Manuscript): Folder {
+    return (manuscript === this.draft ? this.#course : compile(manuscript.markdown, manuscript.files)).folder;
+  }
+
+  protected override async withTable(markdown: string, file: string): Promise<string> {
+    const name = nameFrom(file.replace(/\..*/, "")).replace(/^slide/, "table");
+    return withFrontMatter(markdown, ["data", name], file);
+  }
+
+  /** One that is dropped while the cover is on show is the logo. */
+  protected override withImage(markdown: string, name: string): string {
+    const isOnCover =
+      partAt(this.#course.source.parts, this.line) < 0 &&
+      !compile(markdown, new Map()).source.frontMatter.some(({ text }) => /^logo:/i.test(text));
+    return isOnCover ? withFrontMatter(markdown, ["logo"], name) : super.withImage(markdown, name);
+  }
+
+  #shownId(): string {
+    const { parts } = this.#course.source;
+    const part = parts[partAt(parts, this.line)];
+    const ids = (part ? this.#slides.filter((slide) => slide.part === part) : FRONT.slides).map(({ id }) => id);
+    return ids.find((id) => id === this.#stepped) ?? ids[0] ?? "start";
+  }
+
+  override willUpdate(): void {
+    if (this.draft.isLoading || this.hidden) return;
+    const course = this.#course;
+    const tables = course.tables.map(({ bytes, ...table }) => [identity(bytes), table]);
+    this.#tables.follow(tables, (signal) => Promise.all(course.tables.map((table) => checkTable(table, signal))));
+    offerTables(examplesOf(course));
+    const id = this.#shownId();
+    const slide = this.#slides.find((other) => other.id === id);
+    const chapters = course.chapters.map(({ title, slides }) => [title, slides.length]);
+    const written = slide ? textOf(slide.part.lines) : textOf(course.source.frontMatter);
+    this.#preview.show(
+      course,
+      id,
+      JSON.stringify([id, written, chapters, course.tables.map(({ roles }) => roles), identity(this.draft.files)]),
+    );
+  }
+
+  #save = (): Promise<void> =>
+    this.attempt(async () => {
+      const { title, folder, tables, problems } = this.#course;
+      const { markdown } = this.draft;
+      const checked = await Promise.all(tables.map((table) => checkTable(table)));
+      this.refuseFaults(inOrder([...problems, ...checked.flatMap(({ problems }) => problems)]));
+      const page = withCourse(await singleFile(), { markdown, files: folder.used });
+      download(`${slug(title) || "course"}.html`, new Blob([page], { type: "text/html" }));
+    });
+
+  #row(part: Part, at: number): Row {
+    const slides = this.#slides.filter((slide) => slide.part === part);
+    const [first] = slides;
+    if (!first) return { name: namesIn(part).join(" "), detail: "not found" };
+    if (slides.length === 1) return { name: first.title, detail: part.kind === "use" ? "built in" : "yours" };
+    const name = listed(namesIn(part).map((typed) => LIBRARY.get(typed)?.chapter.title ?? typed));
+    const split = (): void => this.apply(spliced(this.draft.markdown, at, 1, slides.flatMap(builtInName).map(used)));
+    const actions = html`<button class="quiet" aria-label="Split ${quoted(name)} into its slides" @click=${split}>Split</button>`;
+    return { name, detail: counted(slides.length, "slide"), actions };
+  }
+
+  #adders(): TemplateResult {
+    const option = (value: string, text = value): TemplateResult => html`<option value=${value}>${text}</option>`;
+    const chapters = CHAPTERS.flatMap(({ id, title }) => [
+      option(id, title),
+      LIBRARY.has(`${id}_short`) ? option(`${id}_short`, `${title}, short`) : nothing,
+    ]);
+    const slides = CHAPTERS.map(
+      (chapter) =>
+        html`<optgroup label=${chapter.title}>${chapter.slides.map((slide) => option(nameOf(chapter, slide), slide.title))}</optgroup>`,
+    );
+    const own = snippets(this.#course.tables[0]?.name ?? "compas");
+    const written = [
+      Object.keys(own).map((name) => option(name)),
+      html`<optgroup label="A slide with a figure">${FIGURE_TAGS.map((tag) => option(tag))}</optgroup>`,
+    ];
+    const write = (name: string): void =>
+      this.add({ kind: "written", text: own[name] ?? `## A heading\n\n<${name}></${name}>` });
+    return html`<div class="adders">
+      ${this.adder("Add a built-in chapter…", chapters, (name) => this.add(used(name)))}
+      ${this.adder("Add a built-in slide…", slides, (name) => this.add(used(name)))}
+      ${this.adder("Add your own…", written, write)}
+    </div>`;
+  }
+
+  #stepper(): TemplateResult {
+    const all: { id: string; part?: Part }[] = [...FRONT.slides, ...this.#slides];
+    const at = all.findIndex(({ id }) => id === this.#shownId());
+    const step = (by: number, text: string, label: string): TemplateResult => {
+      const go = (): void => {
+        const slide = all[at + by];
+        this.#stepped = slide?.id ?? this.#stepped;
+        if (slide) this.goTo(slide.part?.lines[0].number ?? 1);
+      };
+      return html`<button aria-label=${label} aria-disabled=${!all[at + by]} @click=${go}>${text}</button>`;
+    };
+    return html`<div class="row">${step(-1, "←", "Previous slide")}${step(1, "→", "Next slide")}
+      <span class="aside">Slide ${at + 1} of ${all.length}: <code>#/${all[at]?.id}</code></span></div>`;
+  }
+
+  #dataNote(): unknown {
+    const { tables } = this.#course;
+    if (tables.length === 0) return nothing;
+    const item = ({ name }: { name: string }, at: number): TemplateResult =>
+      html`<li><a href="#lab?v=1&example=${name}">${name}</a>: ${this.#tables.value?.[at]?.description ?? "…"}</li>`;
+    return html`<div class="note data"><b>${WHOEVER_GETS_IT}</b><ul>${tables.map(item)}</ul></div>`;
+  }
+
+  override render(): TemplateResult {
+    const heading = html`<h1>Your course</h1>
+      <p class="lede">Pick slides, write your own, and drop in images and tables. It saves as one file that opens anywhere.
+        Then <a href="#homework">set homework</a>.</p>`;
+    if (this.draft.isLoading) return html`<div aria-busy="true">${heading}</div>`;
+    const { title, source, chapters } = this.#course;
+    const { frame, remarks, notes, isBusy } = this.#preview;
+    return html`
+      ${heading}
+      ${this.toolbar(title, STARTS, html`<button class="primary" @click=${this.#save}>Save the course</button>`)}
+      <div class="editor" aria-busy=${isBusy || this.#tables.running}>
+        <div class="stack">
+          <h2>Slides <small>${this.#slides.length}, in ${counted(minutesOf(chapters), "minute")}</small></h2>
+          ${this.#adders()} ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
+        </div>
+        <div class="stack"><h2>Markdown</h2>${this.textBox("The course’s Markdown")}</div>
+        <div class="stack">
+          <h2>Preview</h2>
+          ${frame} ${this.#stepper()} ${remarks.map((remark) => html`<p class="note">${remark}</p>`)}
+          ${this.problemList(this.#problems)}
+          ${notes.length > 0 ? html`<div class="script" role="group" aria-label="Notes">${notes}</div>` : nothing}
+          ${this.#dataNote()}
+        </div>
+      </div>
+    `;
+  }
+}
+
+customElements.define("evenhand-course-editor", CourseEditor);

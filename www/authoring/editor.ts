@@ -1,0 +1,246 @@
+// What the editors of a course and of homework share: the draft, its text box, its list of parts, and its files.
+import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
+import { type Folder, isImage, MOST_BYTES, tooLarge } from "../course/files.js";
+import { faultsOf, type Problem } from "../course/problems.js";
+import { type Part, readSource } from "../course/source.js";
+import type { Manuscript } from "../course/stored.js";
+import "../lab/lab.css";
+import { errorNote, typedValue } from "../ui/controls.js";
+import { download, slug } from "../ui/download.js";
+import { filePicker, takeDrops } from "../ui/files.js";
+import { messageOf } from "../ui/job.js";
+import { counted, quoted } from "../views/format.js";
+import { unzipped, zipped } from "../views/zip.js";
+import { Draft } from "./draft.js";
+import "./editor.css";
+import { type Edited, moved, type Piece, partAt, spliced, withParagraph } from "./edits.js";
+
+const MARKDOWN = /\.(md|markdown)$/i;
+const SAVED = /\.(html?|json)$/i;
+const TABLE = /\.(csv|tsv|txt|data?|gz|xlsx)$/i;
+const MOST_PROBLEMS = 20;
+
+export interface Row {
+  name: string;
+  detail: string;
+  /** Buttons of its own. */
+  actions?: unknown;
+}
+
+export abstract class Editor extends LitElement {
+  protected readonly draft: Draft;
+  /** The line that the caret is on. */
+  protected line = 1;
+  /** Why the last file could not be opened or saved. */
+  protected failure: string | undefined;
+  #isCaretDue = false;
+
+  constructor(name: string, first: Manuscript) {
+    super();
+    this.draft = new Draft(name, first, () => this.requestUpdate());
+    takeDrops(this, (files) => this.take(files));
+  }
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  /** The manuscript inside a file that this editor saved. */
+  protected abstract reopen(text: string): Manuscript;
+  /** The Markdown with a table named in its front matter. */
+  protected abstract withTable(markdown: string, name: string, bytes: Uint8Array): Promise<string>;
+  /** The files that a text names. */
+  protected abstract folderOf(manuscript: Manuscript): Folder;
+
+  protected withImage(markdown: string, name: string): string {
+    const { parts } = readSource(markdown);
+    const part = parts[partAt(parts, this.line)];
+    const image = `![${name.replace(/\.\w+$|[[\]]/g, "")}](<${name}>)`;
+    if (part?.kind !== "written")
+      return spliced(markdown, partAt(parts, this.line) + 1, 0, [{ kind: "written", text: image }]).markdown;
+    return withParagraph(markdown, Math.min(this.line, part.lines.at(-1)?.number ?? this.line), image);
+  }
+
+  /** A manuscript takes the draft's place. Any other file joins it, and is named in the text if it is not yet. */
+  async #took(given: File[]): Promise<Manuscript> {
+    const bytes = given.reduce((sum, { size }) => sum + size, 0);
+    // A saved course has its files in base64, and evenhand beside them.
+    if (bytes > 2 * MOST_BYTES) throw new Error(tooLarge(bytes));
+    const read = await unzipped(given, MOST_BYTES);
+    const [manuscript, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
+    if (second) throw new Error(`Open one at a time: ${quoted(manuscript?.name ?? "")} or ${quoted(second.name)}.`);
+    const others = read.filter((file) => file !== manuscript);
+    const stray = others.find(({ name }) => !isImage(name) && !TABLE.test(name));
+    if (stray && !manuscript) throw new Error(`${quoted(stray.name)} is no image, table or Markdown file.`);
+
+    let { markdown, files }: Manuscript = this.draft;
+    if (manuscript) {
+      const text = new TextDecoder().decode(manuscript.bytes);
+      try {
+        ({ markdown, files } = MARKDOWN.test(manuscript.name) ? { markdown: text, files } : this.reopen(text));
+      } catch (error) {
+        throw new Error(`${quoted(manuscript.name)} cannot be opened. ${messageOf(error)}`);
+      }
+    }
+    files = new Map([...files, ...others.map(({ name, bytes }) => [name, bytes] as const)]);
+    for (const { name, bytes } of manuscript ? [] : others) {
+      if (this.folderOf({ markdown, files }).used.has(name)) continue;
+      markdown = isImage(name) ? this.withImage(markdown, name) : await this.withTable(markdown, name, bytes);
+    }
+    return { markdown: markdown.replace(/\r\n?/g, "\n"), files };
+  }
+
+  protected async attempt(step: () => Promise<void>): Promise<void> {
+    this.failure = undefined;
+    this.ariaBusy = "true";
+    await step().catch((error: unknown) => {
+      this.failure = messageOf(error);
+    });
+    this.ariaBusy = null;
+    this.requestUpdate();
+  }
+
+  protected take = (files: File[]): Promise<void> =>
+    this.attempt(async () => this.draft.change(await this.#took(files)));
+
+  protected goTo(line: number): void {
+    this.line = line;
+    this.#isCaretDue = true;
+    this.requestUpdate();
+  }
+
+  protected apply({ markdown, line }: Edited): void {
+    this.draft.change({ markdown });
+    this.goTo(line);
+  }
+
+  /** After the part that the caret is in, or at the end if it is in none. */
+  protected add(...pieces: Piece[]): void {
+    const { parts } = readSource(this.draft.markdown);
+    this.apply(spliced(this.draft.markdown, partAt(parts, this.line) + 1 || parts.length, 0, pieces));
+  }
+
+  get #box(): HTMLTextAreaElement | null {
+    return this.querySelector("textarea.source");
+  }
+
+  override updated(): void {
+    const box = this.#box;
+    if (!box || !this.#isCaretDue) return;
+    this.#isCaretDue = false;
+    const whole = box.value;
+    const before = whole.split("\n").slice(0, this.line).join("\n");
+    // Lines wrap, so the way to learn how far down one is, is to measure the text above it.
+    box.value = before;
+    const depth = box.scrollHeight;
+    box.value = whole;
+    box.setSelectionRange(before.length, before.length);
+    box.scrollTop = depth > box.clientHeight ? depth - box.clientHeight / 3 : 0;
+  }
+
+  protected textBox(label: string): TemplateResult {
+    const follow = (): void => {
+      const { value = "", selectionStart = 0 } = this.#box ?? {};
+      this.line = value.slice(0, selectionStart).split("\n").length;
+      this.requestUpdate();
+    };
+    const onInput = (event: Event): void => {
+      this.draft.type(typedValue(event));
+      follow();
+    };
+    return html`<textarea class="source" aria-label=${label} spellcheck="false" autocomplete="off" .value=${live(this.draft.markdown)}
+      @input=${onInput} @keyup=${follow} @click=${follow}></textarea>`;
+  }
+
+  protected problemList(problems: Problem[]): unknown {
+    if (problems.length === 0) return nothing;
+    const item = ({ line, message, isWarning }: Problem): TemplateResult => {
+      const show = (): void => {
+        this.#box?.focus();
+        this.goTo(line);
+      };
+      return html`<li class="note ${isWarning ? "" : "error"}"><button class="quiet" @click=${show}>Line ${line}</button> ${message}</li>`;
+    };
+    const more = problems.length - MOST_PROBLEMS;
+    return html`<ul class="problems" aria-label="Problems">${problems.slice(0, MOST_PROBLEMS).map(item)}${more > 0 ? html`<li>And ${more} more.</li>` : nothing}</ul>`;
+  }
+
+  /** Throws if any of them stops a file from being made. */
+  protected refuseFaults(problems: Problem[]): void {
+    const faults = faultsOf(problems);
+    const [first] = faults;
+    if (first) throw new Error(`Mend ${counted(faults.length, "fault")} first. Line ${first.line}: ${first.message}`);
+  }
+
+  protected partList(label: string, parts: Part[], rowOf: (part: Part, at: number) => Row): TemplateResult {
+    const shown = parts.flatMap((part, at) =>
+      part.kind === "comment" ? [] : { ...rowOf(part, at), at, line: part.lines[0].number },
+    );
+    const current = partAt(parts, this.line);
+    const row = ({ name, detail, actions, at, line }: (typeof shown)[number], place: number): TemplateResult => {
+      const move = (by: number, text: string, direction: string): TemplateResult => {
+        const to = shown[place + by]?.at;
+        return html`<button class="quiet" aria-label="Move ${quoted(name)} ${direction}" aria-disabled=${to === undefined}
+          @click=${() => to !== undefined && this.apply(moved(this.draft.markdown, at, to))}>${text}</button>`;
+      };
+      return html`<li aria-current=${at === current}>
+        <button class="name" @click=${() => this.goTo(line)}><span>${name}</span> <small>${detail}</small></button>
+        <span class="actions">${actions}${move(-1, "↑", "earlier")}${move(1, "↓", "later")}
+          <button class="quiet" aria-label="Remove ${quoted(name)}" @click=${() => this.apply(spliced(this.draft.markdown, at, 1, []))}>×</button></span>
+      </li>`;
+    };
+    // By name, so that a row that is moved at the keyboard keeps the focus.
+    const keyOf = ({ name }: Row, place: number): string =>
+      `${name} ${shown.slice(0, place).filter((other) => other.name === name).length}`;
+    return html`<ol class="parts" aria-label=${label}>${repeat(shown, keyOf, row)}</ol>`;
+  }
+
+  /** A menu that acts at once, and goes back to its heading. */
+  protected adder(label: string, options: unknown, onChoice: (value: string) => void): TemplateResult {
+    const onChange = (event: Event): void => {
+      const menu = event.target as HTMLSelectElement;
+      onChoice(menu.value);
+      menu.value = "";
+    };
+    return html`<select aria-label=${label} @change=${onChange}><option value="" disabled selected>${label}</option>${options}</select>`;
+  }
+
+  /** Alone, or in a zip with the files that it names. */
+  protected saveMarkdown(title: string, withFiles: boolean): void {
+    const { markdown } = this.draft;
+    const name = slug(title) || "untitled";
+    if (withFiles) download(`${name}.zip`, zipped([[`${name}.md`, markdown], ...this.folderOf(this.draft).used]));
+    else download(`${name}.md`, new Blob([markdown], { type: "text/markdown" }));
+  }
+
+  protected toolbar(
+    title: string,
+    starts: Record<string, () => Promise<Manuscript> | Manuscript>,
+    primary: unknown,
+  ): TemplateResult {
+    const start = (name: string): Promise<void> =>
+      this.attempt(async () => {
+        this.draft.change((await starts[name]?.()) ?? {});
+        this.goTo(1);
+      });
+    const hasFiles = this.folderOf(this.draft).used.size > 0;
+    return html`
+      <div class="row toolbar">
+        ${primary}
+        <button @click=${() => this.saveMarkdown(title, false)}>Save the Markdown</button>
+        ${hasFiles ? html`<button @click=${() => this.saveMarkdown(title, true)}>Save it with its files</button>` : nothing}
+        ${filePicker("Open or add files", this.take)}
+        ${this.adder(
+          "Start from…",
+          Object.keys(starts).map((name) => html`<option>${name}</option>`),
+          start,
+        )}
+        <button ?disabled=${!this.draft.canUndo} @click=${this.draft.undo}>Undo</button>
+      </div>
+      ${errorNote(this.failure)}
+      ${this.draft.records.isFailing ? html`<p class="note" role="status">This browser is not keeping your draft. Save it before you reload or close this tab.</p>` : nothing}
+    `;
+  }
+}

@@ -1,0 +1,15 @@
+// The course that this very page holds, if it is a saved one.
+
+/** Empty in evenhand as it ships. */
+export const heldCourse = (): string => document.getElementById("evenhand-course")?.textContent ?? "";
+
+/** The single file before any script has changed it. The copy shares its text with the page, and so costs little. */
+const untouched = EVENHAND_IS_SITE ? undefined : (document.documentElement.cloneNode(true) as HTMLElement);
+
+/** evenhand as one file, into which a course is put. */
+export async function singleFile(): Promise<string> {
+  if (untouched) return `<!doctype html>\n${untouched.outerHTML}\n`;
+  const response = await fetch("evenhand.html").catch(() => undefined);
+  if (!response?.ok) throw new Error("The site’s evenhand.html could not be fetched. Go online, and try again.");
+  return response.text();
+}

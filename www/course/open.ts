@@ -1,0 +1,29 @@
+// Shows the course that the page holds in place of the built-in lecture.
+import { offerTables } from "../data/examples.js";
+import { useCourse } from "../lecture/course.js";
+import { messageOf } from "../ui/job.js";
+import { assemble, examplesOf } from "./assemble.js";
+import { compile } from "./compile.js";
+import { readCourse } from "./stored.js";
+
+export interface Opened {
+  title?: string;
+  /** Offers the course's tables again, after the editor has offered a draft's. */
+  offerTables(): void;
+  fault?: string;
+}
+
+/** It was checked when it was saved, so whatever a later release frowns on is shown all the same. */
+export function openCourse(json: string): Opened {
+  try {
+    const { markdown, files } = readCourse(json);
+    const compiled = compile(markdown, files);
+    const tables = examplesOf(compiled);
+    useCourse(assemble(compiled));
+    offerTables(tables);
+    return { title: compiled.title, offerTables: () => offerTables(tables) };
+  } catch (error) {
+    const fault = `This file’s course cannot be opened, so the built-in lecture is shown. ${messageOf(error)}`;
+    return { offerTables() {}, fault };
+  }
+}

@@ -1,0 +1,82 @@
+// The lab's permutation test of any table.
+import { html } from "lit";
+import { permutationTest } from "../api/index.js";
+import type { PermutationTestResult } from "../api/types.js";
+import type { Cast } from "../data/cast.js";
+import { field, select } from "../ui/controls.js";
+import { plot } from "../ui/plot.js";
+import { count } from "../views/format.js";
+import { resultChart } from "../views/test-charts.js";
+import { planTests, possibleTests, type Test } from "../views/test-plan.js";
+import { answer, HYPOTHESES, question } from "../views/test-words.js";
+import { cautions } from "./models/cautions.js";
+import { choice, counter, given, range, type StateOf } from "./parts/fields.js";
+import { define, type View, waiting } from "./parts/figure.js";
+import { NEEDS_ROLES, TABLE_FIELDS, TableFigure } from "./parts/table-figure.js";
+
+const { independence, opportunity, separation, sufficiency } = HYPOTHESES;
+
+const FIELDS = {
+  ...TABLE_FIELDS,
+  hypothesis: choice("Hypothesis", "separation", { independence, opportunity, separation, sufficiency }),
+  given: given(),
+  shuffles: range("Shuffles", 1000, [100, 10_000, 100], count),
+  seed: counter(1),
+};
+type State = StateOf<typeof FIELDS>;
+
+/** A table with no outcome allows only one. */
+const allowed = ({ roles, preview }: Cast, wanted: Test): Test =>
+  possibleTests(roles, preview).includes(wanted) ? wanted : (possibleTests(roles, preview)[0] as Test);
+
+class TestFigure extends TableFigure<typeof FIELDS> {
+  readonly #test = this.job<PermutationTestResult>();
+
+  constructor() {
+    super(FIELDS);
+  }
+
+  protected override computeWith(cast: Cast, { hypothesis, given, shuffles, seed }: State, inputs: unknown): void {
+    this.#test.follow([inputs, hypothesis, given, shuffles, seed], async (signal, report) => {
+      const roles = {
+        ...cast.roles,
+        tests: [allowed(cast, hypothesis)],
+        given: given || undefined,
+        permutations: shuffles,
+        seed,
+      };
+      const planned = planTests(roles, cast.preview).at(-1);
+      if (!planned) throw new Error(NEEDS_ROLES);
+      return permutationTest(cast.table, {
+        ...planned.options,
+        signal,
+        onProgress: ({ done, total }) => report(undefined, done / total),
+      });
+    });
+  }
+
+  #hypotheses(cast: Cast, chosen: State["hypothesis"]): unknown {
+    const options = FIELDS.hypothesis.options.filter(([name]) => allowed(cast, name) === name);
+    const menu = select("Hypothesis", options, allowed(cast, chosen) as typeof chosen, (hypothesis) =>
+      this.set({ hypothesis }),
+    );
+    return options.length > 1 ? field("Hypothesis", menu) : "";
+  }
+
+  protected override view({ hypothesis, given, seed }: State): View {
+    const { cast } = this;
+    const result = cast && this.#test.value;
+    const panel = [
+      cast && !given ? this.#hypotheses(cast, hypothesis) : "",
+      this.thresholdSlider(),
+      this.sliders("shuffles"),
+      html`<button @click=${() => this.set({ seed: seed + 1 })}>Shuffle afresh</button>`,
+      this.progress(this.#test, "Shuffling"),
+      cautions(result?.warnings ?? []),
+    ];
+    if (!result) return waiting({ panel });
+    return { stage: plot(resultChart(result)), panel, caption: html`${question(result)} <b>${answer(result)}</b>` };
+  }
+}
+
+define("evenhand-test", TestFigure);

@@ -1,0 +1,77 @@
+// The lecturer's file: the homework as it was written, every student's right answers, and any marking done so far.
+import * as v from "valibot";
+import { UNITS } from "../course/number-key.js";
+import { MANUSCRIPT, UNREADABLE, writeManuscript } from "../course/stored.js";
+import { STUDENT, TASK } from "./sheet.js";
+
+/** Raise it when an older release would misread what is written, and go on reading every earlier version. */
+export const KEY_VERSION = 1;
+export const KEY_KIND = "evenhand key";
+
+const EXPECTED = v.variant("kind", [
+  v.object({
+    kind: v.literal("number"),
+    key: v.object({ unit: v.picklist(UNITS), value: v.number(), low: v.number(), high: v.number() }),
+  }),
+  v.object({ kind: v.literal("choice"), rights: v.array(v.number()) }),
+  v.object({ kind: v.literal("text") }),
+]);
+
+/** `whys` go with its options, and `comment` is what a good answer says. Both are HTML. */
+const KEYED_TASK = v.object({ ...TASK, whys: v.array(v.string()), comment: v.string() });
+
+const HAND_IN = v.object({ file: v.string(), student: v.string(), savedAt: v.number(), answers: v.array(v.string()) });
+
+const HAND_MARK = v.object({
+  student: v.string(),
+  task: v.number(),
+  /** The answer that it was given to. It does not count for another. */
+  answer: v.string(),
+  /** As typed. */
+  points: v.string(),
+  comment: v.string(),
+  givenAt: v.number(),
+});
+
+/** Which of a student's several hand-ins is marked, if not the latest. */
+const PREFERENCE = v.object({ student: v.string(), savedAt: v.number() });
+
+const KEY = v.pipe(
+  v.object({
+    kind: v.literal(KEY_KIND),
+    version: v.literal(KEY_VERSION),
+    homework: v.string(),
+    title: v.string(),
+    ...MANUSCRIPT,
+    /** Every student's table follows from it. */
+    secret: v.string(),
+    roster: v.string(),
+    tasks: v.array(KEYED_TASK),
+    students: v.array(v.object({ ...STUDENT, expected: v.array(EXPECTED) })),
+    marking: v.optional(
+      v.object({ handIns: v.array(HAND_IN), marks: v.array(HAND_MARK), preferences: v.array(PREFERENCE) }),
+    ),
+  }),
+  v.check(({ tasks, students }) => students.every(({ expected }) => expected.length === tasks.length)),
+);
+
+export type Key = v.InferOutput<typeof KEY>;
+export type Student = Key["students"][number];
+export type Expected = v.InferOutput<typeof EXPECTED>;
+export type KeyedTask = v.InferOutput<typeof KEYED_TASK>;
+export type HandIn = v.InferOutput<typeof HAND_IN>;
+export type HandMark = v.InferOutput<typeof HAND_MARK>;
+export type Preference = v.InferOutput<typeof PREFERENCE>;
+
+export const writeKey = (key: Key): string => `${JSON.stringify({ ...key, ...writeManuscript(key) })}\n`;
+
+export const isKey = (text: string): boolean => /^\s*\{/.test(text) && text.slice(0, 200).includes(`"${KEY_KIND}"`);
+
+export function readKey(text: string): Key {
+  if (!isKey(text)) throw new Error("It is no key of evenhand’s homework.");
+  try {
+    return v.parse(KEY, JSON.parse(text));
+  } catch {
+    throw new Error(UNREADABLE);
+  }
+}

@@ -1,0 +1,65 @@
+// What leaves the gradebook: a CSV for a learning platform, and a page of feedback for each student.
+import { html, nothing, type TemplateResult } from "lit";
+import { sanitise } from "../../course/sanitise.js";
+import { toCsv } from "../../views/csv.js";
+import type { Expected, Key, KeyedTask } from "../key.js";
+import { answerShown, fileName, paper, pointsText, taskName } from "../paper.js";
+import { type Mark, rightAnswer, type Script, sum } from "./marks.js";
+
+export const fullMarks = ({ tasks }: Key): number => sum(tasks.map(({ points }) => points));
+
+export function statusOf({ handIn, total }: Script): string {
+  if (!handIn) return "not handed in";
+  return total === undefined ? "to mark by hand" : "marked";
+}
+
+/** A total is left empty until it is final, so that no platform takes part of one for the whole. */
+export function gradesCsv(key: Key, scripts: Script[]): string {
+  const rows = scripts.map((script) => {
+    const { student, marks, total } = script;
+    const comments = marks.flatMap(({ byHand }, at) => (byHand?.comment ? `Task ${at + 1}: ${byHand.comment}` : []));
+    const points = key.tasks.map((_, at) => marks[at]?.points);
+    return [student.name, student.identifier, total, fullMarks(key), statusOf(script), ...points, comments.join("\n")];
+  });
+  return toCsv([["name", "identifier", "total", "out of", "status", ...key.tasks.map(taskName), "comments"], ...rows]);
+}
+
+export function pointsOutOf({ points }: Mark, task: KeyedTask): TemplateResult {
+  if (points === undefined) return html`<small>not marked yet, of ${pointsText(task.points)}</small>`;
+  return html`<small class=${points === task.points ? "right" : "wrong"}>${points} of ${pointsText(task.points)}</small>`;
+}
+
+/** What the key and the task's writer say of one answer. */
+export function explanation(task: KeyedTask, { answer, remark }: Mark, expected: Expected): TemplateResult {
+  const why = task.asked.kind === "choice" && answer !== "" ? task.whys[Number(answer)] : undefined;
+  const options = task.asked.kind === "choice" ? task.asked.options : [];
+  const right =
+    expected.kind === "choice"
+      ? html`Right: ${expected.rights.map((at, place) => [place > 0 ? " or " : "", sanitise(options[at] ?? "")])}`
+      : rightAnswer(expected);
+  return html`${why ? html`<p>${sanitise(why)}</p>` : nothing}
+    ${expected.kind === "text" ? nothing : html`<p>${remark} ${right}</p>`} ${sanitise(task.comment)}`;
+}
+
+function feedbackPage(key: Key, { student, marks, total }: Script): string {
+  const task = (mark: Mark, at: number): TemplateResult => {
+    const one = key.tasks[at] as KeyedTask;
+    return html`<article>
+      <h2>${taskName(one, at)} ${pointsOutOf(mark, one)}</h2>
+      ${sanitise(one.prompt)}
+      <p class="given">${answerShown(one, mark.answer)}</p>
+      ${mark.byHand?.comment ? html`<p><b>Comment:</b> <span class="typed">${mark.byHand.comment}</span></p>` : nothing}
+      ${explanation(one, mark, student.expected[at] as Expected)}
+    </article>`;
+  };
+  const result = total === undefined ? "Not all of it is marked yet." : `${total} of ${pointsText(fullMarks(key))}.`;
+  return paper(
+    `Feedback on ${key.title}: ${student.name}`,
+    html`<h1>${key.title}</h1><p>Feedback for ${student.name}. <b>${result}</b></p>${marks.map(task)}`,
+  );
+}
+
+export const feedbackFiles = (key: Key, scripts: Script[]): [name: string, page: string][] =>
+  scripts.flatMap((script, at): [string, string][] =>
+    script.handIn ? [[fileName(script.student.name, at, "feedback"), feedbackPage(key, script)]] : [],
+  );

@@ -1,0 +1,73 @@
+// A class as a learning platform or a spreadsheet lists it: a name on each line, perhaps with an email or a number.
+import { readRoster } from "../assignments/roster.js";
+import { counted, quoted } from "../views/format.js";
+
+export interface Enrolled {
+  name: string;
+  /** What a learning platform knows them by. It may be empty. */
+  identifier: string;
+}
+
+export interface Class {
+  students: Enrolled[];
+  /** How the text was understood, or why it was not. */
+  reading: string;
+  isFaulty: boolean;
+}
+
+const HEADER =
+  /^((first|last|full|given|family|sur|user|student) ?)?(name|student|id|identifier|number|e-?mail( address)?|id number)s?$/i;
+
+function cellsOf(line: string): string[] {
+  // A comma also stands between a family name and a given name.
+  const separator = ["\t", ";"].find((sign) => line.includes(sign)) ?? ",";
+  const cells =
+    line
+      .replace(/\s*<([^<>\s]+@[^<>\s]+)>$/, `${separator}$1`)
+      .match(new RegExp(`(?:"[^"]*"|[^${separator}])+`, "g")) ?? [];
+  return cells
+    .map((cell) =>
+      cell
+        .trim()
+        .replace(/^"(.*)"$/, "$1")
+        .replaceAll('""', '"'),
+    )
+    .filter(Boolean);
+}
+
+function enrolled(line: string): Enrolled {
+  const cells = cellsOf(line);
+  const identifiers = cells.length > 1 ? cells.filter((cell) => /^\S*[@\d]\S*$/.test(cell)) : [];
+  if (identifiers.length === 0)
+    return { name: cells.length === 1 ? (cells[0] ?? "") : line.replace(/\s*[\t;]\s*/g, " ").trim(), identifier: "" };
+  const identifier = identifiers.find((cell) => cell.includes("@")) ?? identifiers.at(-1) ?? "";
+  const names = cells.filter((cell) => !identifiers.includes(cell));
+  return { name: names.join(" ") || identifier, identifier };
+}
+
+/** The same for the same student, however the line is typed. */
+export const identityOf = ({ name, identifier }: Enrolled): string =>
+  (identifier || name).normalize().toLowerCase().replace(/\s+/g, " ");
+
+export function readClass(text: string): Class {
+  const lines = text.split(/[\r\n]+/).filter((line) => cellsOf(line).length > 0);
+  const hasHeader = lines.length > 1 && cellsOf(lines[0] ?? "").some((cell) => HEADER.test(cell));
+  const { names, fault, reading = "" } = readRoster(lines.slice(Number(hasHeader)).join("\n"));
+  const faulty = (reading: string): Class => ({ students: [], reading, isFaulty: true });
+  if (fault) return faulty(fault);
+  const students = names.map(enrolled);
+  const twice = students.find(
+    (student, at) => students.findIndex((other) => identityOf(other) === identityOf(student)) < at,
+  );
+  if (twice)
+    return faulty(
+      `${quoted(twice.identifier || twice.name)} is listed twice. Put a different email or number after each name.`,
+    );
+  const identified = students.filter(({ identifier }) => identifier).length;
+  const remarks = [
+    reading,
+    identified > 0 && `${counted(identified, "has", "have")} an email or a number.`,
+    hasHeader && "The first line is taken as a header.",
+  ];
+  return { students, reading: remarks.filter(Boolean).join(" "), isFaulty: false };
+}

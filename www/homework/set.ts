@@ -1,0 +1,87 @@
+// Setting homework: a file for each student, and the lecturer's key.
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Manuscript } from "../course/stored.js";
+import type { Report } from "../ui/job.js";
+import { quoted } from "../views/format.js";
+import { answersFor, TaskError } from "./answers.js";
+import type { Homework } from "./compile.js";
+import { type Frame, variantOf } from "./frame.js";
+import { KEY_KIND, KEY_VERSION, type Key, type Student } from "./key.js";
+import { identityOf, readClass } from "./roster.js";
+import { SHEET_VERSION, type Sheet } from "./sheet.js";
+
+export interface Order {
+  manuscript: Manuscript;
+  homework: Homework;
+  frame: Frame;
+  roster: string;
+  secret: string;
+}
+
+export interface SetHomework {
+  key: Key;
+  sheets: Sheet[];
+}
+
+export const newSecret = (): string => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
+
+const digest = (...parts: unknown[]): string => bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts)))).slice(0, 32);
+
+export async function setHomework(
+  { manuscript, homework, frame, roster, secret }: Order,
+  signal: AbortSignal,
+  report: Report<SetHomework>,
+): Promise<SetHomework> {
+  const { title, lang, introduction, rows, tasks } = homework;
+  const shown = tasks.map(({ title, prompt, points, asked }) => ({ title, prompt, points, asked }));
+  // Of what students see, but for the points. So a key with a mended answer, weight or roster still marks their files.
+  const id = digest(
+    secret,
+    title,
+    shown.map(({ prompt, asked }) => [prompt, asked]),
+    frame.roles,
+    frame.records,
+    rows,
+  );
+  const common = {
+    version: SHEET_VERSION,
+    homework: id,
+    title,
+    lang,
+    introduction,
+    rows,
+    tasks: shown,
+    settings: { ...frame.roles },
+  } as const;
+  const { students: enrolled } = readClass(roster);
+  const students: Student[] = [];
+  const sheets: Sheet[] = [];
+  for (const one of enrolled) {
+    const student = { id: digest("student", secret, id, identityOf(one)), ...one };
+    const table = await variantOf(frame, rows, digest("table", secret, id, identityOf(one)), signal);
+    const expected = await answersFor(table, frame.roles, tasks, signal).catch((error: unknown) => {
+      if (!(error instanceof TaskError)) throw error;
+      const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;
+      throw new Error(`${task} ${error.message} Give each student more rows, or ask about a larger group.`);
+    });
+    students.push({ ...student, expected });
+    sheets.push({ kind: "evenhand homework", ...common, student, table, answers: [], savedAt: 0 });
+    report(undefined, students.length / enrolled.length);
+  }
+  const keyed = tasks.map(({ part, solution, ...task }) => task);
+  return {
+    key: {
+      kind: KEY_KIND,
+      version: KEY_VERSION,
+      homework: id,
+      title,
+      ...manuscript,
+      secret,
+      roster,
+      tasks: keyed,
+      students,
+    },
+    sheets,
+  };
+}

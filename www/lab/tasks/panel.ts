@@ -1,0 +1,99 @@
+// A student's tasks, beside the lab.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { keyed } from "lit/directives/keyed.js";
+import { live } from "lit/directives/live.js";
+import { readingOf, type Unit } from "../../course/number-key.js";
+import { sanitise } from "../../course/sanitise.js";
+import { pointsText, sheetPage, taskName } from "../../homework/paper.js";
+import type { Sheet, SheetTask } from "../../homework/sheet.js";
+import { typedValue } from "../../ui/controls.js";
+import { download, slug } from "../../ui/download.js";
+import { listed } from "../../views/format.js";
+import { keysOf } from "../../views/terms.js";
+import type { Desk } from "../desk.js";
+import { controlsOf } from "../messages.js";
+import type { Settings } from "../settings.js";
+import "./tasks.css";
+import type { Tasks } from "./tasks.js";
+
+const EXAMPLES: Record<Unit, string> = {
+  number: "A number",
+  share: "Such as 42% or 0.42",
+  gap: "Such as −4.2",
+  p: "Such as 0.03",
+};
+
+/** Settings that change no answer, or none by more than is allowed for. */
+const HARMLESS: (keyof Settings)[] = [
+  "seed",
+  "tests",
+  "hidden",
+  "plotted",
+  "planGap",
+  "planRate",
+  "planGroup",
+  "graph",
+];
+
+const safe = (markup: string): unknown => guard([markup], () => sanitise(markup));
+
+function control({ asked }: SheetTask, at: number, tasks: Tasks): TemplateResult {
+  const answer = tasks.answers[at] ?? "";
+  const label = `Answer to task ${at + 1}`;
+  const onInput = (event: Event): void => tasks.answer(at, typedValue(event));
+  if (asked.kind === "text")
+    return html`<textarea class="prose" rows="5" aria-label=${label} .value=${live(answer)} @input=${onInput}></textarea>`;
+  if (asked.kind === "number") {
+    return html`<div class="row">
+      <input type="text" autocomplete="off" aria-label=${label} aria-describedby="reading-${at}" placeholder=${EXAMPLES[asked.unit]} .value=${live(answer)} @input=${onInput} />
+      <span class="aside" id="reading-${at}">${answer.trim() === "" ? "" : readingOf(answer, asked.unit)}</span>
+    </div>`;
+  }
+  const option = (text: string, place: number): TemplateResult =>
+    html`<label><input type="radio" name="task-${at}" value=${place} .checked=${live(answer === String(place))} @change=${onInput} /> <span>${safe(text)}</span></label>`;
+  return html`<div class="options" role="radiogroup" aria-label=${label}>${asked.options.map(option)}</div>`;
+}
+
+/** The controls that no longer stand as the homework set them. */
+function changedControls(sheet: Sheet, chosen: Settings): string[] {
+  const first: Settings = sheet.settings;
+  const differs = (option: keyof Settings): boolean =>
+    !HARMLESS.includes(option) && JSON.stringify(first[option]) !== JSON.stringify(chosen[option]);
+  return keysOf({ ...first, ...chosen })
+    .filter(differs)
+    .flatMap((option) => controlsOf({ [option]: chosen[option] ?? first[option] }));
+}
+
+function savingLine({ answers, handedIn, records }: Tasks): string {
+  const answered = `${answers.filter((answer) => answer.trim() !== "").length} of ${answers.length} answered.`;
+  if (!handedIn)
+    return `${answered} ${records.isFailing ? "This browser is not keeping your answers: save before you leave." : ""}`;
+  const isCurrent = JSON.stringify(handedIn) === JSON.stringify(answers);
+  return `${answered} ${isCurrent ? "Saved: hand in that file." : "You have changed an answer since you saved."}`;
+}
+
+export function tasksPanel(desk: Desk): unknown {
+  const { tasks, workspace } = desk;
+  const { sheet } = tasks;
+  if (!sheet) return nothing;
+  const changed = changedControls(sheet, workspace.work.chosen);
+  const save = (): void => {
+    const name = [slug(sheet.title), slug(sheet.student.name), "hand-in"].filter(Boolean).join("-");
+    download(`${name}.html`, new Blob([sheetPage(tasks.handIn(sheet))], { type: "text/html" }));
+  };
+  const task = (one: SheetTask, at: number): TemplateResult =>
+    html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${safe(one.prompt)} ${control(one, at, tasks)}</article>`;
+  const panel = html`<aside class="tasks" aria-label="Homework">
+    <div class="sheet">
+      <header><h2>${sheet.title}</h2><p class="aside">For ${sheet.student.name}. If that is not you, ask for your own file.</p></header>
+      <div lang=${sheet.lang}>${safe(sheet.introduction)}</div>
+      ${sheet.tasks.map(task)}
+    </div>
+    <footer>
+      ${changed.length > 0 ? html`<p class="aside">You have changed: ${listed(changed)}. <button @click=${desk.returnToTasks}>Back to the first settings</button></p>` : nothing}
+      <div class="row"><button class="primary" @click=${save}>Save my hand-in</button><span class="aside" role="status">${savingLine(tasks)}</span></div>
+    </footer>
+  </aside>`;
+  return keyed(sheet.student.id, panel);
+}

@@ -1,0 +1,45 @@
+// The course on show: the built-in lecture, unless the page holds a lecturer's own.
+import loaders from "virtual:chapters";
+import outlines from "virtual:outline";
+import type { ChapterOutline } from "../course/outline.js";
+import { parse } from "./parse.js";
+import { PRESETS, SHORT_FORMS } from "./routes.js";
+
+export interface Chapter extends ChapterOutline {
+  /** Its sections, made anew at each call. */
+  load(): Promise<DocumentFragment>;
+  /** What is not on its slides: a `dl.glossary` for each `data-slide` with terms, and `ul.references`. */
+  loadBackMatter(): Promise<DocumentFragment>;
+  /** Whether some of its slides are left out. */
+  isShort?: boolean;
+}
+
+export interface Course {
+  title: string;
+  author?: string | undefined;
+  /** The cover and the contents, with which every route starts. */
+  front: Chapter;
+  chapters: Chapter[];
+  shortForms: Chapter[];
+  /** Ready-made routes. */
+  presets: [name: string, route: string][];
+}
+
+const [front, ...chapters] = outlines.map((outline): Chapter => {
+  const { slides, backMatter } = loaders[outline.id] as (typeof loaders)[string];
+  return { ...outline, load: () => parse(slides()), loadBackMatter: () => parse(backMatter()) };
+}) as [Chapter, ...Chapter[]];
+
+const shortForms = chapters.flatMap((chapter): Chapter[] => {
+  const kept = SHORT_FORMS.get(chapter.id);
+  return kept ? [{ ...chapter, slides: chapter.slides.filter(({ id }) => kept.includes(id)), isShort: true }] : [];
+});
+
+export const BUILT_IN: Course = { title: front.title, front, chapters, shortForms, presets: PRESETS };
+
+export let course = BUILT_IN;
+
+/** Before any view opens. */
+export function useCourse(own: Course): void {
+  course = own;
+}

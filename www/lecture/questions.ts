@@ -1,0 +1,93 @@
+// Makes a slide's question answerable: its options pressable, or a box for a number or for words.
+import { html, nothing, render } from "lit";
+import { live } from "lit/directives/live.js";
+import { type Judgement, judge, type NumberKey } from "../course/number-key.js";
+import { typedValue } from "../ui/controls.js";
+import { changeTalk, talk } from "./talk.js";
+
+export interface BoundQuestion {
+  /** Shows the reply that the talk holds. */
+  follow(): void;
+}
+
+/** Where a reply is kept. */
+export interface Replies {
+  get(): string | undefined;
+  set(reply: string): void;
+}
+
+const inTalk = (slide: string): Replies => ({
+  get: () => talk.replies[slide],
+  set: (reply) => changeTalk({ replies: { ...talk.replies, [slide]: reply } }),
+});
+
+const element = <T extends keyof HTMLElementTagNameMap>(tag: T, className: string): HTMLElementTagNameMap[T] =>
+  Object.assign(document.createElement(tag), { className });
+
+const verdict = (isRight: boolean): unknown =>
+  isRight ? html`<b class="right">✓ Right.</b>` : html`<b class="wrong">✗ Not right.</b>`;
+
+function bindOptions(list: Element, replies: Replies): BoundQuestion {
+  const status = Object.assign(element("p", "verdict"), { role: "status" });
+  list.after(status);
+  const options = [...list.children].map((item, at) => {
+    const why = item.querySelector(".why");
+    const button = element("button", "option");
+    button.append(...[...item.childNodes].filter((node) => node !== why));
+    button.addEventListener("click", () => replies.set(replies.get() === String(at) ? "" : String(at)));
+    item.prepend(button);
+    const reasons = [...(why?.cloneNode(true).childNodes ?? [])];
+    return { button, said: html`${verdict(item.hasAttribute("data-right"))} ${reasons}` };
+  });
+  const follow = (): void => {
+    const chosen = options.find((_, at) => replies.get() === String(at));
+    for (const option of options) option.button.ariaPressed = String(option === chosen);
+    render(chosen?.said ?? nothing, status);
+  };
+  return { follow };
+}
+
+const judged = ({ isRight, remark }: Judgement): unknown => [
+  isRight === undefined ? nothing : verdict(isRight),
+  " ",
+  remark,
+];
+
+function bindNumber(box: HTMLElement, key: NumberKey, replies: Replies): BoundQuestion {
+  const check = (): void => replies.set(box.querySelector("input")?.value ?? "");
+  const follow = (): void => {
+    const reply = replies.get() ?? "";
+    const view = html`
+      <div class="row">
+        <input type="text" aria-label="Your answer" autocomplete="off" .value=${reply}
+          @keydown=${({ key }: KeyboardEvent) => key === "Enter" && check()} />
+        <button @click=${check}>Check</button>
+      </div>
+      <p class="verdict" role="status">${reply.trim() === "" ? nothing : judged(judge(reply, key))}</p>`;
+    render(view, box);
+  };
+  return { follow };
+}
+
+function bindWords(box: HTMLElement, replies: Replies): BoundQuestion {
+  const follow = (): void => {
+    const view = html`<textarea rows="3" aria-label="Your answer" placeholder="Your answer" .value=${live(replies.get() ?? "")}
+      @input=${(event: Event) => replies.set(typedValue(event))}></textarea>`;
+    render(view, box);
+  };
+  return { follow };
+}
+
+function bind(section: HTMLElement, replies: Replies): BoundQuestion | undefined {
+  const list = section.querySelector(".options:has(> [data-right])");
+  if (list) return bindOptions(list, replies);
+  const box = section.querySelector<HTMLElement>(".reply");
+  if (!box) return undefined;
+  return box.dataset.key ? bindNumber(box, JSON.parse(box.dataset.key), replies) : bindWords(box, replies);
+}
+
+export function bindQuestion(section: HTMLElement, replies = inTalk(section.id)): BoundQuestion | undefined {
+  const question = bind(section, replies);
+  question?.follow();
+  return question;
+}
