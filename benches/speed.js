@@ -1,5 +1,6 @@
 // Times the permutation test and the audit in the built package, from CSV text to result, beside mlconfound.
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { alone, BUILT, medians, peer, printTable, shown } from "./harness.js";
 
 /** @type {typeof import("../www/api/index.js")} */
@@ -11,23 +12,30 @@ const COLUMNS = { group: "group", outcome: "outcome", prediction: "prediction" }
 /** @type {import("../www/api/index.js").PermutationTestOptions} */
 const CLASSIC = { ...COLUMNS, statistic: "r2", model: "gam", seed: 1, threads: 1 };
 const DEFAULT = { ...COLUMNS, seed: 1, threads: 1 };
+const SCORES = { outcome: "income", positive: ">50K", prediction: "score", seed: 1, threads: 1 };
 const CONTROLS = ["z1", "z2", "z3", "z4", "z5"];
 
 /** @type {(rows: number, binarise?: ("outcome" | "group" | "prediction")[]) => Promise<string>} */
 const table = async (rows, binarise = []) => (await simulate({ rows, binarise, seed: 1 })).csv;
 
 /**
- * The peak memory of a whole Node process that runs one test, in MB.
+ * The first test in a new Node process: its milliseconds, with compiling the module and starting a worker, and the
+ * process's peak memory in MB.
  * @param {string} csv
+ * @param {typeof CLASSIC} options
+ * @returns {{ time: number, memory: number }}
  */
-function peakMemory(csv) {
+function inNewProcess(csv, options) {
   const program = `import { readFileSync } from "node:fs"; import { permutationTest } from ${JSON.stringify(BUILT)};
-    await permutationTest(readFileSync(0, "utf8"), ${JSON.stringify(DEFAULT)});
-    console.log(Number(/VmHWM:\\s*(\\d+)/.exec(process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "")?.[1] ?? process.resourceUsage().maxRSS));`;
-  return (
-    Number(
-      execFileSync(process.execPath, ["--input-type=module", "--eval", program], { input: csv, encoding: "utf8" }),
-    ) / 1000
+    const csv = readFileSync(0, "utf8");
+    const began = performance.now();
+    await permutationTest(csv, ${JSON.stringify(options)});
+    const time = performance.now() - began;
+    const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
+    const memory = Number(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS) / 1000;
+    console.log(JSON.stringify({ time, memory }));`;
+  return JSON.parse(
+    execFileSync(process.execPath, ["--input-type=module", "--eval", program], { input: csv, encoding: "utf8" }),
   );
 }
 
@@ -72,22 +80,37 @@ for (let round = 0; round < 3; round++) {
 }
 rounds.sort((a, b) => a.ratio - b.ratio);
 const [peerNumeric = 0, classic = 0, conditional = 0, exact = 0] = rounds[1]?.times ?? [];
+const [, , fresh = 0] = Array.from({ length: 5 }, () => inNewProcess(numeric, CLASSIC).time).sort((a, b) => a - b);
 const peerBinary = timePeer(binary, "binary");
 const [one = 0, two = 0] = await medians(21, test(medium, CLASSIC), test(medium, { ...CLASSIC, threads: 2 }));
 const [ten = 0, hundred = 0] = await medians(3, test(medium, CLASSIC), test(large, CLASSIC));
 const wide = await withControls(10_000);
 const [single = 0, five = 0] = await medians(7, test(wide, DEFAULT), test(wide, { ...DEFAULT, controls: CONTROLS }));
+const adult = readFileSync(new URL("../www/data/adult_predictions.csv", import.meta.url), "utf8");
+const [asLarge = 0, separation = 0, bySex = 0, byRace = 0] = await medians(
+  7,
+  test(await table(45_222), DEFAULT),
+  test(adult, { ...SCORES, group: "race" }),
+  test(adult, { ...SCORES, group: "sex", hypothesis: "sufficiency" }),
+  test(adult, { ...SCORES, group: "race", hypothesis: "sufficiency" }),
+);
 const [tenth = 0, million = 0] = await medians(5, await auditOf(100_000), await auditOf(1_000_000));
 
 printTable([
-  ["1,000 numeric rows, `gam` and `r2`", classic, "mlconfound", peerNumeric, peerNumeric / classic, "≥ 200× faster"],
-  ["the same, before the engine has optimised", first, "mlconfound", peerNumeric, peerNumeric / first, "none"],
+  ["1,000 numeric rows, `gam` and `r2`", classic, "mlconfound", peerNumeric, peerNumeric / classic, "≥ 400× faster"],
+  ["the same, as a worker's first test", first, "mlconfound", peerNumeric, peerNumeric / first, "none"],
+  ["the same, as a process's first call", fresh, "mlconfound", peerNumeric, peerNumeric / fresh, "none"],
   ["1,000 binary rows", exact, "mlconfound", peerBinary, peerBinary / exact, "≥ 3,000× faster"],
   ["1,000 numeric rows, the default", conditional, "`gam` and `r2`", classic, conditional / classic, "≤ 2× the time"],
+  ["Adult, separation by race", separation, "45,222 numeric rows", asLarge, separation / asLarge, "≤ 0.25× the time"],
+  ["Adult, sufficiency by sex", bySex, "45,222 numeric rows", asLarge, bySex / asLarge, "≤ 0.6× the time"],
+  ["Adult, sufficiency by race", byRace, "45,222 numeric rows", asLarge, byRace / asLarge, "≤ 1.3× the time"],
   ["100,000 rows", hundred, "10,000 rows", ten, hundred / ten, "≤ 20× the time"],
   ["10,000 rows, five controls besides", five, "one numeric condition", single, five / single, "≤ 3× the time"],
   ["10,000 rows, two workers", two, "one worker", one, one / two, "≥ 1.7× faster"],
   ["audit of 1,000,000 scores", million, "100,000", tenth, million / tenth, "≤ 15× the time"],
 ]);
 console.log(`\nThe first line's three rounds: ${rounds.map(({ ratio }) => `${shown(ratio)}×`).join(", ")}.`);
-console.log(`Peak memory of a Node process that tests 100,000 rows: ${shown(peakMemory(large))} MB (target: 200).`);
+console.log(
+  `Peak memory of a Node process that tests 100,000 rows: ${shown(inNewProcess(large, DEFAULT).memory)} MB (target: 200).`,
+);

@@ -8,6 +8,7 @@ use crate::wording::{counted, quoted};
 use std::collections::HashMap;
 
 /// Checks the columns of a question.
+#[inline(never)]
 pub fn columns(question: &Question, statistic: StatisticKind) -> Result<()> {
     if question.shuffled.is_constant() {
         let name = quoted(&question.shuffled.name);
@@ -102,6 +103,7 @@ pub fn are_equivalent(first: &Variable, second: &Variable) -> bool {
 }
 
 /// Checks that the settings can be honoured. `are_discrete` says whether the conditions need no model.
+#[inline(never)]
 pub fn settings(question: &Question, settings: &Settings, are_discrete: bool) -> Result<()> {
     let cause = match (&question.cluster, &question.weight) {
         (Some(_), _) => "“cluster”",

@@ -11,6 +11,7 @@ pub struct Clusters {
 
 impl Clusters {
     /// Nothing for a question with neither clusters nor weights. Each of its rows must be one person.
+    #[inline(never)]
     pub fn of(question: &Question) -> Option<Self> {
         let rows = question.people.len();
         match question.cluster.as_ref().and_then(|cluster| cluster.labels()) {

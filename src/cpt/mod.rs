@@ -3,6 +3,9 @@
 //! The null hypothesis is that a *response* is independent of a *shuffled* variable given some *conditions*. Copies of
 //! the shuffled variable are drawn that respect its law given them, q, and the observed statistic is
 //! ranked among theirs.
+//!
+//! The stages of a test are kept out of line. V8 optimises any function with a busy loop, whole, and a few huge ones
+//! would keep a core from the first test for longer than the test takes.
 
 mod checks;
 mod clusters;

@@ -219,6 +219,7 @@ impl Question {
     }
 
     /// The same people, one to a row.
+    #[inline(never)]
     pub(super) fn one_each(&self) -> Result<Self> {
         let advice = "Larger counts can be tested when the columns have few distinct values, the sampler is “auto”, and \
                       there is no “cluster” or “weight”.";

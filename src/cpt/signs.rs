@@ -38,6 +38,7 @@ pub struct Signs {
 
 impl Signs {
     /// Sums the products of the residuals of `data`.
+    #[inline(never)]
     pub fn new(data: &Data, fits: &Fits, clusters: &Clusters) -> Result<Self> {
         let Data { response, shuffled, strata, people: weights, .. } = data;
         let pairs = response.width() * shuffled.width();
@@ -109,6 +110,7 @@ impl Signs {
     }
 
     /// The statistic of each copy of a batch.
+    #[inline(never)]
     pub fn draw(&self, random: &mut Generator) -> [f64; BATCH] {
         let coins: Vec<u32> = (0..self.clusters).map(|_| random.next_u32()).collect();
         let flipped = |products: &Products| {

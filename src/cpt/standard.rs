@@ -3,6 +3,14 @@
 use crate::numeric::Scale;
 use crate::table::Variable;
 
+/// The label that a sampler's value stands for. It is `value as usize`, without that cast's slow checks of range.
+#[inline(always)]
+pub fn code(value: f32) -> usize {
+    // From here on, floats are whole numbers, and count up in their lowest bits.
+    const WHOLE: f32 = (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
+    ((value + WHOLE).to_bits() - WHOLE.to_bits()) as usize
+}
+
 pub struct Standard {
     /// Standardised numbers, or the codes of labels.
     pub values: Vec<f64>,

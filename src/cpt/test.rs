@@ -2,7 +2,7 @@
 //! order, by any number of workers.
 
 use super::clusters::Clusters;
-use super::exact::{Margins, shuffle};
+use super::exact::{Margins, Shuffle};
 use super::model::{Data, Fits};
 use super::signs::Signs;
 use super::standard::Standard;
@@ -22,7 +22,7 @@ const TIE_TOLERANCE: f64 = 1e-6;
 
 pub(super) enum Sampler {
     Tables(Margins),
-    Shuffle,
+    Shuffle(Shuffle),
     Swap { chain: Chain, hub: OnceCell<Vec<f32>> },
     Signs(Signs),
 }
@@ -76,7 +76,11 @@ impl PermutationTest {
         let sampler = match (margins, &data.clusters) {
             (_, Some(clusters)) => Sampler::Signs(Signs::new(&data, &fits, clusters)?),
             (Some(margins), _) => Sampler::Tables(margins),
-            _ if is_exact => Sampler::Shuffle,
+            _ if is_exact => {
+                let Data { shuffled, strata, .. } = &data;
+                let rows = (0..strata.count()).map(|stratum| &strata.order[strata.span(stratum)]);
+                Sampler::Shuffle(Shuffle::new(&shuffled.values, rows))
+            }
             _ => {
                 // The likeliest q then allows no other arrangement, whatever a smoothed one would let through.
                 let is_frozen = !fits.are_joint() && condition_fixes_labels(&data);
@@ -119,7 +123,7 @@ impl PermutationTest {
     }
 
     /// The chosen statistic and R², of `L` copies.
-    pub(super) fn measure<const L: usize, I: Iterator<Item = Entry<L>>>(
+    fn measure<const L: usize, I: Iterator<Item = Entry<L>>>(
         &self,
         entries: impl Fn() -> I,
     ) -> [[f64; L]; 2] {
@@ -136,9 +140,9 @@ impl PermutationTest {
         [statistic, r2]
     }
 
-    /// The same for one copy, whose `values` sit in the given `rows`.
-    pub(super) fn measure_one(&self, rows: &[u32], values: &[f32]) -> [[f64; 1]; 2] {
-        self.measure(|| rows.iter().zip(values).map(|(&row, &value)| (row, [value], 1.0)))
+    /// The same for a batch, from each row's value in every copy.
+    pub(super) fn measure_batch(&self, copies: &[[f32; BATCH]]) -> [[f64; BATCH]; 2] {
+        self.measure(|| copies.iter().enumerate().map(|(row, &values)| (row as u32, values, 1.0)))
     }
 
     /// The observed statistic and R².
@@ -186,19 +190,11 @@ impl PermutationTest {
                         cells.iter().map(|&(row, source, n)| (row, [values[source as usize] as f32], n))
                     }));
                 }),
-                Sampler::Shuffle => {
-                    let mut values = self.values_at(&self.data.strata.order);
-                    for _ in 0..BATCH {
-                        shuffle(&mut values, &self.data.strata, random);
-                        draws.push(self.measure_one(&self.data.strata.order, &values));
-                    }
-                }
+                Sampler::Shuffle(shuffle) => draws.push(self.measure_batch(&shuffle.batch(random))),
                 Sampler::Signs(signs) => draws.push([signs.draw(random), [f64::NAN; BATCH]]),
                 Sampler::Swap { chain, hub } => {
                     let walk = chain.batch(hub.get_or_init(|| self.walk_to_hub(chain, |_, _| ())), random);
-                    draws.push(self.measure(|| {
-                        chain.plan.seating.iter().zip(walk.copies()).map(|(&row, values)| (row, values, 1.0))
-                    }));
+                    draws.push(self.measure_batch(&chain.plan.by_row(walk.copies())));
                 }
             }
         }

@@ -19,6 +19,7 @@ pub struct GaussianFit {
 }
 
 impl GaussianFit {
+    #[inline(never)]
     pub fn new(shape: Shape, given: &[f64], response: &[f64]) -> Self {
         let basis = Basis::over(shape, given);
         let scale = Scale::of(response);

@@ -26,6 +26,7 @@ struct Bin {
 }
 
 impl LogitFit {
+    #[inline(never)]
     pub fn new(shape: Shape, given: &[f64], codes: &[u32], classes: usize) -> Self {
         let basis = Basis::over(shape, given);
         let bins = pool(&basis, given, codes, classes);

@@ -1,10 +1,11 @@
 //! The samplers against laws that can be enumerated. A plain scalar chain serves as the SIMD one's oracle.
 
 use evenhand::cpt::BATCH;
-use evenhand::internal::exact::hypergeometric;
+use evenhand::internal::exact::{Shuffle, hypergeometric};
 use evenhand::internal::numeric::sigmoid;
 use evenhand::internal::random::{Generator, Purpose, stream};
-use evenhand::internal::swap::coins::{Coins, LOG_ODDS_SCALE, Uniforms};
+use evenhand::internal::swap::bits::Bits;
+use evenhand::internal::swap::coins::Coins;
 use evenhand::internal::swap::{Chain, Natural, Plan};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
@@ -277,32 +278,134 @@ fn each_copy_and_each_step_has_its_own_coin() {
     }
 }
 
+/// For each of four copies, the share of all random numbers at which it and the `other` both come up heads.
+fn chances_with(other: usize, log_odds: [f64; 4]) -> [f64; 4] {
+    let log_odds = f32x4::from(log_odds.map(|log_odds| log_odds as f32));
+    let mut counts = [0; 4];
+    for random in 0..=u16::MAX {
+        let heads = Coins::shared().heads(log_odds, random).to_bitmask();
+        counts
+            .iter_mut()
+            .enumerate()
+            .for_each(|(copy, count)| *count += (heads >> copy) & (heads >> other) & 1);
+    }
+    counts.map(|count| f64::from(count) / 65_536.0)
+}
+
 #[test]
 fn a_coin_is_within_its_stated_error_of_the_sigmoid() {
-    let coins = Coins::default();
     for log_odds in (-1500..=1500).map(|step| f64::from(step) / 100.0).chain([-1e4, -100.0, 100.0, 1e4]) {
-        let scaled = f32x4::splat((log_odds * LOG_ODDS_SCALE) as f32);
-        let four = |from: i32| f32x4::from([0, 1, 2, 3].map(|lane| (from + lane) as f32));
-        let heads: u32 = (-32_768..32_768)
-            .step_by(4)
-            .map(|from| coins.heads(scaled, four(from)).to_bitmask().count_ones())
-            .sum();
-        assert!((f64::from(heads) / 65_536.0 - sigmoid(log_odds)).abs() < 7e-5, "at log odds {log_odds}");
+        for copy in 0..4 {
+            let chance = chances_with(copy, [log_odds; 4])[copy];
+            assert!((chance - sigmoid(log_odds)).abs() < 3.1e-5, "at log odds {log_odds}");
+        }
     }
 }
 
 #[test]
+fn coins_tossed_together_are_within_their_stated_error_of_independence() {
+    let random = &mut generator(6);
+    for first in (0..3).cycle().take(3000) {
+        let log_odds = [(); 4].map(|()| random.random_range(-4.0..4.0));
+        let together = chances_with(first, log_odds);
+        for second in first + 1..4 {
+            let apart = sigmoid(log_odds[first]) * sigmoid(log_odds[second]);
+            assert!((together[second] - apart).abs() < 3e-4, "at log odds {log_odds:?}");
+        }
+    }
+}
+
+#[test]
+fn any_number_of_labels_swaps_each_pair_with_its_chance() {
+    for count in 2..=8 {
+        let random = &mut generator(count as u64);
+        let log_chances: Vec<f64> = (0..2 * count).map(|_| random.random_range(-3.0..0.0)).collect();
+        let chain = Chain {
+            plan: Plan { seating: vec![0, 1], cuts: vec![0] },
+            natural: Natural::levels(count, log_chances.iter().copied()),
+        };
+        let lean = |label: usize| log_chances[label] - log_chances[count + label];
+        for (first, second) in (0..count * count).map(|at| (at / count, at % count)).filter(|(a, b)| a != b) {
+            let chance = sigmoid(lean(second) - lean(first));
+            let [kept, swapped] =
+                [[first, second], [second, first]].map(|pair| pair.map(|label| label as f32));
+            let law = Law::from([(arrangement(&kept), 1.0 - chance), (arrangement(&swapped), chance)]);
+            assert_follows(&simd_copies(&chain, &kept, 2000), &law);
+        }
+    }
+}
+
+#[test]
+fn a_chance_too_small_for_one_random_byte_is_kept() {
+    for chance in [0.001_f64, 0.9985] {
+        let chain = Chain {
+            plan: Plan { seating: vec![0, 1], cuts: vec![0] },
+            natural: Natural::levels(2, [1.0 - chance, chance, 0.5, 0.5].map(f64::ln).into_iter()),
+        };
+        let law = Law::from([(arrangement(&[0.0, 1.0]), 1.0 - chance), (arrangement(&[1.0, 0.0]), chance)]);
+        assert_follows(&simd_copies(&chain, &[0.0, 1.0], 20_000), &law);
+    }
+}
+
+#[test]
+fn a_long_step_swaps_the_seats_that_its_plan_pairs() {
+    // Each pair holds the labels 0 and 1, and the 1 is all but sure to leave its seat.
+    const SEATS: usize = 1501;
+    for count in [2, 5, 7] {
+        let plan = Plan { seating: (0..SEATS as u32).collect(), cuts: vec![600] };
+        let (mut start, mut end) = (vec![0.0; SEATS], vec![0.0; SEATS]);
+        let mut log_chances = vec![0.0; SEATS * count];
+        let mut pairs = 0;
+        plan.for_each_pair(600, |i, j| {
+            assert_eq!((i + j + 1) % SEATS, 600);
+            pairs += 1;
+            let (from, to) = if i % 3 == 0 { (i, j) } else { (j, i) };
+            (start[from], end[to], log_chances[from * count + 1]) = (1.0, 1.0, -30.0);
+        });
+        assert_eq!(pairs, SEATS / 2);
+        let chain = Chain { plan, natural: Natural::levels(count, log_chances.into_iter()) };
+        for copy in simd_copies(&chain, &start, 1) {
+            let astray = copy.iter().zip(arrangement(&end)).filter(|&(&found, meant)| found != meant).count();
+            assert!(astray <= 2, "{astray} seats, with {count} labels");
+        }
+    }
+}
+
+#[test]
+fn a_shuffle_makes_every_arrangement_within_strata_as_likely() {
+    let values = [0.0, 5.0, 1.0, 0.0, 6.0, 2.0, 7.0];
+    let strata: [&[u32]; 2] = [&[0, 2, 3, 5], &[1, 4, 6]];
+    let shuffle = Shuffle::new(&values, strata.into_iter());
+    let batches: Vec<_> = (0..20_000).map(|seed| shuffle.batch(&mut generator(seed))).collect();
+    let copy = |batch: &[[f32; BATCH]], copy: usize| batch.iter().map(|row| row[copy].to_bits()).collect();
+    let log_density =
+        |row: usize, value: f64| if [1, 4, 6].contains(&row) == (value > 4.0) { 0.0 } else { f64::MIN };
+    let mut law =
+        World { values: values.map(|value| value as f32).to_vec(), log_density, natural: |_| unreachable!() }
+            .law();
+    law.retain(|_, chance| *chance > 0.0);
+    let copies: Vec<Arrangement> =
+        batches.iter().flat_map(|batch| (0..BATCH).map(|at| copy(batch, at))).collect();
+    assert_follows(&copies, &law);
+    // Each copy starts from the order that the last one left, and must not show it.
+    let both =
+        law.iter().flat_map(|(a, p)| law.iter().map(move |(b, q)| (vec![a.clone(), b.clone()], p * q)));
+    let neighbours: Vec<_> = batches
+        .iter()
+        .flat_map(|batch| (1..BATCH).step_by(2).map(|at| vec![copy(batch, at - 1), copy(batch, at)]))
+        .collect();
+    assert_follows(&neighbours, &both.collect());
+}
+
+#[test]
 fn the_vector_generator_is_xoshiro128_plus() {
-    let mut uniforms = Uniforms::new(&mut generator(5));
+    let mut bits = Bits::new(&mut generator(5));
     let mut seeds = generator(5);
     let words: Vec<u32> = (0..16).map(|_| seeds.next_u32()).collect();
     let state = |lane: usize| bytemuck::cast([0, 1, 2, 3].map(|word| words[4 * word + lane].to_le()));
     let mut references = [0, 1, 2, 3].map(|lane| rand_xoshiro::Xoshiro128Plus::from_seed(state(lane)));
     for _ in 0..100 {
-        let [high, low] = uniforms.draw();
-        let bits = references.each_mut().map(|reference| reference.next_u32());
-        assert_eq!(high.to_array(), bits.map(|bits| f32::from((bits >> 16) as i16)));
-        assert_eq!(low.to_array(), bits.map(|bits| f32::from(bits as i16)));
+        assert_eq!(bits.draw().to_array(), references.each_mut().map(|reference| reference.next_u32()));
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Margins(Vec<[Margin; 2]>);
 
 impl Margins {
     /// Nothing if shuffling would be quicker.
+    #[inline(never)]
     pub fn if_quicker(question: &Question, strata: &Strata) -> Option<Self> {
         let total = strata.total();
         let mut budget =
@@ -46,6 +47,7 @@ impl Margins {
     }
 
     /// One copy, as cells: a row with the cell's response, a row with its shuffled value, and its people.
+    #[inline(never)]
     pub fn draw(&self, random: &mut Generator) -> Vec<(u32, u32, f64)> {
         let mut cells = Vec::new();
         for [responses, shuffled] in &self.0 {

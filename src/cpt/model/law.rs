@@ -123,6 +123,7 @@ impl Law {
     }
 
     /// q's natural parameters for rows in the given strata.
+    #[inline(never)]
     pub fn natural(&self, strata: impl Iterator<Item = usize>) -> Natural {
         let mean = &self.mean;
         let variance = &self.variance;
@@ -131,7 +132,6 @@ impl Law {
                 Natural::linear(strata.map(|at| mean[at][0] / variance[at][0]))
             }
             1 => Natural::quadratic(strata.map(|at| [mean[at][0] / variance[at][0], -0.5 / variance[at][0]])),
-            2 => Natural::linear(strata.map(|at| libm::log(mean[at][1]) - libm::log(mean[at][0]))),
             levels => Natural::levels(
                 levels,
                 strata.flat_map(|at| mean[at].iter().map(|&chance| libm::log(chance))),

@@ -51,6 +51,7 @@ enum Basis {
 
 impl Fits {
     /// With no `model`, each stratum's own means and variances: all that the exact sampler needs.
+    #[inline(never)]
     pub fn new(data: &Data, conditions: &[Variable], model: Option<Model>) -> Result<Self> {
         let Data { response, shuffled, strata, people, clusters } = data;
         let advice = "Merge rare labels, or condition on a column with fewer distinct values.";
@@ -94,6 +95,7 @@ impl Fits {
         Ok(Self { law, response: hats.least_squares(&sums), misfit: Vec::new(), terms: hats.knots, basis })
     }
 
+    #[inline(never)]
     fn joint(data: &Data, Joint { regression, misfit }: Joint) -> Self {
         let strata = &data.strata;
         let means = |variable: &Standard| {

@@ -42,6 +42,7 @@ pub struct Driver {
     pub share: Option<f64>,
 }
 
+#[inline(never)]
 pub fn measure(test: &PermutationTest) -> (Effect, Vec<Driver>) {
     let Data { response, shuffled, strata, .. } = &test.data;
     let (covariances, curved) = test.observed_evidence();

@@ -61,6 +61,7 @@ pub struct FitPicture {
 }
 
 impl FitPicture {
+    #[inline(never)]
     pub fn of(test: &PermutationTest) -> Option<Self> {
         let condition = test.question.condition().filter(|_| test.question.controls().is_empty())?;
         let law = &test.fits.law;

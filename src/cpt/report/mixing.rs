@@ -1,8 +1,9 @@
 //! How freely the swap chain moves, measured on its walk from the observed data to the hub.
 
-use crate::cpt::PermutationTest;
 use crate::cpt::model::Data;
+use crate::cpt::standard::code;
 use crate::cpt::test::Sampler;
+use crate::cpt::{BATCH, PermutationTest};
 use crate::numeric::share;
 use serde::Serialize;
 use tsify::Tsify;
@@ -25,50 +26,90 @@ pub struct Mixing {
 }
 
 impl PermutationTest {
+    #[inline(never)]
     pub(super) fn mixing(&self) -> Option<Mixing> {
         let Sampler::Swap { chain, hub } = &self.sampler else { return None };
         let seating = &chain.plan.seating;
         let steps = chain.plan.cuts.len();
         let mut before = self.values_at(seating);
-        let at_start = self.overlap_with_observed(seating, &before);
-        let point = |step: usize, values: &[f32]| TracePoint {
-            step,
-            statistic: self.measure_one(seating, values)[0][0],
-            memory: share(self.overlap_with_observed(seating, values), at_start).unwrap_or(1.0),
+        let mut trace = Trace {
+            test: self,
+            copies: vec![[0.0; BATCH]; seating.len()],
+            waiting: Vec::new(),
+            points: Vec::new(),
         };
-        let mut trace = vec![point(0, &before)];
+        trace.add(0, seating, &before);
         let mut step = 0;
-        let mut proposed = 0.0;
-        let mut accepted = 0.0;
+        let [mut proposed, mut accepted] = [0_u64; 2];
         let reached = self.walk_to_hub(chain, |cut, walk| {
             let after = walk.first_copy();
-            chain.plan.for_each_pair(cut, |i, j| {
-                proposed += f64::from(u8::from(before[i] != before[j]));
-                accepted += f64::from(u8::from(before[i] != after[i]));
-            });
+            chain.plan.for_each_pair(cut, |i, j| proposed += u64::from(before[i] != before[j]));
+            accepted += before.iter().zip(&after).filter(|(old, new)| old != new).count() as u64 / 2;
             step += 1;
             if step % steps.div_ceil(MOST_TRACE_POINTS) == 0 || step == steps {
-                trace.push(point(step, &after));
+                trace.add(step, seating, &after);
             }
             before = after;
         });
         hub.get_or_init(|| reached);
-        Some(Mixing { accepted: share(accepted, proposed).unwrap_or(0.0), trace })
+        Some(Mixing {
+            accepted: share(accepted as f64, proposed as f64).unwrap_or(0.0),
+            trace: trace.finish(),
+        })
     }
 
-    /// The sum of products of an arrangement's residuals with the observed ones.
-    fn overlap_with_observed(&self, rows: &[u32], values: &[f32]) -> f64 {
+    /// For each copy, the sum of products of its residuals with the observed ones.
+    fn overlap_with_observed(&self, copies: &[[f32; BATCH]]) -> [f64; BATCH] {
         let Data { shuffled, strata, .. } = &self.data;
-        let product = |(&row, &value): (&u32, &f32)| {
-            let observed = shuffled.values[row as usize];
-            let means = &self.fits.law.mean[strata.of(row as usize)];
+        let mut sums = [0.0; BATCH];
+        let mut products = vec![0.0; shuffled.width()];
+        for (row, (values, &observed)) in copies.iter().zip(&shuffled.values).enumerate() {
+            let means = &self.fits.law.mean[strata.of(row)];
+            let sums = sums.iter_mut().zip(values);
             if shuffled.levels.is_none() {
-                return (f64::from(value) - means[0]) * (observed - means[0]);
+                sums.for_each(|(sum, &value)| *sum += (f64::from(value) - means[0]) * (observed - means[0]));
+                continue;
             }
-            let agreement = f64::from(u8::from(f64::from(value) == observed));
-            agreement - means[value as usize] - means[observed as usize]
-                + means.iter().map(|mean| mean * mean).sum::<f64>()
-        };
-        rows.iter().zip(values).map(product).sum()
+            let common = means.iter().map(|mean| mean * mean).sum::<f64>() - means[observed as usize];
+            products.iter_mut().zip(means).for_each(|(product, mean)| *product = common - mean);
+            products[observed as usize] += 1.0;
+            sums.for_each(|(sum, &value)| *sum += products[code(value)]);
+        }
+        sums
+    }
+}
+
+/// Arrangements on the way to the hub, measured a batch at a time as if they were copies.
+struct Trace<'a> {
+    test: &'a PermutationTest,
+    copies: Vec<[f32; BATCH]>,
+    /// The steps whose arrangements are in `copies`.
+    waiting: Vec<usize>,
+    points: Vec<TracePoint>,
+}
+
+impl Trace<'_> {
+    fn add(&mut self, step: usize, rows: &[u32], values: &[f32]) {
+        if self.waiting.len() == BATCH {
+            self.measure();
+        }
+        let copy = self.waiting.len();
+        rows.iter().zip(values).for_each(|(&row, &value)| self.copies[row as usize][copy] = value);
+        self.waiting.push(step);
+    }
+
+    fn measure(&mut self) {
+        let [statistics, _] = self.test.measure_batch(&self.copies);
+        let overlaps = self.test.overlap_with_observed(&self.copies);
+        let point = |(copy, step)| TracePoint { step, statistic: statistics[copy], memory: overlaps[copy] };
+        self.points.extend(self.waiting.drain(..).enumerate().map(point));
+    }
+
+    /// The points, with each memory as a share of the first.
+    fn finish(mut self) -> Vec<TracePoint> {
+        self.measure();
+        let at_start = self.points[0].memory;
+        self.points.iter_mut().for_each(|point| point.memory = share(point.memory, at_start).unwrap_or(1.0));
+        self.points
     }
 }

@@ -119,6 +119,7 @@ pub struct TestReport {
 
 impl PermutationTest {
     /// Describes the observed data, and says whether to trust the test.
+    #[inline(never)]
     pub fn report(&self, source: &Source) -> TestReport {
         let settings = &self.settings;
         let question = &self.question;
@@ -134,7 +135,7 @@ impl PermutationTest {
             permutations: settings.permutations,
             seed: settings.seed as i64 as f64,
             sampler: match self.sampler {
-                Sampler::Tables(_) | Sampler::Shuffle => SamplerUsed::Exact,
+                Sampler::Tables(_) | Sampler::Shuffle(_) => SamplerUsed::Exact,
                 Sampler::Swap { .. } => SamplerUsed::Swap,
                 Sampler::Signs(_) => SamplerUsed::Signs,
             },
@@ -174,6 +175,7 @@ impl PermutationTest {
         }
     }
 
+    #[inline(never)]
     fn triangle(&self, response_shuffled: f64) -> Triangle {
         let people = &self.data.people;
         let condition = self.question.condition().map(|condition| Standard::for_shuffling(condition, people));

@@ -20,6 +20,7 @@ pub struct Conditional {
 }
 
 impl Conditional {
+    #[inline(never)]
     pub fn new(data: &Data, fits: &Fits, is_exact: bool) -> Self {
         let Data { response, shuffled, strata, people, .. } = data;
         let rows = 0..people.len();

@@ -6,6 +6,7 @@
 use super::tally::Entry;
 use super::{Covariance, conditional::LEAST_RESIDUAL};
 use crate::cpt::model::{Data, Fits};
+use wide::f64x2;
 
 /// How many curves there are.
 pub const COUNT: usize = 2;
@@ -13,11 +14,22 @@ pub const COUNT: usize = 2;
 const THRESHOLD: f64 = 4.0;
 /// Further out than so many standard deviations the curves are flat, so that no one row decides them.
 const REACH: f64 = 3.0;
+/// The V is lowered by this, and the wave rises this steeply up to its crest. Under a normal law they then have no mean
+/// and no slope.
+const V_DEPTH: f64 = 0.8;
+const WAVE_SLOPE: f64 = 2.2;
+const WAVE_CREST: f64 = 0.6;
+const SHAPE: [f64; 6] = [-REACH, REACH, -WAVE_CREST, WAVE_CREST, V_DEPTH, WAVE_SLOPE];
 
-/// The curves at a standardised residual. Under a normal law they have no mean and no slope.
+/// The curves at a standardised residual.
 pub fn of(residual: f64) -> [f64; COUNT] {
-    let near = residual.clamp(-REACH, REACH);
-    [near.abs() - 0.8, 2.2 * near.clamp(-0.6, 0.6) - near]
+    of_two(f64x2::splat(residual), &SHAPE.map(f64x2::splat)).map(|curve| curve.to_array()[0])
+}
+
+#[inline(always)]
+fn of_two(residuals: f64x2, &[least, most, trough, crest, depth, slope]: &[f64x2; 6]) -> [f64x2; COUNT] {
+    let near = residuals.fast_max(least).fast_min(most);
+    [near.abs() - depth, slope * near.fast_max(trough).fast_min(crest) - near]
 }
 
 /// What one curve adds to the statistic.
@@ -38,6 +50,7 @@ pub struct Curves {
 
 impl Curves {
     /// Nothing if the shuffled column has labels.
+    #[inline(never)]
     pub fn new(data: &Data, fits: &Fits, is_exact: bool) -> Option<Self> {
         let Data { response, shuffled, strata, people, .. } = data;
         if shuffled.levels.is_some() {
@@ -73,17 +86,26 @@ impl Curves {
     }
 
     /// The evidence in `L` copies at once.
+    #[inline(never)]
     pub fn of<const L: usize>(&self, entries: impl Iterator<Item = Entry<L>>) -> [f64; L] {
-        let mut sums = vec![[[[0.0; L]; 2]; COUNT]; self.columns];
+        // V8 rebuilds a vector constant from scalars at every use. Hidden from it, they stay in registers.
+        let shape = std::hint::black_box(SHAPE.map(f64x2::splat));
+        // For each column, and each two copies: each curve's sums of terms and of their squares.
+        let couples = L.div_ceil(2);
+        let mut sums = vec![[[f64x2::ZERO; 2]; COUNT]; self.columns * couples];
         for (row, values, people) in entries {
-            let [centre, scale] = self.scales[row as usize];
-            let curves = values.map(|value| of((f64::from(value) - centre) * scale));
-            for (sums, residual) in sums.iter_mut().zip(&self.residuals[row as usize * self.columns..]) {
-                for (curve, [terms, squares]) in sums.iter_mut().enumerate() {
-                    for copy in 0..L {
-                        let product = curves[copy][curve] * (residual * people);
-                        terms[copy] += product;
-                        squares[copy] += product * product;
+            let [centre, scale] = self.scales[row as usize].map(f64x2::splat);
+            let residuals = &self.residuals[row as usize * self.columns..];
+            for (sums, residual) in sums.chunks_exact_mut(couples).zip(residuals) {
+                let weight = f64x2::splat(residual * people);
+                for (couple, sums) in sums.iter_mut().enumerate() {
+                    let two = f64x2::from([0, 1].map(|at| f64::from(values[(2 * couple + at) % L])));
+                    for ([terms, squares], curve) in
+                        sums.iter_mut().zip(of_two((two - centre) * scale, &shape))
+                    {
+                        let product = curve * weight;
+                        *terms += product;
+                        *squares += product * product;
                     }
                 }
             }
@@ -91,9 +113,10 @@ impl Curves {
         std::array::from_fn(|copy| {
             let of_curve = |at: usize| {
                 let (column, curve) = (at / COUNT, at % COUNT);
-                let [terms, squares] = &sums[column][curve];
-                let variance = self.variances.as_ref().map_or(squares[copy], |known| known[column][curve]);
-                evidence(Covariance { sum: terms[copy], variance })
+                let [sum, squares] =
+                    sums[column * couples + copy / 2][curve].map(|two| two.to_array()[copy % 2]);
+                let variance = self.variances.as_ref().map_or(squares, |known| known[column][curve]);
+                evidence(Covariance { sum, variance })
             };
             (0..self.columns * COUNT).map(of_curve).sum()
         })

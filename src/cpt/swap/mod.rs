@@ -4,99 +4,82 @@
 //! T and natural parameter η. So it needs no n×n matrix of densities. The chain walks from the observed data to a
 //! hub, and from there to each copy (Besag and Clifford 1989), which is valid after any number of steps.
 
+pub mod bits;
 pub mod coins;
+mod labels;
+mod numbers;
 mod plan;
 
 pub use plan::Plan;
 
 use super::BATCH;
+use super::standard::code;
 use crate::random::Generator;
+use bits::Bits;
 use bytemuck::cast;
-use coins::{Coins, LOG_ODDS_SCALE, Uniforms};
-use std::array::from_fn;
 use wide::f32x4;
 
-/// The value in one seat, in each copy of a batch.
-type Seat = [f32x4; BATCH / 4];
-
-/// η for each seat, scaled for the coins.
+/// η for each seat.
 pub enum Natural {
-    /// T(c) = c: a normal of one variance, or two labels coded 0 and 1.
+    /// T(c) = c: a normal of one variance.
     Linear(Vec<f32>),
     /// T(c) = (c, c²): a normal whose variance varies.
     Quadratic(Vec<[f32; 2]>),
-    /// T(c) is the indicators of this many labels.
-    Levels(usize, Vec<f32>),
-}
-
-fn scaled(parameter: f64) -> f32 {
-    (parameter * LOG_ODDS_SCALE) as f32
+    /// T(c) is the indicators of a few labels.
+    FewLabels(labels::Odds),
+    /// The same for any number of labels.
+    ManyLabels(Vec<Box<[f32]>>),
 }
 
 impl Natural {
     /// For a law with one natural parameter a row.
     pub fn linear(parameters: impl Iterator<Item = f64>) -> Self {
-        Self::Linear(parameters.map(scaled).collect())
+        Self::Linear(parameters.map(|parameter| parameter as f32).collect())
     }
 
     /// For a normal law whose variance differs from row to row.
     pub fn quadratic(parameters: impl Iterator<Item = [f64; 2]>) -> Self {
-        Self::Quadratic(parameters.map(|pair| pair.map(scaled)).collect())
+        Self::Quadratic(parameters.map(|pair| pair.map(|parameter| parameter as f32)).collect())
     }
 
-    /// From the log chance of each label, seat by seat.
+    /// From the log chance of each of two or more labels, seat by seat.
     pub fn levels(count: usize, log_chances: impl Iterator<Item = f64>) -> Self {
-        Self::Levels(count, log_chances.map(scaled).collect())
+        let log_chances: Vec<f64> = log_chances.collect();
+        if count <= labels::MOST {
+            return Self::FewLabels(labels::Odds::new(count, &log_chances));
+        }
+        let of_seat = |seat: &[f64]| seat.iter().map(|&log| log as f32).collect();
+        Self::ManyLabels(log_chances.chunks_exact(count).map(of_seat).collect())
     }
 }
 
 /// A batch of arrangements on their way.
 pub struct Walk {
-    seats: Vec<Seat>,
-    uniforms: Uniforms,
+    seats: Seats,
+    bits: Bits,
+}
+
+enum Seats {
+    Numbers(Vec<numbers::Seat>),
+    Labels(Vec<labels::Seat>),
 }
 
 impl Walk {
-    fn from(start: &[f32], random: &mut Generator) -> Self {
-        Self {
-            seats: start.iter().map(|&value| [f32x4::splat(value); BATCH / 4]).collect(),
-            uniforms: Uniforms::new(random),
-        }
-    }
-
     /// Each seat's value in every copy.
     pub fn copies(&self) -> impl Iterator<Item = [f32; BATCH]> {
-        self.seats.iter().map(|&seat| cast(seat))
+        let (numbers, labels): (&[_], &[_]) = match &self.seats {
+            Seats::Numbers(seats) => (seats, &[]),
+            Seats::Labels(seats) => (&[], seats),
+        };
+        numbers.iter().map(|&seat| cast(seat)).chain(labels.iter().map(|&seat| labels::values(seat)))
     }
 
     /// The values of the batch's first copy.
     pub fn first_copy(&self) -> Vec<f32> {
-        self.seats.iter().map(|seat| seat[0].to_array()[0]).collect()
-    }
-
-    /// `odds_for` takes two seats, and gives the scaled log odds of swapping the values in them.
-    #[inline(always)]
-    fn sweep<Odds: Fn(f32x4, f32x4) -> f32x4>(
-        &mut self,
-        plan: &Plan,
-        cut: usize,
-        odds_for: impl Fn(usize, usize) -> Odds,
-    ) {
-        // Copied out so that the generator's state can stay in registers.
-        let coins = Coins::default();
-        let mut uniforms = self.uniforms;
-        let seats = self.seats.as_mut_slice();
-        plan.for_each_pair(cut, |i, j| {
-            let odds = odds_for(i, j);
-            let first = seats[i];
-            let second = seats[j];
-            let uniforms: Seat = cast([uniforms.draw(), uniforms.draw()]);
-            let heads = |lanes: usize| coins.heads(odds(first[lanes], second[lanes]), uniforms[lanes]);
-            let change: Seat = from_fn(|lanes| (first[lanes] ^ second[lanes]) & heads(lanes));
-            seats[i] = from_fn(|lanes| first[lanes] ^ change[lanes]);
-            seats[j] = from_fn(|lanes| second[lanes] ^ change[lanes]);
-        });
-        self.uniforms = uniforms;
+        match &self.seats {
+            Seats::Numbers(seats) => seats.iter().map(|seat| seat[0].as_array()[0]).collect(),
+            Seats::Labels(seats) => seats.iter().map(|seat| seat.as_array()[0].into()).collect(),
+        }
     }
 }
 
@@ -116,7 +99,7 @@ impl Chain {
         random: &mut Generator,
         mut watch: impl FnMut(usize, &Walk),
     ) -> Vec<f32> {
-        let mut walk = Walk::from(observed, random);
+        let mut walk = self.start(observed, random);
         for cut in self.plan.inward() {
             self.step(&mut walk, cut);
             watch(cut, &walk);
@@ -126,36 +109,48 @@ impl Chain {
 
     /// Walks a batch of copies from the hub.
     pub fn batch(&self, hub: &[f32], random: &mut Generator) -> Walk {
-        let mut walk = Walk::from(hub, random);
+        let mut walk = self.start(hub, random);
         self.plan.outward().for_each(|cut| self.step(&mut walk, cut));
         walk
     }
 
-    // Kept out of line: an engine optimises a function between calls, never during one.
-    #[inline(never)]
-    fn step(&self, walk: &mut Walk, cut: usize) {
-        match &self.natural {
-            Natural::Linear(slopes) => walk.sweep(&self.plan, cut, |i, j| {
-                let slope = f32x4::splat(slopes[i] - slopes[j]);
-                move |first, second| (second - first) * slope
-            }),
-            Natural::Quadratic(pairs) => walk.sweep(&self.plan, cut, |i, j| {
-                let [slope, curve] = [0, 1].map(|term| f32x4::splat(pairs[i][term] - pairs[j][term]));
-                move |first, second| (second - first) * (slope + (first + second) * curve)
-            }),
-            Natural::Levels(count, table) => walk.sweep(&self.plan, cut, |i, j| {
-                let here = &table[i * count..][..*count];
-                let there = &table[j * count..][..*count];
-                let lean = move |codes: f32x4| {
-                    f32x4::from(
-                        codes
-                            .fast_trunc_int()
-                            .to_array()
-                            .map(|code| here[code as usize] - there[code as usize]),
-                    )
-                };
-                move |first, second| lean(second) - lean(first)
-            }),
+    fn start(&self, values: &[f32], random: &mut Generator) -> Walk {
+        let seats = match self.natural {
+            Natural::FewLabels(_) => {
+                Seats::Labels(values.iter().map(|&value| labels::Seat::splat(code(value) as u8)).collect())
+            }
+            _ => Seats::Numbers(values.iter().map(|&value| [f32x4::splat(value); BATCH / 4]).collect()),
+        };
+        Walk { seats, bits: Bits::new(random) }
+    }
+
+    fn step(&self, Walk { seats, bits }: &mut Walk, cut: usize) {
+        let plan = &self.plan;
+        match (&self.natural, seats) {
+            (Natural::Linear(slopes), Seats::Numbers(seats)) => {
+                numbers::step(plan, cut, seats, slopes, bits, |here, there| {
+                    let slope = f32x4::splat(*here) - f32x4::splat(*there);
+                    move |first, second| (second - first) * slope
+                });
+            }
+            (Natural::Quadratic(pairs), Seats::Numbers(seats)) => {
+                numbers::step(plan, cut, seats, pairs, bits, |here, there| {
+                    let [slope, curve] =
+                        [0, 1].map(|term| f32x4::splat(here[term]) - f32x4::splat(there[term]));
+                    move |first, second| (second - first) * (slope + (first + second) * curve)
+                });
+            }
+            (Natural::ManyLabels(table), Seats::Numbers(seats)) => {
+                numbers::step(plan, cut, seats, table, bits, |here, there| {
+                    let there = &there[..here.len()];
+                    let lean = move |values: f32x4| {
+                        f32x4::from(values.to_array().map(code).map(|label| here[label] - there[label]))
+                    };
+                    move |first, second| lean(second) - lean(first)
+                });
+            }
+            (Natural::FewLabels(odds), Seats::Labels(seats)) => odds.step(plan, cut, seats, bits),
+            _ => unreachable!("a walk starts with the seats that its chain needs"),
         }
     }
 }

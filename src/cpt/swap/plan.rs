@@ -6,6 +6,10 @@
 use crate::random::Generator;
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use std::ops::Range;
+
+/// The most pairs in a run.
+pub const RUN: usize = 256;
 
 /// The pairings of every step.
 #[derive(Clone, Debug)]
@@ -18,19 +22,36 @@ pub struct Plan {
 
 impl Plan {
     /// It is drawn without sight of the data, as the test's validity requires.
+    #[inline(never)]
     pub fn new(rows: usize, steps: usize, random: &mut Generator) -> Self {
         let mut seating: Vec<u32> = (0..rows as u32).collect();
         seating.shuffle(random);
         Self { seating, cuts: (0..steps).map(|_| random.random_range(0..rows as u32) as usize).collect() }
     }
 
+    /// What is in the seats, put back in the order of the rows.
+    #[inline(never)]
+    pub fn by_row<T: Copy + Default>(&self, by_seat: impl Iterator<Item = T>) -> Vec<T> {
+        let mut by_row = vec![T::default(); self.seating.len()];
+        by_seat.enumerate().for_each(|(seat, value)| by_row[self.seating[seat] as usize] = value);
+        by_row
+    }
+
+    /// The step that cuts at `cut`, in runs of pairs.
+    pub(super) fn runs(&self, cut: usize) -> impl Iterator<Item = Run> + use<> {
+        [(0, cut), (cut, self.seating.len())].into_iter().flat_map(|(start, end)| {
+            let pairs = (end - start) / 2;
+            (0..pairs).step_by(RUN).map(move |from| {
+                let to = pairs.min(from + RUN);
+                Run([start + from..start + to, end - to..end - from])
+            })
+        })
+    }
+
     /// The pairs of seats in the step that cuts at `cut`.
-    #[inline(always)]
     pub fn for_each_pair(&self, cut: usize, mut visit: impl FnMut(usize, usize)) {
-        for (start, end) in [(0, cut), (cut, self.seating.len())] {
-            for offset in 0..(end - start) / 2 {
-                visit(start + offset, end - 1 - offset);
-            }
+        for Run([left, right]) in self.runs(cut) {
+            left.zip(right.rev()).for_each(|(i, j)| visit(i, j));
         }
     }
 
@@ -43,5 +64,22 @@ impl Plan {
     /// The steps from the hub to a copy.
     pub fn outward(&self) -> impl Iterator<Item = usize> {
         self.cuts.iter().copied()
+    }
+}
+
+/// Two rows of seats that face each other: the first of one is paired with the last of the other.
+pub struct Run([Range<usize>; 2]);
+
+impl Run {
+    pub fn pairs(&self) -> usize {
+        self.0[0].len()
+    }
+
+    pub fn sides<'a, T>(&self, by_seat: &'a [T]) -> [&'a [T]; 2] {
+        self.0.clone().map(|side| &by_seat[side])
+    }
+
+    pub fn sides_mut<'a, T>(&self, by_seat: &'a mut [T]) -> [&'a mut [T]; 2] {
+        by_seat.get_disjoint_mut(self.0.clone()).expect("the sides of a run are apart")
     }
 }

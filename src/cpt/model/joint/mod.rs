@@ -41,6 +41,7 @@ impl Joint {
     }
 
     /// Chooses terms for the `conditions`, by what the two columns of `data` need.
+    #[inline(never)]
     pub fn new(data: &Data, conditions: &[Variable]) -> Result<Self> {
         let mut builder = Builder::new(data, conditions)?;
         // An edge passes for part of a corner, and a corner for part of an edge, so each is sought without the other.
