@@ -222,6 +222,17 @@ test("the effect is the planted gap, and the drivers say where it lies", async (
   assert.ok(drivers[2].share > 0.9);
 });
 
+test("a large table's labels are tallied alike in a batch and alone", async () => {
+  const { outcome, group, prediction } = await simulate({ rows: 20_000, seed: 3 });
+  for (const cuts of [[0], [-1, 0, 0.5, 1.5]]) {
+    const labels = Array.from(group, (value) => `g${cuts.filter((cut) => value > cut).length}`);
+    for (const statistic of ["conditional", "r2"]) {
+      const result = await run(table(outcome, labels, prediction), { statistic, permutations: 16 });
+      near(result.diagnostics.mixing.trace[0].statistic, result.statistic, 1e-9);
+    }
+  }
+});
+
 test("warnings say when the test cannot be trusted, and are silent when it can", async () => {
   const noise = await simulate({ rows: 500, outcomeToGroup: 0, outcomeToPrediction: 0, seed: 6 });
   const shaped = (shape) =>
