@@ -33,6 +33,7 @@ async function loadSlides(slides: PlacedSlide[], { lang, chapters }: Compiled): 
 async function loadFront(compiled: Compiled): Promise<DocumentFragment> {
   const front = await BUILT_IN.front.load();
   const contents = front.getElementById("contents") as HTMLElement;
+  contents.classList.add("own");
   contents.querySelector(".notes")?.remove();
   return fragmentOf([coverOf(compiled), contents]);
 }

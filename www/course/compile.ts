@@ -48,7 +48,7 @@ export function nameFrom(title: string): string {
   const words =
     title
       .normalize("NFKD")
-      .replace(/\p{M}/gu, "")
+      .replace(/[\p{M}'’]/gu, "")
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
   return words

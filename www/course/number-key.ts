@@ -1,9 +1,9 @@
 // The right answer to a question that asks for a number, and whether a typed one agrees with it.
-import { amount, fixed, percent, pValue, signedPoints } from "../views/format.js";
+import { amount, fixed, percent, points, pValue, signedPoints } from "../views/format.js";
 import { readNumber, type TypedNumber } from "./typed-number.js";
 
-/** What is asked for: any number, a share from 0 to 1, a difference of two shares, or a p-value. */
-export const UNITS = ["number", "share", "gap", "p"] as const;
+/** What is asked for: any number, a share from 0 to 1, a difference of two shares, that difference's size, or a p-value. */
+export const UNITS = ["number", "share", "gap", "size", "p"] as const;
 export type Unit = (typeof UNITS)[number];
 
 export interface NumberKey {
@@ -47,8 +47,10 @@ export function keyOfP(p: number, shuffles: number): NumberKey {
 }
 
 /** What a typed number may plainly mean. The likeliest comes first. */
-function meanings({ values, isPercent }: TypedNumber, unit: Unit): number[] {
+function meanings(number: TypedNumber, unit: Unit): number[] {
+  const { values, isPercent } = number;
   return values.flatMap((value) => {
+    if (unit === "size") return meanings({ ...number, values: [Math.abs(value)] }, "gap");
     if (isPercent) return [value / 100];
     if (unit === "share") return Math.abs(value) > 1 ? [value / 100] : [value];
     // A gap is asked for in points, but 0.042 is a fair way to write 4.2 of them.
@@ -60,6 +62,7 @@ function meanings({ values, isPercent }: TypedNumber, unit: Unit): number[] {
 export function shown(value: number, unit: Unit): string {
   if (unit === "share") return percent(value);
   if (unit === "gap") return `${signedPoints(value)} points`;
+  if (unit === "size") return `${points(value)} points`;
   if (unit === "p") return pValue(value);
   const exact = String(Number(value.toPrecision(6)));
   return exact.includes("e") ? amount(value) : fixed(value, exact.split(".")[1]?.length ?? 0);

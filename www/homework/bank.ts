@@ -107,7 +107,7 @@ export const BANK: Record<string, BankEntry> = {
       ],
       [
         "## Thresholds for equal opportunity",
-        `Under the plot of thresholds, press **Opportunity**. Which threshold does ${group.text} get?`,
+        `Under **Move the thresholds**, press **Opportunity**. Which threshold does ${group.text} get?`,
         `@number threshold of ${group.code} under opportunity`,
       ],
       [

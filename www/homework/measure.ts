@@ -32,7 +32,7 @@ export const UNIT_OF: Record<Subject["kind"], Unit> = {
   rate: "share",
   minus: "gap",
   over: "number",
-  criterion: "gap",
+  criterion: "size",
   threshold: "number",
   p: "p",
 };

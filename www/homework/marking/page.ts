@@ -21,6 +21,10 @@ const TABS = { class: "Gradebook", missed: "What was missed", task: "By task", s
 const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 const EMPTY: Pile = { keys: [], received: [], setAside: [] };
 
+const NOT_KEPT = "This browser is not keeping your marks. Press “Save the marking” before you reload or close this tab.";
+
+const note = (text: string): TemplateResult => html`<p class="note" role="status">${text}</p>`;
+
 interface Place {
   tab: keyof typeof TABS;
   task?: number;
@@ -224,8 +228,8 @@ export class Marking extends LitElement {
       </div>
       <div class="stack">
         ${errorNote(error)}
-        ${this.#records.isFailing ? html`<p class="note" role="status">This browser is not keeping your marks. Press “Save the marking” before you reload or close this tab.</p>` : nothing}
-        ${waiting.length > 0 ? html`<p class="note" role="status">${counted(waiting.length, "hand-in")} for ${quoted(waiting[0]?.title ?? "")}. Now bring the key that was saved with that homework.</p>` : nothing}
+        ${this.#records.isFailing ? note(NOT_KEPT) : nothing}
+        ${waiting.length > 0 ? note(`${counted(waiting.length, "hand-in")} for ${quoted(waiting[0]?.title ?? "")}. Now bring the key that was saved with that homework.`) : nothing}
         ${this.#book ? nothing : this.#unmarkedFiles()}
       </div>
       ${this.#book ? this.#gradebook(this.#book) : nothing}

@@ -21,6 +21,7 @@ const EXAMPLES: Record<Unit, string> = {
   number: "A number",
   share: "Such as 42% or 0.42",
   gap: "Such as −4.2",
+  size: "Such as 4.2",
   p: "Such as 0.03",
 };
 
