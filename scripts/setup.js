@@ -3,17 +3,12 @@ import "./check-node.js";
 import { spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { attempt, cache, onPath, root, run, stop } from "./shell.js";
+import { attempt, cache, onPath, root, runBeside, stop } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
 
-export function setUp() {
-  installPackages();
-  useToolchain();
-}
-
-function installPackages() {
+export async function installPackages() {
   const installed = join(root, "node_modules", ".package-lock.json");
   const wanted = join(root, "package-lock.json");
   // npm runs `prepare` once it has installed the packages itself.
@@ -21,7 +16,7 @@ function installPackages() {
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(wanted).mtimeMs) return;
   // The flags of an outer `npm install --global` or `npm pack --dry-run` come down through the environment.
   const own = ["--include=dev", "--dry-run=false", "--global=false", "--location=project"];
-  run("npm", ["ci", "--ignore-scripts", "--no-audit", ...own], { shell: process.platform === "win32" });
+  await runBeside("npm", ["ci", "--ignore-scripts", "--no-audit", ...own], { shell: process.platform === "win32" });
 }
 
 function hasWasmTarget() {
@@ -30,7 +25,7 @@ function hasWasmTarget() {
 }
 
 /** Leaves the toolchain first on this process's PATH. */
-function useToolchain() {
+export function useToolchain() {
   if (hasWasmTarget()) return;
   const prefix = join(cache, "rust");
   // micromamba comes before rustup, which hangs where only package registries can be reached.

@@ -2,6 +2,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { setPriority } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -36,10 +37,12 @@ export const run = (program, parameters, options) => {
  * Like `run`, but others may run meanwhile.
  * @param {string} program
  * @param {string[]} parameters
- * @param {import("node:child_process").SpawnOptions} [options]
+ * @param {import("node:child_process").SpawnOptions & { priority?: number }} [options]
  */
-export async function runBeside(program, parameters, options = {}) {
-  const [status] = await once(spawn(program, parameters, { cwd: root, stdio: ["ignore", 2, 2], ...options }), "exit");
+export async function runBeside(program, parameters, { priority, ...options } = {}) {
+  const child = spawn(program, parameters, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+  if (priority && child.pid) setPriority(child.pid, priority);
+  const [status] = await once(child, "exit");
   if (status !== 0) stop(`Failed: ${program} ${parameters.join(" ")}`);
 }
 

@@ -1,8 +1,8 @@
 // `npm run study`: the size and power of the permutation test.
-import { setUp } from "./setup.js";
+import { useToolchain } from "./setup.js";
 import { run } from "./shell.js";
 
-setUp();
+useToolchain();
 run("cargo", ["run", "--locked", "--release", "--example", "study", "--", ...process.argv.slice(2)], {
   stdio: "inherit",
 });

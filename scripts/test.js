@@ -1,11 +1,14 @@
 // `npm test`: builds, then runs the Rust, API and browser tests.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { root, run } from "./shell.js";
+import { root, run, runBeside } from "./shell.js";
 
 await import("./build.js");
 const { installBrowsers } = await import("./browser.js");
+// Installing mostly waits, so the Rust tests compile meanwhile.
+const compiled = runBeside("cargo", ["test", "--locked", "--test", "core", "--no-run"]);
 installBrowsers();
+await compiled;
 
 run("cargo", ["test", "--locked", "--test", "core"], { stdio: "inherit" });
 run("cargo", ["test", "--locked", "--doc"], { stdio: "inherit" });
