@@ -72,7 +72,8 @@ for (const { place, code } of examplesIn("python")) {
 }
 
 test("no example is in a language that would go unrun", () => {
-  const known = ["js", "sh", "python", "html", "text"];
+  // tests/api/course.test.js and tests/browser/homework.test.js make the Markdown and the YAML.
+  const known = ["js", "sh", "python", "html", "text", "markdown", "yaml"];
   assert.deepEqual(
     EXAMPLES.filter(({ language }) => !known.includes(language)).map(({ place }) => place),
     [],

@@ -1,0 +1,104 @@
+// Homework for a large class on a real table, and the teaching pages on a phone, on a host and with no storage.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { root } from "../../scripts/shell.js";
+import { goTo, launch, PHONE, PROJECTOR, SINGLE_FILE, saved, settled, slidesOf } from "../support/browser.js";
+import { serveSite } from "../support/command.js";
+import { bring, EXAMPLE, grades, handIn, heldIn, makeCourse, onDisk, openAt, problems, sample, setHomework, write } from "../support/course.js";
+import { overflowing, violations } from "../support/inspect.js";
+import { button, choose } from "../support/lab.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const adult = readFileSync(join(root, "www", "data", "adult_predictions.csv"), "utf8");
+
+/** Worked out here, from the rows. */
+function womensRates(table) {
+  const [header, ...rows] = table.trim().split("\n").map((line) => line.match(/"[^"]*"|[^,]+/g).map((cell) => cell.replaceAll('"', "")));
+  const [sex, income, score] = ["sex", "income", "score"].map((name) => header.indexOf(name));
+  const share = (some) => some.filter((row) => row[score].replace(",", ".") >= 0.5).length / some.length;
+  const women = rows.filter((row) => row[sex] === "Female");
+  return [share(women), share(women.filter((row) => row[income] === ">50K"))];
+}
+
+test("120 students get samples of Adult, saved with decimal commas, and are marked with progress", async (t) => {
+  const { page, errors } = await openAt(browser, "#homework");
+  await bring(page, { "adult.csv": `Incomes\n\n${adult.replaceAll(",", ";").replaceAll(".", ",")}` });
+  const table = "table:\n  file: adult.csv\n  group: Sex\n  outcome: income\n  prediction: score\n  positive: '>50K'\nconfounder: race";
+  await write(page, `---\n${table}\n---\n@use rates gaps ratio test thresholds confounder remedy`);
+  assert.deepEqual(await problems(page), []);
+  let began = performance.now();
+  const { sheets, key } = await setHomework(page, "120");
+  t.diagnostic(`Set in ${Math.round(performance.now() - began)} ms`);
+  assert.equal(new Set(sheets.map((sheet) => heldIn(sheet).table)).size, 120);
+
+  const files = sheets.map((sheet, at) => {
+    const rates = womensRates(heldIn(sheet).table).map((rate) => (at % 3 === 0 ? rate + 0.01 : rate));
+    return [`${at}.html`, handIn(sheet, [`${(100 * rates[0]).toFixed(1)}%`, rates[1].toFixed(3).replace(".", ",")])];
+  });
+  const marker = await openAt(browser, "#marking");
+  await marker.page.evaluate(() => {
+    const note = () => Object.assign(window, document.querySelector("progress") && { hasShownProgress: true });
+    new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+  });
+  began = performance.now();
+  await bring(marker.page, { ...Object.fromEntries(files), "key.json": key });
+  t.diagnostic(`Marked in ${Math.round(performance.now() - began)} ms`);
+  assert.deepEqual((await grades(marker.page)).map(([, total]) => total), sheets.map((_, at) => (at % 3 === 0 ? "0" : "2")));
+  assert.equal(await marker.page.evaluate(() => window.hasShownProgress), true);
+  assert.deepEqual([...errors, ...marker.errors], []);
+});
+
+test("the example's slides fit a projector and a phone, and can be used by all", async () => {
+  const { url } = makeCourse(readFileSync(join(EXAMPLE, "course.md")));
+  for (const screen of [PROJECTOR, PHONE]) {
+    const { page } = await openAt(browser, "", url, screen);
+    for (const id of await slidesOf(page)) {
+      await goTo(page, `#/${id}`);
+      assert.deepEqual([...(await page.$eval(`#${id}`, overflowing)), ...(await violations(page, `#${id}`))], [], id);
+    }
+  }
+});
+
+test("the editors, the tasks and the gradebook fit a phone", async () => {
+  const { page } = await openAt(browser, "", SINGLE_FILE, PHONE);
+  const handedIn = { "hand-in.html": sample("hand-in-1.html") };
+  const key = { "key.json": sample("key-1.json") };
+  const views = { course: { "course.html": sample("course-1.html") }, homework: key, lab: handedIn, marking: { ...key, ...handedIn } };
+  for (const [view, files] of Object.entries(views)) {
+    await goTo(page, `#${view}`);
+    await bring(page, files);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width, view);
+    assert.deepEqual(await violations(page, "main"), [], view);
+  }
+});
+
+test("the site's editor saves a course that opens from disk", async (t) => {
+  const server = await serveSite();
+  t.after(server.stop);
+  const { page, errors } = await openAt(browser, "#course", server.url);
+  await choose(page, "Start from…", "The example course");
+  const shown = await openAt(browser, "#/the-audit", onDisk(await saved(page, button(page, "Save the course"))));
+  assert.match(await shown.page.locator("#the-audit .caption").innerText(), /a gap of [\d.]+ points/);
+  assert.deepEqual([...errors, ...shown.errors], []);
+});
+
+test("a browser that keeps nothing says so, and everything still works", async () => {
+  const { page, context, errors } = await openAt(browser, "#lab");
+  await context.addInitScript(() => Object.defineProperty(window, "indexedDB", { get: () => undefined }));
+  await page.reload();
+  await settled(page);
+  await bring(page, { "hand-in.html": sample("hand-in-1.html") });
+  await page.getByText("This browser is not keeping your answers").waitFor();
+  await goTo(page, "#course");
+  await page.getByText("This browser is not keeping your draft").waitFor();
+  await goTo(page, "#marking");
+  await bring(page, { "key.json": sample("key-1.json") });
+  await bring(page, { "hand-in.html": sample("hand-in-1.html") });
+  await page.getByText("This browser is not keeping your marks").waitFor();
+  assert.equal((await grades(page))[0][1], "2.5");
+  assert.deepEqual(errors, []);
+});
