@@ -16,7 +16,10 @@ function assertJudged(key, verdicts) {
 
 test("a rate is right in any plain spelling, and one that is not plain is left to a person", () => {
   assertJudged(keyAround("share", 0.4213, 0.005), [
-    [true, "0.42|42%|0,42|.42|42,1 %|42|21/50|21 out of 50|TPR = 0.421|≈ 42 per cent|0.42.|４２％|4.2e-1|0,421|about 42%"],
+    [
+      true,
+      "0.42|42%|0,42|.42|42,1 %|42|21/50|21 out of 50|TPR = 0.421|≈ 42 per cent|0.42.|４２％|4.2e-1|0,421|about 42%",
+    ],
     [false, "0.43|58%|-0.42|4.2|0|21/40|>0.5"],
     [undefined, "0.42 or 0.58|forty-two|0.42%|<0.5|1/0|0.4-0.5|=A1|1e999|4 2"],
   ]);
@@ -27,17 +30,35 @@ test("a gap keeps its sign, and a size has none", () => {
     [true, "-4.2|−4,2|– 4.2 pp|-4.2%|-0.042|-4 points|-4.2 percentage points"],
     [false, "4.2|+0.042|-42|-0.42|-5"],
   ]);
-  assertJudged(keyAround("size", 0.008, 0.005), [[true, "0.8|-0.8|0.008|0.8 points"], [false, "8|0.08"]]);
+  assertJudged(keyAround("size", 0.008, 0.005), [
+    [true, "0.8|-0.8|0.008|0.8 points"],
+    [false, "8|0.08"],
+  ]);
 });
 
 test("a plain number's ends are right, and thousands may be grouped", () => {
-  assertJudged(keyAround("number", 0.42, 0.01), [[true, "0.41|0.43|42%"], [false, "0.4301"], [undefined, "42"]]);
-  assertJudged(keyAround("number", 1234.5, 1), [[true, "1,234|1,234.5|1.234,5|1 234,5|1'234.5"], [false, "1,23"]]);
+  assertJudged(keyAround("number", 0.42, 0.01), [
+    [true, "0.41|0.43|42%"],
+    [false, "0.4301"],
+    [undefined, "42"],
+  ]);
+  assertJudged(keyAround("number", 1234.5, 1), [
+    [true, "1,234|1,234.5|1.234,5|1 234,5|1'234.5"],
+    [false, "1,23"],
+  ]);
 });
 
 test("a p-value may be rounded, or given as a small bound", () => {
-  assertJudged(keyOfP(0.0001, 10_000), [[true, "0.001|p < 0.001|p<.01|0|0.00"], [false, "0.05|0.01"], [undefined, "p < 0.05"]]);
-  assertJudged(keyOfP(0.3, 10_000), [[true, "0.3|p = 0,27|33%"], [false, "0|0.2|0.4|p < 0.001"], [undefined, "p > 0.05"]]);
+  assertJudged(keyOfP(0.0001, 10_000), [
+    [true, "0.001|p < 0.001|p<.01|0|0.00"],
+    [false, "0.05|0.01"],
+    [undefined, "p < 0.05"],
+  ]);
+  assertJudged(keyOfP(0.3, 10_000), [
+    [true, "0.3|p = 0,27|33%"],
+    [false, "0|0.2|0.4|p < 0.001"],
+    [undefined, "p > 0.05"],
+  ]);
 });
 
 /** The chance of each count of shuffles that reach the observed statistic. */
@@ -57,7 +78,8 @@ test("by enumeration, an honest p-value is marked wrong less than once in 1,000"
     for (const [reached, chance] of binomial(10_000, p).entries()) {
       if (chance < 1e-9) continue;
       const { low, high } = keyOfP((reached + 1) / 10_001, 10_000);
-      for (const [k, own] of students.entries()) if ((k + 1) / 1001 < low || (k + 1) / 1001 > high) wrong += chance * own;
+      for (const [k, own] of students.entries())
+        if ((k + 1) / 1001 < low || (k + 1) / 1001 > high) wrong += chance * own;
     }
     assert.ok(wrong < 0.001, `at p = ${p}, ${wrong}`);
   }
@@ -75,7 +97,10 @@ test("a roster is read as platforms and spreadsheets write it", () => {
     "Student A <a@example.org>\n\nStudent B <b@example.org>",
   ])
     assert.deepEqual(readClass(text).students, students, text);
-  assert.deepEqual(readClass("A, Student\nStudent 2").students.map(({ name }) => name), ["A, Student", "Student 2"]);
+  assert.deepEqual(
+    readClass("A, Student\nStudent 2").students.map(({ name }) => name),
+    ["A, Student", "Student 2"],
+  );
   assert.match(readClass("Student A\nstudent  a").reading, /is listed twice/);
   assert.equal(readClass("Student A, 1\nStudent A, 2").students.length, 2);
 });

@@ -56,7 +56,10 @@ test("every fault is given with its line and the nearest right name, and nothing
 });
 
 test("front matter that cannot be read, or is of a later version, is named", () => {
-  assert.match(makeCourse("---\nlang: en\ntitle: Week 1: rates\n---\n").stderr, /line 3: The front matter cannot be read/);
+  assert.match(
+    makeCourse("---\nlang: en\ntitle: Week 1: rates\n---\n").stderr,
+    /line 3: The front matter cannot be read/,
+  );
   assert.match(makeCourse("---\nversion: 2\n---\n").stderr, /line 2: This file is in version “2”/);
 });
 
@@ -68,16 +71,19 @@ test("a file as Windows saves it, in other letter cases, gives the same slides",
 });
 
 test("rules and commands within code and comments are text", () => {
-  const markdown = "## One\n\n```\n---\n@use nothing\n```\n\n<!--\n---\n@use nothing\n-->\n\nIt costs $5 or $10. Ask @someone.";
+  const markdown =
+    "## One\n\n```\n---\n@use nothing\n```\n\n<!--\n---\n@use nothing\n-->\n\nIt costs $5 or $10. Ask @someone.";
   assert.equal(JSON.parse(makeCourse(markdown, {}, ["--json"]).stdout).slides, 1);
 });
 
 test("it does not write over a file that it reads", () => {
-  for (const out of ["made.md", "loans.csv"]) assert.match(makeCourse(example, {}, ["--out", out]).stderr, /which the command reads/);
+  for (const out of ["made.md", "loans.csv"])
+    assert.match(makeCourse(example, {}, ["--out", out]).stderr, /which the command reads/);
 });
 
 const ofCourses = ({ place, code }) => !/homework/.test(place) && code;
 for (const example of examplesIn("markdown").filter(ofCourses))
   test(`the course at ${example.place} has no fault`, () => assert.equal(makeCourse(example.code).stderr, ""));
 for (const example of examplesIn("yaml").filter(ofCourses))
-  test(`the settings at ${example.place} have no fault`, () => assert.equal(makeCourse(`---\n${example.code}\n---`).stderr, ""));
+  test(`the settings at ${example.place} have no fault`, () =>
+    assert.equal(makeCourse(`---\n${example.code}\n---`).stderr, ""));

@@ -1,4 +1,4 @@
-// The main flows in Firefox. tests/release/firefox.test.js walks every slide.
+// The main flows in Firefox. tests/release/engines.test.js walks every slide.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";

@@ -5,7 +5,20 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { strToU8, zipSync } from "fflate";
 import { goTo, launch, saved, settled } from "../support/browser.js";
-import { bring, EXAMPLE, grades, handIn, heldIn, openAt, problems, sample, setHomework, unzipped, withHeld, write } from "../support/course.js";
+import {
+  bring,
+  EXAMPLE,
+  grades,
+  handIn,
+  heldIn,
+  openAt,
+  problems,
+  sample,
+  setHomework,
+  unzipped,
+  withHeld,
+  write,
+} from "../support/course.js";
 import { violations } from "../support/inspect.js";
 import { button, choose, press, show } from "../support/lab.js";
 import { examplesIn } from "../support/manual.js";
@@ -40,11 +53,17 @@ async function workThrough(page) {
   await show(page, "Test");
   const [, p] = /p = ([\d.]*\d)/.exec(await page.locator(".test", { hasText: "Separation" }).innerText());
   await answer(5, `p = ${p}`);
-  await answerBox(page, 6).getByRole("radio").nth(p <= 0.05 ? 0 : 1).check();
+  await answerBox(page, 6)
+    .getByRole("radio")
+    .nth(p <= 0.05 ? 0 : 1)
+    .check();
 
   await show(page, "Audit");
   await page.getByText("Columns, threshold and reference").click();
-  await page.getByRole("spinbutton", { name: /^Threshold/ }).first().fill("0.6");
+  await page
+    .getByRole("spinbutton", { name: /^Threshold/ })
+    .first()
+    .fill("0.6");
   await page.keyboard.press("Tab");
   await settled(page);
   await answer(9, await cell(page, "Rates, with", "Female", "FPR"));
@@ -100,7 +119,9 @@ test("homework is set, done in the lab, and marked", async () => {
     "essay.pdf": "%PDF",
   };
   const { page, errors } = await openAt(browser, "#marking");
-  await bring(page, { "all.zip": zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))) });
+  await bring(page, {
+    "all.zip": zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))),
+  });
   await page.getByText("Now bring the key").waitFor();
   await bring(page, { "key.json": key });
   assert.deepEqual(
@@ -113,7 +134,13 @@ test("homework is set, done in the lab, and marked", async () => {
     ],
   );
   const unmarked = (await page.locator(".unmarked li").allInnerTexts()).join("\n");
-  for (const said of [/cut.html It is damaged/, /blank.html .*no answers/, /other.html .*hand-in for/, /essay.pdf It is no hand-in/, /duplicate of copy.html/])
+  for (const said of [
+    /cut.html It is damaged/,
+    /blank.html .*no answers/,
+    /other.html .*hand-in for/,
+    /essay.pdf It is no hand-in/,
+    /duplicate of copy.html/,
+  ])
     assert.match(unmarked, said);
 
   await press(page, "Mark 2 answers by hand");
@@ -128,13 +155,19 @@ test("homework is set, done in the lab, and marked", async () => {
   await page.reload();
   await settled(page);
   const csv = String(await saved(page, button(page, "Save the grades as CSV"))).split("\r\n");
-  assert.equal(csv[1], '"Student A","a@example.org",14.5,17,"marked",1,1,1,1,1,1,1,1,1,1,1,1,1.5,1,0,"Task 13: Give the <b>intervals</b>."');
+  assert.equal(
+    csv[1],
+    '"Student A","a@example.org",14.5,17,"marked",1,1,1,1,1,1,1,1,1,1,1,1,1.5,1,0,"Task 13: Give the <b>intervals</b>."',
+  );
   assert.ok(csv[2].startsWith(`"'${HOSTILE}","",0.5,17,`));
   assert.ok(csv[3].startsWith('"Student C","",,17,"not handed in"'));
   const feedback = Object.values(unzipped(await saved(page, button(page, "Save the feedback"))));
   assert.match(feedback[0], /14.5 of 17 points.*Give the &lt;b&gt;intervals/s);
   assert.match(feedback[1], /A test can miss a real gap/);
-  assert.deepEqual(feedback.map((text) => text.includes("<img")), [false, false]);
+  assert.deepEqual(
+    feedback.map((text) => text.includes("<img")),
+    [false, false],
+  );
   await page.getByRole("radio", { name: "What was missed" }).check();
   assert.match(await page.locator(".missed tbody tr").first().innerText(), /^15\. .*0%\s+2 of 2\s+No answer \(2\)/s);
 
@@ -144,9 +177,16 @@ test("homework is set, done in the lab, and marked", async () => {
   const later = await setHomework(page, `Student E\n${ROSTER}`);
   assert.deepEqual(later.sheets.slice(1), sheets);
   await goTo(page, "#marking");
-  await bring(page, { "key.json": later.key, "e.html": handIn(later.sheets[0], []), "again.html": withHeld(wrong, { savedAt: 2e12, answers: [String(rate)] }) });
+  await bring(page, {
+    "key.json": later.key,
+    "e.html": handIn(later.sheets[0], []),
+    "again.html": withHeld(wrong, { savedAt: 2e12, answers: [String(rate)] }),
+  });
   await page.getByRole("radio", { name: "Gradebook" }).check();
-  assert.deepEqual((await grades(page)).slice(0, 3).map(([, total]) => total), ["0", "14.5", "1"]);
+  assert.deepEqual(
+    (await grades(page)).slice(0, 3).map(([, total]) => total),
+    ["0", "14.5", "1"],
+  );
   await press(page, "Mark this one instead");
   assert.equal((await grades(page))[2][1], "0.5");
   assert.deepEqual([...lecturer.errors, ...student.errors, ...errors], []);
@@ -170,7 +210,9 @@ test("version 1 of each file still opens, and its key still makes the same table
 
 test("the manual's homework has no fault, and a slip in a measure is named", async () => {
   const { page } = await openAt(browser, "#homework");
-  const [markdown, yaml] = ["markdown", "yaml"].map((language) => examplesIn(language).find(({ place }) => /homework/.test(place)).code);
+  const [markdown, yaml] = ["markdown", "yaml"].map(
+    (language) => examplesIn(language).find(({ place }) => /homework/.test(place)).code,
+  );
   await write(page, markdown);
   assert.deepEqual(await problems(page), []);
   await bring(page, { "loans.csv": readFileSync(join(EXAMPLE, "loans.csv")) });

@@ -5,7 +5,20 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { audit, permutationTest } from "evenhand";
 import { goTo, launch, saved, settled, slidesOf } from "../support/browser.js";
-import { bring, EXAMPLE, heldIn, makeCourse, onDisk, openAt, problems, sample, source, unzipped, withHeld, write } from "../support/course.js";
+import {
+  bring,
+  EXAMPLE,
+  heldIn,
+  makeCourse,
+  onDisk,
+  openAt,
+  problems,
+  sample,
+  source,
+  unzipped,
+  withHeld,
+  write,
+} from "../support/course.js";
 import { violations } from "../support/inspect.js";
 import { button, choose, press } from "../support/lab.js";
 
@@ -17,7 +30,10 @@ const text = async (page, selector) => (await page.locator(selector).innerText()
 
 test("a course is written in the page, survives a reload, is presented from disk, and reopens", async () => {
   const { page, errors } = await openAt(browser, "#course");
-  await write(page, "---\ntitle: Fair lending\nauthor: The lecturer\nlang: de\n---\n\n## Kredite\n\nSo $a^2$.\n\nNote: Sag es laut.");
+  await write(
+    page,
+    "---\ntitle: Fair lending\nauthor: The lecturer\nlang: de\n---\n\n## Kredite\n\nSo $a^2$.\n\nNote: Sag es laut.",
+  );
   assert.equal(await page.locator(".preview-mode .katex").count(), 1);
   await bring(page, { "A plot.svg": logo, "Loans.csv": loans });
   await choose(page, "Add a built-in chapter…", "individual_short");
@@ -40,7 +56,15 @@ test("a course is written in the page, survives a reload, is presented from disk
   const url = onDisk(await saved(page, button(page, "Save the course")));
 
   const shown = await openAt(browser, "", url);
-  const ids = ["individual-aims", "kredite", "an-audit", "a-test", "admissions", "individual-definition", "individual-neighbours"];
+  const ids = [
+    "individual-aims",
+    "kredite",
+    "an-audit",
+    "a-test",
+    "admissions",
+    "individual-definition",
+    "individual-neighbours",
+  ];
   assert.deepEqual(await slidesOf(shown.page), ["start", "contents", ...ids]);
   assert.equal(await shown.page.title(), "Fair lending");
   assert.match(await text(shown.page, "#start"), /^Fair lending The lecturer/);
@@ -57,14 +81,22 @@ test("a course is written in the page, survives a reload, is presented from disk
   const gap = Math.abs(100 * (await audit(loans, columns)).criteria.parity).toFixed(1);
   assert.match(await text(shown.page, "#an-audit .caption"), new RegExp(`a gap of ${gap} points`));
   await goTo(shown.page, "#/a-test?v=1&hypothesis=sufficiency");
-  const { exceed } = await permutationTest(loans, { ...columns, threshold: undefined, hypothesis: "sufficiency", seed: 1 });
+  const { exceed } = await permutationTest(loans, {
+    ...columns,
+    threshold: undefined,
+    hypothesis: "sufficiency",
+    seed: 1,
+  });
   assert.match(await text(shown.page, "#a-test .caption"), new RegExp(`\\? ${exceed || "None"} of 1,000 shuffles`));
   await goTo(shown.page, "#lab?v=1&example=loans&threshold=0.7");
   assert.match(await text(shown.page, "[data-criterion=parity]"), new RegExp(`gap of ${gap} points`));
   await goTo(shown.page, "#/kredite?v=1&mode=read");
   assert.match(await text(shown.page, "#kredite"), /Sag es laut/);
   await goTo(shown.page, "#/kredite?v=1&mode=handout");
-  assert.match(await text(shown.page, ".handout-mode .sheet"), /^Fair lending The lecturer.*Sag es laut.*References Dwork/);
+  assert.match(
+    await text(shown.page, ".handout-mode .sheet"),
+    /^Fair lending The lecturer.*Sag es laut.*References Dwork/,
+  );
 
   await goTo(shown.page, "#course");
   assert.equal(String(await saved(shown.page, button(shown.page, "Save the Markdown"))), written);
@@ -72,7 +104,10 @@ test("a course is written in the page, survives a reload, is presented from disk
   await write(shown.page, "## Second edition");
   const again = await openAt(browser, "", onDisk(await saved(shown.page, button(shown.page, "Save the course"))));
   assert.deepEqual(await slidesOf(again.page), ["start", "contents", "second-edition"]);
-  assert.deepEqual([...errors, ...shown.errors, ...again.errors, ...shown.requests.filter((to) => !to.startsWith(url))], []);
+  assert.deepEqual(
+    [...errors, ...shown.errors, ...again.errors, ...shown.requests.filter((to) => !to.startsWith(url))],
+    [],
+  );
 });
 
 test("the editor names faults, saves nothing until they are mended, and loses no draft to a bad file", async () => {
@@ -115,7 +150,11 @@ test("no script or handler of a course runs, even with the content policy off", 
   assert.deepEqual(await slidesOf(page), ["start", "contents", "one"]);
   const active = await page.$$eval(".lecture *", (all) =>
     all
-      .filter((one) => one.matches("script, iframe, style, form, base, [href^=javascript], [data-preview-link]") || one.getAttributeNames().some((name) => /^on/.test(name)))
+      .filter(
+        (one) =>
+          one.matches("script, iframe, style, form, base, [href^=javascript], [data-preview-link]") ||
+          one.getAttributeNames().some((name) => /^on/.test(name)),
+      )
       .map(({ outerHTML }) => outerHTML),
   );
   assert.deepEqual([active, await page.evaluate(() => window.ran), requests.length], [[], undefined, 1]);
@@ -124,7 +163,12 @@ test("no script or handler of a course runs, even with the content policy off", 
 
 test("a course's questions judge a number and take words, and the clicker still works", async () => {
   const { page } = await openAt(browser, "#/question-a-rate", makeCourse(readFileSync(join(EXAMPLE, "course.md"))).url);
-  for (const [reply, said] of [["0,42", /Right/], ["42 %", /Right/], ["0.5", /Not right/], ["many", /cannot be read/]]) {
+  for (const [reply, said] of [
+    ["0,42", /Right/],
+    ["42 %", /Right/],
+    ["0.5", /Not right/],
+    ["many", /cannot be read/],
+  ]) {
     await page.locator(".present .reply input").fill(reply);
     await page.keyboard.press("Enter");
     assert.match(await text(page, ".present .verdict"), said);
@@ -153,6 +197,7 @@ test("each option of the built-in lecture says why, and the right one is its ans
   assert.equal(questions.length, 17);
   for (const { answer, said } of questions) {
     assert.equal(new Set(said).size, 3);
-    for (const [at, words] of said.entries()) assert.match(words, answer === `${"ABC"[at]}.` ? /^✓ Right\. \S+ / : /^✗ Not right\. \S+ /);
+    for (const [at, words] of said.entries())
+      assert.match(words, answer === `${"ABC"[at]}.` ? /^✓ Right\. \S+ / : /^✗ Not right\. \S+ /);
   }
 });

@@ -6,7 +6,20 @@ import { after, test } from "node:test";
 import { root } from "../../scripts/shell.js";
 import { goTo, launch, PHONE, PROJECTOR, SINGLE_FILE, saved, settled, slidesOf } from "../support/browser.js";
 import { serveSite } from "../support/command.js";
-import { bring, EXAMPLE, grades, handIn, heldIn, makeCourse, onDisk, openAt, problems, sample, setHomework, write } from "../support/course.js";
+import {
+  bring,
+  EXAMPLE,
+  grades,
+  handIn,
+  heldIn,
+  makeCourse,
+  onDisk,
+  openAt,
+  problems,
+  sample,
+  setHomework,
+  write,
+} from "../support/course.js";
 import { overflowing, violations } from "../support/inspect.js";
 import { button, choose } from "../support/lab.js";
 
@@ -17,7 +30,10 @@ const adult = readFileSync(join(root, "www", "data", "adult_predictions.csv"), "
 
 /** Worked out here, from the rows. */
 function womensRates(table) {
-  const [header, ...rows] = table.trim().split("\n").map((line) => line.match(/"[^"]*"|[^,]+/g).map((cell) => cell.replaceAll('"', "")));
+  const [header, ...rows] = table
+    .trim()
+    .split("\n")
+    .map((line) => line.match(/"[^"]*"|[^,]+/g).map((cell) => cell.replaceAll('"', "")));
   const [sex, income, score] = ["sex", "income", "score"].map((name) => header.indexOf(name));
   const share = (some) => some.filter((row) => row[score].replace(",", ".") >= 0.5).length / some.length;
   const women = rows.filter((row) => row[sex] === "Female");
@@ -27,7 +43,8 @@ function womensRates(table) {
 test("120 students get samples of Adult, saved with decimal commas, and are marked with progress", async (t) => {
   const { page, errors } = await openAt(browser, "#homework");
   await bring(page, { "adult.csv": `Incomes\n\n${adult.replaceAll(",", ";").replaceAll(".", ",")}` });
-  const table = "table:\n  file: adult.csv\n  group: Sex\n  outcome: income\n  prediction: score\n  positive: '>50K'\nconfounder: race";
+  const table =
+    "table:\n  file: adult.csv\n  group: Sex\n  outcome: income\n  prediction: score\n  positive: '>50K'\nconfounder: race";
   await write(page, `---\n${table}\n---\n@use rates gaps ratio test thresholds confounder remedy`);
   assert.deepEqual(await problems(page), []);
   let began = performance.now();
@@ -47,7 +64,10 @@ test("120 students get samples of Adult, saved with decimal commas, and are mark
   began = performance.now();
   await bring(marker.page, { ...Object.fromEntries(files), "key.json": key });
   t.diagnostic(`Marked in ${Math.round(performance.now() - began)} ms`);
-  assert.deepEqual((await grades(marker.page)).map(([, total]) => total), sheets.map((_, at) => (at % 3 === 0 ? "0" : "2")));
+  assert.deepEqual(
+    (await grades(marker.page)).map(([, total]) => total),
+    sheets.map((_, at) => (at % 3 === 0 ? "0" : "2")),
+  );
   assert.equal(await marker.page.evaluate(() => window.hasShownProgress), true);
   assert.deepEqual([...errors, ...marker.errors], []);
 });
@@ -67,7 +87,12 @@ test("the editors, the tasks and the gradebook fit a phone", async () => {
   const { page } = await openAt(browser, "", SINGLE_FILE, PHONE);
   const handedIn = { "hand-in.html": sample("hand-in-1.html") };
   const key = { "key.json": sample("key-1.json") };
-  const views = { course: { "course.html": sample("course-1.html") }, homework: key, lab: handedIn, marking: { ...key, ...handedIn } };
+  const views = {
+    course: { "course.html": sample("course-1.html") },
+    homework: key,
+    lab: handedIn,
+    marking: { ...key, ...handedIn },
+  };
   for (const [view, files] of Object.entries(views)) {
     await goTo(page, `#${view}`);
     await bring(page, files);

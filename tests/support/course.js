@@ -72,11 +72,18 @@ export async function setHomework(page, roster) {
   await page.getByLabel("Students").fill(roster);
   await press(page, "Set the homework");
   const files = unzipped(await saved(page, button(page, "Save the students’ files")));
-  return { sheets: Object.values(files), names: Object.keys(files), key: String(await saved(page, button(page, "Save the key"))) };
+  return {
+    sheets: Object.values(files),
+    names: Object.keys(files),
+    key: String(await saved(page, button(page, "Save the key"))),
+  };
 }
 
-export const handIn = (sheet, answers, savedAt = 1e12) => withHeld(sheet, { kind: "evenhand hand-in", answers, savedAt });
+export const handIn = (sheet, answers, savedAt = 1e12) =>
+  withHeld(sheet, { kind: "evenhand hand-in", answers, savedAt });
 
 /** The gradebook's rows, as lists of cells. */
 export const grades = (page) =>
-  page.$$eval(".grades tbody tr", (rows) => rows.map((row) => [...row.children].map((cell) => cell.innerText.trim())));
+  page.$$eval(".grades tbody tr", (rows) =>
+    rows.map((row) => [...row.children].map((cell) => cell.textContent.trim())),
+  );

@@ -1,9 +1,10 @@
 // What must hold of the package in someone else's project, however it got there.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { build, createServer, preview } from "vite";
 import { root } from "../../scripts/shell.js";
@@ -60,6 +61,16 @@ export function testInstalled(project) {
     const server = await serveSite(command);
     t.after(server.stop);
     assert.match(await (await fetch(server.url)).text(), /<title>evenhand/);
+  });
+
+  test("its command makes a course that opens from disk", async (t) => {
+    cpSync(join(root, "examples", "course"), project, { recursive: true });
+    run(project, [join(project, "node_modules", ".bin", "evenhand"), "course", "course.md", "--out", "course.html"]);
+    const browser = await launch();
+    t.after(() => browser.close());
+    const { page, errors } = await visit(browser, `${pathToFileURL(join(project, "course.html"))}#/the-audit`);
+    await page.locator("#the-audit .caption", { hasText: /a gap of [\d.]+ points/ }).waitFor();
+    assert.deepEqual(errors, []);
   });
 
   test("it has the single file and the notices", () => {

@@ -1,6 +1,5 @@
 // `#course`: pick and order slides, write beside a live preview, and save one file.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+
 import { html, nothing, type TemplateResult } from "lit";
 import { examplesOf } from "../course/assemble.js";
 import { type Compiled, compile, nameFrom, type PlacedSlide } from "../course/compile.js";
@@ -12,6 +11,7 @@ import { namesIn, type Part, textOf } from "../course/source.js";
 import { courseIn, type Manuscript, readCourse, withCourse } from "../course/stored.js";
 import { type CheckedTable, checkTable, WHOEVER_GETS_IT } from "../course/tables.js";
 import { offerTables } from "../data/examples.js";
+import { digest } from "../digest.js";
 import { minutesOf } from "../lecture/outline.js";
 import { download, slug } from "../ui/download.js";
 import { Job } from "../ui/job.js";
@@ -25,7 +25,7 @@ import { identity } from "./identity.js";
 /** Each saved course has a draft of its own, which starts as that course. */
 function ownDraft(): [name: string, first: Manuscript] {
   try {
-    return [`course-${bytesToHex(sha256(utf8ToBytes(heldCourse())))}`, readCourse(heldCourse())];
+    return [`course-${digest(heldCourse())}`, readCourse(heldCourse())];
   } catch {
     return ["course", FIRST];
   }

@@ -1,13 +1,12 @@
 // A course's cover and its lecturer's own slides, as sections like the built-in ones.
 import { html, nothing, render, type TemplateResult } from "lit";
+import { letter } from "../views/format.js";
 import type { Compiled, PlacedSlide } from "./compile.js";
 import { FIGURE_TAGS } from "./library.js";
 import { shown } from "./number-key.js";
 import { sanitise } from "./sanitise.js";
 import type { OwnSlide, Question } from "./slide.js";
 import "./own.css";
-
-const letter = (at: number): string => String.fromCharCode(65 + at);
 
 function section(id: string, className: string, lang: string, content: TemplateResult): HTMLElement {
   const element = Object.assign(document.createElement("section"), { id, className, lang });

@@ -147,7 +147,9 @@ export class HomeworkEditor extends Editor {
     const tasks = homework?.tasks.filter((task) => task.part === part) ?? [];
     const points = pointsText(tasks.reduce((sum, { points }) => sum + points, 0));
     if (part.kind !== "use")
-      return tasks[0] ? { name: tasks[0].title || "A task", detail: points } : { name: at === 0 ? "Introduction" : "A task", detail: "" };
+      return tasks[0]
+        ? { name: tasks[0].title || "A task", detail: points }
+        : { name: at === 0 ? "Introduction" : "A task", detail: "" };
     const name = listed(namesIn(part).map((typed) => new Map(Object.entries(BANK)).get(typed)?.title ?? typed));
     const writeOut = (): void => {
       const parts = frame ? borrowedParts(part, frame, heading.confounder, []) : [];

@@ -1,9 +1,10 @@
 // Pages that open alone and run nothing: a student's homework, their hand-in, and their feedback.
-import { html, nothing, render, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { sanitise } from "../course/sanitise.js";
 import { embeddedJson } from "../course/stored.js";
 import tokens from "../theme/tokens.css?inline";
 import { slug } from "../ui/download.js";
+import { markup } from "../ui/markup.js";
 import { amount } from "../views/format.js";
 import styles from "./paper.css?inline";
 import { SHEET_ELEMENT, type Sheet, type SheetTask } from "./sheet.js";
@@ -22,12 +23,6 @@ export function answerShown({ asked }: SheetTask, answer: string): unknown {
   if (answer.trim() === "") return html`<i>No answer</i>`;
   const option = asked.kind === "choice" ? asked.options[Number(answer)] : undefined;
   return option === undefined ? html`<span class="typed">${answer}</span>` : sanitise(option);
-}
-
-function markup(content: TemplateResult): string {
-  const holder = document.createElement("div");
-  render(content, holder);
-  return holder.innerHTML.replace(/<!--(\?lit\$\d+\$)?-->/g, "");
 }
 
 export function paper(title: string, content: TemplateResult, head = "", tail = ""): string {

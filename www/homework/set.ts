@@ -1,7 +1,7 @@
 // Setting homework: a file for each student, and the lecturer's key.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Manuscript } from "../course/stored.js";
+import { idOf } from "../digest.js";
 import type { Report } from "../ui/job.js";
 import { quoted } from "../views/format.js";
 import { answersFor, TaskError } from "./answers.js";
@@ -26,8 +26,6 @@ export interface SetHomework {
 
 export const newSecret = (): string => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
 
-const digest = (...parts: unknown[]): string => bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts)))).slice(0, 32);
-
 export async function setHomework(
   { manuscript, homework, frame, roster, secret }: Order,
   signal: AbortSignal,
@@ -36,7 +34,7 @@ export async function setHomework(
   const { title, lang, introduction, rows, tasks } = homework;
   const shown = tasks.map(({ title, prompt, points, asked }) => ({ title, prompt, points, asked }));
   // Of what students see, but for the points. So a key with a mended answer, weight or roster still marks their files.
-  const id = digest(
+  const id = idOf(
     secret,
     title,
     shown.map(({ prompt, asked }) => [prompt, asked]),
@@ -58,8 +56,8 @@ export async function setHomework(
   const students: Student[] = [];
   const sheets: Sheet[] = [];
   for (const one of enrolled) {
-    const student = { id: digest("student", secret, id, identityOf(one)), ...one };
-    const table = await variantOf(frame, rows, digest("table", secret, id, identityOf(one)), signal);
+    const student = { id: idOf("student", secret, id, identityOf(one)), ...one };
+    const table = await variantOf(frame, rows, idOf("table", secret, id, identityOf(one)), signal);
     const expected = await answersFor(table, frame.roles, tasks, signal).catch((error: unknown) => {
       if (!(error instanceof TaskError)) throw error;
       const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;

@@ -53,3 +53,6 @@ export const counted = (total: number, noun: string, plural = `${noun}s`): strin
   `${count(total)} ${total === 1 ? noun : plural}`;
 
 export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+/** Of an option: A, B, C. */
+export const letter = (at: number): string => String.fromCharCode(65 + at);

@@ -1,6 +1,5 @@
 // One homework's hand-ins and marks, kept in this browser as they change.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { idOf } from "../../digest.js";
 import { Records } from "../../records.js";
 import { type HandIn, type HandMark, type Key, type Preference, readKey, writeKey } from "../key.js";
 import { type Script, scriptOf } from "./marks.js";
@@ -17,8 +16,6 @@ export interface Listed {
   students: number;
   keptAt: number;
 }
-
-const digest = (...parts: unknown[]): string => bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts)))).slice(0, 24);
 
 /** With the answer in it, so that a mark is still there if the lecturer goes back to an earlier hand-in. */
 const markKey = ({ student, task, answer }: Pick<HandMark, "student" | "task" | "answer">): string =>
@@ -53,7 +50,7 @@ export class Gradebook {
   static async open(key: Key, records: Records): Promise<Gradebook> {
     const book = new Gradebook(key, records);
     const kept = <T>(folder: string): Promise<T[]> => records.all<T>(`${key.homework}/${folder}/`);
-    for (const handIn of await kept<HandIn>("hand-in")) book.#handIns.set(digest(handIn), handIn);
+    for (const handIn of await kept<HandIn>("hand-in")) book.#handIns.set(idOf(handIn), handIn);
     for (const mark of await kept<HandMark>("mark")) book.#marks.set(markKey(mark), mark);
     for (const preference of await kept<Preference>("preference"))
       book.#preferences.set(preference.student, preference);
@@ -77,7 +74,7 @@ export class Gradebook {
   /** Says whether it is new. The same file may be brought again with a later batch. */
   add({ file, student, savedAt, answers }: HandIn): boolean {
     const handIn = { file, student, savedAt, answers };
-    const id = digest(handIn);
+    const id = idOf(handIn);
     if (this.#handIns.has(id)) return false;
     this.#handIns.set(id, handIn);
     this.#keep(`hand-in/${id}`, handIn);
@@ -86,7 +83,7 @@ export class Gradebook {
 
   give(mark: HandMark): void {
     this.#marks.set(markKey(mark), mark);
-    this.#keep(`mark/${digest(markKey(mark))}`, mark);
+    this.#keep(`mark/${idOf(markKey(mark))}`, mark);
   }
 
   prefer(preference: Preference): void {

@@ -1,6 +1,7 @@
 // The mark for each answer: by the key where it can tell, and by hand where it cannot or is overruled.
 import { judge, shown } from "../../course/number-key.js";
 import { exactNumber } from "../../course/written.js";
+import { letter } from "../../views/format.js";
 import type { Expected, HandIn, HandMark, KeyedTask, Student } from "../key.js";
 
 export interface Mark {
@@ -22,8 +23,6 @@ export interface Script {
   /** Nothing until every answer has its mark. */
   total: number | undefined;
 }
-
-export const letter = (at: number): string => String.fromCharCode(65 + at);
 
 /** Sums of tenths would otherwise show their binary error. */
 export const sum = (values: number[]): number => Number(values.reduce((total, value) => total + value, 0).toFixed(6));

@@ -21,7 +21,8 @@ const TABS = { class: "Gradebook", missed: "What was missed", task: "By task", s
 const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 const EMPTY: Pile = { keys: [], received: [], setAside: [] };
 
-const NOT_KEPT = "This browser is not keeping your marks. Press “Save the marking” before you reload or close this tab.";
+const NOT_KEPT =
+  "This browser is not keeping your marks. Press “Save the marking” before you reload or close this tab.";
 
 const note = (text: string): TemplateResult => html`<p class="note" role="status">${text}</p>`;
 

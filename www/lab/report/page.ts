@@ -1,10 +1,11 @@
 // The report: one HTML file with no script and nothing to fetch. It is built as DOM, so a user's text can only be text.
 
-import { html, nothing, render, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { startPage } from "../../runtime/page.js";
 import parts from "../../theme/parts.css?inline";
 import tokens from "../../theme/tokens.css?inline";
 import { causalGraph, graphStyles } from "../../ui/graph.js";
+import { markup } from "../../ui/markup.js";
 import { toSvg } from "../../ui/paint.js";
 import { fontFace } from "../../ui/pictures.js";
 import { dataTable } from "../../ui/tables.js";
@@ -270,8 +271,7 @@ export async function reportHtml(analysis: Analysis, saved: Saved): Promise<stri
       const plot = html`<div class="scroller" tabindex="0" style="--width: ${width}px">${svg}</div>`;
       return html`<figure class="plot"><figcaption>${chart.title}</figcaption>${plot}</figure>`;
     };
-  const content = document.createElement("div");
-  render(body(analysis, saved, { wide: picture(900, 320), half: picture(440, 280) }), content);
+  const content = markup(body(analysis, saved, { wide: picture(900, 320), half: picture(440, 280) }));
   probe.remove();
   return `<!doctype html>
 <html lang="en">
@@ -280,7 +280,7 @@ export async function reportHtml(analysis: Analysis, saved: Saved): Promise<stri
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Fairness audit</title>
 <style>${font}${tokens}${parts}${graphStyles.cssText}${resultStyles}${reportStyles}</style>
-${content.innerHTML.replace(/<!--(\?lit\$\d+\$)?-->/g, "")}
+${content}
 </html>
 `;
 }

@@ -1,8 +1,8 @@
 // The homework that goes with the open table, and the student's answers to it.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+
 import * as v from "valibot";
 import { UNREADABLE } from "../../course/stored.js";
+import { digest } from "../../digest.js";
 import { isSheet, readSheet, type Sheet } from "../../homework/sheet.js";
 import { Records } from "../../records.js";
 import { NO_ROLES } from "../../views/roles.js";
@@ -16,7 +16,7 @@ interface Answer {
   typedAt: number;
 }
 
-const fingerprintOf = ({ table }: Sheet): string => bytesToHex(sha256(utf8ToBytes(table)));
+const fingerprintOf = ({ table }: Sheet): string => digest(table);
 
 /** The table and the settings that the tasks speak of. */
 export function startOf(sheet: Sheet): Reopened {
@@ -26,7 +26,7 @@ export function startOf(sheet: Sheet): Reopened {
   const work = { ...blankWork({ ...NO_ROLES, ...settings.output }), table };
   return {
     work: { ...work, writing: { ...work.writing, name: sheet.student.name } },
-    source: heldSource(sheet.title, utf8ToBytes(sheet.table)),
+    source: heldSource(sheet.title, new TextEncoder().encode(sheet.table)),
   };
 }
 
