@@ -81,7 +81,7 @@ export const objectOf = <D extends Declarations>(declared: D): Kind<Given<D>, Ch
   toText: (value) => JSON.stringify(value),
 });
 
-const badOption = (option: string, message: string): EvenhandError =>
+export const badOption = (option: string, message: string): EvenhandError =>
   new EvenhandError("bad-option", message, { option });
 
 /** An option that is `undefined` or `null` counts as left out. */

@@ -2,6 +2,7 @@ import type { DelayedImpact } from "../generated/types.js";
 import { callCore } from "../runtime/remote.js";
 import { check, type Given } from "./declaration.js";
 import { DELAYED_IMPACT } from "./options.js";
+import { inOneStep } from "./progress.js";
 
 export type { DelayedImpact, GroupImpact } from "../generated/types.js";
 
@@ -10,7 +11,5 @@ export interface DelayedImpactOptions extends Given<typeof DELAYED_IMPACT> {}
 /** What one round of lending under a policy does to each group's mean credit score, on the bundled credit tables. */
 export async function delayedImpact(options?: DelayedImpactOptions): Promise<DelayedImpact> {
   const { signal, onProgress, ...terms } = check(DELAYED_IMPACT, options);
-  const impact = await callCore("delayedImpact", [terms], signal);
-  onProgress?.({ done: 1, total: 1 });
-  return impact;
+  return inOneStep(onProgress, callCore("delayedImpact", [terms], signal));
 }

@@ -1,11 +1,11 @@
 // Training with a method that narrows a gap, and finding the features that give the group away.
 import type { Constraint, Learner, Proxies, RowCounts, Weights } from "../generated/types.js";
-import { EvenhandError } from "../runtime/error.js";
 import { isNeural, type MitigationMethod, PLAIN, type RepresentationMethod } from "../runtime/methods.js";
 import { openTrainer, withTrainer } from "../runtime/training.js";
 import type { Representation } from "../runtime/types.js";
-import { type Given, pick } from "./declaration.js";
+import { badOption, type Given, pick } from "./declaration.js";
 import { FEATURES, FIND_PROXIES, MITIGATE } from "./options.js";
+import { inOneStep } from "./progress.js";
 import { checkTableCall } from "./table-call.js";
 import type { Audit, Csv, Warning } from "./types.js";
 
@@ -46,7 +46,7 @@ export async function mitigate(csv: Csv, options: MitigateOptions): Promise<Miti
   const reach = (done: number): void => onProgress?.({ done, total: 100 });
   if (settings.input && isNeural(settings.method)) {
     const message = `The method “${settings.method}” trains a network of its own, so it takes no “input”. Choose a method such as “${PLAIN}”.`;
-    throw new EvenhandError("bad-option", message, { option: "input" });
+    throw badOption("input", message);
   }
   const { decision, drawn, score, performance, mechanism, ...result } = await withTrainer(
     openTrainer(csv, pick(FEATURES, settings), signal),
@@ -67,9 +67,8 @@ export async function mitigate(csv: Csv, options: MitigateOptions): Promise<Miti
 /** How well the other features predict the group on held-out rows, together and each alone. */
 export async function findProxies(csv: Csv, options: ProxyOptions): Promise<Proxies> {
   const { signal, onProgress, seed, testRows, ...columns } = checkTableCall(FIND_PROXIES, options);
-  const proxies = await withTrainer(openTrainer(csv, columns, signal), (trainer) =>
+  const proxies = withTrainer(openTrainer(csv, columns, signal), (trainer) =>
     trainer.call("proxies", [testRows && Float64Array.from(testRows), seed], signal),
   );
-  onProgress?.({ done: 1, total: 1 });
-  return proxies;
+  return inOneStep(onProgress, proxies);
 }

@@ -14,7 +14,7 @@ const controls = <P>() => ({
   onProgress: option(kind.programmatic<(progress: P) => void>(isFunction, "a function"), "Hears how far the work is."),
 });
 
-export const CONTROLS = controls<Progress>();
+const CONTROLS = controls<Progress>();
 
 const seed = option(kind.whole, "Makes the result repeat. Default: drawn at random.");
 
@@ -73,7 +73,7 @@ const CAST = {
   weight: option(kind.column, "Survey weights. They change the rates, but add no people."),
 } satisfies Mirror<core.Columns>;
 
-const ROLES = { ...CAST, ...PREPARATION };
+export const ROLES = { ...CAST, ...PREPARATION };
 
 export const COLUMNS = { ...without(ROLES, "given", "controls", "cluster", "weight") };
 
@@ -84,13 +84,15 @@ export const AUDIT = {
   ...CONTROLS,
 };
 
+export const USUAL_MISS_COST = 1;
+
 export const FIND_THRESHOLDS = {
   ...without(ROLES, "given", "controls", "threshold", "thresholds", "top"),
   rule: required(
     kind.oneOf("single", "cost", "parity", "opportunity", "fpr", "odds"),
     "What the groups’ thresholds are to achieve, at the least cost in errors.",
   ),
-  missCost: option(kind.number, "How many false alarms a miss costs.", 1),
+  missCost: option(kind.number, "How many false alarms a miss costs.", USUAL_MISS_COST),
   ...CONTROLS,
 };
 
@@ -106,7 +108,7 @@ export const COMPARE = {
   ...CONTROLS,
 };
 
-const TEST = {
+export const TEST = {
   hypothesis: option(
     kind.oneOf("separation", "opportunity", "independence", "sufficiency", "full", "generalisation"),
     "The null hypothesis.",

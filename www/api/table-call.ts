@@ -1,5 +1,4 @@
-import { EvenhandError } from "../runtime/error.js";
-import { type Checked, check, type Declarations, pick } from "./declaration.js";
+import { badOption, type Checked, check, type Declarations, pick } from "./declaration.js";
 import { READING } from "./options.js";
 
 /** Checks the options of a call that takes a table. Its messages may name an option of reading, so say where that goes. */
@@ -8,5 +7,5 @@ export function checkTableCall<D extends Declarations>(declared: D, options: unk
   const [option] = given.find(([, value]) => value !== undefined && value !== null) ?? [];
   if (option === undefined) return check(declared, options);
   const message = `The option “${option}” belongs to readTable. Call that first, and pass on the table that it returns.`;
-  throw new EvenhandError("bad-option", message, { option });
+  throw badOption(option, message);
 }

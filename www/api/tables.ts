@@ -2,6 +2,7 @@
 import { isHandle, open, openTable, payloadOf, withTable } from "../runtime/table.js";
 import { check, type Given } from "./declaration.js";
 import { JOIN, READ_TABLE, TO_CSV } from "./options.js";
+import { inOneStep } from "./progress.js";
 import { checkTableCall } from "./table-call.js";
 import type { Csv, ReadOptions, Table } from "./types.js";
 
@@ -12,8 +13,7 @@ export interface CsvOptions extends Given<typeof TO_CSV> {}
 /** Parses a table once, for use in any number of calls. */
 export async function readTable(csv: string | Uint8Array, options?: ReadOptions): Promise<Table> {
   const { signal, onProgress, ...reading } = check(READ_TABLE, options);
-  const { table } = await openTable(csv, reading, signal);
-  onProgress?.({ done: 1, total: 1 });
+  const { table } = await inOneStep(onProgress, openTable(csv, reading, signal));
   return table;
 }
 
@@ -24,15 +24,15 @@ export async function join(left: Csv, right: Csv, options?: JoinOptions): Promis
   const partner = isWritten
     ? await withTable(right, (table) => table.call("csv", [{}, false], signal))
     : payloadOf(right);
-  const { table } = await withTable(left, (table) => open(table.adding([{ partner, isWritten, on }]), signal));
-  onProgress?.({ done: 1, total: 1 });
+  const joined = withTable(left, (table) => open(table.adding([{ partner, isWritten, on }]), signal));
+  const { table } = await inOneStep(onProgress, joined);
   return table;
 }
 
 /** The table as CSV text: prepared, and with any new columns of numbers. No spreadsheet will run a label as a formula. */
 export async function toCsv(csv: Csv, options?: CsvOptions): Promise<string> {
   const { add = [], signal, onProgress, ...preparation } = checkTableCall(TO_CSV, options);
-  const text = await withTable(csv, async (table) => {
+  const text = withTable(csv, async (table) => {
     const whole = add.length > 0 ? table.adding(add.map(([name, values]) => ({ name, values }))) : table;
     try {
       return await whole.call("csv", [preparation, true], signal);
@@ -40,6 +40,5 @@ export async function toCsv(csv: Csv, options?: CsvOptions): Promise<string> {
       if (whole !== table) whole.release();
     }
   });
-  onProgress?.({ done: 1, total: 1 });
-  return text;
+  return inOneStep(onProgress, text);
 }

@@ -1,10 +1,11 @@
 // The lab's audit: the API's, with the sorted scores beside it, and with the thresholds that a rule calls for.
+
 import { check } from "../api/declaration.js";
 import { audit } from "../api/index.js";
-import { AUDIT } from "../api/options.js";
+import { AUDIT, USUAL_MISS_COST } from "../api/options.js";
 import type { Audit, AuditOptions, Table } from "../api/types.js";
 import { withTable } from "../runtime/table.js";
-import { asThresholds, type Scores, type Thresholds, USUAL_MISS_COST, withExplorer } from "./scores.js";
+import { asThresholds, type Scores, type Thresholds, withExplorer } from "./scores.js";
 import type { Settings } from "./settings.js";
 
 export interface Audited {

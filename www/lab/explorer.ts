@@ -1,5 +1,7 @@
 // Thresholds that can be dragged over the scores. It answers on the page's thread, and tells the lab when let go.
+
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { USUAL_MISS_COST } from "../api/options.js";
 import type { Curves, ScoreExplorer, ThresholdRule } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { errorNote, field, select, slider } from "../ui/controls.js";
@@ -20,7 +22,6 @@ import {
   plottedRate,
   RULES,
   scoreCharts,
-  USUAL_MISS_COST,
 } from "./scores.js";
 import type { Settings } from "./settings.js";
 

@@ -1,4 +1,5 @@
 // Scores under their thresholds: the rules that set them, and their plots, for the screen and the report alike.
+import { USUAL_MISS_COST } from "../api/options.js";
 import type { Comparison, Curves, ScoreExplorer, ThresholdRule } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import type { Chart } from "../views/chart.js";
@@ -36,8 +37,6 @@ export const PLOTTED_RATES = [
   "balancedAccuracy",
 ] as const;
 const MOST_NAMED = 4;
-
-export const USUAL_MISS_COST = 1;
 
 export interface Scores {
   /** Sorted, as a worker packed them. */
