@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { mitigate, readTable } from "evenhand";
 import { applicants, COLUMNS, codes, csv } from "../support/applicants.js";
 import { CATALOGUE } from "../support/methods.js";
-import { bundled, near, reference, refuses } from "../support/reference.js";
+import { bundled, near, reference, refuses, sum } from "../support/reference.js";
 
 const { readmissions: EXPECTED } = reference("course.json");
 const stays = await readTable(bundled("readmissions.csv"));
@@ -16,7 +16,6 @@ const READMITTED = {
   seed: 1,
 };
 const TABLE = await readTable(csv(applicants(3000)));
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 test("a rare outcome is warned of, and balanced costs find it", async () => {
   for (const method of ["plain", "hardt", "reduction"]) {

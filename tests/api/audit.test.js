@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { admissions, audit } from "evenhand";
+import { codes } from "../support/applicants.js";
 import { bundled, near, refuses } from "../support/reference.js";
 
 const COLUMNS = { group: "g", outcome: "o", prediction: "p" };
-const codes = ({ warnings }) => warnings.map(({ code }) => code);
 
 test("COMPAS has ProPublica's published error rates", async () => {
   const options = {

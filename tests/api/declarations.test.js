@@ -1,6 +1,6 @@
 // TypeScript, Rust and the manual must agree on every option and method.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -8,11 +8,10 @@ import { runnerImport } from "vite";
 import { root } from "../../scripts/shell.js";
 import { applicants, COLUMNS, csv } from "../support/applicants.js";
 import { CATALOGUE } from "../support/methods.js";
+import { found, read } from "../support/sources.js";
 
 const api = await import("evenhand");
 
-const read = (...path) => readFileSync(join(root, ...path), "utf8");
-const found = (text, pattern) => [...text.matchAll(pattern)].map(([, first]) => first);
 const { module: declared } = await runnerImport(join(root, "www", "api", "options.ts"), { configFile: false });
 
 const TABLE = csv(applicants(300));

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { audit, mitigate, permutationTest, readTable } from "evenhand";
+import { codes } from "../support/applicants.js";
 import { testCases } from "../support/cases.js";
 import { generator } from "../support/random.js";
 import { bundled, near, refuses } from "../support/reference.js";
@@ -12,7 +13,6 @@ describe("the reference cases", () =>
 
 const write = (rows, separator = ",") => rows.map((row) => `${row.join(separator)}\n`).join("");
 const times = (count, row) => Array.from({ length: count }, () => row);
-const codes = ({ warnings }) => warnings.map(({ code }) => code);
 const warning = ({ warnings }, code) => warnings.find((other) => other.code === code) ?? assert.fail(`no ${code}`);
 const sizes = ({ groups }) => Object.fromEntries(groups.map(({ name, n }) => [name, n]));
 const failure = (call) => call.then(assert.fail, (error) => error);

@@ -3,14 +3,13 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { permutationTest, simulate } from "evenhand";
 import { root } from "../../scripts/shell.js";
-import { near, refuses } from "../support/reference.js";
+import { codes } from "../support/applicants.js";
+import { near, refuses, sum } from "../support/reference.js";
 
 const COLUMNS = { group: "group", outcome: "outcome", prediction: "prediction" };
 const run = (csv, options) => permutationTest(csv, { ...COLUMNS, seed: 1, permutations: 200, ...options });
 const table = (outcome, group, prediction) =>
   `outcome,group,prediction\n${Array.from(outcome, (y, at) => `${y},${group[at]},${prediction[at]}`).join("\n")}`;
-const codes = ({ warnings }) => warnings.map(({ code }) => code);
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 function centred(values) {
   const mean = sum(values) / values.length;
   return Array.from(values, (value) => value - mean);

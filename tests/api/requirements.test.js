@@ -2,13 +2,11 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { BROWSERS, inWords, isInRange, NODE_TO_BUILD, NODE_TO_RUN } from "../../scripts/requirements.js";
 import { root } from "../../scripts/shell.js";
 import { COMMAND } from "../support/command.js";
-
-const read = (...path) => readFileSync(join(root, ...path), "utf8");
+import { read } from "../support/sources.js";
 
 /** Runs a script in a Node that gives another version as its own. */
 function runAs(version, ...words) {

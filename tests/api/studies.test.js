@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { audit, mitigate, permutationTest, simulate } from "evenhand";
-import { bundled, near, refuses } from "../support/reference.js";
+import { bundled, near, refuses, sum } from "../support/reference.js";
 
 const ROWS = 600;
 const draws = await Promise.all(
@@ -28,7 +28,6 @@ const run = (rows, options) =>
     ...options,
   });
 const placed = ({ warnings }) => warnings.map(({ code, option, column }) => [code, option ?? null, column ?? null]);
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 const confounded = people(([z1, z2, e1, e2, e3], at) => ({
   id: at,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { dataCredits, section } from "../../scripts/notices/index.js";
@@ -7,12 +7,12 @@ import { root } from "../../scripts/shell.js";
 import { launch, SINGLE_FILE, visit } from "../support/browser.js";
 import { serveSite } from "../support/command.js";
 import { violations } from "../support/inspect.js";
+import { read } from "../support/sources.js";
 
 const browser = await launch();
 const site = await serveSite();
 after(() => Promise.all([browser.close(), site.stop()]));
 
-const read = (...path) => readFileSync(join(root, ...path), "utf8");
 const filesIn = (folder, ending) => readdirSync(join(root, folder)).filter((name) => name.endsWith(ending));
 const notices = read("dist", "site", "notices.txt");
 const titles = [...notices.matchAll(/^={80}\n(.*)/gm)].map(([, title]) => title);

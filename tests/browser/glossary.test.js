@@ -1,7 +1,7 @@
 // The glossary, the formula sheet and the search.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, PHONE, SINGLE_FILE, settled, visit } from "../support/browser.js";
+import { arrivesAt, launch, PHONE, SINGLE_FILE, settled, visit } from "../support/browser.js";
 import { readChapters } from "../support/chapters.js";
 import { serveSite } from "../support/command.js";
 import { violations } from "../support/inspect.js";
@@ -18,7 +18,6 @@ async function open(t, url, options) {
 }
 
 const dialog = (page) => page.getByRole("dialog");
-const arrivesAt = (page, id) => page.locator(`section.present#${id}`).waitFor();
 const linksIn = (page, list) =>
   page.$$eval(`dialog .${list} dt a`, (links) => links.map((link) => link.getAttribute("href").slice(2)));
 

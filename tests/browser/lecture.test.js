@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { root } from "../../scripts/shell.js";
-import { goTo, launch, PROJECTOR, SINGLE_FILE, settled, visit } from "../support/browser.js";
+import { arrivesAt, goTo, launch, PROJECTOR, present, SINGLE_FILE, settled, visit } from "../support/browser.js";
 import { readChapters } from "../support/chapters.js";
 import { serveSite } from "../support/command.js";
 
@@ -20,9 +20,7 @@ async function open(hash, base = SINGLE_FILE, options = PROJECTOR) {
   return visited;
 }
 
-const present = (page) => page.locator("section.present");
 const cells = (page) => present(page).locator("td.cell b").allTextContents();
-const arrivesAt = (page, id) => page.locator(`section.present#${id}`).waitFor();
 
 test("#/admissions opens on the filled truth tables, and its four views agree", async () => {
   const { page } = await open("#/admissions");

@@ -1,17 +1,12 @@
 // What leaves the screen: printed pages and saved plots. And what stays dark or black on it.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { goTo, launch, SINGLE_FILE, saved, settled, visit } from "../support/browser.js";
+import { goTo, launch, opener, saved, settled } from "../support/browser.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-async function open(t, hash, options) {
-  const { page, context } = await visit(browser, SINGLE_FILE + hash, options);
-  t.after(() => context.close());
-  await settled(page);
-  return page;
-}
+const open = opener(browser);
 
 const pagesOf = async (page) =>
   (await page.pdf({ preferCSSPageSize: true })).toString("latin1").match(/\/Type \/Page\b/g).length;

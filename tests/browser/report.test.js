@@ -14,6 +14,7 @@ import {
   openLab,
   press,
   results,
+  SECTIONS,
   said,
   savedFiles,
   show,
@@ -28,7 +29,6 @@ after(() => browser.close());
 
 const FILES = ["Save the report", "Results as CSV", "Results as JSON"];
 const HOSTILE = '</pre><img src=x onerror="window.ran=1"> <!--?lit$1$--> & =1+2';
-const SECTIONS = ["Data", "Audit", "Test", "Train", "Remedy", "Causes", "Report"];
 
 const sample = (name) => readFileSync(join(root, "tests", "saved", name), "utf8");
 const tidy = (text) => text.replace(/\s+/g, " ").trim();

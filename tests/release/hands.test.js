@@ -1,20 +1,13 @@
 // A lecturer with a mouse and a clicker, and a reader with a finger.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { goTo, launch, PHONE, SINGLE_FILE, settled, visit } from "../support/browser.js";
+import { arrivesAt, goTo, launch, opener, PHONE, present, settled } from "../support/browser.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-async function open(t, hash, options) {
-  const { page, context } = await visit(browser, SINGLE_FILE + hash, options);
-  t.after(() => context.close());
-  await settled(page);
-  return page;
-}
+const open = opener(browser);
 
-const present = (page) => page.locator("section.present");
-const arrivesAt = (page, id) => page.locator(`section.present#${id}`).waitFor();
 const stateOf = (page, slide) => page.locator(`#${slide} > [data-prevent-swipe]`).evaluate((it) => String(it.save()));
 
 test("a chapter outside the route opens as a detour, and the route is kept", async (t) => {

@@ -1,15 +1,14 @@
 // The speaker's window and the projector, as two real windows.
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { goTo, launch, SINGLE_FILE, settled, visit } from "../support/browser.js";
+import { goTo, launch, present, SINGLE_FILE, settled, visit } from "../support/browser.js";
 import { serveSite } from "../support/command.js";
+import { button } from "../support/lab.js";
 
 const browser = await launch();
 const site = await serveSite();
 after(() => Promise.all([browser.close(), site.stop()]));
 
-const present = (page) => page.locator("section.present");
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const seconds = (text) => text.split(":").reduce((sum, part) => 60 * sum + Number(part), 0);
 
 async function lecture(t, url) {

@@ -42,6 +42,14 @@ export function settled(page) {
   });
 }
 
+/** Opens a link of the single file in a page that is closed when its test ends. */
+export const opener = (browser) => async (t, hash, options) => {
+  const { page, context } = await visit(browser, SINGLE_FILE + hash, options);
+  t.after(() => context.close());
+  await settled(page);
+  return page;
+};
+
 export async function goTo(page, hash) {
   await page.evaluate((hash) => {
     location.hash = hash;
@@ -69,3 +77,7 @@ export async function saved(page, control) {
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return Buffer.concat(await (await download.createReadStream()).toArray());
 }
+
+export const present = (page) => page.locator("section.present");
+
+export const arrivesAt = (page, id) => page.locator(`section.present#${id}`).waitFor();

@@ -89,3 +89,5 @@ export async function addStep(page, kind, fields, ticks = []) {
 }
 
 export const stepsOf = (page) => page.getByRole("list", { name: "Steps" }).getByRole("listitem").allInnerTexts();
+
+export const SECTIONS = ["Data", "Audit", "Test", "Train", "Remedy", "Causes", "Report"];

@@ -44,3 +44,5 @@ export function refuses(call, code, ...words) {
     return true;
   });
 }
+
+export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -1,7 +1,7 @@
 // The public surface of a build, as one line for each thing that users may rely on.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { runnerImport } from "vite";
@@ -9,11 +9,9 @@ import { root } from "../../scripts/shell.js";
 import { COMMAND } from "./command.js";
 import { choicesOf, refusalOf } from "./options.js";
 import { head } from "./reference.js";
+import { found, read } from "./sources.js";
 
 const api = await import("evenhand");
-
-const read = (...path) => readFileSync(join(root, ...path), "utf8");
-const found = (text, pattern) => [...text.matchAll(pattern)].map(([, first]) => first);
 
 const [SCORES, AMOUNTS, PEOPLE] = ["adult_predictions.csv", "law_predictions.csv", "adult.csv"].map((name) =>
   head(name, 300),

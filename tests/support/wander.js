@@ -1,12 +1,11 @@
 // A seeded random walk over the lab's controls, files and navigation.
 import assert from "node:assert/strict";
 import { goTo, paste, settled } from "./browser.js";
-import { alerts, drop, openLab, press, results, savedFiles, show } from "./lab.js";
+import { alerts, drop, openLab, press, results, SECTIONS, savedFiles, show } from "./lab.js";
 import { marks } from "./marks.js";
 import { generator } from "./random.js";
 
 const QUICK = "permutations=20&workbench=methods%3Dhardt%26splits%3D1%26steps%3D1";
-const SECTIONS = ["Data", "Audit", "Test", "Train", "Remedy", "Causes", "Report"];
 const TYPED = ["", "0", "-1", "2.5", "3", "25 45", "25,", "0.4", "1e999", "word", "<b>"];
 
 const TABLES = [

@@ -21,7 +21,7 @@ export const FIGURES = FIGURE_SLIDES.filter(
   ({ figure }, at) => FIGURE_SLIDES.findIndex((other) => other.figure === figure) === at,
 );
 
-export function wordFaults({ caption, stage, panel, charts }) {
+function wordFaults({ caption, stage, panel, charts }) {
   const sentences = [caption, ...panel, ...charts.flat()];
   return [
     ...[stage, ...sentences].filter((text) => MISSING.test(text)),
