@@ -1,14 +1,15 @@
 // The group criteria, on people under two thresholds, with the numbers inside the formulas.
 import { css, html, type TemplateResult } from "lit";
-import type { Confusion, PopulationOptions, ScoredGroup, ScoredPerson, ThresholdRule } from "../generated/page.js";
+import type { PopulationOptions, ScoredGroup, ThresholdRule } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { groupName } from "../ui/tables.js";
 import { points } from "../views/format.js";
 import { BLUE, baseRate, COLOURS, GREEN, strength, wholePercent } from "./models/colours.js";
+import { equation, LENSES, NEAR, rateOf, type Term } from "./models/lenses.js";
 import { SCORE_STEP, scoreLine, scoreLineStyles, TOP_THRESHOLD } from "./models/score-line.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type Presets, type View } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { formula, formulaStyles } from "./parts/formula.js";
 import { peopleKey, peopleStyles } from "./parts/people.js";
 
 const FIELDS = {
@@ -28,80 +29,6 @@ const FIELDS = {
   cue: strength("Quality of the test", 2, 0.5),
 };
 type State = StateOf<typeof FIELDS>;
-
-type Parts = [part: number, whole: number];
-
-/** One side of a criterion's equation. */
-interface Term {
-  probability(group: string, threshold: number): TemplateResult;
-  parts(group: ScoredGroup): Parts;
-}
-
-interface Lens {
-  terms: Term[];
-  symbols: TemplateResult;
-  counts(person: ScoredPerson, threshold: number): boolean;
-  rule?: ThresholdRule;
-}
-
-const total = ({ tp, fn, fp, tn }: Confusion): number => tp + fn + fp + tn;
-
-const SELECTION: Term = {
-  probability: (group) => tex`{P(\hat Y = 1 \mid S = ${group})}`,
-  parts: ({ table }) => [table.tp + table.fp, total(table)],
-};
-const TPR: Term = {
-  probability: (group) => tex`{P(\hat Y = 1 \mid Y = 1, S = ${group})}`,
-  parts: ({ table }) => [table.tp, table.tp + table.fn],
-};
-const FPR: Term = {
-  probability: (group) => tex`{P(\hat Y = 1 \mid Y = 0, S = ${group})}`,
-  parts: ({ table }) => [table.fp, table.fp + table.tn],
-};
-const PPV: Term = {
-  probability: (group) => tex`{P(Y = 1 \mid \hat Y = 1, S = ${group})}`,
-  parts: ({ table }) => [table.tp, table.tp + table.fp],
-};
-const NEAR: Term = {
-  probability: (group, threshold) => tex`{P(Y = 1 \mid R \approx ${threshold}, S = ${group})}`,
-  parts: ({ near }) => [near.tp + near.fn, total(near)],
-};
-
-const SYMBOLS = html`${tex`\hat Y = 1`}: selected. ${tex`Y = 1`}: would succeed. ${tex`S`}: the group.`;
-
-const LENSES: Record<State["criterion"], Lens> = {
-  parity: {
-    terms: [SELECTION],
-    symbols: html`${tex`\hat Y = 1`}: selected. ${tex`S`}: the group.`,
-    counts: () => true,
-    rule: "parity",
-  },
-  opportunity: { terms: [TPR], symbols: SYMBOLS, counts: ({ outcome }) => outcome, rule: "opportunity" },
-  odds: { terms: [TPR, FPR], symbols: SYMBOLS, counts: () => true, rule: "odds" },
-  predictive: { terms: [PPV], symbols: SYMBOLS, counts: ({ score }, threshold) => score >= threshold },
-  calibration: {
-    terms: [NEAR],
-    symbols: html`${tex`Y = 1`}: would succeed. ${tex`R`}: the score. ${tex`S`}: the group.`,
-    counts: ({ near }) => near,
-  },
-};
-
-const rateOf = ([part, whole]: Parts): number | null => (whole > 0 ? part / whole : null);
-
-/** The criterion's equation, with each group's numbers under its side. */
-function equation(term: Term, groups: ScoredGroup[], thresholds: [number, number]): TemplateResult {
-  const [blue, green] = groups.map(term.parts) as [Parts, Parts];
-  const side = (parts: Parts, at: 0 | 1): TemplateResult => {
-    const rate = rateOf(parts);
-    const value = rate === null ? "not defined" : wholePercent(rate);
-    return html`<span class="side" style="--accent: var(--${COLOURS[at].style.colour})">
-      ${term.probability(COLOURS[at].name, thresholds[at])} ${tex`{= ${parts[0]} / ${parts[1]} = \mathbf{${value}}}`}</span>`;
-  };
-  // Calibration compares each side with its own score, and not with the other side.
-  const isComparable = term !== NEAR && blue[1] > 0 && green[1] > 0;
-  const relation = rateOf(blue) === rateOf(green) ? tex`=` : tex`\ne`;
-  return html`<span class="equation">${side(blue, 0)}<span class="relation">${isComparable ? relation : "and"}</span>${side(green, 1)}</span>`;
-}
 
 function calibrationSentence(groups: ScoredGroup[], thresholds: number[]): string {
   const sentences = groups.map((group, at) => {
