@@ -6,6 +6,7 @@ import { download } from "../ui/download.js";
 import { Job } from "../ui/job.js";
 import { dataTable } from "../ui/tables.js";
 import "../lab/lab.css";
+import "./maker.css";
 import { DASH, pValue } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
 import { type ClassOptions, type Handout, keyCsv, kindsTicked, makeClass, PLANTS, tablesZip } from "./class.js";

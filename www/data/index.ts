@@ -20,6 +20,7 @@ const dataSet = (url: string, credit: string): DataSet => ({ credit, load: () =>
 const ADULT =
   "Adult, from the US Current Population Survey of 1994: Becker and Kohavi (1996), UCI Machine Learning " +
   "Repository, CC BY 4.0.";
+const LSAC = "LSAC National Longitudinal Bar Passage Study: Wightman (1998)";
 
 export const DATA = {
   adult: dataSet(adult, `${ADULT} Incomplete rows and two columns were removed.`),
@@ -28,10 +29,7 @@ export const DATA = {
     "Handwritten digits: Alpaydin and Kaynak (1998), UCI Machine Learning Repository, CC BY 4.0. The colours were" +
       " added.",
   ),
-  law: dataSet(
-    law,
-    "The LSAC National Longitudinal Bar Passage Study: Wightman (1998), as used by Kusner and others (2017).",
-  ),
+  law: dataSet(law, `The ${LSAC}, as used by Kusner and others (2017).`),
   adultPredictions: dataSet(
     adultPredictions,
     `${ADULT} The scores were added, by a cross-validated logistic regression that saw neither sex nor race.`,
@@ -53,7 +51,7 @@ export const DATA = {
   ),
   lawPredictions: dataSet(
     lawPredictions,
-    "1,000 students of the LSAC National Longitudinal Bar Passage Study: Wightman (1998). The predicted " +
+    `1,000 students of the ${LSAC}. The predicted ` +
       "first-year grades were added, by a cross-validated regression on entrance test and undergraduate grades.",
   ),
 };

@@ -7,7 +7,7 @@ import { dataTable } from "../ui/tables.js";
 import type { Cell } from "../views/data-table.js";
 import { count, listed, percent, signedPoints } from "../views/format.js";
 import { withSpread } from "../views/methods.js";
-import { publishedFor } from "./models/published.js";
+import { PUBLISHED_BY, publishedFor } from "./models/published.js";
 import { adultTrainer } from "./models/remedy.js";
 import { counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
@@ -105,7 +105,7 @@ class InputComparison extends Figure<typeof FIELDS> {
       panel: [
         this.sliders("splits"),
         html`<p>The translation and the reduction aim at equal opportunity; the code, a fair autoencoder’s, at parity.</p>
-          <p>Published: Quadrianto and others (2019), on other splits and without signs.</p>`,
+          <p>Published: ${PUBLISHED_BY}, on other splits and without signs.</p>`,
         started
           ? this.progress(this.#results, "Training")
           : html`<button class="primary" @click=${() => this.set({ started: 1 })}>Train</button>`,

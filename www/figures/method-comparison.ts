@@ -9,7 +9,7 @@ import { dataTable } from "../ui/tables.js";
 import { count, percent, signedPoints } from "../views/format.js";
 import { GAPS, LEARNERS, optionsFor, termsOf, withSpread } from "../views/methods.js";
 import { keysOf } from "../views/terms.js";
-import { publishedFor } from "./models/published.js";
+import { PUBLISHED_BY, publishedFor } from "./models/published.js";
 import { adultTrainer } from "./models/remedy.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
@@ -103,7 +103,7 @@ class MethodComparison extends Figure<typeof FIELDS> {
         this.menu("constraint"),
         this.menu("learner"),
         this.sliders("splits"),
-        html`<p>† Randomised.<br />Ratio: the lower selection rate over the higher.<br />Published: accuracy / TPR gap, in Quadrianto and others (2019).</p>`,
+        html`<p>† Randomised.<br />Ratio: the lower selection rate over the higher.<br />Published: accuracy / TPR gap, in ${PUBLISHED_BY}.</p>`,
         this.progress(this.#results, "Training"),
       ],
       caption: this.#caption(state),

@@ -1,7 +1,7 @@
 // The columns' roles, and the menus and boxes that they share with other settings.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Preview } from "../generated/types.js";
-import { field, type Options, select } from "../ui/controls.js";
+import { asOptions, field, type Options, select } from "../ui/controls.js";
 import { quoted } from "../views/format.js";
 import { classColumn, columnOf, isScore } from "../views/roles.js";
 import { bandFields } from "./bands.js";
@@ -12,8 +12,6 @@ const MOST_CROSSED = 4;
 
 export type Change = (changes: Settings) => void;
 
-const named = (names: string[]): [string, string][] => names.map((name) => [name, name]);
-
 export const columnMenu = (
   label: string,
   preview: Preview,
@@ -22,7 +20,7 @@ export const columnMenu = (
   onChange: (name: string | undefined) => void,
   hint: string,
 ): TemplateResult => {
-  const options: Options<string> = [["", none], ...named(preview.columns.map(({ name }) => name))];
+  const options: Options<string> = [["", none], ...asOptions(preview.columns.map(({ name }) => name))];
   return field(
     label,
     select(label, options, columnOf(preview, chosen)?.name ?? "", (name) => onChange(name || undefined)),
@@ -78,7 +76,7 @@ export function roleFields(workspace: Workspace, preview: Preview): TemplateResu
   const classes = classColumn(settings, preview);
   const positive = settings.positive ?? "";
   const labels = [...new Set([...(classes?.labels ?? []), positive])].filter(Boolean);
-  const references = named(audit?.groups.map(({ name }) => name) ?? [settings.reference ?? ""].filter(Boolean));
+  const references = asOptions(audit?.groups.map(({ name }) => name) ?? [settings.reference ?? ""].filter(Boolean));
   const hasOwnThresholds = Object.keys(settings.thresholds ?? {}).length > 0;
   const predictWith = (prediction: string | undefined): void =>
     change({ prediction, ...OF_PREDICTIONS, positive: settings.outcome && workspace.work.chosen.positive });
@@ -95,7 +93,7 @@ export function roleFields(workspace: Workspace, preview: Preview): TemplateResu
       classes
         ? field(
             "Positive label",
-            select("Positive label", named(labels), positive, (label) => change({ positive: label })),
+            select("Positive label", asOptions(labels), positive, (label) => change({ positive: label })),
             `Counts as a yes in ${quoted(classes.name)}`,
           )
         : nothing

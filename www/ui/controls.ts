@@ -40,6 +40,9 @@ export const slider = ({
 
 export type Options<T extends string> = Iterable<readonly [value: T, text: string]>;
 
+/** Options whose text is their value. */
+export const asOptions = (names: string[]): [string, string][] => names.map((name) => [name, name]);
+
 /**
  * A few options, all in view. The form never submits: without it, Chromium keeps a shadow root's radio buttons for
  * good, and all around them.
@@ -95,6 +98,3 @@ export const failureNote = ({ error, retry }: Pick<AnyJob, "error" | "retry">): 
 export const progressBar = (label: string, share: number | undefined, cancel: () => void): TemplateResult => html`
   <span class="row"><progress aria-label=${label} value=${share ?? nothing}></progress> <button @click=${cancel}>Cancel</button></span>
 `;
-
-export const fraction = (over: unknown, under: unknown): TemplateResult =>
-  html`<span class="fraction"><span>${over}</span><span class="unseen"> over </span><span>${under}</span></span>`;

@@ -1,5 +1,7 @@
 import type { TrainingOptions } from "../../generated/types.js";
 
+export const PUBLISHED_BY = "Quadrianto and others (2019)";
+
 /**
  * Accuracy and the absolute TPR gap on Adult, in percent, from Quadrianto, Sharmanska and Thomas (2019), on their own
  * splits: on the columns, on the translated rows, and on a latent code.

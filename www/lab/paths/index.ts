@@ -1,7 +1,7 @@
 // The lab's tool for drawing a causal graph over a table's columns.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { live } from "lit/directives/live.js";
-import { errorNote, field, select } from "../../ui/controls.js";
+import { asOptions, errorNote, field, select } from "../../ui/controls.js";
 import { causalGraph, graphStyles } from "../../ui/graph.js";
 import type { Job } from "../../ui/job.js";
 import { theme } from "../../ui/styles.js";
@@ -13,8 +13,6 @@ import * as draw from "./drawing.js";
 import { effectsView } from "./effects.js";
 import layout from "./paths.css?inline";
 import { graphOf, saveGraph, weightsOf } from "./picture.js";
-
-const named = (names: string[]): [string, string][] => names.map((name) => [name, name]);
 
 class Paths extends LitElement {
   static override properties = { view: { attribute: false }, tail: { state: true } };
@@ -48,11 +46,11 @@ class Paths extends LitElement {
     const prompt = columns.length === draw.MOST_COLUMNS ? "The graph is full" : offer;
     const contrast = this.#fit.value?.report.contrast;
     return html`<div class="fields">
-      ${menu("Add a column", [["", prompt], ...named(columns.length < draw.MOST_COLUMNS ? spare : [])], "", (name) => ({ ...drawing, others: [...drawing.others, name] }))}
-      ${menu("Effect of", named(columns), drawing.source, (name) => draw.withRole(drawing, "source", name))}
-      ${menu("Effect on", named(columns), drawing.target, (name) => draw.withRole(drawing, "target", name))}
-      ${contrast && menu("Changed from", named(contrast.labels), contrast.reference, (reference) => ({ ...drawing, reference }))}
-      ${contrast && menu("Changed to", named(contrast.labels.filter((label) => label !== contrast.reference)), contrast.compared, (compared) => ({ ...drawing, compared }))}
+      ${menu("Add a column", [["", prompt], ...asOptions(columns.length < draw.MOST_COLUMNS ? spare : [])], "", (name) => ({ ...drawing, others: [...drawing.others, name] }))}
+      ${menu("Effect of", asOptions(columns), drawing.source, (name) => draw.withRole(drawing, "source", name))}
+      ${menu("Effect on", asOptions(columns), drawing.target, (name) => draw.withRole(drawing, "target", name))}
+      ${contrast && menu("Changed from", asOptions(contrast.labels), contrast.reference, (reference) => ({ ...drawing, reference }))}
+      ${contrast && menu("Changed to", asOptions(contrast.labels.filter((label) => label !== contrast.reference)), contrast.compared, (compared) => ({ ...drawing, compared }))}
     </div>`;
   }
 

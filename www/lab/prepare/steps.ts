@@ -16,7 +16,7 @@ export interface Step {
 const anyOf = (labels: Label | readonly Label[]): string =>
   new Intl.ListFormat("en-GB", { type: "disjunction" }).format([labels].flat().map((label) => quoted(String(label))));
 
-export const isRange = (condition: Condition): condition is Exclude<Condition, Label | readonly Label[]> =>
+const isRange = (condition: Condition): condition is Exclude<Condition, Label | readonly Label[]> =>
   typeof condition === "object" && !Array.isArray(condition);
 
 function conditionText(condition: Condition): string {

@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { ticks } from "../../ui/controls.js";
+import { asOptions, ticks } from "../../ui/controls.js";
 import { largest, visible } from "../../views/groups.js";
 import { laterTablePicker, tuningResults } from "../later.js";
 import "../explorer.js";
@@ -19,11 +19,7 @@ function groupTicks({ workspace: { settings, change }, audited: { report } }: Au
   const shown = visible(names, (name) => name, settings.hidden);
   const show = (wanted: string[]): void => change({ hidden: names.filter((name) => !wanted.includes(name)) });
   const label = "Groups in the plots";
-  return html`<div class="row" role="group" aria-label=${label}>${label}: ${ticks(
-    names.map((name) => [name, name]),
-    shown,
-    show,
-  )}</div>`;
+  return html`<div class="row" role="group" aria-label=${label}>${label}: ${ticks(asOptions(names), shown, show)}</div>`;
 }
 
 export function auditSection(view: AuditedView): unknown[] {

@@ -1,7 +1,7 @@
 // A plain model of the user's own, and the proxies among its features.
 import { html, nothing, type TemplateResult } from "lit";
 import type { Preview } from "../../generated/types.js";
-import { field, select } from "../../ui/controls.js";
+import { asOptions, field, select } from "../../ui/controls.js";
 import { quoted } from "../../views/format.js";
 import { LEARNERS } from "../../views/methods.js";
 import { columnOf } from "../../views/roles.js";
@@ -24,7 +24,7 @@ function baselineMenus({ workspace: { settings, change, training } }: AuditedVie
   );
   const menu = ([feature, baseline]: [string, string]): TemplateResult => {
     const labels = coefficients.filter((one) => one.feature === feature).map(({ label }) => label ?? "");
-    const options = labels.toSorted().map((label) => [label, label] as const);
+    const options = asOptions(labels.toSorted());
     const name = `Baseline of ${columnOf(preview, feature)?.name ?? feature}`;
     return field(
       name,

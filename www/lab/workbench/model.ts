@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { TrainReport, WhatIf, WhatIfFeature } from "../../generated/types.js";
-import { field, select, typedValue } from "../../ui/controls.js";
+import { asOptions, field, select, typedValue } from "../../ui/controls.js";
 import { dataTable } from "../../ui/tables.js";
 import { count, counted } from "../../views/format.js";
 import * as words from "../../views/training.js";
@@ -37,10 +37,7 @@ export function whatIfControls(training: Training, report: TrainReport): Templat
   const featureField = ({ name, before, after, labels }: WhatIfFeature): TemplateResult => {
     const set = (value: string): void =>
       training.suppose({ ...supposed, changes: { ...supposed.changes, [name]: value } });
-    const options = [
-      ...(before === "" ? [["", "(missing)"] as const] : []),
-      ...(labels ?? []).map((label) => [label, label] as const),
-    ];
+    const options = [...(before === "" ? [["", "(missing)"] as const] : []), ...asOptions(labels ?? [])];
     const control = labels
       ? select(name, options, after, set)
       : html`<input type="number" step="any" aria-label=${name} .value=${after} @change=${(event: Event) => set(typedValue(event))} />`;
