@@ -1,17 +1,15 @@
 //! The audit of a table: every metric that its columns allow, by group.
 
-use super::adjusted::{Adjustment, residuals};
-use super::amounts::Amounts;
+use super::adjusted::residuals;
 use super::classes::class_rates;
 use super::comparison::GroupReport;
-use super::design::Design;
-use super::gap::{mark_adjusted_clear, mark_clear};
-use super::scores::ScoredRows;
+use super::gap::mark_clear;
+use super::grouped::Grouped;
 use super::warnings::{design_warning, left_out_warnings, reversal_warning, size_warnings};
 use super::{Comparison, Confusion, Criteria, Estimate, GroupCounts, GroupScores, Rates, Scores};
 use crate::error::{ErrorCode, Result, Warning};
 use crate::numeric::position_of_max;
-use crate::table::{Columns, Direction, Labels, Needs, Repeats, RowCounts, Sample, Table, Variable};
+use crate::table::{Columns, Direction, Repeats, RowCounts, Sample, Table, Variable};
 use crate::wording::quoted;
 use serde::Serialize;
 use tsify::Tsify;
@@ -91,103 +89,22 @@ impl Audit {
             warnings,
         }
     }
-}
 
-/// A sample with its rows sorted into groups.
-pub(super) struct Grouped {
-    pub sample: Sample,
-    pub design: Design,
-    pub names: Vec<String>,
-    pub members: Vec<Vec<u32>>,
-    pub reference: usize,
-}
-
-impl Grouped {
-    pub fn select(table: &Table, options: &Columns, reference: Option<&str>) -> Result<Self> {
-        let sample = Sample::select(table, options, Needs::ALL)?;
-        let Labels { codes, names } = sample.group.labels().expect("a numeric group was not allowed");
-        let mut members = vec![Vec::new(); names.len()];
-        codes.iter().zip(0..).for_each(|(&code, row)| members[code as usize].push(row));
-        let size = |rows: &Vec<u32>| rows.iter().map(|&row| sample.people[row as usize]).sum();
-        let reference = match reference {
-            Some(name) => sample.find_group("reference", name)?,
-            None => position_of_max(members.iter().map(size)),
-        };
-        Ok(Self { names: names.clone(), design: Design::of(&sample), sample, members, reference })
-    }
-
-    fn outcome_classes(&self) -> Option<&Labels> {
-        self.sample.outcome.as_ref().and_then(Variable::labels)
-    }
-
-    pub fn scores(&self, direction: Direction) -> Option<Scores> {
-        let scores = self.sample.prediction.numbers()?;
-        let outcome = self.outcome_classes();
-        let entry = |&row: &u32| {
-            (direction.sign() * scores[row as usize], is_positive(outcome, row), self.design.mass(row))
-        };
-        let groups = self
-            .members
-            .iter()
-            .map(|rows| GroupScores::new(&rows.iter().map(entry).collect::<Vec<_>>()))
-            .collect();
-        Some(Scores {
-            names: self.names.clone(),
-            groups,
-            direction,
-            has_outcome: outcome.is_some(),
-            reference: self.reference,
-            rows: (!self.design.is_plain()).then(|| ScoredRows {
-                design: self.design.clone(),
-                members: self.members.clone(),
-                groups: self.sample.group.iter().map(|code| code as u32).collect(),
-                scores: scores.to_vec(),
-                outcomes: (0..scores.len() as u32).map(|row| is_positive(outcome, row)).collect(),
-            }),
-        })
-    }
-
-    /// Each group's, and everyone's.
-    fn counts(&self, decision: Option<&Labels>) -> (Vec<GroupCounts>, GroupCounts) {
-        let outcome = self.outcome_classes();
-        let cell = |row| (is_positive(outcome, row), is_positive(decision, row));
-        self.design.counts(&self.members, &cell, [outcome.is_some(), decision.is_some()])
-    }
-
-    /// Gives each group its adjusted gaps, if there are controls, and returns the warnings on them.
-    fn adjust(&self, reports: &mut [GroupReport], residuals: Option<&Variable>) -> Result<Vec<Warning>> {
-        let Self { sample, design, names, members, reference } = self;
-        if sample.controls.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut adjustment = Adjustment::new(sample, design, names.len())?;
-        for (at, report) in reports.iter_mut().enumerate().filter(|(at, _)| at != reference) {
-            report.adjusted =
-                Some(adjustment.gaps(&names[at], [&members[at], &members[*reference]], residuals)?);
-        }
-        mark_adjusted_clear(reports);
-        Ok(adjustment.warnings(&names[*reference]))
-    }
-
-    fn amounts(&self, predictions: Option<&[f64]>) -> Option<Vec<Amounts>> {
-        let outcomes = self.sample.outcome.as_ref()?.numbers()?;
-        Some(Amounts::of_groups(&self.members, self.reference, outcomes, predictions, &self.design))
-    }
-
-    /// The audit, from the groups' reports and what was said on the way.
-    fn conclude(self, comparison: Comparison, counts: &[GroupCounts], positive: Option<String>) -> Audit {
+    /// From the groups' reports, and what was said on the way.
+    fn of_groups(
+        grouped: Grouped,
+        comparison: Comparison,
+        counts: &[GroupCounts],
+        positive: Option<String>,
+    ) -> Self {
         let Comparison { reference, groups, overall, criteria, hgr } = comparison;
-        let study = Study::of(&self.sample);
-        let Sample { rows, mut warnings, .. } = self.sample;
-        warnings.extend(size_warnings(&self.names, counts));
-        warnings.extend(design_warning(&self.names, counts));
-        warnings.extend(left_out_warnings(&self.names, counts, &criteria));
-        Audit { reference, positive, groups, overall, criteria, hgr, study, rows, warnings }
+        let study = Study::of(&grouped.sample);
+        let Sample { rows, mut warnings, .. } = grouped.sample;
+        warnings.extend(size_warnings(&grouped.names, counts));
+        warnings.extend(design_warning(&grouped.names, counts));
+        warnings.extend(left_out_warnings(&grouped.names, counts, &criteria));
+        Self { reference, positive, groups, overall, criteria, hgr, study, rows, warnings }
     }
-}
-
-fn is_positive(labels: Option<&Labels>, row: u32) -> bool {
-    labels.is_some_and(|labels| labels.codes[row as usize] == 1)
 }
 
 /// Audits the predictions in a table, or with none its outcomes. The `reference` is by default the largest group.
@@ -233,7 +150,7 @@ pub fn audit(table: &Table, options: &Columns, reference: Option<&str>) -> Resul
     mark_clear(groups, positive.as_deref());
     let of_controls = grouped.adjust(groups, residuals.as_ref())?;
     grouped.sample.warnings.extend(repeats);
-    let mut audit = grouped.conclude(comparison, &counts, positive);
+    let mut audit = Audit::of_groups(grouped, comparison, &counts, positive);
     audit.warnings.extend(of_controls);
     audit.warnings.extend(reversal_warning(audit.groups.iter().map(|group| group.auc)));
     Ok(audit)
@@ -269,7 +186,7 @@ fn base_rates(table: &Table, options: &Columns, reference: Option<&str>) -> Resu
     for (report, amounts) in comparison.groups.iter_mut().zip(grouped.amounts(None).into_iter().flatten()) {
         report.amounts = Some(amounts);
     }
-    Ok(grouped.conclude(comparison, &counts, positive))
+    Ok(Audit::of_groups(grouped, comparison, &counts, positive))
 }
 
 /// The table's scores by group, for trying thresholds.

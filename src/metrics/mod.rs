@@ -11,6 +11,7 @@ mod criteria;
 mod curves;
 mod design;
 mod gap;
+mod grouped;
 mod hgr;
 mod impact;
 mod interval;

@@ -17,6 +17,8 @@ pub(crate) mod run;
 pub(crate) mod split;
 pub(crate) mod summary;
 pub(crate) mod twins;
+mod warnings;
+mod weights;
 
 pub use about::About;
 pub use method::Mechanism;

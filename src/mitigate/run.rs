@@ -7,14 +7,13 @@ use super::options::TrainingOptions;
 use super::people::People;
 use super::split::Split;
 use super::summary::Performance;
-use crate::error::{Result, Warning, WarningCode};
+use super::warnings::{empty_cells, trivial_warning};
+use super::weights::Weights;
+use crate::error::{Result, Warning};
 use crate::learn::{Learner, Progress};
 use crate::metrics::{Audit, auc};
-use crate::numeric::share;
 use crate::random::{Purpose, stream};
-use crate::table::Examples;
-use crate::table::RowCounts;
-use crate::wording::{listed, quoted};
+use crate::table::{Examples, RowCounts};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::Serialize;
@@ -54,45 +53,6 @@ pub struct Mitigation {
     pub rows: RowCounts,
     /// Why the result may mislead.
     pub warnings: Vec<Warning>,
-}
-
-/// What the training rows weigh.
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Weights {
-    /// The zero-based data rows that were trained on.
-    pub training_rows: Vec<u32>,
-    /// The weight of each.
-    pub values: Vec<f64>,
-    pub groups: Vec<GroupWeights>,
-}
-
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-#[tsify(missing_as_null)]
-pub struct GroupWeights {
-    pub name: String,
-    /// The mean weight of its rows with a positive outcome.
-    pub positive: Option<f64>,
-    pub negative: Option<f64>,
-    pub base_rate: Option<f64>,
-    pub weighted_base_rate: Option<f64>,
-}
-
-impl Weights {
-    fn of(values: Vec<f64>, split: &Split) -> Self {
-        let people = &split.training;
-        let sums = people.cell_sums(|row| values[row]);
-        let group = |((name, sizes), &[no, yes]): ((&String, [f64; 2]), &[f64; 2])| GroupWeights {
-            name: name.clone(),
-            positive: share(yes, sizes[1]),
-            negative: share(no, sizes[0]),
-            base_rate: share(sizes[1], sizes[0] + sizes[1]),
-            weighted_base_rate: share(yes, no + yes),
-        };
-        let groups = people.names.iter().zip(people.sizes()).zip(sums.as_chunks().0).map(group).collect();
-        Self { training_rows: split.training_rows.clone(), values, groups }
-    }
 }
 
 /// Only what a comparison needs.
@@ -193,63 +153,4 @@ fn draw(chances: &[f64], aim: Aim, seed: u64) -> Vec<u8> {
         owed -= f64::from(drawn[row]);
     }
     drawn
-}
-
-/// A model that says yes, or no, this many times more seldom than it is right to has all but given up on that outcome.
-const TRIVIAL: f64 = 10.0;
-
-fn trivial_warning(chances: &[f64], people: &People) -> Option<Warning> {
-    let count = people.count() as f64;
-    let selected: f64 = chances.iter().sum();
-    let positives = people.outcome.iter().filter(|&&outcome| outcome).count() as f64;
-    let (few, hardly, none) = if TRIVIAL * selected < positives {
-        (selected, "almost no one", "no one")
-    } else if TRIVIAL * (count - selected) < count - positives {
-        (count - selected, "almost everyone", "everyone")
-    } else {
-        return None;
-    };
-    let message = format!(
-        "This is a trivial classifier: it selects {}, though {:.0}% have a positive outcome. Its gaps are near 0 for \
-         that reason alone, and its accuracy says little. Set “missCost”, such as to balanced, or give a number of \
-         places as “top”.",
-        if few == 0.0 { none } else { hardly },
-        100.0 * positives / count
-    );
-    Some(WarningCode::TrivialClassifier.warning(message).option("missCost"))
-}
-
-impl Notes {
-    pub fn take_warnings(&mut self) -> Vec<Warning> {
-        if self.separable {
-            self.warnings.push(WarningCode::Separable.warning(
-                "The features separate the training outcomes perfectly. Check that none of them gives the outcome \
-                 away, and that there are many more rows than features.",
-            ));
-        }
-        if self.unsettled {
-            self.warnings.push(WarningCode::NotConverged.warning(
-                "Training stopped before it converged, so its last model is used, and a constraint may not hold. \
-                 Try a lower strength or gentler parameters.",
-            ));
-        }
-        std::mem::take(&mut self.warnings)
-    }
-}
-
-fn empty_cells(training: &People, classes: &[String; 2]) -> Option<Warning> {
-    let describe = |(name, sizes): (&String, [f64; 2])| match sizes {
-        [0.0, 0.0] => Some(format!("{} at all", quoted(name))),
-        _ => sizes
-            .iter()
-            .position(|&size| size == 0.0)
-            .map(|at| format!("{} with the outcome {}", quoted(name), quoted(&classes[at]))),
-    };
-    let empty: Vec<String> = training.names.iter().zip(training.sizes()).filter_map(describe).collect();
-    (!empty.is_empty()).then(|| {
-        WarningCode::EmptyCell.warning(format!(
-            "Training has no rows of {}. A weight or a constraint that needs such rows is skipped for that group.",
-            listed(empty.into_iter())
-        ))
-    })
 }

@@ -1,0 +1,98 @@
+//! A table's rows by group, from which an audit and a comparison of models both start.
+
+use super::adjusted::Adjustment;
+use super::amounts::Amounts;
+use super::comparison::GroupReport;
+use super::design::Design;
+use super::gap::mark_adjusted_clear;
+use super::scores::ScoredRows;
+use super::{GroupCounts, GroupScores, Scores};
+use crate::error::{Result, Warning};
+use crate::numeric::position_of_max;
+use crate::table::{Columns, Direction, Labels, Needs, Sample, Table, Variable};
+
+/// A sample with its rows sorted into groups.
+pub(super) struct Grouped {
+    pub sample: Sample,
+    pub design: Design,
+    pub names: Vec<String>,
+    pub members: Vec<Vec<u32>>,
+    pub reference: usize,
+}
+
+impl Grouped {
+    pub fn select(table: &Table, options: &Columns, reference: Option<&str>) -> Result<Self> {
+        let sample = Sample::select(table, options, Needs::ALL)?;
+        let Labels { codes, names } = sample.group.labels().expect("a numeric group was not allowed");
+        let mut members = vec![Vec::new(); names.len()];
+        codes.iter().zip(0..).for_each(|(&code, row)| members[code as usize].push(row));
+        let size = |rows: &Vec<u32>| rows.iter().map(|&row| sample.people[row as usize]).sum();
+        let reference = match reference {
+            Some(name) => sample.find_group("reference", name)?,
+            None => position_of_max(members.iter().map(size)),
+        };
+        Ok(Self { names: names.clone(), design: Design::of(&sample), sample, members, reference })
+    }
+
+    pub fn outcome_classes(&self) -> Option<&Labels> {
+        self.sample.outcome.as_ref().and_then(Variable::labels)
+    }
+
+    pub fn scores(&self, direction: Direction) -> Option<Scores> {
+        let scores = self.sample.prediction.numbers()?;
+        let outcome = self.outcome_classes();
+        let entry = |&row: &u32| {
+            (direction.sign() * scores[row as usize], is_positive(outcome, row), self.design.mass(row))
+        };
+        let groups = self
+            .members
+            .iter()
+            .map(|rows| GroupScores::new(&rows.iter().map(entry).collect::<Vec<_>>()))
+            .collect();
+        Some(Scores {
+            names: self.names.clone(),
+            groups,
+            direction,
+            has_outcome: outcome.is_some(),
+            reference: self.reference,
+            rows: (!self.design.is_plain()).then(|| ScoredRows {
+                design: self.design.clone(),
+                members: self.members.clone(),
+                groups: self.sample.group.iter().map(|code| code as u32).collect(),
+                scores: scores.to_vec(),
+                outcomes: (0..scores.len() as u32).map(|row| is_positive(outcome, row)).collect(),
+            }),
+        })
+    }
+
+    /// Each group's, and everyone's.
+    pub fn counts(&self, decision: Option<&Labels>) -> (Vec<GroupCounts>, GroupCounts) {
+        let outcome = self.outcome_classes();
+        let cell = |row| (is_positive(outcome, row), is_positive(decision, row));
+        self.design.counts(&self.members, &cell, [outcome.is_some(), decision.is_some()])
+    }
+
+    /// Gives each group its adjusted gaps, if there are controls, and returns the warnings on them.
+    pub fn adjust(&self, reports: &mut [GroupReport], residuals: Option<&Variable>) -> Result<Vec<Warning>> {
+        let Self { sample, design, names, members, reference } = self;
+        if sample.controls.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut adjustment = Adjustment::new(sample, design, names.len())?;
+        for (at, report) in reports.iter_mut().enumerate().filter(|(at, _)| at != reference) {
+            report.adjusted =
+                Some(adjustment.gaps(&names[at], [&members[at], &members[*reference]], residuals)?);
+        }
+        mark_adjusted_clear(reports);
+        Ok(adjustment.warnings(&names[*reference]))
+    }
+
+    pub fn amounts(&self, predictions: Option<&[f64]>) -> Option<Vec<Amounts>> {
+        let outcomes = self.sample.outcome.as_ref()?.numbers()?;
+        Some(Amounts::of_groups(&self.members, self.reference, outcomes, predictions, &self.design))
+    }
+}
+
+fn is_positive(labels: Option<&Labels>, row: u32) -> bool {
+    labels.is_some_and(|labels| labels.codes[row as usize] == 1)
+}
