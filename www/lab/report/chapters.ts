@@ -1,0 +1,215 @@
+// What the report says, chapter by chapter.
+import { html, nothing } from "lit";
+import { causalGraph } from "../../ui/graph.js";
+import { dataTable } from "../../ui/tables.js";
+import { DASH, listed } from "../../views/format.js";
+import { LEARNERS } from "../../views/methods.js";
+import { frontierChart } from "../../views/mitigation-charts.js";
+import { designNote } from "../design.js";
+import { adviceFor, adviceText } from "../guide.js";
+import { tuningResults } from "../later.js";
+import { comparisonResults } from "../models.js";
+import { columnsOf, readDrawing } from "../paths/drawing.js";
+import { effectsView } from "../paths/effects.js";
+import { graphOf, weightsOf } from "../paths/picture.js";
+import { powerResults } from "../planner.js";
+import { rowsLeftText } from "../prepare/steps.js";
+import { details, LIMITS, outdatedSentence, type Pictures, summary, testCards, warningNotes } from "../results.js";
+import { extremeNotes, ruleSentence, settledCharts } from "../scores.js";
+import {
+  comparisonSentences,
+  frontierTable,
+  openedOf,
+  outsidersOf,
+  SHARED_PLOT,
+  warningsOf,
+} from "../workbench/frontier.js";
+import { modelResults, whatIfText } from "../workbench/model.js";
+import { readPlan } from "../workbench/plan.js";
+import { basisSentence, type Point, pointHeading, pointResults } from "../workbench/point.js";
+import { proxyResults } from "../workbench/proxies.js";
+import { type Analysis, recordOf } from "./analysis.js";
+import { modelCard } from "./card.js";
+
+export interface Chapter {
+  title: string;
+  /** What the lab calls it, in saying what the report will hold. */
+  name: string;
+  /** Nothing if there is nothing to report. */
+  content(analysis: Analysis): ((pictures: Pictures) => unknown) | undefined;
+}
+
+const note = (text: string | undefined): unknown => (text ? html`<p class="note">${text}</p>` : nothing);
+export const aside = (text: string | undefined): unknown => (text ? html`<p class="aside">${text}</p>` : nothing);
+const outdatedNote = (reason: string | undefined): unknown => note(reason && outdatedSentence(reason));
+
+const pointReport = (point: Point | undefined, pictures: Pictures): unknown =>
+  point && html`<h3>${pointHeading(point)}</h3>${pointResults(point, undefined, pictures, true)}`;
+
+export const CHAPTERS: Chapter[] = [
+  {
+    title: "Answers",
+    name: "your answers",
+    content({ work }) {
+      const numbered = work.writing.answers.map((one, at) => ({
+        ...one,
+        title: one.question.trim() || `Answer ${at + 1}`,
+      }));
+      const written = numbered.filter(({ question, answer }) => `${question}${answer}`.trim() !== "");
+      if (written.length === 0) return undefined;
+      return () => written.map(({ title, answer }) => html`<h3>${title}</h3><p class="written">${answer}</p>`);
+    },
+  },
+  {
+    title: "How the table was prepared",
+    name: "the steps",
+    content({ steps }) {
+      if (steps.length === 0) return undefined;
+      return () =>
+        html`<ol>${steps.map((step) => html`<li>${step.text} <span class="aside">${rowsLeftText(step)}</span></li>`)}</ol>`;
+    },
+  },
+  {
+    title: "Findings",
+    name: "the findings",
+    content({ work, audited, settings, unfinished }) {
+      const advice = adviceFor(settings);
+      if (!audited) return () => note(unfinished.audit);
+      return () => [
+        advice && adviceText(advice),
+        tuningResults(work, audited.report),
+        summary(audited.report, advice?.criterion, settings.direction),
+      ];
+    },
+  },
+  {
+    title: "The numbers",
+    name: "every rate",
+    content: ({ audited, settings }) => audited && (({ wide }) => details(audited.report, wide, settings.hidden)),
+  },
+  {
+    title: "Scores and thresholds",
+    name: "the thresholds",
+    content({ audited, settings }) {
+      const scores = audited?.scores;
+      const rule = ruleSentence(settings);
+      return (
+        scores &&
+        (({ half }) => [
+          rule && html`<p>${rule}</p>`,
+          extremeNotes(audited.report, settings).map((note) => html`<p class="note">${note}</p>`),
+          html`<div class="tiles">${settledCharts(scores, settings).map(half)}</div>`,
+        ])
+      );
+    },
+  },
+  {
+    title: "Is the gap real?",
+    name: "the tests",
+    content: ({ audited, tests, unfinished }) =>
+      audited && (({ half }) => [note(unfinished.tests), testCards(tests, audited.report, half, true), aside(LIMITS)]),
+  },
+  {
+    title: "How many rows are needed?",
+    name: "the rows needed",
+    content({ planned, settings, unfinished }) {
+      if (!planned && !unfinished.power) return undefined;
+      return ({ half }) => [designNote(settings), note(unfinished.power), planned && powerResults(planned, half)];
+    },
+  },
+  {
+    title: "Proxies for the group",
+    name: "the proxies",
+    content({ work: { proxies }, outdated, unfinished }) {
+      if (!proxies && !unfinished.proxies) return undefined;
+      return ({ wide }) => [
+        note(unfinished.proxies),
+        proxies && [outdatedNote(outdated.proxies), aside(basisSentence(proxies.basis)), proxyResults(proxies, wide)],
+      ];
+    },
+  },
+  {
+    title: "A trained model",
+    name: "the trained model",
+    content({ work, model, whatIf, settings, outdated, unfinished }) {
+      if (!work.model) return undefined;
+      const about = `${LEARNERS[work.model.learner]}. ${basisSentence(work.model.basis)}`;
+      return ({ wide }) => [
+        [outdatedNote(outdated.model), designNote({ ...settings, cluster: undefined }), note(unfinished.model)],
+        aside(about),
+        model && [
+          modelResults(model, wide),
+          whatIf && html`<p class="verdict">${whatIfText(whatIf, model)}</p>`,
+          aside(`Seed ${model.seed}.`),
+        ],
+      ];
+    },
+  },
+  {
+    title: "Models compared",
+    name: "the models compared",
+    content({ work, compared, settings, unfinished }) {
+      if (!compared) return unfinished.compared ? () => note(unfinished.compared) : undefined;
+      const outsiders = work.remedies && (settings.group?.length ?? 0) < 2 ? [] : outsidersOf(compared);
+      const gap = readPlan(settings.workbench).constraint;
+      return ({ wide }) => [
+        outsiders.length > 0 ? wide(frontierChart([], gap, undefined, outsiders)) : nothing,
+        comparisonResults(compared),
+      ];
+    },
+  },
+  {
+    title: "Remedies",
+    name: "the remedies",
+    content({ work: { remedies }, opened, compared, settings, outdated, unfinished }) {
+      if (!remedies) return unfinished.remedies ? () => note(unfinished.remedies) : undefined;
+      const { results, gap } = remedies;
+      const outsiders = (settings.group?.length ?? 0) > 1 ? [] : outsidersOf(compared);
+      return (pictures) => [
+        [outdatedNote(outdated.remedies), designNote(settings), note(unfinished.remedies)],
+        aside(comparisonSentences(remedies).join(" ")),
+        warningNotes(warningsOf(results)),
+        pictures.wide(frontierChart(results, gap, openedOf(remedies), outsiders)),
+        aside(outsiders.length > 0 ? SHARED_PLOT : undefined),
+        frontierTable(results),
+        note(unfinished.opened),
+        pointReport(opened, pictures),
+      ];
+    },
+  },
+  {
+    title: "Causes",
+    name: "the causal graph",
+    content({ settings, traced, unfinished }) {
+      const drawing = readDrawing(settings.graph ?? "");
+      if (!drawing) return undefined;
+      const weights = weightsOf(drawing, traced);
+      const rows = drawing.arrows.map(([from, to, unfair], at) => [
+        `${from} → ${to}`,
+        weights[at] ?? DASH,
+        unfair ? "unfair" : "allowed",
+      ]);
+      const arrows = dataTable({ caption: "Arrows", header: ["Arrow", "Weight", "Marked as"], rows });
+      return () => [
+        designNote(settings),
+        html`<div class="tiles">${causalGraph(graphOf(drawing, traced))}${arrows}</div>`,
+        note(unfinished.paths),
+        traced && effectsView(columnsOf(traced.drawing), traced.report),
+      ];
+    },
+  },
+  {
+    title: "Model card",
+    name: "the model card",
+    content: (analysis) => (analysis.work.writing.hasCard ? () => modelCard(analysis) : undefined),
+  },
+  {
+    title: "How to repeat this",
+    name: "the settings",
+    content: (analysis) => () =>
+      html`<div class="record">${dataTable({ caption: "Settings", header: ["Setting", "Value"], rows: recordOf(analysis) })}</div>`,
+  },
+];
+
+export const contentsOf = (analysis: Analysis): string =>
+  listed(CHAPTERS.filter(({ content }) => content(analysis)).map(({ name }) => name));
