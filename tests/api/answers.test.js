@@ -51,7 +51,7 @@ test("a plain number's ends are right, and thousands may be grouped", () => {
 test("a p-value may be rounded, or given as a small bound", () => {
   assertJudged(keyOfP(0.0001, 10_000), [
     [true, "0.001|p < 0.001|p<.01|0|0.00"],
-    [false, "0.05|0.01"],
+    [false, "0.05|0.02|0.010"],
     [undefined, "p < 0.05"],
   ]);
   assertJudged(keyOfP(0.3, 10_000), [
@@ -98,8 +98,8 @@ test("a roster is read as platforms and spreadsheets write it", () => {
   ])
     assert.deepEqual(readClass(text).students, students, text);
   assert.deepEqual(
-    readClass("A, Student\nStudent 2").students.map(({ name }) => name),
-    ["A, Student", "Student 2"],
+    readClass("Family, Given\nStudent 2").students.map(({ name }) => name),
+    ["Family, Given", "Student 2"],
   );
   assert.match(readClass("Student A\nstudent  a").reading, /is listed twice/);
   assert.equal(readClass("Student A, 1\nStudent A, 2").students.length, 2);

@@ -38,7 +38,8 @@ async function cell(page, caption, group, column) {
   return /\S+/.exec(await table.locator("tbody tr", { hasText: group }).locator("> *").nth(at).innerText())[0];
 }
 
-const parityGap = async (page) => /[\d.]+/.exec(await page.locator("[data-criterion=parity] b").innerText())[0];
+const parityGap = async (page) =>
+  /[\d.]+/.exec(await page.locator("[data-criterion=parity] b:visible").first().innerText())[0];
 
 /** Does the example homework with nothing but what the lab shows. */
 async function workThrough(page) {
@@ -68,7 +69,7 @@ async function workThrough(page) {
   await settled(page);
   await answer(9, await cell(page, "Rates, with", "Female", "FPR"));
   await press(page, "Opportunity");
-  await answer(10, await page.getByRole("spinbutton", { name: /Female/ }).inputValue());
+  await answer(10, await page.getByRole("slider", { name: "Female" }).inputValue());
   await answer(11, await parityGap(page));
   await press(page, "Back to the first settings");
   await page.getByText("Controls, clusters and weights").click();
@@ -203,7 +204,7 @@ test("version 1 of each file still opens, and its key still makes the same table
   assert.deepEqual((await grades(page))[0].slice(0, 4), ["Student A", "2.5", "1", "0"]);
   await goTo(page, "#homework");
   await bring(page, { "key.json": sample("key-1.json") });
-  const { sheets } = await setHomework(page, "Student A");
+  const { sheets } = await setHomework(page, "Student A, a@example.org");
   const essence = ({ homework, student, table }) => [homework, student, table];
   assert.deepEqual(essence(heldIn(sheets[0])), essence(heldIn(sample("homework-1.html"))));
 });

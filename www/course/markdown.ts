@@ -34,7 +34,7 @@ const ACTIVE = /<(script|iframe|object|embed|style|link|form|video|audio)\b|(?<=
 const FIGURE = /<evenhand-(?:"[^"]*"|'[^']*'|[^>"'])*>/gi;
 const IMAGE_SOURCE = /(<img\b(?:"[^"]*"|'[^']*'|[^>"'])*?\ssrc\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
 
-export const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function mathsExtensions(
   typeset: (tex: string, isDisplayed: boolean, raw: string) => string,

@@ -27,7 +27,7 @@ export interface OwnSlide {
 
 export const SLIDE_COMMANDS = ["number", "text"];
 
-export const tagOf = ({ text }: Mention): string => /^<([^\s/>]+)/.exec(text)?.[1]?.toLowerCase() ?? "";
+const tagOf = ({ text }: Mention): string => /^<([^\s/>]+)/.exec(text)?.[1]?.toLowerCase() ?? "";
 
 function checkFigures(figures: Mention[], tables: string[], problems: Problem[]): void {
   for (const [at, figure] of figures.entries()) {

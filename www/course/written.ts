@@ -6,7 +6,7 @@ import { nearest, type Problem, unknownName } from "./problems.js";
 import { COMMENT, type Line, type Part } from "./source.js";
 import { readNumber } from "./typed-number.js";
 
-export interface Option {
+interface Option {
   text: Line[];
   why: Line[];
   isRight: boolean;

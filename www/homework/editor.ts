@@ -162,7 +162,7 @@ export class HomeworkEditor extends Editor {
         ),
       );
     };
-    const actions = html`<button class="quiet" aria-label="Write out ${quoted(name)}, to change it" @click=${writeOut}>Edit</button>`;
+    const actions = html`<button class="quiet" aria-label="Edit ${quoted(name)} as Markdown" @click=${writeOut}>Edit</button>`;
     return {
       name,
       detail: `${counted(tasks.length, "task")}, ${points}`,

@@ -4,6 +4,7 @@ import { unknownName } from "../course/problems.js";
 import { exactNumber } from "../course/written.js";
 import type { ThresholdRule } from "../generated/types.js";
 import { RULES } from "../lab/scores.js";
+import { FIRST_TRIED, type MitigationMethod } from "../runtime/methods.js";
 import { quoted } from "../views/format.js";
 import { TESTS } from "../views/roles.js";
 import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "../views/terms.js";
@@ -15,8 +16,8 @@ export interface Conditions {
   given?: string;
   at?: number;
   under?: ThresholdRule;
-  /** A model is trained in this way, and its held-out rows are audited. */
-  after?: (typeof REMEDIES)[number];
+  /** One of the methods that the lab offers first. Its held-out rows are audited. */
+  after?: MitigationMethod;
 }
 
 export type Subject =
@@ -37,7 +38,6 @@ export const UNIT_OF: Record<Subject["kind"], Unit> = {
   p: "p",
 };
 
-const REMEDIES = ["reweighing"] as const;
 const KEYWORDS = ["of", "minus", "over", "given", "at", "under", "after"];
 const RATE_NAMES = new Map(keysOf(RATES).map((rate) => [RATES[rate].short, rate]));
 const EXAMPLE = "Write a number such as “0.42 ± 0.01”, or a measure such as “TPR of Female minus Male”.";
@@ -106,6 +106,6 @@ export function readMeasure(text: string, groups: string[], columns: string[]): 
     ...(given !== undefined && { given: oneOf("column", given, columns) }),
     ...(threshold !== undefined && { at: threshold }),
     ...(under !== undefined && { under: oneOf("rule", under, keysOf(RULES)) }),
-    ...(after !== undefined && { after: oneOf("remedy", after, REMEDIES) }),
+    ...(after !== undefined && { after: oneOf("remedy", after, FIRST_TRIED) }),
   };
 }

@@ -6,7 +6,7 @@ import { isKey, type Key, readKey } from "../key.js";
 import { isSheet, readSheet, type Sheet } from "../sheet.js";
 import type { Gradebook, SetAside } from "./gradebook.js";
 
-export interface Received extends Pick<Sheet, "homework" | "title" | "student" | "answers" | "savedAt"> {
+interface Received extends Pick<Sheet, "homework" | "title" | "student" | "answers" | "savedAt"> {
   file: string;
 }
 

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
+import { USUAL_MISS_COST } from "../../api/options.js";
 import { readingOf, type Unit } from "../../course/number-key.js";
 import { sanitise } from "../../course/sanitise.js";
 import { pointsText, sheetPage, taskName } from "../../homework/paper.js";
@@ -59,8 +60,11 @@ function control({ asked }: SheetTask, at: number, tasks: Tasks): TemplateResult
 /** The controls that no longer stand as the homework set them. */
 function changedControls(sheet: Sheet, chosen: Settings): string[] {
   const first: Settings = sheet.settings;
+  // Choosing a rule writes out the cost that it was chosen with.
+  const standing = (settings: Settings, option: keyof Settings): string =>
+    JSON.stringify(option === "missCost" ? (settings.missCost ?? USUAL_MISS_COST) : settings[option]);
   const differs = (option: keyof Settings): boolean =>
-    !HARMLESS.includes(option) && JSON.stringify(first[option]) !== JSON.stringify(chosen[option]);
+    !HARMLESS.includes(option) && standing(first, option) !== standing(chosen, option);
   return keysOf({ ...first, ...chosen })
     .filter(differs)
     .flatMap((option) => controlsOf({ [option]: chosen[option] ?? first[option] }));
