@@ -72,7 +72,7 @@ async function workThrough(page) {
   await answer(10, await page.getByRole("slider", { name: "Female" }).inputValue());
   await answer(11, await parityGap(page));
   await press(page, "Back to the first settings");
-  await page.getByText("Controls, clusters and weights").click();
+  await page.locator("summary", { hasText: "Controls, clusters and weights" }).click();
   await choose(page, "Control 1", "region");
   await answer(12, await cell(page, "raw and adjusted", "Female", "Selection, adjusted"));
   await answer(13, HOSTILE);

@@ -20,7 +20,7 @@ import {
   write,
 } from "../support/course.js";
 import { violations } from "../support/inspect.js";
-import { button, choose, press } from "../support/lab.js";
+import { button, choose, press, results, said, upload } from "../support/lab.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -182,6 +182,22 @@ test("a course's questions judge a number and take words, and the clicker still 
   await page.reload();
   await settled(page);
   assert.equal(await page.locator(".present textarea").inputValue(), "by a sub-group, f");
+});
+
+test("work on a course's table opens in a page that lacks the table, or has another of its name", async () => {
+  const markdown = readFileSync(join(EXAMPLE, "course.md"));
+  const student = await openAt(browser, "#lab?v=1&example=loans&threshold=0.7", makeCourse(markdown).url);
+  const work = await results(student.page);
+
+  const plain = await openAt(browser, "#lab");
+  await upload(plain.page, JSON.stringify(work), "results.json");
+  await upload(plain.page, loans, "loans.csv");
+  assert.deepEqual((await results(plain.page)).audit, work.audit);
+
+  const shorter = loans.split("\n").slice(0, 900).join("\n");
+  const other = await openAt(browser, "#lab", makeCourse(markdown, { "loans.csv": shorter }).url);
+  await upload(other.page, JSON.stringify(work), "results.json");
+  assert.match(await said(other.page), /is not the table that this work was made from/);
 });
 
 test("each option of the built-in lecture says why, and the right one is its answer's", async () => {

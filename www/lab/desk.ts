@@ -19,6 +19,11 @@ function exampleSource({ example: key = "" }: Settings): Source | undefined {
   return example && { name: example.name, credit: example.credit, read: example.load };
 }
 
+/** Work on the table of a course that this page does not hold is like work on a user's own. */
+function forThisPage(work: Work): Work {
+  return exampleSource(work.chosen) ? work : { ...work, chosen: without(work.chosen, "example") };
+}
+
 export class Desk {
   /** Of the open work. Each entry in the browser's history carries one. */
   id = randomId();
@@ -170,10 +175,10 @@ export class Desk {
     await this.#whileOpening(async (isLatest) => {
       try {
         const reopened = (await this.tasks.take(file)) ?? (await reopen(file));
-        const source = reopened && (reopened.source ?? (await this.#tableOf(reopened.work)));
+        const work = reopened && forThisPage(reopened.work);
+        const source = work && (reopened.source ?? (await this.#tableOf(work)));
         if (!isLatest()) return;
-        if (reopened)
-          this.#open({ ...reopened.work, awaitedBy: source ? undefined : "report" }, source, { isTouched: true });
+        if (work) this.#open({ ...work, awaitedBy: source ? undefined : "report" }, source, { isTouched: true });
         else this.takeOwn(fileSource(file));
       } catch (error) {
         if (isLatest()) this.failure = `${quoted(file.name)} cannot be opened. ${messageOf(error)}`;
@@ -198,7 +203,7 @@ export class Desk {
 
   async #fetch(entry: Entry): Promise<[Work, Source | undefined] | undefined> {
     try {
-      const work = readWork(JSON.parse(entry.work));
+      const work = forThisPage(readWork(JSON.parse(entry.work)));
       return [work, await this.#tableOf(work)];
     } catch {
       this.failure = `The work on ${quoted(entry.name)} is damaged, or from a later version of evenhand.`;

@@ -182,9 +182,11 @@ export class Workspace {
     if (awaitedBy) {
       this.remarks.push(`The ${awaitedBy}’s settings will apply when you bring a table with ${listedQuoted(lacked)}.`);
     } else {
-      if (isAnother && before.table && before.awaitedBy === "report") {
+      // Two courses may each have a table of one name.
+      const origin = before.awaitedBy === "report" ? "the report" : chosen.example && "this work";
+      if (isAnother && before.table && origin) {
         this.remarks.push(
-          `${quoted(source.name)} is not the table that the report was made from: its fingerprint differs.`,
+          `${quoted(source.name)} is not the table that ${origin} was made from: its fingerprint differs.`,
         );
       }
       this.#dropTrainingUnlessAbout(preview);
