@@ -60,7 +60,7 @@ async function workThrough(page) {
     .check();
 
   await show(page, "Audit");
-  await page.getByText("Columns, threshold and reference").click();
+  await page.locator("summary", { hasText: "Columns, threshold and reference" }).click();
   await page
     .getByRole("spinbutton", { name: /^Threshold/ })
     .first()
@@ -72,8 +72,10 @@ async function workThrough(page) {
   await answer(10, await page.getByRole("slider", { name: "Female" }).inputValue());
   await answer(11, await parityGap(page));
   await press(page, "Back to the first settings");
+  await show(page, "Data");
   await page.locator("summary", { hasText: "Controls, clusters and weights" }).click();
   await choose(page, "Control 1", "region");
+  await show(page, "Audit");
   await answer(12, await cell(page, "raw and adjusted", "Female", "Selection, adjusted"));
   await answer(13, HOSTILE);
   await press(page, "Back to the first settings");
@@ -205,6 +207,7 @@ test("version 1 of each file still opens, and its key still makes the same table
   await goTo(page, "#homework");
   await bring(page, { "key.json": sample("key-1.json") });
   const { sheets } = await setHomework(page, "Student A, a@example.org");
+  // The bank's wording has changed since that key was made.
   const essence = ({ homework, student, table }) => [homework, student, table];
   assert.deepEqual(essence(heldIn(sheets[0])), essence(heldIn(sample("homework-1.html"))));
 });

@@ -101,8 +101,8 @@ export const BANK: Record<string, BankEntry> = {
     tasks: ({ group, stricter }) => [
       [
         "## Another threshold",
-        `In **Audit**, set the threshold of every group to ${amount(stricter)}. What is now the false positive ` +
-          `rate of ${group.text}?`,
+        `In **Audit**, open **Columns, threshold and reference**, and set the threshold to ${amount(stricter)}. ` +
+          `What is now the false positive rate of ${group.text}?`,
         `@number FPR of ${group.code} at ${stricter}`,
       ],
       [
@@ -124,9 +124,9 @@ export const BANK: Record<string, BankEntry> = {
     tasks: ({ group, reference, confounder }) => [
       [
         `## Holding ${confounder.text} equal`,
-        `Go back to the first settings. Under **Controls, clusters and weights**, choose ${confounder.text} as ` +
-          `a control. What is the adjusted selection rate of ${group.text} minus that of ${reference.text}, in ` +
-          "percentage points?",
+        "Go back to the first settings. In **Data**, open **Controls, clusters and weights**, and choose " +
+          `${confounder.text} as a control. In **Audit**, what is the adjusted selection rate of ${group.text} ` +
+          `minus that of ${reference.text}, in percentage points?`,
         `@number selection of ${group.code} minus ${reference.code} given ${confounder.code}`,
       ],
       [

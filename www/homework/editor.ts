@@ -19,12 +19,12 @@ import { BANK } from "./bank.js";
 import { borrowedParts, compileHomework, type Heading, type Homework, readHeading } from "./compile.js";
 import { type Frame, type Framed, frameOf, SIMULATED, variantOf } from "./frame.js";
 import "./homework.css";
-import { type Expected, readKey, writeKey } from "./key.js";
+import { type Expected, type Key, readKey, writeKey } from "./key.js";
 import { keepKey } from "./marking/gradebook.js";
 import { fileName, pointsText, sheetPage } from "./paper.js";
 import { tasksPreview } from "./preview.js";
 import { readClass } from "./roster.js";
-import { newSecret, type SetHomework, setHomework } from "./set.js";
+import { inWordingOf, newSecret, type SetHomework, setHomework } from "./set.js";
 import { FIRST, STARTS, snippets } from "./starts.js";
 
 interface Compiled {
@@ -34,6 +34,8 @@ interface Compiled {
   heading: Heading;
   homework: Homework | undefined;
 }
+
+type Given = Pick<Key, "markdown" | "tasks">;
 
 function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Compiled {
   const heading = readHeading(markdown, files);
@@ -47,6 +49,8 @@ export class HomeworkEditor extends Editor {
   readonly #set = new Job<SetHomework>(this, { clears: true });
   #compiled: Compiled | undefined;
   #class = { roster: "", secret: newSecret() };
+  /** Of the key that was last made or reopened. */
+  #given: Given | undefined;
   /** What the homework was set from. */
   #setFrom = "";
   #shownTask: HTMLElement | null | undefined;
@@ -54,6 +58,18 @@ export class HomeworkEditor extends Editor {
   constructor() {
     super("homework", FIRST);
     this.draft.records.get<{ roster: string; secret: string }>("class").then((kept) => this.#changeClass(kept ?? {}));
+    this.draft.records.get<Given>("given").then((kept) => kept && this.#keepGiven(kept));
+  }
+
+  #keepGiven({ markdown, tasks }: Given): void {
+    this.#given = { markdown, tasks };
+    this.draft.records.put("given", this.#given);
+  }
+
+  #asGiven(homework: Homework): Homework {
+    if (!this.#given) return homework;
+    const { files, frame } = this.#current;
+    return inWordingOf(this.#given.tasks, compile({ markdown: this.#given.markdown, files }, frame).homework, homework);
   }
 
   #changeClass(changes: { roster?: string; secret?: string }): void {
@@ -63,7 +79,8 @@ export class HomeworkEditor extends Editor {
   }
 
   protected override reopen(text: string): Manuscript {
-    const { markdown, files, roster, secret } = readKey(text);
+    const { markdown, files, roster, secret, tasks } = readKey(text);
+    this.#keepGiven({ markdown, tasks });
     this.#changeClass({ roster, secret });
     return { markdown, files };
   }
@@ -136,7 +153,9 @@ export class HomeworkEditor extends Editor {
       this.refuseFaults(problems);
       if (isFaulty || !homework || !frame) throw new Error(reading);
       const manuscript = { markdown, files: heading.context.folder.used };
-      const set = await setHomework({ manuscript, homework, frame, ...this.#class }, signal, report);
+      const order = { manuscript, homework: this.#asGiven(homework), frame, ...this.#class };
+      const set = await setHomework(order, signal, report);
+      this.#keepGiven(set.key);
       await keepKey(set.key);
       return set;
     });

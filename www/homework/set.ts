@@ -7,7 +7,7 @@ import { quoted } from "../views/format.js";
 import { answersFor, TaskError } from "./answers.js";
 import type { Homework } from "./compile.js";
 import { type Frame, variantOf } from "./frame.js";
-import { KEY_KIND, KEY_VERSION, type Key, type Student } from "./key.js";
+import { KEY_KIND, KEY_VERSION, type Key, type KeyedTask, type Student } from "./key.js";
 import { identityOf, readClass } from "./roster.js";
 import { SHEET_VERSION, type Sheet } from "./sheet.js";
 
@@ -26,6 +26,22 @@ export interface SetHomework {
 
 export const newSecret = (): string => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
 
+const wordingOf = (tasks: KeyedTask[]): unknown[] => tasks.map(({ prompt, asked }) => [prompt, asked]);
+
+/**
+ * A release may reword the bank, or render Markdown differently. Unless the lecturer has reworded them, tasks keep the
+ * wording of their key, and so the class keeps its tables. `recompiled` is the key's Markdown as this release reads it.
+ */
+export function inWordingOf(given: KeyedTask[], recompiled: Homework | undefined, homework: Homework): Homework {
+  const isReworded = idOf(wordingOf(recompiled?.tasks ?? [])) !== idOf(wordingOf(homework.tasks));
+  if (isReworded || given.length !== homework.tasks.length) return homework;
+  const tasks = homework.tasks.map((task, at) => {
+    const { prompt, asked } = given[at] ?? task;
+    return { ...task, prompt, asked };
+  });
+  return { ...homework, tasks };
+}
+
 export async function setHomework(
   { manuscript, homework, frame, roster, secret }: Order,
   signal: AbortSignal,
@@ -34,14 +50,7 @@ export async function setHomework(
   const { title, lang, introduction, rows, tasks } = homework;
   const shown = tasks.map(({ title, prompt, points, asked }) => ({ title, prompt, points, asked }));
   // Of what students see, but for the points. So a key with a mended answer, weight or roster still marks their files.
-  const id = idOf(
-    secret,
-    title,
-    shown.map(({ prompt, asked }) => [prompt, asked]),
-    frame.roles,
-    frame.records,
-    rows,
-  );
+  const id = idOf(secret, title, wordingOf(tasks), frame.roles, frame.records, rows);
   const common = {
     version: SHEET_VERSION,
     homework: id,
