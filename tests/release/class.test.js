@@ -33,7 +33,7 @@ function womensRates(table) {
   const [header, ...rows] = table
     .trim()
     .split("\n")
-    .map((line) => line.match(/"[^"]*"|[^,]+/g).map((cell) => cell.replaceAll('"', "")));
+    .map((line) => line.replaceAll('"', "").split(";"));
   const [sex, income, score] = ["sex", "income", "score"].map((name) => header.indexOf(name));
   const share = (some) => some.filter((row) => row[score].replace(",", ".") >= 0.5).length / some.length;
   const women = rows.filter((row) => row[sex] === "Female");
