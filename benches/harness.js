@@ -1,7 +1,7 @@
 // What the benchmarks share: timing, Python peers on one core, and the table that they print.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { cpus } from "node:os";
+import { cpus, loadavg } from "node:os";
 import { join } from "node:path";
 import { attempt, cache, onPath, root, run, stop } from "../scripts/shell.js";
 
@@ -10,24 +10,37 @@ export const BUILT = new URL("../dist/package/node.js", import.meta.url).href;
 /** With --alone the peers are left out, which is quicker while tuning. */
 export const alone = process.argv.includes("--alone");
 
-/**
- * The median time of each piece of work, in milliseconds. They take turns, so that a busy moment of the machine
- * slows them all alike, and the first turns go uncounted while the engine optimises.
- * @param {number} turns
- * @param {(() => Promise<unknown>)[]} works
- */
-export async function medians(turns, ...works) {
-  /** @type {number[][]} */
-  const times = works.map(() => []);
-  for (let turn = -2; turn < turns; turn++) {
-    for (const [at, work] of works.entries()) {
-      const start = performance.now();
-      await work();
-      if (turn >= 0) times[at]?.push(performance.now() - start);
-    }
-  }
-  return times.map((values) => values.toSorted((a, b) => a - b)[Math.floor(turns / 2)] ?? Number.NaN);
+export const median = (/** @type {number[]} */ values) =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+
+/** The milliseconds of CPU time that all this process's threads have used. Other programs hardly affect it. */
+function cpuTime() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
 }
+
+/**
+ * The median time of each piece of work, by a clock in milliseconds. They take turns, so that a busy moment of the
+ * machine slows them all alike, and the first turns go uncounted while the engine optimises.
+ * @type {(clock: () => number) => (turns: number, ...works: (() => Promise<unknown>)[]) => Promise<number[]>}
+ */
+const mediansBy =
+  (clock) =>
+  async (turns, ...works) => {
+    /** @type {number[][]} */
+    const times = works.map(() => []);
+    for (let turn = -2; turn < turns; turn++) {
+      for (const [at, work] of works.entries()) {
+        const start = clock();
+        await work();
+        if (turn >= 0) times[at]?.push(clock() - start);
+      }
+    }
+    return times.map(median);
+  };
+
+export const medians = mediansBy(() => performance.now());
+export const cpuMedians = mediansBy(cpuTime);
 
 /**
  * Installs a peer in an environment of its own, if it is not there, and gives a way to run a script of this folder in it.
@@ -61,9 +74,11 @@ export function peer(module, packages) {
 
 export const shown = (value = Number.NaN) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 
+export const machine = () => `${cpus()[0]?.model}, ${cpus().length} cores, load average ${shown(loadavg()[0])}`;
+
 /** @param {[work: string, time: number, against: string, other: number, ratio: number, target: string][]} lines */
 export function printTable(lines) {
-  console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
+  console.log(`${machine()}, Node ${process.version}\n`);
   console.log(`| work | ms | against | ms | ratio | target |\n|${" --- |".repeat(6)}`);
   for (const [work, time, against, other, ratio, target] of lines) {
     console.log(`| ${work} | ${shown(time)} | ${against} | ${shown(other)} | ${shown(ratio)}× | ${target} |`);

@@ -1,7 +1,8 @@
 // Times the permutation test and the audit in the built package, from CSV text to result, beside mlconfound.
+// Times are CPU time over all threads, which is what one core would take, unless they are called elapsed.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { alone, BUILT, medians, peer, printTable, shown } from "./harness.js";
+import { alone, BUILT, cpuMedians, median, medians, peer, printTable, shown } from "./harness.js";
 
 /** @type {typeof import("../www/api/index.js")} */
 const { audit, permutationTest, simulate } = await import(BUILT);
@@ -23,17 +24,17 @@ const table = async (rows, binarise = []) => (await simulate({ rows, binarise, s
  * process's peak memory in MB.
  * @param {string} csv
  * @param {typeof CLASSIC} options
- * @returns {{ time: number, memory: number }}
+ * @returns {{ cpu: number, elapsed: number, memory: number }}
  */
 function inNewProcess(csv, options) {
   const program = `import { readFileSync } from "node:fs"; import { permutationTest } from ${JSON.stringify(BUILT)};
     const csv = readFileSync(0, "utf8");
-    const began = performance.now();
+    const [began, used] = [performance.now(), process.cpuUsage()];
     await permutationTest(csv, ${JSON.stringify(options)});
-    const time = performance.now() - began;
+    const [elapsed, { user, system }] = [performance.now() - began, process.cpuUsage(used)];
     const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
     const memory = Number(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS) / 1000;
-    console.log(JSON.stringify({ time, memory }));`;
+    console.log(JSON.stringify({ cpu: (user + system) / 1000, elapsed, memory }));`;
   return JSON.parse(
     execFileSync(process.execPath, ["--input-type=module", "--eval", program], { input: csv, encoding: "utf8" }),
   );
@@ -68,37 +69,34 @@ const test = (csv, options) => () => permutationTest(csv, options);
 const auditOf = (rows) =>
   table(rows, ["outcome", "group"]).then((csv) => () => audit(csv, { ...COLUMNS, threshold: 0 }));
 
-const began = performance.now();
-await test(numeric, CLASSIC)();
-const first = performance.now() - began;
-// A shared machine's speed drifts, so we and the peer take three turns each, and the middle ratio counts.
+// A machine's speed drifts, so we and the peer take turns, and the round with the middle ratio counts.
 const rounds = [];
-for (let round = 0; round < 3; round++) {
-  const ours = await medians(41, test(numeric, CLASSIC), test(numeric, DEFAULT), test(binary, CLASSIC));
+for (let round = 0; round < 5; round++) {
+  const ours = await cpuMedians(41, test(numeric, CLASSIC), test(numeric, DEFAULT), test(binary, CLASSIC));
   const theirs = timePeer(numeric, "numeric");
-  rounds.push({ times: [theirs, ...ours], ratio: theirs / (ours[0] ?? 0) });
+  const cold = Array.from({ length: 5 }, () => inNewProcess(numeric, CLASSIC));
+  const firsts = [median(cold.map(({ cpu }) => cpu)), median(cold.map(({ elapsed }) => elapsed))];
+  rounds.push({ times: [theirs, ...ours, ...firsts], ratio: theirs / (ours[0] ?? 0) });
 }
 rounds.sort((a, b) => a.ratio - b.ratio);
-const [peerNumeric = 0, classic = 0, conditional = 0, exact = 0] = rounds[1]?.times ?? [];
-const [, , fresh = 0] = Array.from({ length: 5 }, () => inNewProcess(numeric, CLASSIC).time).sort((a, b) => a - b);
+const [peerNumeric = 0, classic = 0, conditional = 0, exact = 0, fresh = 0, waited = 0] = rounds[2]?.times ?? [];
 const peerBinary = timePeer(binary, "binary");
 const [one = 0, two = 0] = await medians(21, test(medium, CLASSIC), test(medium, { ...CLASSIC, threads: 2 }));
-const [ten = 0, hundred = 0] = await medians(3, test(medium, CLASSIC), test(large, CLASSIC));
+const [ten = 0, hundred = 0] = await cpuMedians(3, test(medium, CLASSIC), test(large, CLASSIC));
 const wide = await withControls(10_000);
-const [single = 0, five = 0] = await medians(7, test(wide, DEFAULT), test(wide, { ...DEFAULT, controls: CONTROLS }));
+const [single = 0, five = 0] = await cpuMedians(7, test(wide, DEFAULT), test(wide, { ...DEFAULT, controls: CONTROLS }));
 const adult = readFileSync(new URL("../www/data/adult_predictions.csv", import.meta.url), "utf8");
-const [asLarge = 0, separation = 0, bySex = 0, byRace = 0] = await medians(
+const [asLarge = 0, separation = 0, bySex = 0, byRace = 0] = await cpuMedians(
   7,
   test(await table(45_222), DEFAULT),
   test(adult, { ...SCORES, group: "race" }),
   test(adult, { ...SCORES, group: "sex", hypothesis: "sufficiency" }),
   test(adult, { ...SCORES, group: "race", hypothesis: "sufficiency" }),
 );
-const [tenth = 0, million = 0] = await medians(5, await auditOf(100_000), await auditOf(1_000_000));
+const [tenth = 0, million = 0] = await cpuMedians(5, await auditOf(100_000), await auditOf(1_000_000));
 
 printTable([
   ["1,000 numeric rows, `gam` and `r2`", classic, "mlconfound", peerNumeric, peerNumeric / classic, "≥ 400× faster"],
-  ["the same, as a worker's first test", first, "mlconfound", peerNumeric, peerNumeric / first, "none"],
   ["the same, as a process's first call", fresh, "mlconfound", peerNumeric, peerNumeric / fresh, "none"],
   ["1,000 binary rows", exact, "mlconfound", peerBinary, peerBinary / exact, "≥ 3,000× faster"],
   ["1,000 numeric rows, the default", conditional, "`gam` and `r2`", classic, conditional / classic, "≤ 2× the time"],
@@ -107,10 +105,11 @@ printTable([
   ["Adult, sufficiency by race", byRace, "45,222 numeric rows", asLarge, byRace / asLarge, "≤ 1.3× the time"],
   ["100,000 rows", hundred, "10,000 rows", ten, hundred / ten, "≤ 20× the time"],
   ["10,000 rows, five controls besides", five, "one numeric condition", single, five / single, "≤ 3× the time"],
-  ["10,000 rows, two workers", two, "one worker", one, one / two, "≥ 1.7× faster"],
+  ["10,000 rows, two workers, elapsed", two, "one worker", one, one / two, "≥ 1.7× faster"],
   ["audit of 1,000,000 scores", million, "100,000", tenth, million / tenth, "≤ 15× the time"],
 ]);
-console.log(`\nThe first line's three rounds: ${rounds.map(({ ratio }) => `${shown(ratio)}×`).join(", ")}.`);
+console.log(`\nThe first line's rounds: ${rounds.map(({ ratio }) => `${shown(ratio)}×`).join(", ")}.`);
+console.log(`A process's first call returns after ${shown(waited)} ms elapsed.`);
 console.log(
   `Peak memory of a Node process that tests 100,000 rows: ${shown(inNewProcess(large, DEFAULT).memory)} MB (target: 200).`,
 );

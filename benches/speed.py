@@ -1,4 +1,4 @@
-"""Times mlconfound's partial confounder test on a CSV of outcome, group and prediction: speed.py numeric|binary < FILE."""
+"""The CPU seconds of mlconfound's partial confounder test on a CSV of outcome, group and prediction: speed.py numeric|binary < FILE."""
 
 import io
 import sys
@@ -9,7 +9,7 @@ from mlconfound.stats import partial_confound_test
 
 
 def seconds(csv: str, binary: bool, permutations: int) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     table = pd.read_csv(io.StringIO(csv))
     partial_confound_test(
         table.outcome.values,
@@ -25,7 +25,7 @@ def seconds(csv: str, binary: bool, permutations: int) -> float:
         progress=False,
         n_jobs=1,
     )
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 if __name__ == "__main__":
