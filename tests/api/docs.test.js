@@ -89,7 +89,9 @@ test("the API's first example finds the bias that it plants", () => {
 
 test("every link in the manual leads to a file", () => {
   const targets = PAGES.flatMap(({ path, text }) =>
-    Array.from(text.matchAll(/\]\((?!http|#)([^)#]+)/g), ([, target]) => join(root, dirname(path), target)),
+    Array.from(text.replace(/`[^`\n]+`/g, "").matchAll(/\]\((?!http|#)([^)#]+)/g), ([, target]) =>
+      join(root, dirname(path), target),
+    ),
   );
   assert.deepEqual(
     targets.filter((target) => !existsSync(target)),

@@ -210,6 +210,10 @@ test("version 1 of each file still opens, and its key still makes the same table
   // The bank's wording has changed since that key was made.
   const essence = ({ homework, student, table }) => [homework, student, table];
   assert.deepEqual(essence(heldIn(sheets[0])), essence(heldIn(sample("homework-1.html"))));
+  await setHomework(page, "Student A, a@example.org\nStudent Z");
+  assert.equal(await page.locator(".class .note").count(), 0);
+  await setHomework(page, "Student A, other@example.org\nStudent Z");
+  assert.match(await page.locator(".class .note").innerText(), /does not mark the files .* for 1 student,/);
 });
 
 test("the manual's homework has no fault, and a slip in a measure is named", async () => {

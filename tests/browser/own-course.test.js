@@ -129,6 +129,11 @@ test("the editor names faults, saves nothing until they are mended, and loses no
   assert.equal(await page.locator(".parts li").count(), 13);
   await press(page, "Undo");
   assert.equal(await source(page), draft);
+
+  await write(page, "---\ntitle: A\nlogo: old.svg\n---");
+  await page.keyboard.press("ArrowUp");
+  await bring(page, { "new.svg": logo });
+  assert.match(await source(page), /^---\ntitle: A\nlogo: new.svg\n---\s*$/);
 });
 
 test("no script or handler of a course runs, even with the content policy off", async () => {

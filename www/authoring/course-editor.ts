@@ -80,12 +80,11 @@ export class CourseEditor extends Editor {
     return withFrontMatter(markdown, ["data", name], file);
   }
 
-  /** One that is dropped while the cover is on show is the logo. */
+  /** One that is dropped while the cover is on show is the logo. It replaces one only if the caret is on that line. */
   protected override withImage(markdown: string, name: string): string {
-    const isOnCover =
-      partAt(this.#course.source.parts, this.line) < 0 &&
-      !compile(markdown, new Map()).source.frontMatter.some(({ text }) => /^logo:/i.test(text));
-    return isOnCover ? withFrontMatter(markdown, ["logo"], name) : super.withImage(markdown, name);
+    const logo = compile(markdown, new Map()).source.frontMatter.find(({ text }) => /^logo:/i.test(text));
+    const isLogo = logo ? logo.number === this.line : partAt(this.#course.source.parts, this.line) < 0;
+    return isLogo ? withFrontMatter(markdown, ["logo"], name) : super.withImage(markdown, name);
   }
 
   #shownId(): string {

@@ -35,7 +35,7 @@ interface Compiled {
   homework: Homework | undefined;
 }
 
-type Given = Pick<Key, "markdown" | "tasks">;
+type Given = Pick<Key, "title" | "markdown" | "tasks" | "students">;
 
 function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Compiled {
   const heading = readHeading(markdown, files);
@@ -51,6 +51,8 @@ export class HomeworkEditor extends Editor {
   #class = { roster: "", secret: newSecret() };
   /** Of the key that was last made or reopened. */
   #given: Given | undefined;
+  /** How many students' files, set earlier under this title, the new key does not mark. */
+  #outdated = 0;
   /** What the homework was set from. */
   #setFrom = "";
   #shownTask: HTMLElement | null | undefined;
@@ -61,8 +63,8 @@ export class HomeworkEditor extends Editor {
     this.draft.records.get<Given>("given").then((kept) => kept && this.#keepGiven(kept));
   }
 
-  #keepGiven({ markdown, tasks }: Given): void {
-    this.#given = { markdown, tasks };
+  #keepGiven({ title, markdown, tasks, students }: Given): void {
+    this.#given = { title, markdown, tasks, students };
     this.draft.records.put("given", this.#given);
   }
 
@@ -79,8 +81,9 @@ export class HomeworkEditor extends Editor {
   }
 
   protected override reopen(text: string): Manuscript {
-    const { markdown, files, roster, secret, tasks } = readKey(text);
-    this.#keepGiven({ markdown, tasks });
+    const key = readKey(text);
+    const { markdown, files, roster, secret } = key;
+    this.#keepGiven(key);
     this.#changeClass({ roster, secret });
     return { markdown, files };
   }
@@ -155,6 +158,8 @@ export class HomeworkEditor extends Editor {
       const manuscript = { markdown, files: heading.context.folder.used };
       const order = { manuscript, homework: this.#asGiven(homework), frame, ...this.#class };
       const set = await setHomework(order, signal, report);
+      const earlier = this.#given?.title === set.key.title ? this.#given.students : [];
+      this.#outdated = earlier.filter(({ id }) => !set.key.students.some((student) => student.id === id)).length;
       this.#keepGiven(set.key);
       await keepKey(set.key);
       return set;
@@ -216,7 +221,10 @@ export class HomeworkEditor extends Editor {
       );
     const saveKey = (): void =>
       download(`${name}-key.json`, new Blob([writeKey(set.key)], { type: "application/json" }));
+    const outdated = html`<p class="note" role="status">This key does not mark the files that you set earlier for ${counted(this.#outdated, "student")},
+      since the questions, the table or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
     return html`
+      ${this.#outdated > 0 ? outdated : nothing}
       <div class="row">
         <button class="primary" @click=${saveSheets}>Save the students’ files</button>
         <button class="primary" @click=${saveKey}>Save the key</button>
