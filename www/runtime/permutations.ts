@@ -7,6 +7,8 @@ import type { PermutationTestResult, TestProgress } from "./types.js";
 
 /** A worker reports back about this often, in milliseconds. */
 const SLICE = 40;
+/** The least milliseconds between reports of progress. A page redraws at each, and cannot hand out work meanwhile. */
+const PROGRESS_INTERVAL = 200;
 /** Rows times batches that make a further worker worth starting. */
 const WORK_PER_THREAD = 40_000;
 /** Rows that all workers together may hold, since each has its own copy. */
@@ -30,9 +32,11 @@ export async function runTest(
   let report: TestReport | undefined;
   let nextBatch = 0;
   let over = false;
+  let announced = Number.NEGATIVE_INFINITY;
 
   const announce = (): void => {
     if (!report || over || signal?.aborted) return;
+    announced = performance.now();
     onProgress?.({
       done: copies.done,
       total: permutations,
@@ -51,12 +55,13 @@ export async function runTest(
       const began = performance.now();
       copies.add(start * batchSize, await test.call("draw", [start, end], signal));
       size = Math.max(1, Math.floor(((end - start) * SLICE) / Math.max(performance.now() - began, 0.1)));
-      announce();
+      if (copies.done < permutations && performance.now() - announced >= PROGRESS_INTERVAL) announce();
     }
   };
 
   try {
     await Promise.all(Array.from({ length: lanes }, (_, index) => lane(index)));
+    announce();
     const { r2, ...described } = report as TestReport;
     const [significance, expected] = await callCore(
       "conclude",
