@@ -23,7 +23,7 @@ const TIE_TOLERANCE: f64 = 1e-6;
 pub(super) enum Sampler {
     Tables(Margins),
     Shuffle(Shuffle),
-    Swap { chain: Chain, hub: OnceCell<Vec<f32>> },
+    Swap { chain: Chain, seats: Vec<u32>, hub: OnceCell<Vec<f32>> },
     Signs(Signs),
 }
 
@@ -87,7 +87,7 @@ impl PermutationTest {
                 let steps = if is_frozen { 0 } else { settings.steps };
                 let plan = Plan::new(data.people.len(), steps, &mut stream(settings.seed, Purpose::Plan, 0));
                 let natural = fits.law.natural(plan.seating.iter().map(|&row| data.strata.of(row as usize)));
-                Sampler::Swap { chain: Chain { plan, natural }, hub: OnceCell::new() }
+                Sampler::Swap { seats: plan.seats(), chain: Chain { plan, natural }, hub: OnceCell::new() }
             }
         };
         let Data { response, shuffled, people, .. } = &data;
@@ -192,9 +192,9 @@ impl PermutationTest {
                 }),
                 Sampler::Shuffle(shuffle) => draws.push(self.measure_batch(&shuffle.batch(random))),
                 Sampler::Signs(signs) => draws.push([signs.draw(random), [f64::NAN; BATCH]]),
-                Sampler::Swap { chain, hub } => {
+                Sampler::Swap { chain, seats, hub } => {
                     let walk = chain.batch(hub.get_or_init(|| self.walk_to_hub(chain, |_, _| ())), random);
-                    draws.push(self.measure_batch(&chain.plan.by_row(walk.copies())));
+                    draws.push(self.measure_batch(&walk.copies(seats)));
                 }
             }
         }

@@ -5,7 +5,7 @@ use evenhand::internal::exact::{Shuffle, hypergeometric};
 use evenhand::internal::numeric::sigmoid;
 use evenhand::internal::random::{Generator, Purpose, stream};
 use evenhand::internal::swap::bits::Bits;
-use evenhand::internal::swap::coins::Coins;
+use evenhand::internal::swap::coins::{Coins, PLACE_MASK};
 use evenhand::internal::swap::{Chain, Natural, Plan};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
@@ -132,9 +132,9 @@ impl World {
 }
 
 fn simd_copies(chain: &Chain, start: &[f32], batches: u64) -> Vec<Arrangement> {
+    let in_order: Vec<u32> = (0..start.len() as u32).collect();
     let of_batch = |batch: u64| {
-        let seats: Vec<[f32; BATCH]> =
-            chain.batch(start, &mut stream(0, Purpose::Copies, batch)).copies().collect();
+        let seats = chain.batch(start, &mut stream(0, Purpose::Copies, batch)).copies(&in_order);
         (0..BATCH).map(move |copy| seats.iter().map(|seat| seat[copy].to_bits()).collect())
     };
     (0..batches).flat_map(of_batch).collect()
@@ -283,7 +283,7 @@ fn chances_with(other: usize, log_odds: [f64; 4]) -> [f64; 4] {
     let log_odds = f32x4::from(log_odds.map(|log_odds| log_odds as f32));
     let mut counts = [0; 4];
     for random in 0..=u16::MAX {
-        let heads = Coins::shared().heads(log_odds, random).to_bitmask();
+        let heads = Coins::shared().heads(log_odds, random & PLACE_MASK).to_bitmask();
         counts
             .iter_mut()
             .enumerate()

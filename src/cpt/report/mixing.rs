@@ -28,7 +28,7 @@ pub struct Mixing {
 impl PermutationTest {
     #[inline(never)]
     pub(super) fn mixing(&self) -> Option<Mixing> {
-        let Sampler::Swap { chain, hub } = &self.sampler else { return None };
+        let Sampler::Swap { chain, seats, hub } = &self.sampler else { return None };
         let seating = &chain.plan.seating;
         let steps = chain.plan.cuts.len();
         let mut before = self.values_at(seating);
@@ -38,7 +38,7 @@ impl PermutationTest {
             waiting: Vec::new(),
             points: Vec::new(),
         };
-        trace.add(0, seating, &before);
+        trace.add(0, seats, &before);
         let mut step = 0;
         let [mut proposed, mut accepted] = [0_u64; 2];
         let reached = self.walk_to_hub(chain, |cut, walk| {
@@ -47,7 +47,7 @@ impl PermutationTest {
             accepted += before.iter().zip(&after).filter(|(old, new)| old != new).count() as u64 / 2;
             step += 1;
             if step % steps.div_ceil(MOST_TRACE_POINTS) == 0 || step == steps {
-                trace.add(step, seating, &after);
+                trace.add(step, seats, &after);
             }
             before = after;
         });
@@ -89,12 +89,12 @@ struct Trace<'a> {
 }
 
 impl Trace<'_> {
-    fn add(&mut self, step: usize, rows: &[u32], values: &[f32]) {
+    fn add(&mut self, step: usize, seats: &[u32], values: &[f32]) {
         if self.waiting.len() == BATCH {
             self.measure();
         }
         let copy = self.waiting.len();
-        rows.iter().zip(values).for_each(|(&row, &value)| self.copies[row as usize][copy] = value);
+        self.copies.iter_mut().zip(seats).for_each(|(row, &seat)| row[copy] = values[seat as usize]);
         self.waiting.push(step);
     }
 

@@ -24,12 +24,4 @@ impl Bits {
         self.0 = [a ^ d, b ^ c, c ^ (b << 9), (d << 11) | (d >> 21)];
         words
     }
-
-    /// Draws ahead, so that the loop that uses the bits has all the registers to itself.
-    #[inline(never)]
-    pub fn fill(&mut self, buffer: &mut [u32x4]) {
-        let mut bits = *self;
-        buffer.fill_with(|| bits.draw());
-        *self = bits;
-    }
 }

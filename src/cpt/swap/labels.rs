@@ -5,7 +5,7 @@
 //! settles the coin unless it equals the high eight, and only then is a second drawn.
 
 use super::bits::Bits;
-use super::plan::Plan;
+use super::plan::{Plan, RUN};
 use crate::cpt::BATCH;
 use bytemuck::cast;
 use std::array::from_fn;
@@ -34,14 +34,15 @@ pub fn values(seat: Seat) -> [f32; BATCH] {
 /// For each seat and each pair of labels, the odds of the higher against the lower.
 pub struct Odds {
     count: usize,
-    vectors: Vec<f32x4>,
+    /// A seat's one number if there are two labels, and otherwise padded to whole vectors.
+    odds: Vec<f32>,
 }
 
 impl Odds {
     /// From the log chance of each of `count` labels, seat by seat.
     pub fn new(count: usize, log_chances: &[f64]) -> Self {
-        let vectors_per_seat = (count * (count - 1) / 2).div_ceil(4);
-        let mut vectors = Vec::with_capacity(log_chances.len() / count * vectors_per_seat);
+        let per_seat = if count == 2 { 1 } else { (count * (count - 1) / 2).next_multiple_of(4) };
+        let mut all = Vec::with_capacity(log_chances.len() / count * per_seat);
         for seat in log_chances.chunks_exact(count) {
             let mut chances = [0.0; MOST];
             chances.iter_mut().zip(seat).for_each(|(to, log)| *to = libm::exp(log.max(LEAST_LOG_CHANCE)));
@@ -51,41 +52,64 @@ impl Odds {
                     odds[usize::from(first_pair) + lower] = (chances[higher] / chances[lower]) as f32;
                 }
             }
-            vectors.extend(&cast::<_, [f32x4; 4]>(odds)[..vectors_per_seat]);
+            all.extend(&odds[..per_seat]);
         }
-        Self { count, vectors }
+        Self { count, odds: all }
     }
 
     /// Takes the step that cuts at `cut`.
     pub fn step(&self, plan: &Plan, cut: usize, seats: &mut [Seat], bits: &mut Bits) {
         let step = match self.count {
-            2 => Self::step_with::<2, 1>,
-            3 => Self::step_with::<3, 1>,
-            4 => Self::step_with::<4, 2>,
-            5 => Self::step_with::<5, 3>,
-            _ => Self::step_with::<6, 4>,
+            2 => Self::step_with_two,
+            3 => Self::step_with::<1>,
+            4 => Self::step_with::<2>,
+            5 => Self::step_with::<3>,
+            _ => Self::step_with::<4>,
         };
         step(self, plan, cut, seats, bits);
     }
 
-    /// `V` vectors hold the odds of one seat.
-    fn step_with<const LABELS: usize, const V: usize>(
-        &self,
-        plan: &Plan,
-        cut: usize,
-        seats: &mut [Seat],
-        bits: &mut Bits,
-    ) {
-        let (odds, _) = self.vectors.as_chunks::<V>();
-        plan.runs(cut).for_each(|run| swap::<LABELS, V>(run.sides_mut(seats), run.sides(odds), bits));
+    fn step_with_two(&self, plan: &Plan, cut: usize, seats: &mut [Seat], bits: &mut Bits) {
+        plan.runs(cut).for_each(|run| swap_two(run.sides_mut(seats), run.sides(&self.odds), bits));
     }
+
+    /// `V` vectors hold the odds of one seat.
+    fn step_with<const V: usize>(&self, plan: &Plan, cut: usize, seats: &mut [Seat], bits: &mut Bits) {
+        let (odds, _) = self.odds.as_chunks::<4>().0.as_chunks::<V>();
+        plan.runs(cut).for_each(|run| swap(run.sides_mut(seats), run.sides(odds), bits));
+    }
+}
+
+/// With two labels a pair of seats has one chance, so a run's are worked out first, several at a time.
+#[inline(never)]
+fn swap_two([left, right]: [&mut [Seat]; 2], [of_left, of_right]: [&[f32]; 2], generator: &mut Bits) {
+    let pairs = left.len();
+    let (right, of_left, of_right) = (&mut right[..pairs], &of_left[..pairs], &of_right[..pairs]);
+    // Each chance less a half, in 65,536ths.
+    let chances = &mut [[0; 4]; RUN][..pairs];
+    for i in 0..pairs {
+        let rounded = of_left[i] / (of_left[i] + of_right[pairs - 1 - i]) + ROUNDER;
+        let chance = rounded.to_bits() as i32 - (ROUNDER + 0.5).to_bits() as i32;
+        chances[i] = chance.min(i16::MAX.into()).to_le_bytes();
+    }
+    let mut bits = *generator;
+    for (i, chance) in chances.iter().enumerate() {
+        let low_byte = || i8x16::splat(chance[0] as i8 ^ i8::MIN);
+        swap_pair(
+            [&mut left[i], &mut right[pairs - 1 - i]],
+            &mut bits,
+            i8x16::splat(chance[1] as i8),
+            low_byte,
+        );
+    }
+    *generator = bits;
 }
 
 // Kept out of line: an engine optimises a function between calls, never during one.
 #[inline(never)]
-fn swap<const LABELS: usize, const V: usize>(
+fn swap<const V: usize>(
     [left, right]: [&mut [Seat]; 2],
-    [of_left, of_right]: [&[[f32x4; V]]; 2],
+    [of_left, of_right]: [&[[[f32; 4]; V]]; 2],
     generator: &mut Bits,
 ) {
     // V8 rebuilds a vector constant from scalars at every use. Hidden from it, they stay in registers.
@@ -100,26 +124,33 @@ fn swap<const LABELS: usize, const V: usize>(
         let j = pairs - 1 - i;
         // Each chance less a half, in 65,536ths.
         let chances: [i32x4; V] = from_fn(|at| {
-            cast::<_, i32x4>(of_left[i][at] / (of_left[i][at] + of_right[j][at]) + rounder) - half
+            let [here, there] = [of_left[i][at], of_right[j][at]].map(f32x4::from);
+            cast::<_, i32x4>(here / (here + there) + rounder) - half
         });
         let narrow = |at: usize| i16x8::from_i32x8_saturate(cast([chances[at % V], chances[(at + 1) % V]]));
         let chances = [narrow(0), narrow(if V > 2 { 2 } else { 0 })];
 
-        let (lower, higher) = (left[i].min(right[j]), left[i].max(right[j]));
-        let pair = if LABELS == 2 { u8x16::splat(0) } else { first_pair.shuffle_zeroing(higher) + lower };
+        let pair = first_pair.shuffle_zeroing(left[i].max(right[j])) + left[i].min(right[j]);
         let look_up = |bytes: [i16x8; 2]| i8x16::from_i16x16_saturate(cast(bytes)).shuffle_zeroing(pair);
         let high_byte = look_up([chances[0] >> 8, chances[1] >> 8]);
-        let random: i8x16 = cast(bits.draw());
-        let difference: i8x16 = cast(lower ^ higher);
-        let mut change = difference & random.simd_lt(high_byte);
-        let undecided = difference & random.simd_eq(high_byte);
-        if undecided.is_positive().any() {
-            let low_byte = look_up(chances.map(|chance| (chance & i16x8::splat(255)) - i16x8::splat(128)));
-            change |= undecided & cast::<_, i8x16>(bits.draw()).simd_lt(low_byte);
-        }
-        let change: Seat = cast(change);
-        left[i] = lower ^ change;
-        right[j] = higher ^ change;
+        let low_byte = || look_up(chances.map(|chance| (chance & i16x8::splat(255)) - i16x8::splat(128)));
+        swap_pair([&mut left[i], &mut right[j]], &mut bits, high_byte, low_byte);
     }
     *generator = bits;
+}
+
+/// Gives the left seat the higher label, with each copy's chance. Both bytes of a chance are less 128.
+#[inline(always)]
+fn swap_pair([left, right]: [&mut Seat; 2], bits: &mut Bits, high_byte: i8x16, low_byte: impl Fn() -> i8x16) {
+    let (lower, higher) = ((*left).min(*right), (*left).max(*right));
+    let random: i8x16 = cast(bits.draw());
+    let difference: i8x16 = cast(lower ^ higher);
+    let mut change = difference & random.simd_lt(high_byte);
+    let undecided = difference & random.simd_eq(high_byte);
+    if undecided.is_positive().any() {
+        change |= undecided & cast::<_, i8x16>(bits.draw()).simd_lt(low_byte());
+    }
+    let change: Seat = cast(change);
+    *left = lower ^ change;
+    *right = higher ^ change;
 }

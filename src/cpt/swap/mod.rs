@@ -65,13 +65,14 @@ enum Seats {
 }
 
 impl Walk {
-    /// Each seat's value in every copy.
-    pub fn copies(&self) -> impl Iterator<Item = [f32; BATCH]> {
-        let (numbers, labels): (&[_], &[_]) = match &self.seats {
-            Seats::Numbers(seats) => (seats, &[]),
-            Seats::Labels(seats) => (&[], seats),
-        };
-        numbers.iter().map(|&seat| cast(seat)).chain(labels.iter().map(|&seat| labels::values(seat)))
+    /// The value in every copy, for each of the `wanted` seats.
+    #[inline(never)]
+    pub fn copies(&self, wanted: &[u32]) -> Vec<[f32; BATCH]> {
+        let wanted = wanted.iter().map(|&seat| seat as usize);
+        match &self.seats {
+            Seats::Numbers(seats) => wanted.map(|seat| cast(seats[seat])).collect(),
+            Seats::Labels(seats) => wanted.map(|seat| labels::values(seats[seat])).collect(),
+        }
     }
 
     /// The values of the batch's first copy.
@@ -129,14 +130,13 @@ impl Chain {
         match (&self.natural, seats) {
             (Natural::Linear(slopes), Seats::Numbers(seats)) => {
                 numbers::step(plan, cut, seats, slopes, bits, |here, there| {
-                    let slope = f32x4::splat(*here) - f32x4::splat(*there);
+                    let slope = here - there;
                     move |first, second| (second - first) * slope
                 });
             }
             (Natural::Quadratic(pairs), Seats::Numbers(seats)) => {
                 numbers::step(plan, cut, seats, pairs, bits, |here, there| {
-                    let [slope, curve] =
-                        [0, 1].map(|term| f32x4::splat(here[term]) - f32x4::splat(there[term]));
+                    let [slope, curve] = [0, 1].map(|term| here[term] - there[term]);
                     move |first, second| (second - first) * (slope + (first + second) * curve)
                 });
             }

@@ -29,12 +29,11 @@ impl Plan {
         Self { seating, cuts: (0..steps).map(|_| random.random_range(0..rows as u32) as usize).collect() }
     }
 
-    /// What is in the seats, put back in the order of the rows.
-    #[inline(never)]
-    pub fn by_row<T: Copy + Default>(&self, by_seat: impl Iterator<Item = T>) -> Vec<T> {
-        let mut by_row = vec![T::default(); self.seating.len()];
-        by_seat.enumerate().for_each(|(seat, value)| by_row[self.seating[seat] as usize] = value);
-        by_row
+    /// The seat of each row.
+    pub fn seats(&self) -> Vec<u32> {
+        let mut seats = vec![0; self.seating.len()];
+        self.seating.iter().zip(0..).for_each(|(&row, seat)| seats[row as usize] = seat);
+        seats
     }
 
     /// The step that cuts at `cut`, in runs of pairs.
@@ -71,10 +70,6 @@ impl Plan {
 pub struct Run([Range<usize>; 2]);
 
 impl Run {
-    pub fn pairs(&self) -> usize {
-        self.0[0].len()
-    }
-
     pub fn sides<'a, T>(&self, by_seat: &'a [T]) -> [&'a [T]; 2] {
         self.0.clone().map(|side| &by_seat[side])
     }
