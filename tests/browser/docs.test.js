@@ -1,11 +1,12 @@
 // Runs the manual's `html` examples, and opens its links to the page.
 import assert from "node:assert/strict";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/shell.js";
-import { goTo, launch, SINGLE_FILE, visit } from "../support/browser.js";
+import { launch, SINGLE_FILE, settled, visit } from "../support/browser.js";
+import { EXAMPLE, makeCourse } from "../support/course.js";
 import { scratchFolder } from "../support/folder.js";
 import { examplesIn, PAGES } from "../support/manual.js";
 
@@ -42,9 +43,11 @@ test("every link to the page in the manual opens undamaged", async () => {
     PAGES.flatMap(({ text }) => text.match(/(?<=^|`)#(\/[a-z]|lab|assignments|credits)[^\s`]*/gm) ?? []),
   );
   assert.ok(links.has("#lab"));
+  const course = makeCourse(readFileSync(join(EXAMPLE, "course.md"))).url;
   const { page, context, errors } = await visit(browser, SINGLE_FILE);
   for (const link of links) {
-    await goTo(page, link);
+    await page.goto((link.includes("example=loans") ? course : SINGLE_FILE) + link);
+    await settled(page);
     assert.deepEqual(await page.locator("[role=alert]:visible").allTextContents(), [], link);
   }
   assert.deepEqual(errors, []);

@@ -171,7 +171,7 @@ test("a link restores the settings, and holds no data", async () => {
 });
 
 test("a damaged link opens the default view and says so", async () => {
-  for (const state of ["?v=1&permutations=lots", "?v=9&example=adult", "?v=1&example=nothing", "?v=1&colour=red"]) {
+  for (const state of ["?v=1&permutations=lots", "?v=9&example=adult", "?v=1&colour=red"]) {
     const { page, context, errors } = await openLab(state);
     assert.match(await page.locator("#notice:visible").textContent(), /damaged/);
     assert.deepEqual([errors, await page.locator("h2").count()], [[], 1]);

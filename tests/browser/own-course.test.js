@@ -194,7 +194,8 @@ test("work on a course's table opens in a page that lacks the table, or has anot
   const student = await openAt(browser, "#lab?v=1&example=loans&threshold=0.7", makeCourse(markdown).url);
   const work = await results(student.page);
 
-  const plain = await openAt(browser, "#lab");
+  const plain = await openAt(browser, "#lab?v=1&example=loans");
+  assert.match(await said(plain.page), /no table “loans”. If the link is from a course/);
   await upload(plain.page, JSON.stringify(work), "results.json");
   await upload(plain.page, loans, "loans.csv");
   assert.deepEqual((await results(plain.page)).audit, work.audit);

@@ -19,6 +19,9 @@ function exampleSource({ example: key = "" }: Settings): Source | undefined {
   return example && { name: example.name, credit: example.credit, read: example.load };
 }
 
+const lacksTable = (name: string): string =>
+  `This page has no table ${quoted(name)}. If the link is from a course, open it in that course’s file.`;
+
 /** Work on the table of a course that this page does not hold is like work on a user's own. */
 function forThisPage(work: Work): Work {
   return exampleSource(work.chosen) ? work : { ...work, chosen: without(work.chosen, "example") };
@@ -128,7 +131,8 @@ export class Desk {
   #followSettings(link: URLSearchParams, id: string | undefined): void {
     const settings = fromLink(link);
     const { work, source } = this.workspace;
-    if (!settings || (settings.example !== undefined && !EXAMPLES.has(settings.example))) notify(DAMAGED_LINK);
+    if (!settings) notify(DAMAGED_LINK);
+    else if (settings.example !== undefined && !EXAMPLES.has(settings.example)) notify(lacksTable(settings.example));
     else if (link.size === 0) this.#open(blankWork(), undefined, { id });
     else if (settings.example !== undefined) this.takeExample(settings.example, settings, id);
     else {
