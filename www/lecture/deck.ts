@@ -26,6 +26,8 @@ function fillScreen(): void {
 export async function presentDeck({ container, slides, first, onMove }: Stage): Promise<Presenter> {
   const element = Object.assign(document.createElement("div"), { className: "reveal" });
   const list = Object.assign(document.createElement("div"), { className: "slides" });
+  // Without a colour, reveal.js computes each slide's background in turn, and so restyles the page once for each.
+  for (const section of slides.sections) section.dataset.backgroundColor = "rgba(0, 0, 0, 0)";
   element.appendChild(list).append(...slides.sections);
   container.replaceChildren(element);
   await slides.fill(slides.byId(first.slide));
