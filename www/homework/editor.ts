@@ -9,22 +9,17 @@ import { inOrder, type Problem } from "../course/problems.js";
 import { namesIn, type Part, textOf } from "../course/source.js";
 import type { Manuscript } from "../course/stored.js";
 import { cast } from "../data/cast.js";
-import { errorNote, field, progressBar, typedValue } from "../ui/controls.js";
-import { download, slug } from "../ui/download.js";
 import { Job } from "../ui/job.js";
 import { count, counted, listed, quoted } from "../views/format.js";
-import { zipped } from "../views/zip.js";
 import { answersFor, TaskError } from "./answers.js";
 import { BANK } from "./bank.js";
+import { ClassPanel, type Written } from "./class-panel.js";
 import { borrowedParts, compileHomework, type Heading, type Homework, readHeading } from "./compile.js";
 import { type Frame, type Framed, frameOf, SIMULATED, variantOf } from "./frame.js";
 import "./homework.css";
-import { type Expected, type Key, readKey, writeKey } from "./key.js";
-import { keepKey } from "./marking/gradebook.js";
-import { fileName, pointsText, sheetPage } from "./paper.js";
+import { type Expected, readKey } from "./key.js";
+import { pointsText } from "./paper.js";
 import { tasksPreview } from "./preview.js";
-import { readClass } from "./roster.js";
-import { inWordingOf, newSecret, type SetHomework, setHomework } from "./set.js";
 import { FIRST, STARTS, snippets } from "./starts.js";
 
 interface Compiled {
@@ -35,8 +30,6 @@ interface Compiled {
   homework: Homework | undefined;
 }
 
-type Given = Pick<Key, "title" | "markdown" | "tasks" | "students">;
-
 function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Compiled {
   const heading = readHeading(markdown, files);
   return { markdown, files, frame, heading, homework: frame && compileHomework(heading, frame) };
@@ -46,46 +39,18 @@ export class HomeworkEditor extends Editor {
   readonly #framed = new Job<Framed>(this, { clears: true });
   /** One student's answers, which show whether each task has one. */
   readonly #sample = new Job<Expected[]>(this, { clears: true });
-  readonly #set = new Job<SetHomework>(this, { clears: true });
+  readonly #class = new ClassPanel(this, this.draft.records);
   #compiled: Compiled | undefined;
-  #class = { roster: "", secret: newSecret() };
-  /** Of the key that was last made or reopened. */
-  #given: Given | undefined;
-  /** How many students' files, set earlier under this title, the new key does not mark. */
-  #outdated = 0;
-  /** What the homework was set from. */
-  #setFrom = "";
   #shownTask: HTMLElement | null | undefined;
 
   constructor() {
     super("homework", FIRST);
-    this.draft.records.get<{ roster: string; secret: string }>("class").then((kept) => this.#changeClass(kept ?? {}));
-    this.draft.records.get<Given>("given").then((kept) => kept && this.#keepGiven(kept));
-  }
-
-  #keepGiven({ title, markdown, tasks, students }: Given): void {
-    this.#given = { title, markdown, tasks, students };
-    this.draft.records.put("given", this.#given);
-  }
-
-  #asGiven(homework: Homework): Homework {
-    if (!this.#given) return homework;
-    const { files, frame } = this.#current;
-    return inWordingOf(this.#given.tasks, compile({ markdown: this.#given.markdown, files }, frame).homework, homework);
-  }
-
-  #changeClass(changes: { roster?: string; secret?: string }): void {
-    this.#class = { ...this.#class, ...changes };
-    this.draft.records.put("class", this.#class);
-    this.requestUpdate();
   }
 
   protected override reopen(text: string): Manuscript {
     const key = readKey(text);
-    const { markdown, files, roster, secret } = key;
-    this.#keepGiven(key);
-    this.#changeClass({ roster, secret });
-    return { markdown, files };
+    this.#class.reopen(key);
+    return { markdown: key.markdown, files: key.files };
   }
 
   protected override folderOf(manuscript: Manuscript): Folder {
@@ -137,9 +102,7 @@ export class HomeworkEditor extends Editor {
   override willUpdate(): void {
     if (this.draft.isLoading) return;
     const { homework, frame, markdown, files } = this.#current;
-    const from = JSON.stringify([markdown, identity(files), this.#class]);
-    if (from !== this.#setFrom) this.#set.forget();
-    this.#setFrom = from;
+    this.#class.follow([markdown, identity(files)]);
     const inputs = [frame && identity(frame), homework?.rows, homework?.tasks.map(({ solution }) => solution)];
     this.#sample.follow(inputs, async (signal) =>
       frame && homework
@@ -148,22 +111,11 @@ export class HomeworkEditor extends Editor {
     );
   }
 
-  #start = (): void => {
+  #finished = (): Written => {
     const { homework, frame, markdown, heading } = this.#current;
-    const problems = this.#problems;
-    const { isFaulty, reading } = readClass(this.#class.roster);
-    this.#set.start(async (signal, report) => {
-      this.refuseFaults(problems);
-      if (isFaulty || !homework || !frame) throw new Error(reading);
-      const manuscript = { markdown, files: heading.context.folder.used };
-      const order = { manuscript, homework: this.#asGiven(homework), frame, ...this.#class };
-      const set = await setHomework(order, signal, report);
-      const earlier = this.#given?.title === set.key.title ? this.#given.students : [];
-      this.#outdated = earlier.filter(({ id }) => !set.key.students.some((student) => student.id === id)).length;
-      this.#keepGiven(set.key);
-      await keepKey(set.key);
-      return set;
-    });
+    this.refuseFaults(this.#problems);
+    if (!homework || !frame) throw new Error("The table has not been read.");
+    return { manuscript: { markdown, files: heading.context.folder.used }, homework, frame };
   };
 
   #row(part: Part, at: number): Row {
@@ -204,35 +156,6 @@ export class HomeworkEditor extends Editor {
       ${this.#framed.value?.description}.</p>`;
   }
 
-  #results(): unknown {
-    const { value: set, running, share, error } = this.#set;
-    if (running) return progressBar("Making each student’s table and answers", share, () => this.#set.cancel());
-    const isReady = !this.#framed.running && !this.#sample.running;
-    if (!set)
-      return [
-        html`<p><button class="primary" ?disabled=${!isReady} @click=${this.#start}>Set the homework</button></p>`,
-        errorNote(error),
-      ];
-    const name = slug(set.key.title) || "homework";
-    const saveSheets = (): void =>
-      download(
-        `${name}-students.zip`,
-        zipped(set.sheets.map((sheet, at) => [fileName(sheet.student.name, at, ""), sheetPage(sheet)])),
-      );
-    const saveKey = (): void =>
-      download(`${name}-key.json`, new Blob([writeKey(set.key)], { type: "application/json" }));
-    const outdated = html`<p class="note" role="status">This key does not mark the files that you set earlier for ${counted(this.#outdated, "student")},
-      since the questions, the table or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
-    return html`
-      ${this.#outdated > 0 ? outdated : nothing}
-      <div class="row">
-        <button class="primary" @click=${saveSheets}>Save the students’ files</button>
-        <button class="primary" @click=${saveKey}>Save the key</button>
-      </div>
-      <p>Give each student their own file. <b>Keep the key, and show it to no student:</b> it holds every answer, and you need
-        it to <a href="#marking">mark the hand-ins</a>.</p>`;
-  }
-
   override render(): TemplateResult {
     const intro = html`<h1>Homework</h1>
       <p class="lede">Each student gets the same tasks on a table of their own, and their numbers are <a href="#marking">marked for you</a>.</p>`;
@@ -241,13 +164,12 @@ export class HomeworkEditor extends Editor {
     const { parts } = heading.source;
     const problems = this.#problems;
     const own = snippets(frame);
-    const { roster } = this.#class;
+    const isReady = !this.#framed.running && !this.#sample.running;
     const current = parts[partAt(parts, this.line)]?.lines[0].number;
     const answers = this.#sample.value;
-    const box = html`<textarea rows="6" .value=${roster} @input=${(event: Event) => this.#changeClass({ roster: typedValue(event) })}></textarea>`;
     return html`
       ${intro} ${this.toolbar(heading.title, STARTS, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go on to the class</button>`)}
-      <div class="editor" aria-busy=${this.#framed.running || this.#sample.running || this.#set.running}>
+      <div class="editor" aria-busy=${!isReady || this.#class.job.running}>
         <div class="stack">
           <h2>Tasks <small>${homework?.tasks.length}</small></h2>
           <div class="adders">
@@ -271,12 +193,7 @@ export class HomeworkEditor extends Editor {
           ${guard([homework, answers, current], () => (homework ? tasksPreview(homework, answers, current) : nothing))}
         </div>
       </div>
-      <section class="results class">
-        <h2>Your class</h2>
-        ${field("Students", box, "A name on each line, with any email or student number after it. Names never leave this tab.")}
-        <p class="aside" role="status">${roster.trim() === "" ? "" : readClass(roster).reading}</p>
-        ${this.#results()}
-      </section>
+      ${this.#class.view(isReady, this.#finished)}
     `;
   }
 

@@ -32,8 +32,8 @@ const wordingOf = (tasks: KeyedTask[]): unknown[] => tasks.map(({ prompt, asked 
  * A release may reword the bank, or render Markdown differently. Unless the lecturer has reworded them, tasks keep the
  * wording of their key, and so the class keeps its tables. `recompiled` is the key's Markdown as this release reads it.
  */
-export function inWordingOf(given: KeyedTask[], recompiled: Homework | undefined, homework: Homework): Homework {
-  const isReworded = idOf(wordingOf(recompiled?.tasks ?? [])) !== idOf(wordingOf(homework.tasks));
+export function inWordingOf(given: KeyedTask[], recompiled: Homework, homework: Homework): Homework {
+  const isReworded = idOf(wordingOf(recompiled.tasks)) !== idOf(wordingOf(homework.tasks));
   if (isReworded || given.length !== homework.tasks.length) return homework;
   const tasks = homework.tasks.map((task, at) => {
     const { prompt, asked } = given[at] ?? task;

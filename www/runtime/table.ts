@@ -62,7 +62,7 @@ export function payloadOf(csv: unknown): Payload {
 }
 
 /** A handle of what a preview shows. The table need not have been parsed. */
-export function handleOf(remote: RemoteTable, { rows, columns, warnings }: Omit<Table, "dispose">): Table {
+function handleOf(remote: RemoteTable, { rows, columns, warnings }: Omit<Table, "dispose">): Table {
   const named = columns.map(({ name, type }) => ({ name, type }));
   const table: Table = { rows, columns: named, warnings, dispose: () => remote.release() };
   tables.set(table, remote);
