@@ -99,16 +99,38 @@ impl Table {
         others: &[&String],
         options: &Columns,
     ) -> Result<(Self, Selection)> {
+        let mut table = self.clone();
+        let mut selection = table.keep_complete(groups, others, options)?;
+        // Totals are found once, by all the columns: fewer columns might find others.
+        table.margins.clear();
+        // Without a dropped row's text a column may be all numbers, in which more marks stand for no value.
+        let mut rows_before = self.row_count();
+        while selection.rows.len() < rows_before {
+            rows_before = selection.rows.len();
+            let Selection { rows, people, counts, warnings } =
+                table.keep_complete(groups, others, options)?;
+            (selection.rows, selection.people) = (rows, people);
+            selection.counts.used -= counts.dropped;
+            selection.counts.dropped += counts.dropped;
+            selection.warnings.extend(warnings);
+        }
+        Ok((table, selection))
+    }
+
+    fn keep_complete(
+        &mut self,
+        groups: &[String],
+        others: &[&String],
+        options: &Columns,
+    ) -> Result<Selection> {
         let named = |name: &String| Column::named(self, name, options);
         let columns = groups.iter().chain(others.iter().copied()).map(named).collect::<Result<Vec<_>>>()?;
         let used: Vec<_> =
             columns.iter().enumerate().map(|(at, column)| (column, at < groups.len())).collect();
         let count = options.count.as_ref().map(named).transpose()?.map(Column::of_counts);
         let selection = Selection::of(self, &used, count.as_ref())?;
-        let mut table = self.clone();
-        table
-            .leave_out((0..self.row_count() as u32).filter(|row| selection.rows.binary_search(row).is_err()));
-        Ok((table, selection))
+        self.leave_out((0..self.row_count() as u32).filter(|row| selection.rows.binary_search(row).is_err()));
+        Ok(selection)
     }
 
     /// What any analysis of the table would say of it, whatever its columns' roles.

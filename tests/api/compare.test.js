@@ -86,6 +86,14 @@ test("all are judged on the same rows, and hundreds are each set against the fir
   assert.deepEqual(new Set(result.differences.map(({ against }) => against)), new Set(["m0"]));
 });
 
+test("models stay on the same rows where a dropped row held a column's only text", async () => {
+  const rows = models(generator(3), 100, 0);
+  const faulty = [{ ...rows[0], y: "", b: "pending" }, { ...rows[1], b: "." }, ...rows.slice(2)];
+  const [result, clean] = await Promise.all([faulty, rows.slice(2)].map((table) => compare(csv(table), ROLES)));
+  assert.deepEqual(result.rows, { read: 100, used: 98, dropped: 2 });
+  assert.deepEqual([result.models, result.differences], [clean.models, clean.differences]);
+});
+
 test("what is missing or cannot be is named", async () => {
   const table = csv(models(generator(1), 100, 0).map((row) => ({ ...row, points: 10 + row.id })));
   await refuses(compare(table, { ...ROLES, predictions: [] }), "bad-option", "predictions");
