@@ -198,3 +198,28 @@ test("where a table does not fit in storage, the lab says so, and keeps the answ
   await show(page, "Data");
   assert.match(await said(page), /Add “marks.csv”, of 240 rows/);
 });
+
+test("where storage takes nothing at all, a reload keeps the answers, and forgetting leaves no copy", async (t) => {
+  const { page } = await lab(t);
+  await page.addInitScript(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("No room", "QuotaExceededError");
+    };
+  });
+  await reload(page);
+  await upload(page, marks());
+  await show(page, "Report");
+  await type(page, "Answer 1", "It is not chance.");
+  for (let round = 0; round < 2; round++) {
+    await reload(page);
+    assert.equal(await page.getByLabel("Answer 1").inputValue(), "It is not chance.");
+  }
+  await page.getByText("storage is full").waitFor();
+  assert.deepEqual(await stored(page), [0, 0]);
+  await show(page, "Data");
+  await press(page, "Forget all work");
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /not chance/);
+  await reload(page);
+  assert.equal(await earlier(page).count(), 0);
+  assert.doesNotMatch(await said(page), /marks.csv/);
+});

@@ -1,6 +1,6 @@
 // Work kept on this device, in IndexedDB. A tab writes only under its own keys, so two never overwrite each other.
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import { acrossReload } from "../storage.js";
+import { acrossReload, keep } from "../storage.js";
 import type { Content } from "./source.js";
 
 export const DAYS_KEPT = 7;
@@ -32,6 +32,8 @@ interface Stores extends DBSchema {
 
 export const keyOf = (id: string): string => `${TAB} ${id}`;
 
+const isLive = ({ savedAt }: Entry): boolean => Date.now() - savedAt < DAYS_KEPT * DAY;
+
 /** Async, since a browser that refuses storage throws at once. */
 const openStores = async (): Promise<IDBPDatabase<Stores>> =>
   openDB<Stores>("evenhand-lab", 1, {
@@ -47,20 +49,28 @@ export class Shelf {
   readonly #stores = openStores();
   readonly #onChange: () => void;
   #stored: Entry[] = [];
-  /** What the browser has not taken, or not yet. It lasts as long as the page. */
+  /** What the browser has not taken, or not yet. A reload keeps the work, but not its table. */
   readonly #unstored = new Map<string, { entry: Entry; content: Content | undefined }>();
   /** Fingerprints of tables that are not offered again at every keystroke. */
   readonly #tooLarge = new Set<string>();
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
+    // Chromium can go on counting a refused table against the quota, and then refuses the smallest work too.
+    const carried = acrossReload("unstored", () => this.#unstoredEntries) ?? [];
+    for (const entry of carried.filter(isLive)) this.#unstored.set(entry.key, { entry, content: undefined });
+    // So that no copy outlasts `clear`, or comes back in place of later work.
+    keep("sessionStorage", "unstored", []);
+  }
+
+  get #unstoredEntries(): Entry[] {
+    return Array.from(this.#unstored.values(), ({ entry }) => entry);
   }
 
   /** The latest first. */
   get entries(): Entry[] {
     const stored = this.#stored.filter(({ key }) => !this.#unstored.has(key));
-    const unstored = Array.from(this.#unstored.values(), ({ entry }) => entry);
-    return [...stored, ...unstored].sort((a, b) => b.savedAt - a.savedAt);
+    return [...stored, ...this.#unstoredEntries].sort((a, b) => b.savedAt - a.savedAt);
   }
 
   async #attempt<T>(use: (stores: IDBPDatabase<Stores>) => Promise<T>): Promise<T | undefined> {
@@ -82,7 +92,7 @@ export class Shelf {
       const tables = transaction.objectStore("tables");
       const sweep = async (): Promise<void> => {
         const [all, fingerprints] = await Promise.all([works.getAll(), tables.getAllKeys()]);
-        const live = all.filter(({ savedAt }) => Date.now() - savedAt < DAYS_KEPT * DAY);
+        const live = all.filter(isLive);
         const expired = all.filter((entry) => !live.includes(entry));
         const unused = fingerprints.filter((key) => !live.some(({ fingerprint }) => fingerprint === key));
         this.#stored = live;
