@@ -15,8 +15,13 @@ pub struct Histogram {
 
 impl Histogram {
     /// The bins span `range`, or else the values. Each holds its upper edge, as a level of 0.05 holds p = 0.05.
-    pub fn new(values: &[f64], bins: usize, range: Option<(f64, f64)>, mark: f64) -> Self {
-        let (low, high) = range.unwrap_or_else(|| extent(values.iter().copied()));
+    pub fn new(
+        values: impl Iterator<Item = f64> + Clone,
+        bins: usize,
+        range: Option<(f64, f64)>,
+        mark: f64,
+    ) -> Self {
+        let (low, high) = range.unwrap_or_else(|| extent(values.clone()));
         let (low, high) = match high - low {
             span if span > 1e-9 * high.abs().max(1e-6) => (low, high),
             _ if low.is_finite() => (low - 0.5 * low.abs().max(1.0), low + 0.5 * low.abs().max(1.0)),
@@ -25,7 +30,7 @@ impl Histogram {
         let width = (high - low) / bins as f64;
         let edges = (0..=bins).map(|edge| low + edge as f64 * width).collect();
         let mut histogram = Self { edges, below: vec![0; bins], reaching: vec![0; bins] };
-        for &value in values {
+        for value in values {
             let bin = (((value - low) / width - 1e-9) as usize).min(bins - 1);
             (if value >= mark { &mut histogram.reaching } else { &mut histogram.below })[bin] += 1;
         }

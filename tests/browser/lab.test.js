@@ -45,6 +45,15 @@ test("pasted predictions get their roles guessed, and Node's very answers, with 
   );
   await show(page, "Test");
   assert.equal(await page.getByRole("img", { name: /^Null distribution of 1,000/ }).count(), 4);
+  for (let at = 0; at < 4; at++) {
+    const plot = page.locator("evenhand-plot", { hasText: "Null distribution" }).nth(at);
+    await plot.getByRole("button", { name: "Table" }).click();
+    const counts = await plot.locator("tbody td").allTextContents();
+    assert.equal(
+      counts.reduce((sum, text) => sum + Number(text), 0),
+      1000,
+    );
+  }
   await show(page, "Data");
 
   await paste(page, bundled("law_predictions.csv"));

@@ -3,6 +3,7 @@
 use super::{from_js, to_js};
 use crate::error::{ErrorCode, Result};
 use crate::plot::{self, Chart, Frame, Histogram, PlotArea};
+use js_sys::Float64Array;
 use plotters_canvas::CanvasBackend;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -34,11 +35,19 @@ pub fn chart_svg(chart: &Ts<Chart>, frame: &Ts<Frame>) -> Result<String> {
 
 #[wasm_bindgen]
 pub fn histogram(
-    values: &[f64],
+    values: &Float64Array,
     bins: usize,
     mark: f64,
     low: Option<f64>,
     high: Option<f64>,
 ) -> Ts<Histogram> {
-    to_js(&Histogram::new(values, bins, low.zip(high), mark))
+    to_js(&Histogram::new(in_pieces(values), bins, low.zip(high), mark))
+}
+
+/// The module's memory never shrinks, so a long run's shuffles are not copied into it whole.
+fn in_pieces(values: &Float64Array) -> impl Iterator<Item = f64> + Clone {
+    const PIECE: u32 = 512;
+    (0..values.length())
+        .step_by(PIECE as usize)
+        .flat_map(|start| values.subarray(start, start + PIECE).to_vec())
 }
