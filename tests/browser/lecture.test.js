@@ -251,3 +251,26 @@ test("the top-level page leads to the single file or, before a build, says how t
   await page.goto(pathToFileURL(join(unbuilt, "index.html")).href);
   assert.match(await page.locator("main").innerText(), /npm run build/);
 });
+
+test("a slide that is left while its figure wakes does not stay busy", async () => {
+  const { page, context } = await open("#/admissions-guess");
+  await page.keyboard.press("PageDown");
+  await settled(page);
+  const figure = page.locator("#admissions-guess [dormant]");
+  await figure.evaluate(
+    (figure) =>
+      new Promise((resolve) => {
+        const press = (key, keyCode) => document.dispatchEvent(new KeyboardEvent("keydown", { key, keyCode }));
+        const waking = new MutationObserver(() => {
+          waking.disconnect();
+          press("Home", 36);
+          setTimeout(resolve);
+        });
+        waking.observe(figure, { attributeFilter: ["aria-busy"] });
+        press("PageUp", 33);
+      }),
+  );
+  await arrivesAt(page, "start");
+  assert.notEqual(await figure.getAttribute("aria-busy"), "true");
+  await context.close();
+});

@@ -33,11 +33,14 @@ export async function visit(browser, url, options = PROJECTOR) {
 /** Waits until the page shows something and nothing on it has been busy for a few frames. */
 export function settled(page) {
   return page.evaluate(async () => {
-    for (let calm = 0; calm < 6; ) {
+    // About ten minutes, so that a page which is stuck fails its test and does not hang the run.
+    const mostFrames = 36_000;
+    for (let calm = 0, frames = 0; calm < 6; frames++) {
       await new Promise(requestAnimationFrame);
-      const isBusy =
-        document.querySelector("[aria-busy=true], .present [dormant]") || !document.querySelector("main :is(h1, h2)");
-      calm = isBusy ? 0 : calm + 1;
+      const busy = document.querySelector("[aria-busy=true], .present [dormant]");
+      if (frames > mostFrames)
+        throw new Error(`The page never settled: ${busy?.cloneNode().outerHTML ?? "no heading"}`);
+      calm = busy || !document.querySelector("main :is(h1, h2)") ? 0 : calm + 1;
     }
   });
 }

@@ -115,6 +115,9 @@ export class Slides {
 
   sleep(section: HTMLElement): void {
     this.#awake.delete(section);
-    figureIn(section)?.setAttribute("dormant", "");
+    const figure = figureIn(section);
+    figure?.setAttribute("dormant", "");
+    // One that was still waking is dormant already, and so has no update to come that would end this.
+    figure?.removeAttribute("aria-busy");
   }
 }
