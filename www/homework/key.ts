@@ -1,12 +1,11 @@
 // The lecturer's file: the homework as it was written, every student's right answers, and any marking done so far.
 import * as v from "valibot";
 import { UNITS } from "../course/number-key.js";
-import { MANUSCRIPT, UNREADABLE, writeManuscript } from "../course/stored.js";
+import { MANUSCRIPT, writeManuscript } from "../course/stored.js";
+import { isEnvelopeOf, readEnvelope, toEnvelope } from "../formats/envelope.js";
 import { STUDENT, TASK } from "./sheet.js";
 
-/** Raise it when an older release would misread what is written, and go on reading every earlier version. */
-export const KEY_VERSION = 1;
-export const KEY_KIND = "evenhand key";
+const KIND = "evenhand key";
 
 const EXPECTED = v.variant("kind", [
   v.object({
@@ -38,8 +37,6 @@ const PREFERENCE = v.object({ student: v.string(), savedAt: v.number() });
 
 const KEY = v.pipe(
   v.object({
-    kind: v.literal(KEY_KIND),
-    version: v.literal(KEY_VERSION),
     homework: v.string(),
     title: v.string(),
     ...MANUSCRIPT,
@@ -63,15 +60,14 @@ export type HandIn = v.InferOutput<typeof HAND_IN>;
 export type HandMark = v.InferOutput<typeof HAND_MARK>;
 export type Preference = v.InferOutput<typeof PREFERENCE>;
 
-export const writeKey = (key: Key): string => `${JSON.stringify({ ...key, ...writeManuscript(key) })}\n`;
+const FORMAT = { version: 1, schema: KEY };
 
-export const isKey = (text: string): boolean => /^\s*\{/.test(text) && text.slice(0, 200).includes(`"${KEY_KIND}"`);
+export const writeKey = (key: Key): string =>
+  `${JSON.stringify(toEnvelope(FORMAT, KIND, { ...key, ...writeManuscript(key) }))}\n`;
+
+export const isKey = (text: string): boolean => isEnvelopeOf(KIND, text);
 
 export function readKey(text: string): Key {
-  if (!isKey(text)) throw new Error("It is no key of evenhand’s homework.");
-  try {
-    return v.parse(KEY, JSON.parse(text));
-  } catch {
-    throw new Error(UNREADABLE);
-  }
+  if (!isKey(text)) throw new Error("This file is not an evenhand answer key.");
+  return readEnvelope(FORMAT, text);
 }

@@ -1,13 +1,12 @@
 // Pages that open alone and run nothing: a student's homework, their hand-in, and their feedback.
 import { html, nothing, type TemplateResult } from "lit";
 import { sanitise } from "../course/sanitise.js";
-import { embeddedJson } from "../course/stored.js";
 import tokens from "../theme/tokens.css?inline";
 import { slug } from "../ui/download.js";
 import { markup } from "../ui/markup.js";
 import { amount } from "../views/format.js";
 import styles from "./paper.css?inline";
-import { SHEET_ELEMENT, type Sheet, type SheetTask } from "./sheet.js";
+import { type Sheet, type SheetTask, sheetElement } from "./sheet.js";
 
 export const pointsText = (points: number): string => `${amount(points)} ${points === 1 ? "point" : "points"}`;
 
@@ -54,10 +53,5 @@ export function sheetPage(sheet: Sheet): string {
     <div lang=${lang}>${sanitise(introduction)}</div>${tasks.map(task)}`;
   // The first says what the file is, even if it is cut short.
   const generator = '\n<meta name="generator" content="evenhand homework">';
-  return paper(
-    `${title}: ${student.name}`,
-    content,
-    generator,
-    `\n<script type="application/json" id="${SHEET_ELEMENT}">${embeddedJson(sheet)}</script>`,
-  );
+  return paper(`${title}: ${student.name}`, content, generator, `\n${sheetElement(sheet)}`);
 }

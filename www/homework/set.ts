@@ -7,9 +7,9 @@ import { quoted } from "../views/format.js";
 import { answersFor, TaskError } from "./answers.js";
 import type { Homework } from "./compile.js";
 import { type Frame, variantOf } from "./frame.js";
-import { KEY_KIND, KEY_VERSION, type Key, type KeyedTask, type Student } from "./key.js";
+import type { Key, KeyedTask, Student } from "./key.js";
 import { identityOf, readClass } from "./roster.js";
-import { SHEET_VERSION, type Sheet } from "./sheet.js";
+import type { Sheet } from "./sheet.js";
 
 export interface Order {
   manuscript: Manuscript;
@@ -52,7 +52,6 @@ export async function setHomework(
   // Of what students see, but for the points. So a key with a mended answer, weight or roster still marks their files.
   const id = idOf(secret, title, wordingOf(tasks), frame.roles, frame.records, rows);
   const common = {
-    version: SHEET_VERSION,
     homework: id,
     title,
     lang,
@@ -79,8 +78,6 @@ export async function setHomework(
   const keyed = tasks.map(({ part, solution, ...task }) => task);
   return {
     key: {
-      kind: KEY_KIND,
-      version: KEY_VERSION,
       homework: id,
       title,
       ...manuscript,

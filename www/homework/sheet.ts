@@ -1,11 +1,9 @@
 // A student's file: their tasks and their table, and once it is handed in, their answers. It holds no right answer.
 import * as v from "valibot";
 import { UNITS } from "../course/number-key.js";
-import { UNREADABLE } from "../course/stored.js";
+import { jsonElement, jsonInPage, readEnvelope, toEnvelope } from "../formats/envelope.js";
 
-/** Raise it when an older release would misread what is written, and go on reading every earlier version. */
-export const SHEET_VERSION = 1;
-export const SHEET_ELEMENT = "evenhand-homework";
+const ELEMENT = "evenhand-homework";
 
 const ASKED = v.variant("kind", [
   v.object({ kind: v.literal("number"), unit: v.picklist(UNITS) }),
@@ -20,7 +18,6 @@ export const STUDENT = { id: v.string(), name: v.string(), identifier: v.string(
 
 const SHEET = v.object({
   kind: v.picklist(["evenhand homework", "evenhand hand-in"]),
-  version: v.literal(SHEET_VERSION),
   /** The same for all of a class's files. */
   homework: v.string(),
   title: v.string(),
@@ -41,16 +38,12 @@ export type Asked = v.InferOutput<typeof ASKED>;
 export type Sheet = v.InferOutput<typeof SHEET>;
 export type SheetTask = Sheet["tasks"][number];
 
+const FORMAT = { version: 1, schema: SHEET };
+
+export const sheetElement = (sheet: Sheet): string => jsonElement(ELEMENT, toEnvelope(FORMAT, sheet.kind, sheet));
+
 export const isSheet = (text: string): boolean =>
-  text.includes(`id="${SHEET_ELEMENT}"`) || text.includes('content="evenhand homework"');
+  text.includes(`id="${ELEMENT}"`) || text.includes('content="evenhand homework"');
 
 /** Throws if it is damaged, or of a later version. */
-export function readSheet(text: string): Sheet {
-  try {
-    // A parsed page runs nothing and fetches nothing.
-    const holder = new DOMParser().parseFromString(text, "text/html").querySelector(`script#${SHEET_ELEMENT}`);
-    return v.parse(SHEET, JSON.parse(holder?.textContent ?? ""));
-  } catch {
-    throw new Error(UNREADABLE);
-  }
-}
+export const readSheet = (page: string): Sheet => readEnvelope(FORMAT, jsonInPage(page, ELEMENT));

@@ -1,9 +1,9 @@
 // The work inside a report or a JSON file, and taking it out again.
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import * as v from "valibot";
-import { NO_ROLES } from "../views/roles.js";
+import { jsonInPage, UNREADABLE } from "../formats/envelope.js";
 import { bytesOf, type Content, heldSource, type Source } from "./source.js";
-import { blankWork, readWork, SETTINGS, type Work, writeWork } from "./work.js";
+import { readWork, type Work, writeWork } from "./work.js";
 
 /** The id of the element in a report that holds the work. */
 export const WORK_ELEMENT = "evenhand-work";
@@ -11,10 +11,12 @@ export const WORK_ELEMENT = "evenhand-work";
 /** Enough of a file to tell whether the lab wrote it. */
 const OPENING_BYTES = 200;
 
-const SAVED = v.object({ work: v.unknown(), rows: v.optional(v.string()) });
-
-/** Before the JSON held the work, it held the settings. */
-const FIRST_RELEASE = v.object({ format: v.literal(1), settings: SETTINGS });
+const SAVED = v.object({
+  format: v.optional(v.literal(1)),
+  settings: v.optional(v.unknown()),
+  work: v.optional(v.unknown()),
+  rows: v.optional(v.string()),
+});
 
 export interface Saved {
   work: object;
@@ -38,11 +40,8 @@ export async function toSaved(work: Work, content: Content | undefined): Promise
 }
 
 async function fromSaved(given: unknown): Promise<Reopened> {
-  if (!Object.hasOwn(Object(given), "work")) {
-    return { work: blankWork({ ...NO_ROLES, ...v.parse(FIRST_RELEASE, given).settings }), source: undefined };
-  }
   const saved = v.parse(SAVED, given);
-  const work = readWork(saved.work);
+  const work = readWork(saved.work ?? { version: saved.format && 0, settings: saved.settings });
   if (saved.rows === undefined || !work.table) return { work, source: undefined };
   const bytes = await piped(fromBase64(saved.rows), new DecompressionStream("gzip"));
   const content = work.table.isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
@@ -58,13 +57,11 @@ export async function reopen(file: File): Promise<Reopened | undefined> {
   const isJson = /^\s*\{.*"(format|evenhand)"\s*:/s.test(opening);
   if (!isJson && !(await isPage(file))) return undefined;
   const text = await file.text();
-  // A parsed page runs nothing and fetches nothing.
-  const holder = isJson ? null : new DOMParser().parseFromString(text, "text/html").getElementById(WORK_ELEMENT);
-  if (!isJson && !holder)
-    throw new Error("It is a web page with no work in it. Bring a table, or the results as JSON.");
+  const json = isJson ? text : jsonInPage(text, WORK_ELEMENT);
+  if (!json) throw new Error("It is a web page with no work in it. Bring a table, or the results as JSON.");
   try {
-    return await fromSaved(JSON.parse(holder?.textContent ?? text));
+    return await fromSaved(JSON.parse(json));
   } catch {
-    throw new Error("It is damaged, or from a later version of evenhand.");
+    throw new Error(UNREADABLE);
   }
 }

@@ -3,13 +3,14 @@
 import * as v from "valibot";
 import { check } from "../api/declaration.js";
 import { FOLD_FEATURES } from "../api/options.js";
+import { type Format, readEnvelope } from "../formats/envelope.js";
 import type { Warning } from "../generated/types.js";
 import { INPUT_IDS, METHOD_IDS } from "../runtime/methods.js";
 import { CONSTRAINTS, LEARNERS } from "../views/methods.js";
+import { NO_ROLES } from "../views/roles.js";
 import { keysOf } from "../views/terms.js";
 import { faultOf, type Settings } from "./settings.js";
 
-/** Raise it when an older release would misread what is written, and go on reading every earlier version. */
 const VERSION = 1;
 
 const mapValues = (record: object, map: (value: unknown) => unknown): object =>
@@ -175,5 +176,14 @@ export function writeWork(work: Work): object {
   return { ...work, chosen: withNulls(work.chosen), dropped: withNulls(work.dropped) };
 }
 
+const FORMAT: Format<Work> = {
+  version: VERSION,
+  schema: WORK,
+  migrations: {
+    // The first release's JSON held only the settings.
+    0: ({ settings }) => ({ ...writeWork(blankWork({ ...NO_ROLES, ...v.parse(SETTINGS, settings) })) }),
+  },
+};
+
 /** Throws if it is damaged, or of a later version. */
-export const readWork = (written: unknown): Work => v.parse(WORK, written);
+export const readWork = (written: unknown): Work => readEnvelope(FORMAT, written);

@@ -1,8 +1,8 @@
 // The homework that goes with the open table, and the student's answers to it.
 
 import * as v from "valibot";
-import { UNREADABLE } from "../../course/stored.js";
 import { digest } from "../../digest.js";
+import { UNREADABLE } from "../../formats/envelope.js";
 import { isSheet, readSheet, type Sheet } from "../../homework/sheet.js";
 import { Records } from "../../records.js";
 import { NO_ROLES } from "../../views/roles.js";
