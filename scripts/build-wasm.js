@@ -1,5 +1,6 @@
 // Compiles the Rust core to www/generated/: its three modules, their bindings, their types and the catalogue of methods.
-import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { constants, getPriority, homedir } from "node:os";
 import { join } from "node:path";
 import { writeCatalogue } from "./catalogue.js";
@@ -16,31 +17,44 @@ export const ALL_MODULES = ["--target", WASM_TARGET, ...MODULES.map((name) => `-
 const CARGO = ["--locked", "--target-dir", target];
 const BINDGEN = [...CARGO, "--profile", "tool", "--package", "evenhand-bindgen"];
 
-export async function buildWasm() {
+/**
+ * @param {object} [options]
+ * @param {"wasm" | "quick"} [options.profile] `wasm` is what users get, and `quick` is for editing
+ * @param {string[]} [options.modules] the others are left as they are, unless they have never been built
+ */
+export async function buildWasm({ profile = "wasm", modules = MODULES } = {}) {
   useToolchain();
+  const wanted = MODULES.filter((name) => modules.includes(name) || !existsSync(join(generated, `${name}.wasm`)));
   // The tool is needed last, so it gives way, and fills the time when the longest module keeps only one core busy.
   const priority = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
-  await Promise.all([compileModules(), runBeside("cargo", ["build", ...BINDGEN], { priority })]);
-  await Promise.all(MODULES.map(writeBindings));
+  await Promise.all([compileModules(profile, wanted), runBeside("cargo", ["build", ...BINDGEN], { priority })]);
+  await Promise.all(wanted.map((name) => writeBindings(profile, name)));
   writeFileSync(join(generated, "types.d.ts"), plainTypes(readFileSync(join(generated, "core.d.ts"), "utf8")));
   await writeCatalogue(generated);
 }
 
-async function compileModules() {
+/** @type {(profile: string, modules: string[]) => Promise<void>} */
+async function compileModules(profile, modules) {
   // Panic messages hold source paths, which should not give away where the build was made.
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${join(cargoHome, "registry", "src")}=`];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
-  await runBeside("cargo", ["build", ...CARGO, "--profile", "wasm", ...ALL_MODULES], { env });
+  const packages = [...modules, "features"].map((name) => `--package=evenhand-${name}`);
+  await runBeside("cargo", ["build", ...CARGO, "--profile", profile, "--target", WASM_TARGET, ...packages], { env });
 }
 
-/** @param {string} name */
-async function writeBindings(name) {
-  const compiled = join(target, WASM_TARGET, "wasm", `evenhand_${name}.wasm`);
+/** @type {(profile: string, name: string) => Promise<void>} */
+async function writeBindings(profile, name) {
+  const compiled = join(target, WASM_TARGET, profile, `evenhand_${name}.wasm`);
+  // Both profiles write the same files, so only the content tells which one they came from.
+  const stamp = join(generated, `${name}.source`);
+  const source = `${profile} ${createHash("sha256").update(readFileSync(compiled)).digest("hex")}\n`;
   const module = join(generated, `${name}.wasm`);
-  if (existsSync(module) && statSync(module).mtimeMs > statSync(compiled).mtimeMs) return;
-  await runBeside("cargo", ["run", "--quiet", ...BINDGEN, "--", compiled, generated, name]);
+  if (existsSync(module) && existsSync(stamp) && readFileSync(stamp, "utf8") === source) return;
+  rmSync(stamp, { force: true });
+  await runBeside(join(target, "tool", "evenhand-bindgen"), [compiled, generated, name]);
   renameSync(join(generated, `${name}_bg.wasm`), module);
+  writeFileSync(stamp, source);
 }
 
 /**
