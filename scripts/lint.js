@@ -1,8 +1,9 @@
 // `npm run lint`: formatting, clippy, the TypeScript linter and the type checker. It needs a build's generated types.
+import { join } from "node:path";
 import { ALL_MODULES, buildWasm } from "./build-wasm.js";
 import { longLines } from "./long-lines.js";
 import { installPackages } from "./setup.js";
-import { run, runTool, stop } from "./shell.js";
+import { run, runTool, stop, www } from "./shell.js";
 
 const tooLong = longLines();
 if (tooLong.length > 0) stop(tooLong.join("\n"));
@@ -14,3 +15,5 @@ for (const scope of [native, ALL_MODULES]) {
 }
 runTool("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
 runTool("typescript/bin/tsc", ["--strict"]);
+// The service worker has other globals than the page, and so a project of its own.
+runTool("typescript/bin/tsc", ["--project", join(www, "offline")]);

@@ -1,19 +1,15 @@
 // The package's type declarations.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { runnerImport } from "vite";
-import { root, runTool } from "./shell.js";
+import { importSource } from "./import-source.js";
+import { root, runTool, www } from "./shell.js";
 
-const www = join(root, "www");
 const declarations = join(root, "target", "declarations");
-
-/** @type {(name: string) => Promise<any>} */
-const importSource = async (name) => (await runnerImport(join(www, "api", name), { configFile: false })).module;
 
 /** Puts each option's help above it as a comment, which is where an editor looks. */
 async function documentOptions() {
-  const { describe } = await importSource("declaration.ts");
-  const options = await importSource("options.ts");
+  const { describe } = await importSource("api/declaration.ts");
+  const options = await importSource("api/options.ts");
   const file = join(declarations, "api", "options.d.ts");
   const documented = readFileSync(file, "utf8").replace(/^export declare const (\w+): .*?^\S.*?$/gms, (block, name) =>
     block.replace(/^ {4}(\w+): /gm, (line, key) => `    /** ${describe(options[name][key])} */\n${line}`),

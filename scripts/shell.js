@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
+export const www = join(root, "www");
+
 /** Tools that set-up fetches. */
 export const cache = join(root, ".cache");
 

@@ -12,7 +12,7 @@ await compiled;
 
 run("cargo", ["test", "--locked", "--test", "core"], { stdio: "inherit" });
 run("cargo", ["test", "--locked", "--doc"], { stdio: "inherit" });
-const files = ["api", "browser"].flatMap((folder) =>
+const files = ["unit", "api", "browser"].flatMap((folder) =>
   readdirSync(join(root, "tests", folder))
     .filter((name) => name.endsWith(".test.js"))
     .map((name) => join("tests", folder, name)),

@@ -9,6 +9,12 @@ declare const EVENHAND_PACKS_MODULES: boolean;
 /** The credits and licences, in the single file. The site has them as a file of their own. */
 declare const EVENHAND_NOTICES: string | undefined;
 
+declare module "*?script" {
+  /** The file and all that it imports, as the code of one classic script. */
+  const code: string;
+  export default code;
+}
+
 declare module "virtual:outline" {
   const chapters: import("./course/outline.js").ChapterOutline[];
   export default chapters;

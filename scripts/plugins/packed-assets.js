@@ -1,27 +1,28 @@
 // Gzips the data and the modules that a build carries. www/runtime/assets.ts unpacks them.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { byColumn } from "../columns.js";
 import { root } from "../shell.js";
 
 const folder = join(root, "target", "packed");
 
-/** @type {Set<string>} several builds ask for the same files. */
-const done = new Set();
-
 /**
  * @param {string} source a CSV file or a module
- * @returns {string} the path of its packed copy
+ * @returns {string} the path of its packed copy, which is made once for each content
  */
 export function packed(source) {
-  // Not .gz, which some servers take as a sign to have the browser unpack it.
-  const copy = join(folder, basename(source).replace(/\.\w+$/, ".bin"));
-  if (done.has(source)) return copy;
   const bytes = readFileSync(source);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(copy, gzipSync(source.endsWith(".csv") ? byColumn(bytes.toString()) : bytes, { level: 9 }));
-  done.add(source);
+  const hash = createHash("sha256").update(bytes).update(String(byColumn)).digest("hex").slice(0, 16);
+  // Not .gz, which some servers take as a sign to have the browser unpack it.
+  const copy = join(folder, hash, basename(source).replace(/\.\w+$/, ".bin"));
+  if (existsSync(copy)) return copy;
+  mkdirSync(dirname(copy), { recursive: true });
+  // Tests pack in parallel, and none may read half a file.
+  const draft = `${copy}.${process.pid}`;
+  writeFileSync(draft, gzipSync(source.endsWith(".csv") ? byColumn(bytes.toString()) : bytes, { level: 9 }));
+  renameSync(draft, copy);
   return copy;
 }
 

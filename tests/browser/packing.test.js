@@ -5,14 +5,13 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import { runnerImport } from "vite";
-import { byColumn } from "../../scripts/columns.js";
+import { importSource } from "../../scripts/import-source.js";
 import { SERVICE_WORKER } from "../../scripts/precache.js";
 import { root } from "../../scripts/shell.js";
 import { launch, SINGLE_FILE, settled, visit } from "../support/browser.js";
 import { scratchFolder } from "../support/folder.js";
 
-const { fromColumns } = (await runnerImport(join(root, "www", "data", "columns.ts"), { configFile: false })).module;
+const { fromColumns } = await importSource("data/columns.ts");
 const browser = await launch();
 after(() => browser.close());
 
@@ -52,13 +51,6 @@ test("the single file and the site hold each data set byte for byte", () => {
     for (const packed of [Buffer.from(base64, "base64"), readFileSync(join(assets, asset))])
       assert.ok(original.equals(fromColumns(gunzipSync(packed))), name);
   }
-});
-
-test("any text survives being packed by column, or is refused", () => {
-  const counting = (rows) => Array.from({ length: rows }, (_, row) => `${row}\n`).join("");
-  for (const csv of ["", "a,b\r\n1,2\r\n", 'a,b\n"x,\ny",é😀,extra\n\n,\nlast', counting(2 ** 16)])
-    assert.equal(Buffer.from(fromColumns(byColumn(csv))).toString(), csv);
-  assert.throws(() => byColumn(counting(2 ** 16 + 1)), /too many distinct cells/);
 });
 
 test("the single file's policy allows scripts by their hashes alone", () => {

@@ -1,7 +1,7 @@
 // The networks' module. It is large, so whatever else can do without it imports this file only when it is needed.
 import type * as nets from "../generated/nets.js";
 import moduleUrl from "../generated/nets.wasm?url";
-import source from "../generated/nets-worker.js?raw";
+import source from "./nets-worker.ts?script";
 import { type Build, submit } from "./pool.js";
 import type { Payload, ResourceKind } from "./protocol.js";
 import { Remote } from "./remote.js";

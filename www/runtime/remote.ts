@@ -1,9 +1,9 @@
 // Typed calls to the core, run in the pool.
 import type * as core from "../generated/core.js";
 import moduleUrl from "../generated/core.wasm?url";
-import source from "../generated/worker.js?raw";
 import { type Build, type Resource, release, submit } from "./pool.js";
 import type { Payload, ResourceKind, Resources } from "./protocol.js";
+import source from "./worker.ts?script";
 
 type ParametersOf<F> = F extends (...parameters: infer P) => unknown ? P : never;
 type ResultOf<F> = F extends (...parameters: never) => infer R ? R : never;
