@@ -4,11 +4,12 @@ import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { runnerImport } from "vite";
+import { importSource } from "../../scripts/import-source.js";
 import { root } from "../../scripts/shell.js";
 import { COMMAND } from "./command.js";
 import { choicesOf, refusalOf } from "./options.js";
 import { head } from "./reference.js";
+import { routeLines } from "./routes.js";
 import { found, read } from "./sources.js";
 
 const api = await import("evenhand");
@@ -105,7 +106,7 @@ function typeLines() {
 
 /** The command's own parser sorts the flags in this process, since a start for each refusal would take minutes. */
 async function flagLines() {
-  const { parse } = (await runnerImport(join(root, "www", "cli", "arguments.ts"), { configFile: false })).module;
+  const { parse } = await importSource("cli/arguments.ts");
   const isTaken = (command, flag) => {
     try {
       parse([command, `${flag}=1`]);
@@ -167,5 +168,7 @@ function elementLines(page, pinned) {
 export async function surface(page, pinned) {
   const lines = [...Object.keys(api).map((name) => `export ${name}`), ...typeLines(), ...lectureLines()];
   for (const name of Object.keys(api)) if (/^[a-z]/.test(name)) lines.push(...(await functionLines(name)));
-  return [...new Set([...lines, ...(await flagLines()), ...(await elementLines(page, pinned))])].sort();
+  lines.push(...(await flagLines()), ...(await elementLines(page, pinned)));
+  lines.push(...(await routeLines(page.context().browser(), pinned)));
+  return [...new Set(lines)].sort();
 }
