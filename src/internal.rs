@@ -4,6 +4,10 @@ pub mod causal {
     pub use crate::causal::*;
 }
 
+pub mod disclosure {
+    pub use crate::disclosure::*;
+}
+
 pub mod gam {
     pub use crate::gam::*;
 }

@@ -38,6 +38,8 @@ mod wording;
 #[allow(missing_docs)]
 mod causal;
 #[allow(missing_docs)]
+mod disclosure;
+#[allow(missing_docs)]
 mod gam;
 #[allow(missing_docs)]
 mod learn;

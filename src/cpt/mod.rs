@@ -27,7 +27,7 @@ pub(crate) use checks::are_equivalent;
 pub use demonstration::Demonstration;
 pub(crate) use model::{HeldEqual, Leftovers};
 pub use question::{Question, Request, Source};
-pub use report::TestReport;
+pub use report::{PooledDiagnostics, TestReport};
 pub use settings::{Hypothesis, Model, SamplerChoice, Settings, StatisticKind, TestOptions};
 pub use significance::{Significance, holm, null_range};
 pub use test::{Draws, PermutationTest};

@@ -102,17 +102,11 @@ impl Bins {
         grid(self.low, self.low + self.width * self.count as f64, THRESHOLDS_PER_BIN * self.count).collect()
     }
 
-    /// One group's calibration, with intervals at each bin's effective size.
+    /// One group's calibration.
     fn calibrate(&self, rows: &ScoredRows, group: usize) -> Vec<CalibrationBin> {
-        let ScoredRows { design, members, scores, outcomes, .. } = rows;
         let mut bins = vec![Vec::new(); self.count];
-        members[group].iter().for_each(|&row| bins[self.of(scores[row as usize])].push(row));
-        let calibrate = |rows: &Vec<u32>| CalibrationBin {
-            score: design.average(rows, &|row| scores[row as usize]).alone().value,
-            n: rows.iter().map(|&row| design.people[row as usize]).sum(),
-            rate: design.average(rows, &|row| outcomes[row as usize].into()).alone().proportion().estimate(),
-        };
-        bins.iter().filter(|rows| !rows.is_empty()).map(calibrate).collect()
+        rows.members[group].iter().for_each(|&row| bins[self.of(rows.scores[row as usize])].push(row));
+        bins.iter().filter(|own| !own.is_empty()).map(|own| rows.calibration(own)).collect()
     }
 
     /// Each bin's people, positives and sum of scores.
@@ -125,6 +119,18 @@ impl Bins {
             *bin = [bin[0] + people, bin[1] + positives, bin[2] + people * score];
         }
         bins
+    }
+}
+
+impl ScoredRows {
+    /// Of one or more rows, with an interval at their effective size.
+    pub(super) fn calibration(&self, rows: &[u32]) -> CalibrationBin {
+        let Self { design, scores, outcomes, .. } = self;
+        CalibrationBin {
+            score: design.average(rows, &|row| scores[row as usize]).alone().value,
+            n: rows.iter().map(|&row| design.people[row as usize]).sum(),
+            rate: design.average(rows, &|row| outcomes[row as usize].into()).alone().proportion().estimate(),
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod doubts;
 mod features;
 mod groups;
 mod guess;
+mod holders;
 mod labels;
 mod lookup;
 mod names;

@@ -4,6 +4,7 @@ mod calibration;
 mod causal;
 mod causal_studies;
 mod clear_gaps;
+mod disclosure;
 mod fuzz;
 mod gam;
 mod lending;

@@ -9,7 +9,7 @@ use tsify::Tsify;
 
 const CURVE_POINTS: usize = 120;
 const MOST_ROWS_SHOWN: usize = 600;
-const MOST_LABELS_SHOWN: usize = 5;
+pub const MOST_LABELS_SHOWN: usize = 5;
 /// Labels are shown as their shares in this many runs of rows.
 const SHARE_BINS: usize = 12;
 

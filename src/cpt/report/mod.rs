@@ -5,10 +5,12 @@ mod effect;
 mod fit;
 mod misfit;
 mod mixing;
+mod pooled;
 mod slope;
 mod warnings;
 
 pub use fit::{FitCurve, curve_points};
+pub use pooled::PooledDiagnostics;
 
 use super::standard::Standard;
 use super::statistic::{Classic, Statistic};

@@ -2,6 +2,7 @@
 
 mod causal;
 mod cpt;
+mod disclosure;
 mod mitigate;
 mod scenario;
 mod table;

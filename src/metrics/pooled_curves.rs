@@ -1,0 +1,134 @@
+//! The scores' curves for a file that holds no rows: no bin, and no step between two points, is of too few people.
+
+use super::curves::{CalibrationBin, GroupCurves};
+use super::{Curves, Proportion, Rate, Rates, Scores};
+use crate::disclosure::{Grid, MIN_PEOPLE, disclosable_cut, is_small, pooled};
+use serde::Serialize;
+use std::ops::Range;
+use tsify::Tsify;
+
+/// Calibration is shown for about so many runs of bins.
+const CALIBRATION_RUNS: usize = 10;
+
+/// What may be disclosed of some scores.
+#[derive(Debug, Serialize, Tsify)]
+pub struct PooledCurves {
+    /// A rate is NaN at a threshold that falls inside a pooled run.
+    pub curves: Curves,
+    /// For each group, a threshold that selects the same people, and is no one's own score.
+    pub thresholds: Vec<f64>,
+}
+
+impl Scores {
+    /// A group's signed scores, each with its people, whatever they weigh.
+    fn people_of(&self, group: usize) -> Vec<(f64, f64)> {
+        let Some(rows) = &self.rows else {
+            return self.groups[group].levels().map(|(score, yes, no)| (score, yes + no)).collect();
+        };
+        let person = |&row: &u32| {
+            (self.direction.sign() * rows.scores[row as usize], rows.design.people[row as usize])
+        };
+        rows.members[group].iter().map(person).collect()
+    }
+
+    fn calibration_in(&self, group: usize, has: &dyn Fn(f64) -> bool) -> Option<CalibrationBin> {
+        let sign = self.direction.sign();
+        let Some(rows) = &self.rows else {
+            let levels = self.groups[group].levels().filter(|level| has(level.0));
+            let [n, positives, sum] = levels.fold([0.0; 3], |[n, positives, sum], (score, yes, no)| {
+                [n + yes + no, positives + yes, sum + (yes + no) * sign * score]
+            });
+            return Some(CalibrationBin {
+                score: sum / n,
+                n,
+                rate: Proportion::new(positives, n)?.estimate(),
+            });
+        };
+        let members = rows.members[group].iter().copied();
+        let own: Vec<u32> = members.filter(|&row| has(sign * rows.scores[row as usize])).collect();
+        (!own.is_empty()).then(|| rows.calibration(&own))
+    }
+
+    fn pooled_group(&self, at: usize, people: &[(f64, f64)], grid: &Grid, cut: f64) -> GroupCurves {
+        let group = &self.groups[at];
+        let is_reversed = self.direction.sign() < 0.0;
+        let tally = grid.tally(people.iter().copied());
+        let under = |cut: f64| people.iter().filter(|pair| pair.0 < cut).map(|pair| pair.1).sum::<f64>();
+        let runs = pooled(std::slice::from_ref(&tally), &[under(cut)]);
+
+        let mass = grid.tally(group.levels().map(|(score, yes, no)| (score, yes + no)));
+        let spread = |run: &Range<usize>| {
+            vec![mass[run.clone()].iter().sum::<f64>() / group.table(0).total() / run.len() as f64; run.len()]
+        };
+        let mut shares: Vec<f64> = runs.iter().flat_map(spread).collect();
+
+        // An outer edge is a true point only if no one lies beyond it.
+        let is_point = |edge: usize| match edge {
+            0 => under(grid.edges[0]) == 0.0,
+            _ if edge == grid.count() => people.iter().all(|pair| pair.0 < grid.edges[edge]),
+            _ => runs.iter().any(|run| run.start == edge),
+        };
+        let mut tables: Vec<_> =
+            (0..=grid.count()).map(|edge| is_point(edge).then(|| group.table_at(grid.edges[edge]))).collect();
+        let inner = tables.iter().rev().flatten().copied();
+        let all = [group.table(0)].into_iter().chain(inner).chain([group.table(group.scores.len())]);
+        let (fpr, tpr) = all.filter_map(|table| table.rate(Rate::Fpr).zip(table.rate(Rate::Tpr))).unzip();
+
+        let mut calibration = Vec::new();
+        let mut start = 0;
+        for end in runs.iter().map(|run| run.end).filter(|_| self.has_outcome) {
+            if end - start >= grid.count() / CALIBRATION_RUNS || end == grid.count() {
+                let bin = self.calibration_in(at, &|score| (start..end).contains(&grid.bin_of(score)));
+                calibration.extend(bin.filter(|bin| !is_small(bin.n)));
+                start = end;
+            }
+        }
+        if is_reversed {
+            shares.reverse();
+            tables.reverse();
+            calibration.reverse();
+        }
+        let rates = Rates::from_fn(|rate| {
+            let is_known = self.has_outcome || rate == Rate::Selection;
+            tables
+                .iter()
+                .map(|table| (*table)?.rate(rate).filter(|_| is_known))
+                .map(|rate| rate.unwrap_or(f64::NAN))
+                .collect()
+        });
+        let auc = group.auc().unwrap_or(f64::NAN);
+        GroupCurves { name: self.names[at].clone(), shares, fpr, tpr, auc, rates, calibration }
+    }
+}
+
+impl PooledCurves {
+    /// From scores whose small groups are suppressed, and each group's threshold.
+    pub fn of(scores: &Scores, thresholds: &[f64]) -> Self {
+        let sign = scores.direction.sign();
+        let people: Vec<_> = (0..scores.groups.len()).map(|group| scores.people_of(group)).collect();
+        debug_assert!(people.iter().all(|own| own.iter().map(|pair| pair.1).sum::<f64>() >= MIN_PEOPLE));
+        // Groups that share a threshold go on sharing one.
+        let rounded = |&threshold: &f64| {
+            let sharing = people.iter().zip(thresholds).filter(|pair| *pair.1 == threshold);
+            disclosable_cut(sign * threshold, sharing.flat_map(|pair| pair.0).copied())
+        };
+        let cuts: Vec<f64> = thresholds.iter().map(rounded).collect();
+        let grid = Grid::over(&people.concat(), &cuts);
+        let unsigned = |shift: f64| {
+            let mut values: Vec<f64> = grid.edges.iter().map(|edge| sign * (edge + shift) + 0.0).collect();
+            values.sort_by(f64::total_cmp);
+            values
+        };
+        let curves = Curves {
+            edges: unsigned(0.0),
+            step: grid.edges[1] - grid.edges[0],
+            thresholds: unsigned(if grid.is_whole { 0.5 } else { 0.0 }),
+            are_chances: scores.are_chances(),
+            direction: scores.direction,
+            groups: (0..people.len())
+                .map(|at| scores.pooled_group(at, &people[at], &grid, cuts[at]))
+                .collect(),
+        };
+        Self { curves, thresholds: cuts.iter().map(|cut| sign * cut + 0.0).collect() }
+    }
+}
