@@ -6,17 +6,36 @@ import { test } from "node:test";
 import { root } from "../../scripts/shell.js";
 import { EXAMPLE, heldIn, makeCourse } from "../support/course.js";
 import { examplesIn } from "../support/manual.js";
+import { COURSE, marksIn, PLOT, patients } from "../support/planted.js";
+import { workbook } from "../support/workbook.js";
 
 const example = readFileSync(join(EXAMPLE, "course.md"), "utf8");
 
-test("the example becomes one file, which holds its Markdown and only the files that it names", () => {
+test("the example becomes one file, and the command says what students get in it", () => {
   const { status, stdout, stderr, page } = makeCourse(example, { "private.csv": "a\n1\n" }, []);
   assert.deepEqual([status, stderr], [0, ""]);
-  assert.match(stdout, /Whoever gets the saved course gets this data.*\n {2}loans: 1,200 rows of gender, region/);
-  const { version, markdown, files } = heldIn(page);
-  assert.deepEqual([version, markdown, files.map(([name]) => name)], [1, example, ["loans.csv", "logo.svg"]]);
+  assert.match(stdout, /Table “loans”: 1,200 rows, 6 columns.\nShared: gender \(group\), region \(ticked\)/);
+  assert.match(stdout, /\nMale +Country +34.4 +10.0 +1 +0.506\n/);
+  const { version, files } = heldIn(page);
+  assert.deepEqual([version, files.map(([name]) => name)], [1, ["loans.csv", "logo.svg"]]);
+  const own = heldIn(
+    makeCourse(example, { "private.csv": "a\n1\n" }, ["--copy", "lecturer", "--out", "made.html"]).page,
+  );
+  assert.deepEqual([own.markdown, own.files.map(([name]) => name)], [example, ["loans.csv", "logo.svg"]]);
   const policy = (html) => /<meta http-equiv="Content-Security-Policy"[^>]*>/.exec(html)[0];
   assert.equal(policy(page), policy(readFileSync(join(root, "dist", "evenhand.html"), "utf8")));
+});
+
+test("the students' copy holds nothing private, and the lecturer's holds it all", () => {
+  const book = workbook({ Staff: [["pay"], ["PRIVATESHEET"]], PRIVATETAB: patients() });
+  const files = { "PRIVATEFILE.xlsx": book, "PRIVATEFOLDER/plot.svg": PLOT, "PRIVATENOTEIMAGE.svg": PLOT };
+  const { page, stdout } = makeCourse(COURSE, files);
+  assert.deepEqual(marksIn(page), []);
+  assert.match(stdout, /500 of 600 rows, 5 of 8 columns.*\n.*age \(in a link\).*\nLeft out: name, history and consent/);
+  assert.match(heldIn(page).markdown, /id="audit" data-timing="180".*<!-- in a span -->.*<!-- in a block -->/s);
+  const own = makeCourse(COURSE, files, ["--copy", "lecturer", "--out", "made.html"]);
+  assert.deepEqual(new Set(marksIn(own.page)), new Set([COURSE, book, PLOT].flatMap(marksIn)));
+  assert.match(makeCourse(COURSE, files, ["--copy", "mine"]).stderr, /takes “students” or “lecturer”/);
 });
 
 test("every fault is given with its line and the nearest right name, and nothing is written", () => {

@@ -44,7 +44,7 @@ test("a course is written in the page, survives a reload, is presented from disk
   await choose(page, "Add your own…", "A test of a table");
   await choose(page, "Add a built-in slide…", "admissions/admissions");
   await page.getByRole("button", { name: /^Slide 1|^Previous slide/ }).click();
-  assert.match(await text(page, ".note.data"), /Whoever gets the saved course gets this data.*1,200 rows/);
+  assert.match(await text(page, ".sharing"), /loans ?1,200 rows, 3 of 6 columns/);
   // The preview is a slide in miniature, so its controls are small.
   assert.deepEqual(await violations(page, { include: "main", exclude: ".preview-mode" }), []);
   const markdown = await source(page);
@@ -54,7 +54,7 @@ test("a course is written in the page, survives a reload, is presented from disk
   assert.equal(await source(page), markdown.replace("\n---\n\n@use", "\nlogo: crest.svg\n---\n\n@use"));
   assert.deepEqual(await problems(page), []);
   const written = await source(page);
-  const url = onDisk(await saved(page, button(page, "Save the course")));
+  const url = onDisk(await saved(page, button(page, "Save the lecturer’s copy")));
 
   const shown = await openAt(browser, "", url);
   const ids = [
@@ -100,10 +100,14 @@ test("a course is written in the page, survives a reload, is presented from disk
   );
 
   await goTo(shown.page, "#course");
-  assert.equal(String(await saved(shown.page, button(shown.page, "Save the Markdown"))), written);
-  assert.equal(unzipped(await saved(shown.page, button(shown.page, "Save it with its files")))["Loans.csv"], loans);
+  const kept = unzipped(await saved(shown.page, button(shown.page, "Save the source")));
+  assert.deepEqual([kept["fair-lending.md"], kept["Loans.csv"]], [written, loans]);
   await write(shown.page, "## Second edition");
-  const again = await openAt(browser, "", onDisk(await saved(shown.page, button(shown.page, "Save the course"))));
+  const again = await openAt(
+    browser,
+    "",
+    onDisk(await saved(shown.page, button(shown.page, "Save the students’ copy"))),
+  );
   assert.deepEqual(await slidesOf(again.page), ["start", "contents", "second-edition"]);
   assert.deepEqual(
     [...errors, ...shown.errors, ...again.errors, ...shown.requests.filter((to) => !to.startsWith(url))],
@@ -117,7 +121,7 @@ test("the editor names faults, saves nothing until they are mended, and loses no
   await write(page, draft);
   assert.deepEqual(await problems(page), ["Line 1 There is no chapter or slide “critera”. The nearest is “criteria”."]);
   await page.getByText("There is no “policy” “party”. The nearest is “parity”.").waitFor();
-  await press(page, "Save the course");
+  await press(page, "Save the students’ copy");
   assert.match(await text(page, "main [role=alert]"), /^Mend 1 fault first/);
   await bring(page, { "later.html": withHeld(sample("course-1.html"), { version: 2 }) });
   assert.match(await text(page, "main [role=alert]"), /“later.html” cannot be opened.*later version/);

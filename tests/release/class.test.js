@@ -106,7 +106,11 @@ test("the site's editor saves a course that opens from disk", async (t) => {
   t.after(server.stop);
   const { page, errors } = await openAt(browser, "#course", server.url);
   await choose(page, "Start from…", "The example course");
-  const shown = await openAt(browser, "#/the-audit", onDisk(await saved(page, button(page, "Save the course"))));
+  const shown = await openAt(
+    browser,
+    "#/the-audit",
+    onDisk(await saved(page, button(page, "Save the students’ copy"))),
+  );
   assert.match(await shown.page.locator("#the-audit .caption").innerText(), /a gap of [\d.]+ points/);
   assert.deepEqual([...errors, ...shown.errors], []);
 });

@@ -122,7 +122,7 @@ for (const [name, start, skip] of [
     test("a course is saved and presented, and its homework set, answered and marked", async () => {
       const course = await using(`${SINGLE_FILE}#course`, async (page) => {
         await fill(page, "[aria-label='Start from…']", "The example course");
-        return onDisk(await saved(page, "Save the course"));
+        return onDisk(await saved(page, "Save the students’ copy"));
       });
       await using(`${course}#/the-audit`, async (page) => {
         assert.match(String(await page.$eval("#the-audit", inFigure, ".caption")), /a gap of [\d.]+ points/);

@@ -1,15 +1,19 @@
 // `#course`: pick and order slides, write beside a live preview, and save one file.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import { examplesOf } from "../course/assemble.js";
-import { type Compiled, compile, nameFrom, type PlacedSlide } from "../course/compile.js";
+import { type Compiled, compile, type PlacedSlide } from "../course/compile.js";
+import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../course/copies.js";
 import type { Files, Folder } from "../course/files.js";
 import { heldCourse, singleFile } from "../course/held.js";
 import { CHAPTERS, FIGURE_TAGS, FRONT, LIBRARY, nameOf } from "../course/library.js";
 import { inOrder, type Problem } from "../course/problems.js";
+import type { SharedTable } from "../course/shared-table.js";
 import { namesIn, type Part, textOf } from "../course/source.js";
 import { courseIn, type Manuscript, readCourse, withCourse } from "../course/stored.js";
-import { type CheckedTable, checkTable, WHOEVER_GETS_IT } from "../course/tables.js";
+import { sharedTables } from "../course/table-uses.js";
+import { type CheckedTable, checkTable } from "../course/tables.js";
 import { offerTables } from "../data/examples.js";
 import { digest } from "../digest.js";
 import { minutesOf } from "../lecture/outline.js";
@@ -18,9 +22,11 @@ import { Job } from "../ui/job.js";
 import { counted, listed, quoted } from "../views/format.js";
 import { CoursePreview } from "./course-preview.js";
 import { FIRST, STARTS, snippets } from "./course-starts.js";
+import { withCourseTable } from "./dropped-table.js";
 import { Editor, type Row } from "./editor.js";
 import { partAt, spliced, used, withFrontMatter } from "./edits.js";
 import { identity } from "./identity.js";
+import { sharedTableView, sharingPanel } from "./sharing.js";
 
 /** Each saved course has a draft of its own, which starts as that course. */
 function ownDraft(): [name: string, first: Manuscript] {
@@ -42,6 +48,8 @@ export class CourseEditor extends Editor {
   readonly #preview = new CoursePreview(() => this.requestUpdate());
   readonly #tables = new Job<CheckedTable[]>(this);
   #compiled: { markdown: string; files: Files; course: Compiled } | undefined;
+  /** What students get of each table. It stays on show while a slip in the front matter hides the tables. */
+  #lastShared: SharedTable[] = [];
   /** A slide that was stepped to, among those of the caret's part. */
   #stepped: string | undefined;
 
@@ -60,8 +68,13 @@ export class CourseEditor extends Editor {
     return this.#course.chapters.flatMap(({ slides }) => slides);
   }
 
+  get #shared(): SharedTable[] {
+    return sharedTables(this.#course, this.#tables.value ?? []);
+  }
+
   get #problems(): Problem[] {
-    return inOrder([...this.#course.problems, ...(this.#tables.value ?? []).flatMap(({ problems }) => problems)]);
+    const all = [this.#course, ...(this.#tables.value ?? []), ...this.#shared];
+    return inOrder(all.flatMap(({ problems }) => problems));
   }
 
   /** The draft's tables are the lab's examples from now on. */
@@ -75,10 +88,7 @@ export class CourseEditor extends Editor {
     return (manuscript === this.draft ? this.#course : compile(manuscript.markdown, manuscript.files)).folder;
   }
 
-  protected override async withTable(markdown: string, file: string): Promise<string> {
-    const name = nameFrom(file.replace(/\..*/, "")).replace(/^slide/, "table");
-    return withFrontMatter(markdown, ["data", name], file);
-  }
+  protected override withTable = withCourseTable;
 
   /** One that is dropped while the cover is on show is the logo. It replaces one only if the caret is on that line. */
   protected override withImage(markdown: string, name: string): string {
@@ -97,9 +107,13 @@ export class CourseEditor extends Editor {
   override willUpdate(): void {
     if (this.draft.isLoading || this.hidden) return;
     const course = this.#course;
-    const tables = course.tables.map(({ bytes, ...table }) => [identity(bytes), table]);
+    const tables = course.tables.map(({ bytes, share, ...table }) => [identity(bytes), table]);
     this.#tables.follow(tables, (signal) => Promise.all(course.tables.map((table) => checkTable(table, signal))));
-    offerTables(examplesOf(course));
+    // Figures and links show the students' tables, so that the lecturer sees the numbers that they will.
+    const shared = this.#shared.map(asOwnTable);
+    const shown = course.tables.map((own) => shared.find(({ name }) => name === own.name) ?? own);
+    offerTables(examplesOf(shown));
+    if (this.#tables.running) return;
     const id = this.#shownId();
     const slide = this.#slides.find((other) => other.id === id);
     const chapters = course.chapters.map(({ title, slides }) => [title, slides.length]);
@@ -107,18 +121,29 @@ export class CourseEditor extends Editor {
     this.#preview.show(
       course,
       id,
-      JSON.stringify([id, written, chapters, course.tables.map(({ roles }) => roles), identity(this.draft.files)]),
+      JSON.stringify([
+        id,
+        written,
+        chapters,
+        shown.map(({ bytes, roles }) => [identity(bytes), roles]),
+        identity(this.draft.files),
+      ]),
     );
   }
 
-  #save = (): Promise<void> =>
+  #save = (reader: "students" | "lecturer"): Promise<void> =>
     this.attempt(async () => {
-      const { title, folder, tables, problems } = this.#course;
+      const course = this.#course;
       const { markdown } = this.draft;
-      const checked = await Promise.all(tables.map((table) => checkTable(table)));
-      this.refuseFaults(inOrder([...problems, ...checked.flatMap(({ problems }) => problems)]));
-      const page = withCourse(await singleFile(), { markdown, files: folder.used });
-      download(`${slug(title) || "course"}.html`, new Blob([page], { type: "text/html" }));
+      const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
+      const shared = sharedTables(course, checked);
+      this.refuseFaults(inOrder([course, ...checked, ...shared].flatMap(({ problems }) => problems)));
+      const copy =
+        reader === "students"
+          ? studentsCopy(course, shared)
+          : lecturersCopy({ markdown, files: course.folder.namedIn(markdown) }, shared);
+      const name = `${slug(course.title) || "course"}${reader === "students" ? "" : "-lecturer"}.html`;
+      download(name, new Blob([withCourse(await singleFile(), copy)], { type: "text/html" }));
     });
 
   #row(part: Part, at: number): Row {
@@ -171,24 +196,41 @@ export class CourseEditor extends Editor {
       <span class="aside">Slide ${at + 1} of ${all.length}: <code>#/${all[at]?.id}</code></span></div>`;
   }
 
-  #dataNote(): unknown {
-    const { tables } = this.#course;
-    if (tables.length === 0) return nothing;
-    const item = ({ name }: { name: string }, at: number): TemplateResult =>
-      html`<li><a href="#lab?v=1&example=${name}">${name}</a>: ${this.#tables.value?.[at]?.description ?? "…"}</li>`;
-    return html`<div class="note data"><b>${WHOEVER_GETS_IT}</b><ul>${tables.map(item)}</ul></div>`;
+  #sharing(): TemplateResult {
+    const { sharesNotes } = this.#course;
+    const set = (path: string[], value: unknown): void =>
+      this.draft.change({ markdown: withFrontMatter(this.draft.markdown, path, value) });
+    const shared = this.#shared;
+    // Or the text box would jump at each such slip.
+    const isStale = shared.length < this.#lastShared.length && this.#problems.some(this.#isInFrontMatter);
+    if (!isStale) this.#lastShared = shared;
+    const view = (table: SharedTable): TemplateResult => {
+      const { name } = table.own;
+      const link = html`<a href="#lab?v=1&example=${name}">${name}</a>`;
+      return sharedTableView(table, link, (names) => set(["data", name, "share"], names));
+    };
+    const summary = html`<span><b>Students get</b> your slides without comments${this.#lastShared.length > 0 ? ", and the ticked columns" : ""}.
+        The lecturer’s copy has everything, and is the one to present from.</span>
+      <label><input type="checkbox" .checked=${live(sharesNotes)} @change=${() => set(["notes"], sharesNotes ? undefined : "shared")} />
+        Give students my notes</label>`;
+    return sharingPanel(summary, this.#lastShared.map(view), isStale);
   }
+
+  #isInFrontMatter = ({ line }: Problem): boolean => line <= (this.#course.source.frontMatter.at(-1)?.number ?? 1);
 
   override render(): TemplateResult {
     const heading = html`<h1>Your course</h1>
       <p class="lede">Pick slides, write your own, and drop in images and tables. It saves as one file that opens anywhere.
         Then <a href="#homework">set homework</a>.</p>`;
     if (this.draft.isLoading) return html`<div aria-busy="true">${heading}</div>`;
-    const { title, source, chapters } = this.#course;
+    const { title, source, chapters, isStudentsCopy } = this.#course;
+    const savers = html`<button class="primary" @click=${() => this.#save("students")}>Save the students’ copy</button>
+      <button @click=${() => this.#save("lecturer")}>Save the lecturer’s copy</button>`;
     const { frame, remarks, notes, isBusy } = this.#preview;
     return html`
       ${heading}
-      ${this.toolbar(title, STARTS, html`<button class="primary" @click=${this.#save}>Save the course</button>`)}
+      ${this.toolbar(title, STARTS, savers)}
+      ${isStudentsCopy ? html`<p class="note" role="status">${lackedBy(this.#course)}</p>` : nothing} ${this.#sharing()}
       <div class="editor" aria-busy=${isBusy || this.#tables.running}>
         <div class="stack">
           <h2>Slides <small>${this.#slides.length}, in ${counted(minutesOf(chapters), "minute")}</small></h2>
@@ -200,7 +242,6 @@ export class CourseEditor extends Editor {
           ${frame} ${this.#stepper()} ${remarks.map((remark) => html`<p class="note">${remark}</p>`)}
           ${this.problemList(this.#problems)}
           ${notes.length > 0 ? html`<div class="script" role="group" aria-label="Notes">${notes}</div>` : nothing}
-          ${this.#dataNote()}
         </div>
       </div>
     `;

@@ -48,9 +48,9 @@ export abstract class Editor extends LitElement {
   }
 
   /** The manuscript inside a file that this editor saved. */
-  protected abstract reopen(text: string): Manuscript;
+  protected abstract reopen(text: string): Manuscript | Promise<Manuscript>;
   /** The Markdown with a table named in its front matter. */
-  protected abstract withTable(markdown: string, name: string, bytes: Uint8Array): Promise<string>;
+  protected abstract withTable: (manuscript: Manuscript, name: string, bytes: Uint8Array) => Promise<string>;
   /** The files that a text names. */
   protected abstract folderOf(manuscript: Manuscript): Folder;
 
@@ -66,8 +66,8 @@ export abstract class Editor extends LitElement {
   /** A manuscript takes the draft's place. Any other file joins it, and is named in the text if it is not yet. */
   async #took(given: File[]): Promise<Manuscript> {
     const bytes = given.reduce((sum, { size }) => sum + size, 0);
-    // A saved course has its files in base64, and evenhand beside them.
-    if (bytes > 2 * MOST_BYTES) throw new Error(tooLarge(bytes));
+    // A lecturer's copy has its files and the students' tables in base64, and evenhand beside them.
+    if (bytes > 3 * MOST_BYTES) throw new Error(tooLarge(bytes));
     const read = await unzipped(given, MOST_BYTES);
     const [manuscript, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
     if (second) throw new Error(`Open one at a time: ${quoted(manuscript?.name ?? "")} or ${quoted(second.name)}.`);
@@ -79,7 +79,7 @@ export abstract class Editor extends LitElement {
     if (manuscript) {
       const text = new TextDecoder().decode(manuscript.bytes);
       try {
-        ({ markdown, files } = MARKDOWN.test(manuscript.name) ? { markdown: text, files } : this.reopen(text));
+        ({ markdown, files } = MARKDOWN.test(manuscript.name) ? { markdown: text, files } : await this.reopen(text));
       } catch (error) {
         throw new Error(`${quoted(manuscript.name)} cannot be opened. ${messageOf(error)}`);
       }
@@ -87,7 +87,9 @@ export abstract class Editor extends LitElement {
     files = new Map([...files, ...others.map(({ name, bytes }) => [name, bytes] as const)]);
     for (const { name, bytes } of manuscript ? [] : others) {
       if (this.folderOf({ markdown, files }).used.has(name)) continue;
-      markdown = isImage(name) ? this.withImage(markdown, name) : await this.withTable(markdown, name, bytes);
+      markdown = isImage(name)
+        ? this.withImage(markdown, name)
+        : await this.withTable({ markdown, files }, name, bytes);
     }
     return { markdown: markdown.replace(/\r\n?/g, "\n"), files };
   }
@@ -207,11 +209,12 @@ export abstract class Editor extends LitElement {
     return html`<select aria-label=${label} @change=${onChange}><option value="" disabled selected>${label}</option>${options}</select>`;
   }
 
-  /** Alone, or in a zip with the files that it names. */
-  protected saveMarkdown(title: string, withFiles: boolean): void {
+  /** The Markdown, in a zip with any files that it names. */
+  protected saveSource(title: string): void {
     const { markdown } = this.draft;
     const name = slug(title) || "untitled";
-    if (withFiles) download(`${name}.zip`, zipped([[`${name}.md`, markdown], ...this.folderOf(this.draft).used]));
+    const files = this.folderOf(this.draft).namedIn(markdown);
+    if (files.size > 0) download(`${name}-source.zip`, zipped([[`${name}.md`, markdown], ...files]));
     else download(`${name}.md`, new Blob([markdown], { type: "text/markdown" }));
   }
 
@@ -225,12 +228,10 @@ export abstract class Editor extends LitElement {
         this.draft.change((await starts[name]?.()) ?? {});
         this.goTo(1);
       });
-    const hasFiles = this.folderOf(this.draft).used.size > 0;
     return html`
       <div class="row toolbar">
         ${primary}
-        <button @click=${() => this.saveMarkdown(title, false)}>Save the Markdown</button>
-        ${hasFiles ? html`<button @click=${() => this.saveMarkdown(title, true)}>Save it with its files</button>` : nothing}
+        <button @click=${() => this.saveSource(title)}>Save the source</button>
         ${filePicker("Open or add files", this.take)}
         ${this.adder(
           "Start from…",

@@ -3,16 +3,19 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Compiled, compile } from "../course/compile.js";
+import { lackedBy, lecturersCopy, studentsCopy } from "../course/copies.js";
 import { MOST_BYTES, tooLarge } from "../course/files.js";
 import { faultsOf, inOrder, type Problem } from "../course/problems.js";
+import { firstRows, namesOf, type SharedTable, sizeOf } from "../course/shared-table.js";
 import { withCourse } from "../course/stored.js";
-import { checkTable, WHOEVER_GETS_IT } from "../course/tables.js";
-import { counted, quoted } from "../views/format.js";
+import { sharedTables } from "../course/table-uses.js";
+import { checkTable } from "../course/tables.js";
+import { counted, listed, quoted } from "../views/format.js";
 import { toJson } from "../views/json.js";
 import type { Invocation } from "./arguments.js";
 import { bytesOf, checkTarget, save } from "./files.js";
 import { print } from "./output.js";
-import { printable } from "./print.js";
+import { printable, tableText } from "./print.js";
 
 const SINGLE_FILE = join(dirname(fileURLToPath(import.meta.url)), "..", "evenhand.html");
 
@@ -53,22 +56,63 @@ function report(file: string, problems: Problem[]): void {
 
 const slidesIn = ({ chapters }: Compiled): number => chapters.flatMap(({ slides }) => slides).length;
 
+function tableLines(table: SharedTable): string {
+  const { columns, own } = table;
+  const shared = columns.flatMap(({ name, usedAs, isShared }) => (isShared ? `${name} (${usedAs ?? "ticked"})` : []));
+  const others = namesOf(table, false);
+  const lines = [
+    `Table ${quoted(own.name)}: ${sizeOf(table)}.`,
+    `Shared: ${listed(shared)}.`,
+    ...(others.length > 0
+      ? [`Left out: ${listed(others)}. To share one, list it under “share” in the table’s settings.`]
+      : []),
+  ];
+  return [...lines.map(printable), tableText(firstRows(table))].join("\n");
+}
+
+function contents({ sharesNotes }: Compiled, isLecturers: boolean): string {
+  if (isLecturers)
+    return "This is the lecturer’s copy, with your notes, your comments and the whole of each table. Do not give it to students.";
+  return sharesNotes
+    ? "This is the students’ copy, with your notes and without your comments."
+    : "This is the students’ copy, without your notes or comments. To present with notes, use --copy lecturer.";
+}
+
 export async function makeCourse({ files: [file = ""], options, json }: Invocation): Promise<void> {
+  const { copy: reader = "students" } = options;
+  if (reader !== "students" && reader !== "lecturer")
+    throw new Error(`--copy takes “students” or “lecturer”, but is ${quoted(String(reader))}.`);
+  const isLecturers = reader === "lecturer";
   if (file === "-" && options.out === undefined) throw new Error("Name the file to write, with --out.");
-  const out = String(options.out ?? `${file.replace(/\.(md|markdown|txt)$/i, "")}.html`);
+  const out = String(
+    options.out ?? `${file.replace(/\.(md|markdown|txt)$/i, "")}${isLecturers ? "-lecturer" : ""}.html`,
+  );
   const markdown = new TextDecoder().decode(await bytesOf(file));
   const course = compile(markdown, await filesNamed(markdown, dirname(file)));
   const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
-  report(file, [...course.problems, ...checked.flatMap(({ problems }) => problems)]);
+  const shared = sharedTables(course, checked);
+  report(
+    file,
+    [course, ...checked, ...shared].flatMap(({ problems }) => problems),
+  );
+  if (course.isStudentsCopy) console.error(lackedBy(course));
 
   const { used } = course.folder;
   await checkTarget(out, [file, SINGLE_FILE, ...Array.from(used.keys(), (path) => resolve(dirname(file), path))]);
-  await save(out, withCourse(await readFile(SINGLE_FILE, "utf8"), { markdown, files: used }));
-  const tables = course.tables.map(({ name }, at) => `  ${name}: ${checked[at]?.description}`);
-  const lines = [
+  const copy = isLecturers ? lecturersCopy({ markdown, files: used }, shared) : studentsCopy(course, shared);
+  await save(out, withCourse(await readFile(SINGLE_FILE, "utf8"), copy));
+  const wrote = printable(
     `Wrote ${quoted(out)}: ${counted(slidesIn(course), "slide")} after the cover and the contents.`,
-    ...(tables.length > 0 ? [WHOEVER_GETS_IT, ...tables] : []),
-  ];
-  const result = { out, title: course.title, slides: slidesIn(course), files: [...used.keys()] };
-  await print(json ? toJson(result) : lines.map(printable).join("\n"));
+  );
+  const text = [`${wrote}\n${contents(course, isLecturers)}`, ...(isLecturers ? [] : shared.map(tableLines))].join(
+    "\n\n",
+  );
+  const tables = shared.map((table) => ({
+    name: table.own.name,
+    rows: table.records.length - 1,
+    columns: namesOf(table),
+    leftOut: namesOf(table, false),
+  }));
+  const result = { out, title: course.title, slides: slidesIn(course), files: [...used.keys()], copy: reader, tables };
+  await print(json ? toJson(result) : text);
 }

@@ -19,7 +19,7 @@ import * as training from "../views/training.js";
 /** A label must not be able to move the cursor or recolour the terminal. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
 
-function tableText({ caption, header, rows }: DataTable): string {
+export function tableText({ caption, header, rows }: DataTable): string {
   const text = (cell: Cell): string => printable(typeof cell === "string" ? cell : cell.text);
   const withNote = (cell: Cell): string =>
     typeof cell !== "string" && cell.note ? `${text(cell)} (${cell.note})` : text(cell);

@@ -1,6 +1,6 @@
 // Each command's flags, and the help that lists them.
 import { type Declarations, describe, option, pick, without } from "../api/declaration.js";
-import { text } from "../api/kinds.js";
+import { oneOf, text } from "../api/kinds.js";
 import {
   AUDIT,
   COMPARE,
@@ -49,7 +49,14 @@ export const FLAGS = {
   compare: withTable(COMPARE),
   power: POWER,
   simulate: { ...SIMULATE, out: option(file, "Saves the table.") },
-  course: { out: option(file, "The course as one page. Default: beside the Markdown, with .html for .md.") },
+  course: {
+    out: option(file, "The course as one page. Default: beside the Markdown, with .html or -lecturer.html for .md."),
+    copy: option(
+      oneOf("students", "lecturer"),
+      "Whose copy. The lecturer’s has the notes and the whole source.",
+      "students",
+    ),
+  },
 } satisfies Record<string, Declarations>;
 
 function entry(flag: string, help: string): string {

@@ -4,6 +4,7 @@ import { BUILT_IN, type Chapter, type Course } from "../lecture/course.js";
 import { withFormulaStyles } from "../lecture/parse.js";
 import type { Compiled, PlacedSlide } from "./compile.js";
 import { coverOf, sectionOf } from "./layout.js";
+import type { OwnTable } from "./tables.js";
 
 function fragmentOf(nodes: Node[]): DocumentFragment {
   const fragment = new DocumentFragment();
@@ -54,7 +55,7 @@ export function assemble(compiled: Compiled): Course {
   return { title, author, front, chapters, shortForms: [], presets: [] };
 }
 
-export const examplesOf = ({ tables }: Compiled): Map<string, Example> =>
+export const examplesOf = (tables: OwnTable[]): Map<string, Example> =>
   new Map(
     tables.map(({ name, title, credit, bytes, roles }) => [
       name,

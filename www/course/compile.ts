@@ -2,7 +2,7 @@
 import { EXAMPLE_NAMES } from "../data/example-names.js";
 import { quoted } from "../views/format.js";
 import { type Files, Folder } from "./files.js";
-import { languageIn, readFrontMatter, type Setting, textIn } from "./front-matter.js";
+import { choiceIn, languageIn, readFrontMatter, type Setting, textIn } from "./front-matter.js";
 import { type Borrowed, CHAPTERS, FRONT, LIBRARY, lookUp } from "./library.js";
 import { type Context, plainText } from "./markdown.js";
 import type { ChapterOutline, Slide } from "./outline.js";
@@ -25,14 +25,19 @@ export interface Compiled {
   author: string | undefined;
   /** As a data URL. */
   logo: string | undefined;
+  /** As it was written. */
+  logoPath: string | undefined;
   lang: string;
+  /** Whether the students' copy has the speaker's notes. */
+  sharesNotes: boolean;
+  isStudentsCopy: boolean;
   tables: OwnTable[];
   chapters: ChapterOutline<PlacedSlide>[];
   folder: Folder;
   problems: Problem[];
 }
 
-const SETTINGS = ["title", "subtitle", "author", "logo", "lang", "data"] as const;
+const SETTINGS = ["title", "subtitle", "author", "logo", "lang", "notes", "copy", "data"] as const;
 const USUAL_SECONDS = 60;
 const NAME = /^[a-z][a-z\d-]*$/;
 
@@ -137,7 +142,9 @@ function tablesIn(data: Setting | undefined, { folder, problems }: Context): Own
 function checkLinks(chapters: Compiled["chapters"], tables: string[], problems: Problem[]): void {
   const slides = chapters.flatMap(({ slides }) => slides);
   const ids = [...FRONT.slides, ...slides].map(({ id }) => id);
-  for (const { text, line } of slides.flatMap(({ content }) => ("own" in content ? content.own.links : []))) {
+  for (const { text, line } of slides.flatMap(({ content }) =>
+    "own" in content ? [...content.own.links, ...content.own.noteLinks] : [],
+  )) {
     const [path = "", query] = text.split("?");
     const state = new URLSearchParams(query);
     const example = state.get("example");
@@ -167,7 +174,7 @@ export function compile(markdown: string, files: Files): Compiled {
   for (const part of source.parts) {
     const line = part.lines[0].number;
     if (part.kind === "written") {
-      const written = readWritten(part, SLIDE_COMMANDS, problems);
+      const written = readWritten(part, SLIDE_COMMANDS, "course", problems);
       outliner.add(ownSlide(written, tableNames, context), written, part, problems);
     }
     if (part.kind !== "use") continue;
@@ -191,8 +198,11 @@ export function compile(markdown: string, files: Files): Compiled {
     subtitle,
     author,
     logo: logo && folder.image(logo, settings.logo?.line ?? 1),
+    logoPath: logo,
     lang: languageIn(settings.lang, problems),
   };
+  const sharesNotes = choiceIn(settings.notes, ["private", "shared"], problems) === "shared";
+  const isStudentsCopy = choiceIn(settings.copy, ["students"], problems) !== undefined;
   folder.checkSize();
-  return { source, ...cover, tables, chapters, folder, problems: inOrder(problems) };
+  return { source, ...cover, sharesNotes, isStudentsCopy, tables, chapters, folder, problems: inOrder(problems) };
 }

@@ -2,6 +2,7 @@
 import { toBase64 } from "@exodus/bytes/base64.js";
 import { quoted } from "../views/format.js";
 import { nearest, type Problem } from "./problems.js";
+import { cleanSvg } from "./svg.js";
 
 /** By path, from the Markdown file's folder. */
 export type Files = ReadonlyMap<string, Uint8Array>;
@@ -28,10 +29,18 @@ function pathOf(written: string): string {
 
 const nameOf = (path: string): string => path.split("/").at(-1)?.toLowerCase() ?? "";
 
+/** An image's path, and its bytes as others get them. */
+export const asShown = (written: string, bytes: Uint8Array): [path: string, bytes: Uint8Array] => [
+  pathOf(written),
+  imageTypeOf(written) === "svg+xml" ? cleanSvg(bytes) : bytes,
+];
+
 /** Looks up the files that a text names, and remembers which. */
 export class Folder {
   /** Only these are saved, so a file that is no longer named is not handed out by mistake. */
   readonly used = new Map<string, Uint8Array>();
+  /** The images among them, by their paths as written. */
+  readonly images = new Map<string, Uint8Array>();
   /** Paths that were named and not found. */
   readonly missing = new Set<string>();
   readonly #files: Files;
@@ -42,12 +51,13 @@ export class Folder {
     this.#problems = problems;
   }
 
-  /** A file that was dropped on the page has lost its folder. */
+  /** A file that was dropped on the page has lost its folder, and one from a zip any folders above the Markdown's. */
   #match(path: string): string | undefined {
     const paths = [...this.#files.keys()];
     return (
       paths.find((other) => other === path) ??
       paths.find((other) => other.normalize().toLowerCase() === path.toLowerCase()) ??
+      paths.find((other) => other === path.replace(/^(\.\.\/|\/)+/, "")) ??
       paths.find((other) => other.normalize().toLowerCase() === nameOf(path))
     );
   }
@@ -88,7 +98,15 @@ export class Folder {
       return undefined;
     }
     const bytes = this.find(written, line);
-    return bytes && `data:image/${type};base64,${base64Of(bytes)}`;
+    if (!bytes) return undefined;
+    this.images.set(written, bytes);
+    return `data:image/${type};base64,${base64Of(asShown(written, bytes)[1])}`;
+  }
+
+  /** The files in use, and any other that the text names, as it may in a comment. */
+  namedIn(markdown: string): Files {
+    const text = pathOf(markdown).toLowerCase();
+    return new Map([...this.used, ...[...this.#files].filter(([path]) => text.includes(nameOf(path)))]);
   }
 
   /** Once every file has been looked up. */

@@ -1,5 +1,5 @@
 // The YAML at the top of a lecturer's file, with the line of each setting.
-import { isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
 import { quoted } from "../views/format.js";
 import { type Problem, unknownName } from "./problems.js";
 import { type Line, textOf } from "./source.js";
@@ -65,6 +65,13 @@ export function textIn(setting: Setting | undefined, problems: Problem[]): strin
   return setting?.texts.join(", ") || undefined;
 }
 
+export function choiceIn(setting: Setting | undefined, choices: string[], problems: Problem[]): string | undefined {
+  const choice = textIn(setting, problems)?.toLowerCase();
+  if (!setting || choice === undefined || choices.includes(choice)) return choice;
+  problems.push({ line: setting.line, message: `${quoted(setting.name)} takes ${choices.map(quoted).join(" or ")}.` });
+  return undefined;
+}
+
 export function readFrontMatter<Name extends string>(
   frontMatter: Line[],
   names: readonly Name[],
@@ -90,12 +97,31 @@ export function languageIn(setting: Setting | undefined, problems: Problem[]): s
   return "en";
 }
 
-/** The file with one more setting. `path` leads to it, as `["data", "loans"]` does. */
+/** Pairs of a name and a text as settings, where a name that is repeated has a list. */
+export const asSettings = (pairs: [string, string][]): Record<string, string | string[]> =>
+  Object.fromEntries(
+    pairs.map(([name, first]) => {
+      const texts = pairs.flatMap(([other, text]) => (other === name ? text : []));
+      return [name, texts.length > 1 ? texts : first];
+    }),
+  );
+
+/** The front matter with a setting changed, or removed by `undefined`. `path` leads to it, as `["data", "loans"]` does. */
 export function withSetting(frontMatter: Line[], path: string[], value: unknown): string {
-  const document = parseDocument(textOf(frontMatter.slice(1, -1)), { schema: "failsafe" });
+  const document: Document = parseDocument(textOf(frontMatter.slice(1, -1)), { schema: "failsafe" });
   if (document.errors.length > 0) return textOf(frontMatter);
-  const parent = path.slice(0, -1);
-  if (parent.length > 0 && !isMap(document.getIn(parent))) document.setIn(parent, document.createNode({}));
-  document.setIn(path, value);
-  return `---\n${document}---`;
+  if (!isMap(document.contents)) document.contents = document.createNode({});
+  let map = document.contents as YAMLMap;
+  for (const [at, name] of path.entries()) {
+    const key = map.items.find((item) => String(item.key).toLowerCase() === name.toLowerCase())?.key ?? name;
+    const node = map.get(key, true);
+    if (at < path.length - 1) {
+      // `NAME: FILE` is short for a table with only its `file`.
+      if (!isMap(node)) map.set(key, document.createNode(isScalar(node) && node.value ? { file: node } : {}));
+      map = map.get(key) as YAMLMap;
+    } else if (value === undefined) map.delete(key);
+    else map.set(key, typeof value === "string" ? value : document.createNode(value, { flow: Array.isArray(value) }));
+  }
+  const text = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return `---\n${text.replace(/^\{\}\n/m, "")}---`;
 }

@@ -4,7 +4,7 @@ import { Marked, type Token, type TokenizerAndRendererExtension } from "marked";
 import { quoted } from "../views/format.js";
 import type { Folder } from "./files.js";
 import type { Problem } from "./problems.js";
-import { COMMENT, type Line, textOf } from "./source.js";
+import { type Line, textOf } from "./source.js";
 
 export interface Mention {
   text: string;
@@ -32,9 +32,27 @@ const INLINE = /^\$(?!\s)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)|^\\\(([\s\S]+?)\\\)/;
 const OWN_LINES = /^ {0,3}(?:\$\$((?:(?!\$\$)[\s\S])+)\$\$|\\\[\s*\n([\s\S]+?)\\\])[ \t]*(?:\n|$)/;
 const ACTIVE = /<(script|iframe|object|embed|style|link|form|video|audio)\b|(?<=[\s/"'])on[a-z]+(?=\s*=)|javascript:/i;
 const FIGURE = /<evenhand-(?:"[^"]*"|'[^']*'|[^>"'])*>/gi;
+const ANCHOR = /<a\s(?:"[^"]*"|'[^']*'|[^>"'])*>/gi;
+const ATTRIBUTE = /([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const IMAGE_SOURCE = /(<img\b(?:"[^"]*"|'[^']*'|[^>"'])*?\ssrc\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
 
 const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const unescaped = (text: string): string =>
+  text.replace(
+    /&(?:(amp|lt|gt|quot|apos)|#(\d{1,5}));/g,
+    (_, name, code) => ENTITIES[name] ?? String.fromCodePoint(code),
+  );
+
+/** Of an opening tag, by their names in lower case. */
+export const attributesOf = (tag: string): Record<string, string> =>
+  Object.fromEntries(
+    Array.from(tag.matchAll(ATTRIBUTE), ([, name = "", ...quotings]) => [
+      name.toLowerCase(),
+      unescaped(quotings.join("")),
+    ]),
+  );
 
 function mathsExtensions(
   typeset: (tex: string, isDisplayed: boolean, raw: string) => string,
@@ -61,7 +79,15 @@ function mathsExtensions(
   ];
 }
 
-/** `isInline` is for text that stands within a heading or a button. */
+/** At every depth. */
+export function tokensIn(markdown: string): Token[] {
+  const marked = new Marked({ extensions: mathsExtensions(() => "") });
+  const tokens: Token[] = [];
+  marked.walkTokens(marked.lexer(markdown), (token) => void tokens.push(token));
+  return tokens;
+}
+
+/** The lines have no comments. `isInline` is for text that stands within a heading or a button. */
 export function renderMarkdown(lines: Line[], { folder, problems, maths }: Context, isInline = false): Rendered {
   const source = textOf(lines);
   const lineOf = (piece: string): number => {
@@ -88,13 +114,14 @@ export function renderMarkdown(lines: Line[], { folder, problems, maths }: Conte
   };
   const walkTokens = (token: Token): void => {
     if (token.type === "link") {
-      links.push({ text: token.href, line: lineOf(token.href) });
+      links.push({ text: unescaped(token.href), line: lineOf(token.href) });
       if (/^javascript:/i.test(token.href)) warnIfActive(token.href);
     }
     if (token.type !== "html") return;
-    const markup: string = token.text.replace(COMMENT, "");
+    const markup: string = token.text;
     warnIfActive(markup);
     for (const [tag] of markup.matchAll(FIGURE)) figures.push({ text: tag, line: lineOf(tag) });
+    for (const [tag] of markup.matchAll(ANCHOR)) links.push({ text: attributesOf(tag).href ?? "", line: lineOf(tag) });
     token.text = markup.replace(IMAGE_SOURCE, (_, before, ...quotings) => {
       const path = quotings.slice(0, 3).join("");
       return `${before}"${escaped(folder.image(path, lineOf(path)) ?? "")}"`;

@@ -16,9 +16,9 @@ export interface Opened {
 /** It was checked when it was saved, so whatever a later release frowns on is shown all the same. */
 export function openCourse(json: string): Opened {
   try {
-    const { markdown, files } = readCourse(json);
+    const { markdown, files, tables: shared } = readCourse(json);
     const compiled = compile(markdown, files);
-    const tables = examplesOf(compiled);
+    const tables = examplesOf((shared ? compile(shared.markdown, shared.files) : compiled).tables);
     useCourse(assemble(compiled));
     offerTables(tables);
     return { title: compiled.title, offerTables: () => offerTables(tables) };

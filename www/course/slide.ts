@@ -22,7 +22,9 @@ export interface OwnSlide {
   answer: string;
   notes: string;
   figure: Mention | undefined;
+  /** Outside the notes. */
   links: Mention[];
+  noteLinks: Mention[];
 }
 
 export const SLIDE_COMMANDS = ["number", "text"];
@@ -71,6 +73,8 @@ export function ownSlide(written: Written, tables: string[], context: Context): 
       line,
       message: "A figure belongs in the slide’s text, above its question, answer and notes.",
     });
-  const links = pieces.flatMap(({ links }) => links);
-  return { heading, isOpening: written.heading?.level === 1, body, question, answer, notes, figure: figures[0], links };
+  const links = pieces.slice(0, -1).flatMap(({ links }) => links);
+  const noteLinks = pieces.at(-1)?.links ?? [];
+  const isOpening = written.heading?.level === 1;
+  return { heading, isOpening, body, question, answer, notes, figure: figures[0], links, noteLinks };
 }

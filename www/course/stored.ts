@@ -10,6 +10,11 @@ export interface Manuscript {
   files: Files;
 }
 
+export interface SavedCourse extends Manuscript {
+  /** In a lecturer's copy: the students' tables, which it shows in place of its own. */
+  tables?: Manuscript | undefined;
+}
+
 export const MANUSCRIPT = {
   markdown: v.string(),
   files: v.pipe(
@@ -28,17 +33,24 @@ export const MANUSCRIPT = {
 
 const KIND = "evenhand course";
 const ELEMENT = "evenhand-course";
-const COURSE = { version: 1, schema: v.object({ kind: v.literal(KIND), ...MANUSCRIPT }) };
+const COURSE = {
+  version: 1,
+  schema: v.object({ kind: v.literal(KIND), ...MANUSCRIPT, tables: v.optional(v.object(MANUSCRIPT)) }),
+};
 
 export const writeManuscript = ({ markdown, files }: Manuscript): { markdown: string; files: string[][] } => ({
   markdown,
   files: Array.from(files, ([path, bytes]) => [path, base64Of(bytes)]),
 });
 
-export const withCourse = (page: string, course: Manuscript): string =>
-  withJsonElement(page, ELEMENT, toEnvelope(COURSE, KIND, writeManuscript(course)));
+export const withCourse = (page: string, course: SavedCourse): string =>
+  withJsonElement(
+    page,
+    ELEMENT,
+    toEnvelope(COURSE, KIND, { ...writeManuscript(course), tables: course.tables && writeManuscript(course.tables) }),
+  );
 
-export const readCourse = (json: string): Manuscript => readEnvelope(COURSE, json);
+export const readCourse = (json: string): SavedCourse => readEnvelope(COURSE, json);
 
 export function courseIn(page: string): Manuscript {
   const json = jsonInPage(page, ELEMENT);

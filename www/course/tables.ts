@@ -1,11 +1,13 @@
 // The tables that a lecturer's front matter names, each with any roles for its columns.
-import { check, fromText, namedColumns } from "../api/declaration.js";
+import { check, fromText, namedColumns, pick } from "../api/declaration.js";
 import { audit } from "../api/index.js";
+import { PREPARATION } from "../api/options.js";
 import type { Audit } from "../api/types.js";
 import { type Cast, cast } from "../data/cast.js";
 import type { Preview } from "../generated/types.js";
 import type { EvenhandError } from "../runtime/error.js";
-import { counted, listed, quoted } from "../views/format.js";
+import { withTable } from "../runtime/table.js";
+import { quoted } from "../views/format.js";
 import { auditOptions, columnOf, ROLES, type Roles } from "../views/roles.js";
 import { keysOf } from "../views/terms.js";
 import type { Folder } from "./files.js";
@@ -19,6 +21,8 @@ export interface OwnTable {
   credit: string;
   bytes: Uint8Array;
   roles: Roles;
+  /** The columns that are ticked: students get them although nothing uses them. */
+  share: { names: string[]; line: number };
   line: number;
   /** Of each role that was given. */
   lines: Record<string, number>;
@@ -32,8 +36,8 @@ const textsOf = ({ texts, settings }: Setting): string[] => [
 
 /** `NAME: FILE`, or a name with `file` and any other settings under it. */
 export function readOwnTable(entry: Setting, folder: Folder, problems: Problem[]): OwnTable | undefined {
-  const names = ["file", "title", "credit", ...keysOf(ROLES)] as const;
-  const { file, title, credit, ...given } = knownSettings(entry.settings, names, problems);
+  const names = ["file", "title", "credit", "share", ...keysOf(ROLES)] as const;
+  const { file, title, credit, share, ...given } = knownSettings(entry.settings, names, problems);
   const path = entry.texts[0] ?? textIn(file, problems);
   if (path === undefined) {
     problems.push({
@@ -51,7 +55,8 @@ export function readOwnTable(entry: Setting, folder: Folder, problems: Problem[]
     const roles = fromText(ROLES, pairs);
     check(ROLES, roles);
     const words = { title: textIn(title, problems) ?? entry.name, credit: textIn(credit, problems) ?? "" };
-    return bytes && { name: entry.name, ...words, bytes, roles, line: entry.line, lines };
+    const ticked = { names: share?.texts ?? [], line: share?.line ?? entry.line };
+    return bytes && { name: entry.name, ...words, bytes, roles, share: ticked, line: entry.line, lines };
   } catch (error) {
     const { option, message } = error as EvenhandError;
     problems.push({ line: lines[option ?? ""] ?? entry.line, message });
@@ -59,10 +64,34 @@ export function readOwnTable(entry: Setting, folder: Folder, problems: Problem[]
   }
 }
 
+/** A table once it has been read, filtered and changed as its settings say. */
+export interface Prepared {
+  given: Roles;
+  preview: Preview;
+  /** Its header, and then its rows, as CSV. */
+  records: string[];
+  rowsRead: number;
+}
+
+/** A line break within quotes ends no record. */
+const RECORD = /(?:[^"\r\n]|"[^"]*")+/g;
+
+async function preparedFrom({ table, preview }: Cast, given: Roles, signal?: AbortSignal): Promise<Prepared> {
+  const steps = check(PREPARATION, pick(PREPARATION, given));
+  const csv = await withTable(table, (remote) => remote.call("csv", [steps, false], signal));
+  return { given, preview, records: csv.replace(/^\ufeff/, "").match(RECORD) ?? [], rowsRead: table.rows };
+}
+
+export async function prepareTable(bytes: Uint8Array, given: Roles): Promise<Prepared> {
+  const opened = await cast(bytes, given);
+  return preparedFrom(opened, given).finally(opened.table.dispose);
+}
+
 export interface CheckedTable {
+  name: string;
   problems: Problem[];
-  /** What it holds, in words. */
-  description?: string;
+  /** Nothing if it cannot be read. */
+  prepared?: Prepared | undefined;
   roles?: Roles;
   audit?: Audit;
 }
@@ -79,24 +108,28 @@ function missingColumns({ roles, line, lines }: OwnTable, preview: Preview): Pro
 /** Reads and audits it, so that its faults show before a lecture does. */
 export async function checkTable(own: OwnTable, signal?: AbortSignal): Promise<CheckedTable> {
   const about = (message: string): string => `In the table ${quoted(own.title)}: ${message}`;
+  const { name } = own;
   let opened: Cast | undefined;
+  let prepared: Prepared | undefined;
   try {
     opened = await cast(own.bytes, own.roles, signal);
     const { table, preview, roles } = opened;
-    const description = `${counted(table.rows, "row")} of ${listed(table.columns.map(({ name }) => name))}`;
+    prepared = await preparedFrom(opened, own.roles, signal);
     const problems = missingColumns(own, preview);
     const options = auditOptions(roles);
-    if (problems.length > 0 || !options) return { problems, description };
-    return { problems, description, roles, audit: await audit(table, { ...options, signal }) };
+    if (problems.length > 0 || !options) return { name, problems, prepared };
+    return { name, problems, prepared, roles, audit: await audit(table, { ...options, signal }) };
   } catch (error) {
     signal?.throwIfAborted();
     const { option, message } = error as EvenhandError;
     // A wrong guess at its roles is for the lab's user to put right.
-    const isWarning = opened !== undefined && !auditOptions(own.roles);
-    return { problems: [{ line: own.lines[option ?? ""] ?? own.line, message: about(message), isWarning }] };
+    const isWarning = prepared !== undefined && !auditOptions(own.roles);
+    return {
+      name,
+      prepared,
+      problems: [{ line: own.lines[option ?? ""] ?? own.line, message: about(message), isWarning }],
+    };
   } finally {
     opened?.table.dispose();
   }
 }
-
-export const WHOEVER_GETS_IT = "Whoever gets the saved course gets this data, every row and column of it:";

@@ -1,9 +1,11 @@
 // What a lecturer wrote between two rules: a heading, text, a question, its answer and notes.
 import { distance } from "fastest-levenshtein";
 import { quoted } from "../views/format.js";
+import { withoutComments } from "./comments.js";
+import { emptyQuestion, type Medium, nearAnswers, nearNotes, noteInHomework } from "./near-misses.js";
 import { keyAround, type NumberKey } from "./number-key.js";
 import { nearest, type Problem, unknownName } from "./problems.js";
-import { COMMENT, type Line, type Part } from "./source.js";
+import { type Line, type Part, textOf } from "./source.js";
 import { readNumber } from "./typed-number.js";
 
 interface Option {
@@ -21,6 +23,8 @@ export interface Command {
 
 export interface Written {
   line: number;
+  /** All of them, without comments. */
+  lines: Line[];
   heading: (Line & { level: number }) | undefined;
   /** What reveal.js's `<!-- .slide: … -->` gives. */
   attributes: Record<string, string>;
@@ -43,7 +47,7 @@ function commandIn({ text, number }: Line, names: string[], problems: Problem[])
   const [, typed, rest = ""] = COMMAND.exec(text) ?? [];
   const name = typed?.toLowerCase();
   if (!name) return undefined;
-  if (names.includes(name)) return { name, rest: rest.replace(COMMENT, "").trim(), line: number };
+  if (names.includes(name)) return { name, rest: rest.trim(), line: number };
   const all = [...names, "use"].map((known) => `@${known}`);
   if (distance(`@${name}`, nearest(`@${name}`, all) ?? "") <= 2)
     problems.push({ line: number, message: unknownName("command", `@${typed}`, all) });
@@ -61,12 +65,38 @@ function checkQuestion({ options, commands, line }: Written, problems: Problem[]
     problems.push({ line: second.line, message: "This is a second question. Put a line of three hyphens before it." });
 }
 
+/** Whether all that could be its question is hidden. A heading may be the question, if nothing says otherwise. */
+function isEmptyQuestion({ heading, body, options, commands, answer }: Written): boolean {
+  const [first] = answer;
+  if (!first || options.length > 0 || textOf(body).trim() !== "") return false;
+  if (!heading || answer.some(({ text, isLiteral }) => !isLiteral && OPTION.test(text))) return true;
+  return !/[?？]\W*$/.test(heading.text) && commands.some(({ name, line }) => name !== "points" && line > first.number);
+}
+
+function checkHidden(written: Written, medium: Medium, problems: Problem[]): void {
+  const { body, options, answer, notes } = written;
+  const explanations = [...options.flatMap(({ why }) => why), ...answer];
+  problems.push(...nearAnswers([...body, ...options.flatMap(({ text }) => text.slice(1))], medium));
+  problems.push(...nearNotes([...body, ...explanations], medium));
+  if (medium === "homework" && notes[0]) problems.push(noteInHomework(notes[0].number));
+  if (isEmptyQuestion(written)) problems.push(emptyQuestion(answer[0]?.number ?? written.line));
+}
+
+function slideAttributes(lines: Line[]): Record<string, string> {
+  const given = lines.map(({ text, isLiteral }) => (isLiteral ? "" : (ATTRIBUTES.exec(text)?.[1] ?? ""))).join(" ");
+  return Object.fromEntries(
+    Array.from(given.matchAll(/([\w-]+)=["']([^"']*)["']/g), ([, name, value]) => [name, value]),
+  );
+}
+
 /** `commandNames` are those that this kind of file knows. */
-export function readWritten({ lines }: Part, commandNames: string[], problems: Problem[]): Written {
+export function readWritten(part: Part, commandNames: string[], medium: Medium, problems: Problem[]): Written {
+  const lines = withoutComments(part.lines);
   const written: Written = {
-    line: lines[0].number,
+    line: part.lines[0].number,
+    lines,
     heading: undefined,
-    attributes: {},
+    attributes: slideAttributes(part.lines),
     body: [],
     options: [],
     commands: [],
@@ -81,15 +111,12 @@ export function readWritten({ lines }: Part, commandNames: string[], problems: P
       section.push(line);
       continue;
     }
-    const given = ATTRIBUTES.exec(line.text)?.[1] ?? "";
-    for (const [, name = "", value = ""] of given.matchAll(/([\w-]+)=["']([^"']*)["']/g))
-      written.attributes[name] = value;
-    const visible = line.text.replace(COMMENT, "");
-    const heading = hasText ? null : HEADING.exec(visible);
+    const isBlank = line.text.trim() === "";
+    const heading = hasText ? null : HEADING.exec(line.text);
     const opening = SECTION.exec(line.text);
     const listed = section === written.body ? OPTION.exec(line.text) : null;
     const command = commandIn(line, commandNames, problems);
-    hasText ||= visible.trim() !== "" && !visible.includes("<!--");
+    hasText ||= !isBlank;
     if (heading) written.heading = { ...line, text: heading[2] ?? "", level: heading[1]?.length ?? 2 };
     else if (command) written.commands.push(command);
     else if (opening) {
@@ -102,11 +129,12 @@ export function readWritten({ lines }: Part, commandNames: string[], problems: P
     } else if (option && WHY.test(line.text)) option.why.push({ ...line, text: line.text.replace(WHY, "") });
     else if (option && /^\s+\S/.test(line.text)) (option.why.length > 0 ? option.why : option.text).push(line);
     else {
-      if (visible.trim() !== "") option = undefined;
+      if (!isBlank) option = undefined;
       section.push(line);
     }
   }
   checkQuestion(written, problems);
+  checkHidden(written, medium, problems);
   return written;
 }
 

@@ -16,11 +16,13 @@ import { inWordingOf, newSecret, type Order, type SetHomework, setHomework } fro
 type Enrolment = Pick<Order, "roster" | "secret">;
 
 /** What the editor contributes to an order. */
-export type Written = Omit<Order, keyof Enrolment>;
+export type Written = Omit<Order, keyof Enrolment | "worded" | "earlier">;
 
 /** Of the key that was last made or reopened. */
 interface Given extends Pick<Key, "title" | "markdown" | "tasks"> {
   studentIds: string[];
+  /** Not in what 0.2.0 kept. */
+  answers?: Order["earlier"];
 }
 
 export class ClassPanel {
@@ -49,8 +51,8 @@ export class ClassPanel {
     this.#host.requestUpdate();
   }
 
-  #keepGiven({ title, markdown, tasks, students }: Key): void {
-    this.#given = { title, markdown, tasks, studentIds: students.map(({ id }) => id) };
+  #keepGiven({ title, markdown, tasks, homework, students }: Key): void {
+    this.#given = { title, markdown, tasks, studentIds: students.map(({ id }) => id), answers: { homework, students } };
     this.#records.put("given", this.#given);
   }
 
@@ -78,7 +80,7 @@ export class ClassPanel {
       const { isFaulty, reading } = readClass(this.#enrolment.roster);
       if (isFaulty) throw new Error(reading);
       const set = await setHomework(
-        { ...written, homework: this.#asGiven(written), ...this.#enrolment },
+        { ...written, worded: this.#asGiven(written), earlier: this.#given?.answers, ...this.#enrolment },
         signal,
         report,
       );
@@ -99,7 +101,7 @@ export class ClassPanel {
       );
     const saveKey = (): void => download(`${name}-key.json`, new Blob([writeKey(key)], { type: "application/json" }));
     const outdated = html`<p class="note" role="status">This key does not mark the files that you set earlier for ${counted(this.#outdated, "student")},
-      since the questions, the table or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
+      since the questions, the table, the columns that a model learns from or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
     return html`
       ${this.#outdated > 0 ? outdated : nothing}
       <div class="row">

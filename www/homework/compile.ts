@@ -179,7 +179,7 @@ export function compileHomework(heading: Heading, frame: Frame): Homework {
   let introduction = "";
   for (const part of source.parts.filter(({ kind }) => kind !== "comment")) {
     for (const inner of part.kind === "use" ? borrowedParts(part, frame, confounder, problems) : [part]) {
-      const written = readWritten(inner, COMMANDS, problems);
+      const written = readWritten(inner, COMMANDS, "homework", problems);
       const isQuestion = written.options.length > 0 || written.commands.some(({ name }) => name !== "points");
       const task = isQuestion ? taskOf(written, part, frame, context) : undefined;
       if (task) tasks.push(task);

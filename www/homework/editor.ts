@@ -1,25 +1,28 @@
 // `#homework`: pick or write tasks, paste a roster, and save a file for each student and a key.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { withHomeworkTable } from "../authoring/dropped-table.js";
 import { Editor, type Row } from "../authoring/editor.js";
 import { partAt, spliced, used, withFrontMatter } from "../authoring/edits.js";
 import { identity } from "../authoring/identity.js";
+import { sharedTableView, sharingPanel } from "../authoring/sharing.js";
 import type { Files, Folder } from "../course/files.js";
 import { inOrder, type Problem } from "../course/problems.js";
 import { namesIn, type Part, textOf } from "../course/source.js";
 import type { Manuscript } from "../course/stored.js";
-import { cast } from "../data/cast.js";
 import { Job } from "../ui/job.js";
 import { count, counted, listed, quoted } from "../views/format.js";
 import { answersFor, TaskError } from "./answers.js";
 import { BANK } from "./bank.js";
 import { ClassPanel, type Written } from "./class-panel.js";
+import { type Selection, selectColumns, trainsModel } from "./columns.js";
 import { borrowedParts, compileHomework, type Heading, type Homework, readHeading } from "./compile.js";
 import { type Frame, type Framed, frameOf, SIMULATED, variantOf } from "./frame.js";
 import "./homework.css";
 import { type Expected, readKey } from "./key.js";
 import { pointsText } from "./paper.js";
 import { tasksPreview } from "./preview.js";
+import { manuscriptOf } from "./reopen.js";
 import { FIRST, STARTS, snippets } from "./starts.js";
 
 interface Compiled {
@@ -28,11 +31,14 @@ interface Compiled {
   frame: Frame | undefined;
   heading: Heading;
   homework: Homework | undefined;
+  selection: Selection | undefined;
 }
 
 function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Compiled {
   const heading = readHeading(markdown, files);
-  return { markdown, files, frame, heading, homework: frame && compileHomework(heading, frame) };
+  const homework = frame && compileHomework(heading, frame);
+  const selection = frame && homework && selectColumns(frame, heading.own, homework.tasks);
+  return { markdown, files, frame, heading, homework, selection };
 }
 
 export class HomeworkEditor extends Editor {
@@ -47,10 +53,10 @@ export class HomeworkEditor extends Editor {
     super("homework", FIRST);
   }
 
-  protected override reopen(text: string): Manuscript {
+  protected override reopen(text: string): Promise<Manuscript> {
     const key = readKey(text);
     this.#class.reopen(key);
-    return { markdown: key.markdown, files: key.files };
+    return manuscriptOf(key);
   }
 
   protected override folderOf(manuscript: Manuscript): Folder {
@@ -58,18 +64,7 @@ export class HomeworkEditor extends Editor {
       .folder;
   }
 
-  /** Its guessed roles are written out, so that the lecturer sees them and can put them right. */
-  protected override async withTable(markdown: string, file: string, bytes: Uint8Array): Promise<string> {
-    const { table, roles } = await cast(bytes, {});
-    table.dispose();
-    const given = Object.entries({
-      file,
-      group: roles.group?.[0],
-      outcome: roles.outcome,
-      prediction: roles.prediction,
-    });
-    return withFrontMatter(markdown, ["table"], Object.fromEntries(given.filter(([, value]) => value !== undefined)));
-  }
+  protected override withTable = withHomeworkTable;
 
   get #current(): Compiled {
     const { markdown, files } = this.draft;
@@ -86,7 +81,7 @@ export class HomeworkEditor extends Editor {
   }
 
   get #problems(): Problem[] {
-    const { heading, homework } = this.#current;
+    const { heading, homework, selection } = this.#current;
     const { error, fault } = this.#sample;
     const failed =
       fault instanceof TaskError
@@ -96,14 +91,24 @@ export class HomeworkEditor extends Editor {
     const ofFrame = this.#framed.error
       ? [{ line: 1, message: this.#framed.error }]
       : (this.#framed.value?.problems ?? []);
-    return inOrder([...(homework ?? heading.context).problems, ...ofFrame, ...ofSample]);
+    return inOrder([
+      ...(homework ?? heading.context).problems,
+      ...ofFrame,
+      ...(selection?.problems ?? []),
+      ...ofSample,
+    ]);
   }
 
   override willUpdate(): void {
     if (this.draft.isLoading) return;
-    const { homework, frame, markdown, files } = this.#current;
+    const { homework, selection, markdown, files } = this.#current;
+    const frame = selection?.frame;
     this.#class.follow([markdown, identity(files)]);
-    const inputs = [frame && identity(frame), homework?.rows, homework?.tasks.map(({ solution }) => solution)];
+    const inputs = [
+      frame && identity(frame.records ?? frame),
+      homework?.rows,
+      homework?.tasks.map(({ solution }) => solution),
+    ];
     this.#sample.follow(inputs, async (signal) =>
       frame && homework
         ? answersFor(await variantOf(frame, homework.rows, "sample", signal), frame.roles, homework.tasks, signal)
@@ -112,10 +117,10 @@ export class HomeworkEditor extends Editor {
   }
 
   #finished = (): Written => {
-    const { homework, frame, markdown, heading } = this.#current;
+    const { homework, frame, selection, markdown, heading } = this.#current;
     this.refuseFaults(this.#problems);
-    if (!homework || !frame) throw new Error("The table has not been read.");
-    return { manuscript: { markdown, files: heading.context.folder.used }, homework, frame };
+    if (!homework || !frame || !selection) throw new Error("The table has not been read.");
+    return { manuscript: { markdown, files: heading.context.folder.used }, homework, frame, selection };
   };
 
   #row(part: Part, at: number): Row {
@@ -147,13 +152,23 @@ export class HomeworkEditor extends Editor {
   }
 
   #tableNote(): unknown {
-    const { homework, frame, heading } = this.#current;
-    if (!homework || !frame) return nothing;
-    const rows = count(homework.rows);
-    if (heading.isSimulated)
-      return html`<p class="aside">Each student gets ${rows} simulated loan applicants, with ${listed(frame.columns)}. To use your own table, drop it here.</p>`;
-    return html`<p class="note data"><b>Each student gets ${rows} rows of your table, with every column. Together, a class can rebuild all of it:</b>
-      ${this.#framed.value?.description}.</p>`;
+    const { homework, selection, heading } = this.#current;
+    if (!homework || !selection) return nothing;
+    const rows = `${count(homework.rows)} ${heading.isSimulated ? "simulated loan applicants" : "rows of your table"}`;
+    const advice = heading.isSimulated
+      ? "To use your own table, drop it here."
+      : "To send other columns, tick them below.";
+    return html`<p class="aside">Each student gets ${rows}, with ${listed(selection.frame.columns)}. ${advice}</p>`;
+  }
+
+  #sharing(): unknown {
+    const { homework, selection, markdown } = this.#current;
+    if (!homework || !selection?.table) return nothing;
+    const tick = (names: string[] | undefined): void =>
+      this.draft.change({ markdown: withFrontMatter(markdown, ["table", "share"], names) });
+    const summary = html`<span><b>Students get</b> the ticked columns, in a sample of ${counted(homework.rows, "row")} each. Together, a class can
+      rebuild all the rows. ${homework.tasks.some(trainsModel) ? "A task’s model learns from these columns, so a tick can change its answer." : ""}</span>`;
+    return sharingPanel(summary, [sharedTableView(selection.table, "Your table", tick)]);
   }
 
   override render(): TemplateResult {
@@ -193,7 +208,7 @@ export class HomeworkEditor extends Editor {
           ${guard([homework, answers, current], () => (homework ? tasksPreview(homework, answers, current) : nothing))}
         </div>
       </div>
-      ${this.#class.view(isReady, this.#finished)}
+      ${this.#sharing()} ${this.#class.view(isReady, this.#finished)}
     `;
   }
 

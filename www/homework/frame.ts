@@ -1,15 +1,11 @@
 // The table that homework is about, simulated or the lecturer's own, and each student's variant of it.
 import { shake256 } from "@noble/hashes/sha3.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { check, pick, without } from "../api/declaration.js";
-import { PREPARATION, READING } from "../api/options.js";
 import type { Problem } from "../course/problems.js";
-import { checkTable, type OwnTable } from "../course/tables.js";
-import { cast } from "../data/cast.js";
+import { preparedRoles } from "../course/shared-table.js";
+import { checkTable, type OwnTable, type Prepared } from "../course/tables.js";
 import { callCore } from "../runtime/remote.js";
-import { withTable } from "../runtime/table.js";
 import { columnOf, type Roles } from "../views/roles.js";
-import { keysOf } from "../views/terms.js";
 
 export interface Frame {
   /** The same for every student, so that nothing is left to a guess that may differ between tables. */
@@ -20,6 +16,7 @@ export interface Frame {
   highestScore: number;
   /** Of the lecturer's own table: its header, and then its rows. */
   records?: string[];
+  prepared?: Prepared;
 }
 
 export const SIMULATED: Frame = {
@@ -40,12 +37,8 @@ export const SIMULATED_CONFOUNDER = "region";
 
 export interface Framed {
   frame?: Frame;
-  description?: string | undefined;
   problems: Problem[];
 }
-
-/** A line break within quotes ends no record. */
-const RECORD = /(?:[^"\r\n]|"[^"]*")+/g;
 
 function refusal({ count, group = [], bands = {} }: Roles): string | undefined {
   if (count !== undefined)
@@ -55,27 +48,25 @@ function refusal({ count, group = [], bands = {} }: Roles): string | undefined {
 }
 
 export async function frameOf(own: OwnTable, signal: AbortSignal): Promise<Framed> {
-  const { problems, description, roles, audit } = await checkTable(own, signal);
-  const fault = (message: string): Framed => ({ problems: [{ line: own.line, message }], description });
-  if (problems.length > 0)
-    return { problems: problems.map((problem) => ({ ...problem, isWarning: false })), description };
-  if (!roles || !audit)
+  const { problems, prepared, roles, audit } = await checkTable(own, signal);
+  const fault = (message: string): Framed => ({ problems: [{ line: own.line, message }] });
+  if (problems.length > 0) return { problems: problems.map((problem) => ({ ...problem, isWarning: false })) };
+  if (!prepared || !roles || !audit)
     return fault("Name the table’s “group”, “outcome” and “prediction” columns, each on a line under it.");
   const refused = refusal(roles);
   if (refused) return fault(refused);
 
-  const { table, preview } = await cast(own.bytes, own.roles, signal);
-  const steps = check(PREPARATION, pick(PREPARATION, roles));
-  const csv = await withTable(table, (remote) => remote.call("csv", [steps, false], signal)).finally(table.dispose);
+  const { preview, records } = prepared;
   const frame = {
     // The students' rows are already read and prepared.
-    roles: { ...without(roles, ...keysOf(READING), "missing", "derive", "where", "merge"), reference: audit.reference },
+    roles: { ...preparedRoles(roles), reference: audit.reference },
     columns: preview.columns.map(({ name }) => name),
     groups: audit.groups.toSorted((a, b) => b.n - a.n).map(({ name }) => name),
     highestScore: columnOf(preview, roles.prediction)?.numbers?.max ?? 1,
-    records: csv.replace(/^\ufeff/, "").match(RECORD) ?? [],
+    records,
+    prepared,
   };
-  return { frame, description, problems: [] };
+  return { frame, problems: [] };
 }
 
 /** Whoever lacks the secret can learn nothing of one student's numbers from another's. */

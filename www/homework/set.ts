@@ -5,16 +5,23 @@ import { idOf } from "../digest.js";
 import type { Report } from "../ui/job.js";
 import { quoted } from "../views/format.js";
 import { answersFor, TaskError } from "./answers.js";
+import { type Selection, trainsModel } from "./columns.js";
 import type { Homework } from "./compile.js";
 import { type Frame, variantOf } from "./frame.js";
-import type { Key, KeyedTask, Student } from "./key.js";
+import type { Expected, Key, KeyedTask, Student } from "./key.js";
 import { identityOf, readClass } from "./roster.js";
 import type { Sheet } from "./sheet.js";
 
 export interface Order {
   manuscript: Manuscript;
   homework: Homework;
+  /** The whole table. */
   frame: Frame;
+  selection: Selection;
+  /** The tasks as an earlier key has them, from `inWordingOf`. */
+  worded: Homework;
+  /** The key that was last made or reopened. */
+  earlier: Pick<Key, "homework" | "students"> | undefined;
   roster: string;
   secret: string;
 }
@@ -42,15 +49,63 @@ export function inWordingOf(given: KeyedTask[], recompiled: Homework, homework: 
   return { ...homework, tasks };
 }
 
+/** An id is this, and then, if it matters, a mark of the columns that the tasks' models learn from. */
+export const baseOf = (id: string): string => id.replace(/-.*/, "");
+
+export const seedOf = (secret: string, id: string, student: Pick<Student, "name" | "identifier">): string =>
+  idOf("table", secret, baseOf(id), identityOf(student));
+
+/** Far below any tolerance, and above what the order of a sum changes. */
+const SAME_VALUE = 1e-9;
+
+export const isSameValue = (a: Expected | undefined, b: Expected | undefined): boolean =>
+  a?.kind === "number" && b?.kind === "number" && Math.abs(a.key.value - b.key.value) < SAME_VALUE;
+
+type Answered = Omit<Student, "id">;
+
+/** Other columns make other homework only if they change a model, and so an answer that files already sent would give. */
+function idFor(base: string, { homework, selection, earlier }: Order, students: Answered[]): string {
+  const training = homework.tasks.flatMap((task, at) => (trainsModel(task) ? at : []));
+  const before = new Map(earlier?.students.map((student) => [identityOf(student), student.expected]));
+  const returning = students.filter((student) => before.has(identityOf(student)));
+  const isUnchanged = (student: Answered): boolean =>
+    training.every((at) => isSameValue(student.expected[at], before.get(identityOf(student))?.[at]));
+  if (earlier && baseOf(earlier.homework) === base && returning.length > 0 && returning.every(isUnchanged))
+    return earlier.homework;
+  return selection.features ? `${base}-${idOf(selection.features).slice(0, 8)}` : base;
+}
+
 export async function setHomework(
-  { manuscript, homework, frame, roster, secret }: Order,
+  order: Order,
   signal: AbortSignal,
   report: Report<SetHomework>,
 ): Promise<SetHomework> {
+  const { manuscript, homework, worded, frame, selection, roster, secret } = order;
   const { title, lang, introduction, rows, tasks } = homework;
-  const shown = tasks.map(({ title, prompt, points, asked }) => ({ title, prompt, points, asked }));
-  // Of what students see, but for the points. So a key with a mended answer, weight or roster still marks their files.
-  const id = idOf(secret, title, wordingOf(tasks), frame.roles, frame.records, rows);
+  // Of the questions and the whole table. So a key with a mended answer, weight, roster or tick still marks the files.
+  const base = idOf(secret, title, wordingOf(worded.tasks), frame.roles, frame.records, rows);
+  const { students: enrolled } = readClass(roster);
+  const answered: Answered[] = [];
+  const tables: string[] = [];
+  for (const one of enrolled) {
+    const table = await variantOf(selection.frame, rows, seedOf(secret, base, one), signal);
+    const expected = await answersFor(table, selection.frame.roles, tasks, signal).catch((error: unknown) => {
+      if (!(error instanceof TaskError)) throw error;
+      const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;
+      throw new Error(`${task} ${error.message} Give each student more rows, or ask about a larger group.`);
+    });
+    answered.push({ ...one, expected });
+    tables.push(table);
+    report(undefined, answered.length / enrolled.length);
+  }
+
+  const id = idFor(base, order, answered);
+  const students = answered.map((one) => ({ id: idOf("student", secret, id, identityOf(one)), ...one }));
+  const shown = tasks.map((task, at) => {
+    // An earlier release may have left comments in what the lecturer wrote.
+    const { title, prompt, points, asked } = (task.part.kind === "use" && worded.tasks[at]) || task;
+    return { title, prompt, points, asked };
+  });
   const common = {
     homework: id,
     title,
@@ -58,34 +113,18 @@ export async function setHomework(
     introduction,
     rows,
     tasks: shown,
-    settings: { ...frame.roles },
-  } as const;
-  const { students: enrolled } = readClass(roster);
-  const students: Student[] = [];
-  const sheets: Sheet[] = [];
-  for (const one of enrolled) {
-    const student = { id: idOf("student", secret, id, identityOf(one)), ...one };
-    const table = await variantOf(frame, rows, idOf("table", secret, id, identityOf(one)), signal);
-    const expected = await answersFor(table, frame.roles, tasks, signal).catch((error: unknown) => {
-      if (!(error instanceof TaskError)) throw error;
-      const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;
-      throw new Error(`${task} ${error.message} Give each student more rows, or ask about a larger group.`);
-    });
-    students.push({ ...student, expected });
-    sheets.push({ kind: "evenhand homework", ...common, student, table, answers: [], savedAt: 0 });
-    report(undefined, students.length / enrolled.length);
-  }
-  const keyed = tasks.map(({ part, solution, ...task }) => task);
-  return {
-    key: {
-      homework: id,
-      title,
-      ...manuscript,
-      secret,
-      roster,
-      tasks: keyed,
-      students,
-    },
-    sheets,
+    settings: { ...selection.frame.roles },
   };
+  const sheets = students.map(
+    ({ id, name, identifier }, at): Sheet => ({
+      kind: "evenhand homework",
+      ...common,
+      student: { id, name, identifier },
+      table: tables[at] ?? "",
+      answers: [],
+      savedAt: 0,
+    }),
+  );
+  const keyed = worded.tasks.map(({ part, solution, ...task }) => task);
+  return { key: { homework: id, title, ...manuscript, secret, roster, tasks: keyed, students }, sheets };
 }
