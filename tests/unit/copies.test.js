@@ -4,8 +4,9 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync, zipSync } from "fflate";
 import { importSource } from "../../scripts/import-source.js";
-import { marksIn } from "../support/planted.js";
+import { csvOf, marksIn, patients } from "../support/planted.js";
 import { generator } from "../support/random.js";
+import { workbook } from "../support/workbook.js";
 
 const { audit } = await importSource("api/node.ts");
 const { compile } = await importSource("course/compile.ts");
@@ -15,6 +16,7 @@ const { checkTable } = await importSource("course/tables.ts");
 const { compileHomework, readHeading } = await importSource("homework/compile.ts");
 const { SIMULATED } = await importSource("homework/frame.ts");
 const { withFrontMatter } = await importSource("authoring/edits.ts");
+const { withCourseTable } = await importSource("authoring/dropped-table.ts");
 
 const filesOf = (texts) =>
   new Map(Object.entries(texts).map(([name, text]) => [name, new Uint8Array(Buffer.from(text))]));
@@ -227,4 +229,44 @@ test("a tick changes nothing else in the front matter", () => {
     [ofCourse(notes).sharesNotes, said(ofCourse(withFrontMatter(notes, ["notes"], undefined)))],
     [true, []],
   );
+});
+
+test("a published table gives students the audit that the whole file gives", async () => {
+  for (const [file, settings, options] of [
+    [
+      "compas_counts.csv",
+      "",
+      { group: "sex", outcome: "two_year_recid", prediction: "decile_score", count: "count", threshold: 5 },
+    ],
+    [
+      "adult_predictions.csv",
+      "    where: age=25..\n    merge: race:Other=Asian-Pac-Islander|Amer-Indian-Eskimo\n    group: [race, sex]\n    outcome: income\n    prediction: score\n    positive: '>50K'\n",
+      {
+        where: { age: { min: 25 } },
+        merge: { race: { Other: ["Asian-Pac-Islander", "Amer-Indian-Eskimo"] } },
+        group: ["race", "sex"],
+        outcome: "income",
+        prediction: "score",
+        positive: ">50K",
+        threshold: 0.5,
+      },
+    ],
+  ]) {
+    const csv = readFileSync(new URL(`../../www/data/${file}`, import.meta.url));
+    const [{ bytes, roles }] = (await shared(withTable("", settings), { "t.csv": csv })).read.tables;
+    const { header, ...given } = roles;
+    const copy = await audit(bytes, { ...given, threshold: options.threshold });
+    assert.deepEqual(copy.groups, (await audit(csv, options)).groups, file);
+  }
+});
+
+test("a cleaned CSV takes the place of a workbook, with its filter, even if the workbook is missing", async () => {
+  const markdown = "---\ndata:\n  t:\n    file: t.xlsx\n    sheet: Care\n    where: consent!=PRIVATEREFUSAL\n---\n";
+  const cleaned = csvOf(patients().map((row) => row.slice(1)));
+  for (const old of [{ "t.xlsx": workbook({ Staff: [["pay"], [1]], Care: patients() }) }, {}]) {
+    const files = filesOf({ ...old, "new.csv": cleaned });
+    const after = await withCourseTable({ markdown, files }, "new.csv", files.get("new.csv"));
+    assert.equal(after, markdown.replace("t.xlsx\n    sheet: Care", "new.csv"));
+    assert.equal((await shared(after, { "new.csv": cleaned })).table.records.length, 501);
+  }
 });

@@ -1,5 +1,5 @@
 // Where a dropped table goes in the front matter. A new file for a table never costs it its filter or other settings.
-import { namedColumns, pick, toText } from "../api/declaration.js";
+import { namedColumns, pick, toText, without } from "../api/declaration.js";
 import { READING } from "../api/options.js";
 import { compile, nameFrom } from "../course/compile.js";
 import { isImage } from "../course/files.js";
@@ -17,9 +17,19 @@ const COMPARED_ROWS = 20;
 /** The share of a row's cells that cleaning is taken to leave alone. */
 const MIN_SAME_CELLS = 0.75;
 
+const isWorkbook = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3;
+
+/** Only a workbook has sheets. Every other setting holds for any file. */
+const rolesFor = (bytes: Uint8Array, roles: Roles): Roles => (isWorkbook(bytes) ? roles : without(roles, "sheet"));
+
+function withFile(markdown: string, table: string[], file: string, bytes: Uint8Array): string {
+  const renamed = withFrontMatter(markdown, [...table, "file"], file);
+  return isWorkbook(bytes) ? renamed : withFrontMatter(renamed, [...table, "sheet"], undefined);
+}
+
 /** Nothing if it cannot be read in that way. */
 const readAs = (bytes: Uint8Array, roles: Roles): Promise<Prepared | undefined> =>
-  prepareTable(bytes, pick(READING, roles)).catch(() => undefined);
+  prepareTable(bytes, pick(READING, rolesFor(bytes, roles))).catch(() => undefined);
 
 const hasNamedColumn = ({ preview }: Prepared, roles: Roles): boolean =>
   namedColumns(ROLES, roles).some((name) => columnOf(preview, name));
@@ -64,8 +74,8 @@ export async function withCourseTable(manuscript: Manuscript, file: string, byte
   const kinships = await Promise.all(tables.map((table) => kinshipTo(table, bytes)));
   const copied = tables.filter((table, at) => kinships[at] === "copy" || table.name === name);
   if (copied.length > 0)
-    return copied.reduce((text, table) => withFrontMatter(text, ["data", table.name, "file"], file), markdown);
-  const pairs = toText(ROLES, tables[kinships.indexOf("sibling")]?.roles ?? {});
+    return copied.reduce((text, table) => withFile(text, ["data", table.name], file, bytes), markdown);
+  const pairs = toText(ROLES, rolesFor(bytes, tables[kinships.indexOf("sibling")]?.roles ?? {}));
   return withFrontMatter(markdown, ["data", name], pairs.length > 0 ? { file, ...asSettings(pairs) } : file);
 }
 
@@ -76,7 +86,7 @@ export async function withHomeworkTable(manuscript: Manuscript, file: string, by
   const { own, isSimulated } = readHeading(markdown, standingIn(bytes, manuscript, missing));
   const fresh = own && (await readAs(bytes, own.roles));
   const isUnrelated = own && fresh && !own.roles.where && !hasNamedColumn(fresh, own.roles);
-  if (!isSimulated && !isUnrelated) return withFrontMatter(markdown, ["table", "file"], file);
+  if (!isSimulated && !isUnrelated) return withFile(markdown, ["table"], file, bytes);
   const { table, roles } = await cast(bytes, {});
   table.dispose();
   const given = Object.entries({ file, group: roles.group?.[0], outcome: roles.outcome, prediction: roles.prediction });
