@@ -1,4 +1,4 @@
-// Typesets the tex`…` templates of www/figures/parts/formula.ts, so that a figure needs no maths library.
+// Typesets the tex`…` templates of www/figures/shared/live-formula.ts, so that a figure needs no maths library.
 import katex from "katex";
 import { parseSync, Visitor } from "vite";
 

@@ -24,12 +24,12 @@ async function embed(t, body) {
 test("one script and one tag put a figure in someone else's page or deck", async () => {
   const example = (name) => visit(browser, pathToFileURL(join(root, "examples", name)).href);
   const inPage = await example("page.html");
-  await inPage.page.getByText(/of 1,000 shuffles reach/).waitFor();
+  await inPage.page.getByText(/\d of 1,000 /).waitFor();
   await inPage.page.locator("evenhand-null-distribution").evaluate((figure) => figure.setAttribute("shuffles", "20"));
-  await inPage.page.getByText(/of 20 shuffles reach/).waitFor();
+  await inPage.page.getByText(/\d of 20 /).waitFor();
 
   const { page, errors } = await example("deck.html");
-  const slider = page.getByRole("slider", { name: "Decisions made by a coin" });
+  const slider = page.locator("evenhand-trade-off").getByRole("slider").first();
   await slider.focus();
   await page.waitForFunction(
     () => document.querySelector("evenhand-trade-off").getBoundingClientRect().bottom < innerHeight,

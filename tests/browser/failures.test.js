@@ -46,7 +46,7 @@ test("a worker that dies at any step gives a message, and the same table is trie
   await dieAt(page, "draw");
   await goTo(page, "#/gap-null");
   await failsThenRecovers(page);
-  await page.getByText(/of 100 shuffles reach/).waitFor();
+  await page.getByText(/\d of 100 /).waitFor();
   await dieAt(page, "checkup");
   await goTo(page, "#/representations-adversary?v=1&until=2");
   await failsThenRecovers(page);

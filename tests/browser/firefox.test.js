@@ -44,7 +44,7 @@ for (const [where, base] of [
 
       await goTo(page, "#/gap-null");
       await press(page, "+1,000");
-      assert.match((await textsOf(page, "section.present >>> .caption"))[0], /of 1,100 shuffles/);
+      assert.match((await textsOf(page, "section.present >>> .caption"))[0], /\d of 1,100 /);
       const colours = await page.$eval("section.present >>> canvas", (canvas) => {
         const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
         return new Set(new Uint32Array(data.buffer)).size;
@@ -177,7 +177,7 @@ test("Firefox draws an embedded figure from disk, in a page that names no charse
   await page.goto(embeddingPage('<evenhand-null-distribution shuffles="20"></evenhand-null-distribution>'));
   const figure = await page.waitForSelector("[aria-busy=false]");
   const text = await figure.evaluate(({ shadowRoot }) => shadowRoot.querySelector(".figure").textContent);
-  assert.match(text, /↺ Reset[\s\S]*of 20 shuffles reach/);
+  assert.match(text, /↺ Reset[\s\S]*\d of 20 /);
   await page.close();
 });
 

@@ -22,7 +22,7 @@ async function open(hash, base = SINGLE_FILE, options = PROJECTOR) {
 
 const cells = (page) => present(page).locator("td.cell b").allTextContents();
 
-test("#/admissions opens on the filled truth tables, and its four views agree", async () => {
+test("#/admissions opens on the filled confusion matrices, and its four views agree", async () => {
   const { page } = await open("#/admissions");
   assert.deepEqual(await cells(page), ["4,800", "400", "1,200", "3,600", "3,200", "600", "800", "5,400"]);
   assert.deepEqual(
@@ -109,16 +109,18 @@ test("links can be gone back from, the toolbar leaves Space to the deck, and the
   await arrivesAt(page, "decisions-where");
 });
 
-test("shuffles grow the null distribution, and swaps show their odds", async () => {
+test("permutations grow the null distribution, and swaps show their odds", async () => {
   const { page } = await open("#/gap-null?v=1&shuffles=0");
   for (const [more, total] of [
-    ["+1", "1 shuffle"],
-    ["+10", "11 shuffles"],
-    ["+100", "111 shuffles"],
-    ["+1,000", "1,111 shuffles"],
+    ["+1", "1"],
+    ["+10", "11"],
+    ["+100", "111"],
+    ["+1,000", "1,111"],
   ]) {
     await page.getByRole("button", { name: more, exact: true }).click();
-    await page.getByRole("img", { name: new RegExp(`^Null distribution of ${total}\\. Observed .*, p = `) }).waitFor();
+    await page
+      .getByRole("img", { name: new RegExp(`^Null distribution of ${total} \\w+\\. Observed .*, p = `) })
+      .waitFor();
   }
   await page.getByRole("button", { name: "Table" }).last().click();
   const counts = await present(page).locator("table.data td").allTextContents();
@@ -127,8 +129,13 @@ test("shuffles grow the null distribution, and swaps show their odds", async () 
     1111,
   );
   await goTo(page, "#/gap-swaps");
-  await page.getByRole("button", { name: "Toss the coin" }).click();
-  assert.match(await present(page).locator(".caption").innerText(), /\d+% of the time\. It said (swap|stay)/);
+  const caption = present(page).locator(".caption");
+  const before = await caption.innerText();
+  assert.match(before, /\d+%/);
+  await present(page).locator(".panel").getByRole("button").first().click();
+  await page.waitForURL(/step=1/);
+  const decided = await caption.innerText();
+  assert.ok(decided.startsWith(before) && decided.length > before.length, decided);
 });
 
 test("a threshold can be dragged over the people, at a deck's scale", async () => {
@@ -172,8 +179,9 @@ test("the ready-made routes fit their minutes, cover and contents included", asy
 test("chapters are picked, ordered and shortened in the page, and the link keeps the route", async () => {
   const { page } = await open("#/contents?v=1&route=decisions.algorithm.gap");
   await page.getByLabel("Include “Decisions about people”").uncheck();
-  await page.getByLabel("Move “Is the gap real?” earlier").click();
-  await page.getByLabel("Short form of “Is the gap real?”").click();
+  const row = page.getByRole("listitem").filter({ has: page.locator("[href='#/gap-aims']") });
+  await row.getByRole("button", { name: /earlier/ }).click();
+  await row.getByRole("button", { name: /^Short/ }).click();
   await page.waitForURL(/route=gap_short\.algorithm$/);
   const other = (await open(new URL(page.url()).hash)).page;
   await other.keyboard.press("ArrowRight");

@@ -22,7 +22,7 @@ const LINKS = {
   "#/admissions?v=1&policy=parity&capacity=0.3&view=formulas": { ".present [data-cell=tp]": "3,000 × 0.8" },
   "#/groups-table?v=1&cells=9.0.0.0.9.0.0.0.9.9.0.0": { ".present .formula .live": "1.000" },
   "#/gap-null?v=1&shuffles=7&route=gap.admissions&mode=read": {
-    ".read-mode #gap-null .caption": "of 7 shuffles",
+    ".read-mode #gap-null .caption": " of 7 ",
     ".contents li:nth-child(2) a": "University admissions",
   },
   "#/start?v=1&route=admissions&mode=print": { ".print-mode #admissions td.cell": "4,800" },
@@ -39,7 +39,7 @@ const LINKS = {
     ".contents li:nth-child(4) [aria-pressed=true]": "short",
   },
   "#/start?v=1&route=admissions&mode=handout": { ".handout-mode #admissions td.cell": "4,800" },
-  "#/representations-adversary?v=1&lambda=0&until=2&seed=7": { ".present .transport": "Batch 60 of" },
+  "#/representations-adversary?v=1&lambda=0&until=2&seed=7": { ".present .training-controls": "Batch 60 of" },
   "#assignments": { "evenhand-assignments h1": "Make an assignment" },
   "#credits": { ".credits h1": "Credits" },
   [`#lab?v=1&example=adult&quota=no&labels=yes&use=decides&harm=both&${QUICK}`]: { ".advice": "Equalised odds fits" },

@@ -1,8 +1,8 @@
-// The numbers inside the formulas of the figures on mitigation and causes, against a second working.
+// The numbers inside the formulas of the figures on mitigation and causes, against independent calculations.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { goTo, launch, SINGLE_FILE, visit } from "../support/browser.js";
-import { records, sum } from "../support/figures/workings/arithmetic.js";
+import { records, sum } from "../support/figures/expected-numbers/arithmetic.js";
 
 const browser = await launch();
 after(() => browser.close());

@@ -12,7 +12,7 @@ function controls(page) {
   const slide = page.locator("section.present");
   return {
     slide,
-    batch: async () => /Batch ([\d,]+)/.exec(await slide.locator(".transport").textContent())[1],
+    batch: async () => /Batch ([\d,]+)/.exec(await slide.getByRole("group", { name: "Training" }).textContent())[1],
     shown: () => slide.locator("canvas").evaluateAll((all) => all.map((canvas) => canvas.toDataURL())),
     async press(name) {
       await slide.getByRole("button", { name, exact: true }).click();
@@ -54,7 +54,7 @@ test("quick steps add up, a preset keeps the view, and a run is kept while its s
     `${SINGLE_FILE}#/representations-translation?v=1&show=columns`,
   );
   const { slide, batch, shown, press } = controls(page);
-  await press("Gently");
+  await press("Weak penalty");
   assert.ok(await slide.getByRole("radio", { name: "Columns" }).isChecked());
   await slide.getByRole("button", { name: "Step" }).click({ clickCount: 5 });
   await settled(page);
@@ -71,7 +71,7 @@ test("quick steps add up, a preset keeps the view, and a run is kept while its s
 test("a run that diverges stops with a message, and the figure recovers", async () => {
   const { page, context, errors } = await visit(browser, `${SINGLE_FILE}#/representations-adversary`);
   const { slide, batch, press } = controls(page);
-  await press("Far too fast");
+  await press("Learning rate too high");
   assert.match(await slide.getByRole("alert").textContent(), /diverged at batch \d+/);
   await press("↺ Reset");
   await press("Step");

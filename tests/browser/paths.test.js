@@ -31,7 +31,7 @@ test("figures answer the keyboard and the pointer", async () => {
   await says(page, caption, /improvement and relative improvement/);
 
   await goTo(page, "#/causes-counterfactual");
-  await says(page, caption, /The full and unaware predictions move/);
+  await says(page, caption, /The full and unaware predictions/);
   assert.deepEqual(errors, []);
 });
 

@@ -10,7 +10,7 @@ after(() => browser.close());
 test("networks are trained even where motion is unwanted, and no page is blank or cut", async () => {
   const { page, errors } = await visit(browser, `${SINGLE_FILE}#/start?v=1&mode=handout`);
   await settled(page);
-  const batches = await page.locator(".transport > span").allTextContents();
+  const batches = await page.locator(".training-controls > span").allTextContents();
   assert.ok(batches.length > 0);
   for (const text of batches) assert.match(text, /^Batch (\S+) of \1$/);
   assert.deepEqual(await page.locator(".sheet [role=alert]").allTextContents(), []);

@@ -30,6 +30,6 @@ test("`npm start` on a bare clone builds, serves, and prints the address", async
   const browser = await launch();
   t.after(() => browser.close());
   const { page, errors } = await visit(browser, `${address}#/gap-null`);
-  await page.getByText(/of 100 shuffles reach/).waitFor();
+  await page.getByText(/\d of 100 /).waitFor();
   assert.deepEqual([errors, run(clone, ["git", "status", "--porcelain"], USER)], [[], ""]);
 });

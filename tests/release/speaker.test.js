@@ -83,7 +83,7 @@ for (const [where, base] of [
       await present(projector).getByRole("radio", { name: "Parity" }).check();
       await both(".present .holds[data-criterion=parity]");
       await goTo(projector, "#/gap-null");
-      await button(present(speaker), "Clear bias").click();
+      await button(present(speaker), "Strong bias").click();
       await button(present(speaker), "+10").click();
       await projector.waitForURL(/#\/gap-null\?v=1&(?=.*bias=)(?=.*shuffles=\d*10\b)/);
       await settled(speaker);

@@ -6,10 +6,10 @@ import { criteriaRow, QUADRANT_NAMES, type Quadrant, type TruthTable, truthTable
 import { groupStyle } from "../views/chart.js";
 import { count, counted, fixed, signedCount } from "../views/format.js";
 import type { RateName } from "../views/terms.js";
-import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./models/university.js";
 import { choice, counter, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { bySign } from "./parts/words.js";
+import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./shared/admissions-model.js";
+import { bySign } from "./shared/caption-phrases.js";
 
 const FIELDS = {
   ...UNIVERSITY,
@@ -77,11 +77,8 @@ class Admissions extends Figure<typeof FIELDS> {
       .terms { white-space: pre; }
     `,
   ];
+  override readonly fields = FIELDS;
   protected override readonly presets = UNIVERSITY_PRESETS;
-
-  constructor() {
-    super(FIELDS);
-  }
 
   #cell(state: State, group: AdmittedGroup, at: number): TruthTable["cell"] {
     const applicants = group.tp + group.fn + group.fp + group.tn;

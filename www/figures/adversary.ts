@@ -1,15 +1,15 @@
-// Gradient reversal: an encoder learns a code from which an adversary cannot tell the group.
+// Gradient reversal: an encoder learns a representation from which an adversary cannot tell the group.
 import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { amount, fixed } from "../views/format.js";
-import { type AdultFrame, AdultNetwork, resultOf } from "./models/adult-network.js";
-import { codeChart } from "./models/network-charts.js";
-import { constraintField } from "./models/remedy.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, type Presets, type View } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { trainingFields } from "./parts/training-figure.js";
+import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { constraintField } from "./shared/mitigation-results.js";
+import { representationChart } from "./shared/representation-charts.js";
+import { trainingFields } from "./shared/training-figure.js";
 
 const FIELDS = {
   ...trainingFields(),
@@ -19,21 +19,18 @@ const FIELDS = {
 };
 type State = StateOf<typeof FIELDS>;
 
-const FASTEST_SOUND_PACE = 1;
+const MAX_STABLE_PACE = 1;
 
 const rateAt = (pace: number): number => 0.003 * 10 ** pace;
 
-class Adversary extends AdultNetwork<typeof FIELDS> {
-  static override styles = [AdultNetwork.styles, formulaStyles];
+class Adversary extends AdultNetworkFigure<typeof FIELDS> {
+  static override styles = [AdultNetworkFigure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets: Presets<typeof FIELDS> = {
     // A run that diverges would show no network at all.
-    "No reversal": ({ pace }) => ({ lambda: 0, pace: pace > FASTEST_SOUND_PACE ? 0 : pace }),
-    "Far too fast": { pace: 4, until: 100 },
+    "No reversal": ({ pace }) => ({ lambda: 0, pace: pace > MAX_STABLE_PACE ? 0 : pace }),
+    "Learning rate too high": { pace: 4, until: 100 },
   };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override setup({ constraint, lambda, pace }: State): TrainingOptions {
     return { method: "adversarial", constraint, parameters: Object.entries({ lambda, learningRate: rateAt(pace) }) };
@@ -45,13 +42,16 @@ class Adversary extends AdultNetwork<typeof FIELDS> {
         this.menu("constraint"),
         this.sliders("lambda", "pace"),
         formula(tex`L_Y - ${fixed(lambda)}\,L_S`),
-        html`<p>The adversary learns to predict sex from the code. Its gradient is multiplied by −λ before it reaches the encoder.</p>`,
+        html`<p>The adversary learns to predict sex from the representation. Its gradient is multiplied by −λ before it reaches the encoder.</p>`,
       ],
     };
   }
 
   protected override draw({ constraint }: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    return { stage: plot(codeChart(frame.picture)), caption: resultOf(frame, "the code", constraint) };
+    return {
+      stage: plot(representationChart(frame.picture)),
+      caption: resultOf(frame, "the representation", constraint),
+    };
   }
 }
 

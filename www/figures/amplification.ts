@@ -1,24 +1,23 @@
 // A model exaggerates a skew in its data, the more so the less it can see.
+
 import { html } from "lit";
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, label, line, upright } from "../views/chart.js";
-import { cueAxis, density, strength, wholePercent } from "./models/colours.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
+import { density, scoreAxis, strength } from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
 
 const FIELDS = {
   share: range("Women among the cooks", 0.67, [0.05, 0.95, 0.01], wholePercent, "group-0"),
-  cue: strength("How clearly they are seen", 1),
-  sampling: choice("Training pictures", "found", { found: "Pictures as found", balanced: "Balanced sampling" }),
+  cue: strength("Visibility of the person", 1),
+  sampling: choice("Training pictures", "found", { found: "Original sample", balanced: "Balanced sampling" }),
 };
 
 class Amplification extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = { "Hide the person": { cue: 0.05 }, "Clear view": { cue: 4 } };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override view({ share, cue, sampling }: StateOf<typeof FIELDS>): View {
     const model = page.amplification(share, cue, sampling === "balanced");
@@ -28,7 +27,7 @@ class Amplification extends Figure<typeof FIELDS> {
     const cues: Chart = {
       title: "What the model sees (synthetic)",
       summary: "Two overlapping bell curves, for men and women, and the point above which the model says woman.",
-      x: cueAxis("Evidence in the picture", model.densities),
+      x: scoreAxis("Evidence in the picture", model.densities),
       y: { hidden: true, min: 0, max: 0.44 },
       marks: [
         ...density(model.densities, "negative", "group-1", "Men", true),

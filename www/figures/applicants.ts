@@ -4,10 +4,10 @@ import type { AdmittedGroup } from "../generated/page.js";
 import { groupName } from "../ui/tables.js";
 import { groupStyle } from "../views/chart.js";
 import { count, counted, percent } from "../views/format.js";
-import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./models/university.js";
 import type { StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { peopleKey, peopleStyles, person } from "./parts/people.js";
+import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./shared/admissions-model.js";
+import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
 
 const PEOPLE = 100;
 const PER_COLUMN = 4;
@@ -16,17 +16,17 @@ const HEIGHT = 18;
 const GATE = 30;
 const SPAN = (PEOPLE / PER_COLUMN + 1) * WIDTH + GATE;
 
-function crowd(group: AdmittedGroup, at: number): TemplateResult {
+function peopleIcons(group: AdmittedGroup, at: number): TemplateResult {
   const total = group.tp + group.fn + group.fp + group.tn;
   const inPeople = (applicants: number): number => Math.round((PEOPLE * applicants) / total);
   const admitted = inPeople(group.tp + group.fp);
   const qualified = inPeople(group.admitted.qualified + group.rejected.qualified);
   const inside = Math.ceil(admitted / PER_COLUMN) * WIDTH;
   const people = Array.from({ length: PEOPLE }, (_, rank) => {
-    const [seat, left] = rank < admitted ? [rank, 6] : [rank - admitted, inside + GATE];
+    const [slot, left] = rank < admitted ? [rank, 6] : [rank - admitted, inside + GATE];
     return person({
-      x: left + Math.floor(seat / PER_COLUMN) * WIDTH,
-      y: 4 + (seat % PER_COLUMN) * HEIGHT,
+      x: left + Math.floor(slot / PER_COLUMN) * WIDTH,
+      y: 4 + (slot % PER_COLUMN) * HEIGHT,
       style: groupStyle(at),
       solid: rank < qualified,
     });
@@ -49,11 +49,8 @@ class Applicants extends Figure<typeof UNIVERSITY> {
       rect { fill: var(--wash); stroke: var(--accent); stroke-width: 0.7; transition: width 0.6s ease-in-out; }
     `,
   ];
+  override readonly fields = UNIVERSITY;
   protected override readonly presets = UNIVERSITY_PRESETS;
-
-  constructor() {
-    super(UNIVERSITY);
-  }
 
   protected override view(state: StateOf<typeof UNIVERSITY>): View {
     const { groups, graduates } = admit(state);
@@ -65,8 +62,8 @@ class Applicants extends Figure<typeof UNIVERSITY> {
     const rejectedNames = names.filter(Boolean).join(" and ") || "No one who is qualified";
     const graduating = counted(Math.round(graduates), "student graduates", "students graduate");
     return {
-      bar: [this.choices("policy"), peopleKey("qualified", "not qualified", "in the box: admitted")],
-      stage: groups.map(crowd),
+      bar: [this.choices("policy"), peopleLegend("qualified", "not qualified", "in the box: admitted")],
+      stage: groups.map(peopleIcons),
       panel: this.sliders(...UNIVERSITY_SLIDERS),
       caption: html`${rejectedNames} ${women + men > 1 ? "are" : "is"} rejected, and ${graduating}.
         Each symbol is 1% of its group; the numbers are invented.`,

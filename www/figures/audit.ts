@@ -12,15 +12,14 @@ import { amount, count, percent } from "../views/format.js";
 import { largest } from "../views/groups.js";
 import { auditOptions } from "../views/roles.js";
 import { RATES } from "../views/terms.js";
-import { cautions } from "./models/cautions.js";
 import { choice, type StateOf } from "./parts/fields.js";
 import { define, type View, waiting } from "./parts/figure.js";
-import { NEEDS_ROLES, TABLE_FIELDS, TableFigure } from "./parts/table-figure.js";
+import { NEEDS_ROLES, TABLE_FIELDS, TableFigure, warningList } from "./shared/table-figure.js";
 
 const FIELDS = {
   ...TABLE_FIELDS,
   show: choice("Show", "gaps", { gaps: "Gaps", rates: "Rates" }),
-  rate: choice("Rate in words", "selection", { selection: "Selection", tpr: "TPR", fpr: "FPR", ppv: "PPV" }),
+  rate: choice("Rate in the caption", "selection", { selection: "Selection", tpr: "TPR", fpr: "FPR", ppv: "PPV" }),
 };
 type State = StateOf<typeof FIELDS>;
 
@@ -41,11 +40,8 @@ function ratesTable(report: Audit): unknown {
 }
 
 class AuditFigure extends TableFigure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   readonly #audit = this.job<Audit>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override computeWith({ table, roles }: Cast, _state: State, inputs: unknown): void {
     this.#audit.follow(inputs, async (signal) => {
@@ -72,7 +68,7 @@ class AuditFigure extends TableFigure<typeof FIELDS> {
     return {
       bar,
       stage: chart ? plot(chart) : ratesTable(report),
-      panel: [controls, cautions(report.warnings)],
+      panel: [controls, warningList(report.warnings)],
       caption: html`${lead} ${adjusted}`,
     };
   }

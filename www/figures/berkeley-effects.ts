@@ -6,25 +6,25 @@ import { causalGraph, graphStyles } from "../ui/graph.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, label, level, type Mark } from "../views/chart.js";
 import { signedPoints } from "../views/format.js";
-import { MIX, mediate } from "./models/berkeley.js";
 import { choice, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { bySign } from "./parts/words.js";
+import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
+import { bySign } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const FIELDS = {
   choice: choice("The path through the department", "allowed", {
     allowed: "Department is a free choice",
-    unfair: "Women were steered",
+    unfair: "Women’s choice was not free",
   }),
   mix: MIX,
 };
 type State = StateOf<typeof FIELDS>;
 
-function chart({ direct, indirect, total }: Mediation, isSteered: boolean): Chart {
+function chart({ direct, indirect, total }: Mediation, isIndirectUnfair: boolean): Chart {
   const parts = [
     ["Direct", direct, "alert"],
-    ["Indirect", indirect, isSteered ? "alert" : "neutral"],
+    ["Indirect", indirect, isIndirectUnfair ? "alert" : "neutral"],
     ["Total", total, "accent"],
   ] as const;
   const bar = ([series, effect, colour]: (typeof parts)[number], at: number): Mark[] => [
@@ -40,30 +40,22 @@ function chart({ direct, indirect, total }: Mediation, isSteered: boolean): Char
   };
 }
 
-class BerkeleyEffects extends Figure<typeof FIELDS> {
+class BerkeleyEffects extends BerkeleyFigure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles, graphStyles];
-  protected override readonly presets = { "The same choices": { mix: 1 } };
-  readonly #admissions = this.job<Mediation>();
-
-  constructor() {
-    super(FIELDS);
-  }
-
-  protected override compute({ mix }: State): void {
-    this.#admissions.follow(mix, (signal) => mediate(mix, signal));
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = BERKELEY_PRESETS;
 
   protected override view(state: State): View {
-    const admissions = this.#admissions.value;
+    const admissions = this.admissions.value;
     const bar = this.choices("choice");
     const panel = [this.sliders("mix"), html`<p>A dashed arrow is one that we judge unfair.</p>`];
     if (!admissions) return waiting({ bar, panel });
     const { direct, indirect, total } = admissions;
-    const isSteered = state.choice === "unfair";
-    const unfair = isSteered ? total : direct;
+    const isIndirectUnfair = state.choice === "unfair";
+    const unfair = isIndirectUnfair ? total : direct;
     const favoured = bySign(100 * unfair, 1, [", in women’s favour", "", ", in men’s favour"]);
     const graph = causalGraph({
-      title: "Two ways from gender to admission",
+      title: "Two paths from gender to admission",
       size: [350, 290],
       nodes: [
         { name: "Gender", x: 45, y: 250, kind: "source" },
@@ -71,7 +63,7 @@ class BerkeleyEffects extends Figure<typeof FIELDS> {
         { name: "Admission", x: 292, y: 250 },
       ],
       arrows: [
-        { from: 0, to: 1, kind: isSteered ? "unfair" : undefined },
+        { from: 0, to: 1, kind: isIndirectUnfair ? "unfair" : undefined },
         { from: 1, to: 2 },
         { from: 0, to: 2, kind: "unfair", label: "direct" },
       ],
@@ -83,12 +75,12 @@ class BerkeleyEffects extends Figure<typeof FIELDS> {
           tex`\mathrm{TE}_{0 \to 1} = \mathrm{NDE}_{0 \to 1} - \mathrm{NIE}_{1 \to 0}`,
           tex`${signedPoints(total)} = (${signedPoints(direct)}) - (${signedPoints(-indirect)})`,
         ]),
-        html`<div class="beside">${graph}${plot(chart(admissions, isSteered))}</div>`,
+        html`<div class="beside">${graph}${plot(chart(admissions, isIndirectUnfair))}</div>`,
       ],
       panel,
       caption: html`The gap, men minus women, is ${signedPoints(total)} points: ${signedPoints(direct)} direct,
         and ${signedPoints(indirect)} through the department.
-        ${isSteered ? "If women were steered, both paths count" : "If the choice was free, only the direct path counts"}:
+        ${isIndirectUnfair ? "If the choice was not free, both paths count" : "If the choice was free, only the direct path counts"}:
         <b>the unfair part is ${signedPoints(unfair)} points</b>${favoured}.`,
     };
   }

@@ -6,13 +6,13 @@ import { plot } from "../ui/plot.js";
 import { count, pValue } from "../views/format.js";
 import { nullChart } from "../views/test-charts.js";
 import { LEVEL } from "../views/test-words.js";
-import { berkeleyTable } from "./models/berkeley.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { berkeleyTable } from "./shared/berkeley-figure.js";
 
 const FIELDS = {
-  statistic: choice("Statistic", "correlation", { correlation: "Men’s lead overall", conditional: "Any difference" }),
-  shuffles: range("Shuffles", 5000, [100, 20_000, 100], count),
+  statistic: choice("Statistic", "correlation", { correlation: "Men’s advantage", conditional: "Any difference" }),
+  shuffles: range("Permutations", 5000, [100, 20_000, 100], count),
   seed: counter(1),
 };
 type State = StateOf<typeof FIELDS>;
@@ -20,12 +20,12 @@ type State = StateOf<typeof FIELDS>;
 const COLUMNS = { group: "gender", prediction: "admit", positive: "Admitted", count: "count" };
 
 class BerkeleyTest extends Figure<typeof FIELDS> {
-  protected override readonly presets = { Few: { shuffles: 100 }, Many: { shuffles: 20_000 } };
+  override readonly fields = FIELDS;
+  protected override readonly presets = {
+    "Few permutations": { shuffles: 100 },
+    "Many permutations": { shuffles: 20_000 },
+  };
   readonly #tests = this.job<[PermutationTestResult, PermutationTestResult]>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute({ statistic, shuffles, seed }: State): void {
     this.#tests.follow([statistic, shuffles, seed], async (signal) => {
@@ -38,24 +38,21 @@ class BerkeleyTest extends Figure<typeof FIELDS> {
     });
   }
 
-  protected override view({ statistic, seed }: State): View {
-    const panel = [
-      this.sliders("shuffles"),
-      html`<button @click=${() => this.set({ seed: seed + 1 })}>Shuffle afresh</button>`,
-    ];
+  protected override view({ statistic }: State): View {
+    const panel = [this.sliders("shuffles"), this.seedButton("New permutations")];
     const bar = this.choices("statistic");
     if (!this.#tests.value) return waiting({ bar, panel });
     const [pooled, within] = this.#tests.value;
     const picture = (title: string, result: PermutationTestResult) =>
       plot({ ...nullChart({ ...result, kind: result.method.statistic }), title });
-    const measured = statistic === "correlation" ? "men’s lead" : "the difference";
-    const verdict = ({ p }: PermutationTestResult): string => (p <= LEVEL ? "more than chance" : "within chance");
+    const measured = statistic === "correlation" ? "men’s advantage" : "the difference";
+    const verdict = ({ p }: PermutationTestResult): string => (p <= LEVEL ? "significant" : "not significant");
     return {
       bar,
       stage: html`<div class="beside">${picture("Among everyone", pooled)}${picture("Within departments", within)}</div>`,
       panel,
-      caption: html`With gender shuffled among everyone, ${measured} is ${verdict(pooled)} (p = ${pValue(pooled.p)}).
-        Shuffled only within departments, it is <b>${verdict(within)} (p = ${pValue(within.p)})</b>.`,
+      caption: html`With gender permuted among everyone, ${measured} is ${verdict(pooled)} (p = ${pValue(pooled.p)}).
+        Permuted only within departments, it is <b>${verdict(within)} (p = ${pValue(within.p)})</b>.`,
     };
   }
 }

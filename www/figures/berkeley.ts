@@ -3,15 +3,16 @@ import { css, html, svg, type TemplateResult } from "lit";
 import type { Applications, Mediation } from "../generated/types.js";
 import { groupStyle } from "../views/chart.js";
 import { count, percent } from "../views/format.js";
-import { GENDERS, MIX, mediate } from "./models/berkeley.js";
 import { choice, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { peopleKey, peopleStyles, person } from "./parts/people.js";
+import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
+import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
 
 const FIELDS = { split: choice("View", "departments", { pooled: "Pooled", departments: "By department" }), mix: MIX };
 type State = StateOf<typeof FIELDS>;
 
-/** Applicants for each figure drawn. */
+const GENDERS = ["Women", "Men"] as const;
+/** Applicants for each icon. */
 const SCALE = 20;
 const WIDTH = 12;
 const HEIGHT = 17.5;
@@ -22,14 +23,14 @@ const LEFT = 62;
 /** The line of each group's rates; its people stand below. */
 const TOPS = [40, 156] as const;
 
-const figures = (applicants: number): number => Math.round(applicants / SCALE);
+const iconCount = (applicants: number): number => Math.round(applicants / SCALE);
 
-function crowd({ departments }: Mediation, group: 0 | 1, isPooled: boolean): TemplateResult[] {
+function peopleIcons({ departments }: Mediation, group: 0 | 1, isPooled: boolean): TemplateResult[] {
   const people = departments.flatMap(({ groups }, department) =>
-    Array.from({ length: figures(groups[group].applied) }, (_, seat) => ({
+    Array.from({ length: iconCount(groups[group].applied) }, (_, slot) => ({
       department,
-      seat,
-      solid: seat < figures(groups[group].admitted),
+      slot,
+      solid: slot < iconCount(groups[group].admitted),
     })),
   );
   const pooled = people.toSorted((a, b) => Number(b.solid) - Number(a.solid));
@@ -37,10 +38,10 @@ function crowd({ departments }: Mediation, group: 0 | 1, isPooled: boolean): Tem
   const spacing = ((departments.length - 0.3) * DEPARTMENT_WIDTH) / Math.ceil(people.length / PER_COLUMN);
   return people.map((one) => {
     const rank = pooled.indexOf(one);
-    const { department, seat, solid } = one;
+    const { department, slot, solid } = one;
     const [x, row] = isPooled
       ? [Math.floor(rank / PER_COLUMN) * spacing, rank % PER_COLUMN]
-      : [department * DEPARTMENT_WIDTH + (seat % PER_ROW) * WIDTH, Math.floor(seat / PER_ROW)];
+      : [department * DEPARTMENT_WIDTH + (slot % PER_ROW) * WIDTH, Math.floor(slot / PER_ROW)];
     return person({ x: LEFT + x, y: TOPS[group] + 7 + row * HEIGHT, style: groupStyle(group), solid });
   });
 }
@@ -62,7 +63,7 @@ function labels({ departments, pooled }: Mediation, group: 0 | 1, isPooled: bool
   return svg`<g style="--colour: var(--${groupStyle(group).colour})"><text class="gender" y=${TOPS[group]}>${GENDERS[group]}</text>${rates}</g>`;
 }
 
-class Berkeley extends Figure<typeof FIELDS> {
+class Berkeley extends BerkeleyFigure<typeof FIELDS> {
   static override styles = [
     Figure.styles,
     peopleStyles,
@@ -76,21 +77,13 @@ class Berkeley extends Figure<typeof FIELDS> {
       }
     `,
   ];
-  protected override readonly presets = { "The same choices": { mix: 1 } };
-  readonly #admissions = this.job<Mediation>();
-
-  constructor() {
-    super(FIELDS);
-  }
-
-  protected override compute({ mix }: State): void {
-    this.#admissions.follow(mix, (signal) => mediate(mix, signal));
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = BERKELEY_PRESETS;
 
   protected override view({ split, mix }: State): View {
-    const admissions = this.#admissions.value;
+    const admissions = this.admissions.value;
     const isPooled = split === "pooled";
-    const bar = [this.choices("split"), peopleKey("admitted", "rejected", `each is about ${SCALE} people`)];
+    const bar = [this.choices("split"), peopleLegend("admitted", "rejected", `each is about ${SCALE} people`)];
     const panel = [
       this.sliders("mix"),
       html`<p>Moves women between departments. The rates within each stay as they were.</p>`,
@@ -108,11 +101,11 @@ class Berkeley extends Figure<typeof FIELDS> {
       bar,
       stage: html`<svg class="people" viewBox="0 0 ${LEFT + departments.length * DEPARTMENT_WIDTH} 270" role="img" aria-label="Admitted, by department. ${summary.join(" ")}">
         ${headings.map((heading, at) => svg`<text class="heading" x=${LEFT + at * DEPARTMENT_WIDTH} y="15">${heading}</text>`)}
-        ${([0, 1] as const).map((group) => [labels(admissions, group, isPooled), crowd(admissions, group, isPooled)])}
+        ${([0, 1] as const).map((group) => [labels(admissions, group, isPooled), peopleIcons(admissions, group, isPooled)])}
       </svg>`,
       panel,
       caption: html`${mix === 0 ? `Overall, ${overall} were admitted.` : `With these choices, ${overall} would be admitted.`}
-        <b>${isPooled ? "Now split them by department." : `Women’s rate is the higher in ${ahead} of the ${departments.length} departments.`}</b>`,
+        <b>${isPooled ? "Now split them by department." : `Women’s rate is higher in ${ahead} of the ${departments.length} departments.`}</b>`,
     };
   }
 }

@@ -6,19 +6,19 @@ import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { QUADRANT_NAMES, truthTable } from "../ui/tables.js";
 import { type Chart, dots, line } from "../views/chart.js";
-import { strength, wholePercent } from "./models/colours.js";
-import { SCORE_STEP, scoreLine, scoreLineStyles, TOP_THRESHOLD } from "./models/score-line.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { peopleKey, peopleStyles } from "./parts/people.js";
-import { howMany } from "./parts/words.js";
+import { strength } from "./shared/blue-green-groups.js";
+import { countWithVerb, wholePercent } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { peopleLegend, peopleStyles } from "./shared/person-icons.js";
+import { MAX_THRESHOLD, SCORE_STEP, scoreLine, scoreLineStyles } from "./shared/score-dot-plot.js";
 
 const APPLICANTS = { name: "Applicants", style: { colour: "accent", symbol: "circle" } } as const;
 
 const FIELDS = {
   view: choice("View", "matrix", { matrix: "Confusion matrix", roc: "ROC curve" }),
-  threshold: range("Threshold", 51, [0, TOP_THRESHOLD, SCORE_STEP], String),
+  threshold: range("Threshold", 51, [0, MAX_THRESHOLD, SCORE_STEP], String),
   baseRate: range("Base rate", 0.4, [0.1, 0.9, 0.02], wholePercent),
   cue: strength("Quality of the score", 2),
 };
@@ -53,7 +53,7 @@ function rocChart(state: State): Chart {
     const rates = thresholds.map((threshold) => applicants({ ...state, threshold }).rates);
     return [rates.map(({ fpr }) => fpr ?? 0), rates.map(({ tpr }) => tpr ?? 0)];
   };
-  const thresholds = Array.from({ length: TOP_THRESHOLD / SCORE_STEP + 1 }, (_, step) => step * SCORE_STEP);
+  const thresholds = Array.from({ length: MAX_THRESHOLD / SCORE_STEP + 1 }, (_, step) => step * SCORE_STEP);
   const unit = { percent: true, min: -0.02, max: 1.02 };
   return {
     title: "ROC curve (synthetic applicants)",
@@ -61,7 +61,7 @@ function rocChart(state: State): Chart {
     x: { label: "False positive rate", ...unit },
     y: { label: "True positive rate", ...unit },
     marks: [
-      line([0, 1], [0, 1], { colour: "neutral", open: true, text: "A useless score" }),
+      line([0, 1], [0, 1], { colour: "neutral", open: true, text: "A random score" }),
       line(...points(...thresholds), { colour: "accent", size: 3, text: "This score" }),
       dots(...points(state.threshold), { colour: "ink", size: 8, text: "This threshold" }),
     ],
@@ -82,17 +82,14 @@ class Classifier extends Figure<typeof FIELDS> {
     formulaStyles,
     css`.panel .formula { row-gap: 0.7em; color: var(--ink); }`,
   ];
-  protected override readonly presets = { Lenient: { threshold: 36 }, Strict: { threshold: 69 } };
-
-  constructor() {
-    super(FIELDS);
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "Low threshold": { threshold: 36 }, "High threshold": { threshold: 69 } };
 
   protected override view(state: State): View {
     const group = applicants(state);
     const { tp, fn, fp, tn } = group.table;
     const people = (): TemplateResult[] => [
-      peopleKey("would succeed", "would not", "shaded: selected. Drag the threshold."),
+      peopleLegend("would succeed", "would not", "shaded: selected. Drag the threshold."),
       scoreLine({
         group,
         colour: APPLICANTS,
@@ -105,9 +102,9 @@ class Classifier extends Figure<typeof FIELDS> {
       bar: this.choices("view"),
       stage: state.view === "roc" ? plot(rocChart(state)) : [people(), matrix(group)],
       panel: [this.sliders("threshold", "baseRate", "cue"), errorRates(group)],
-      caption: html`Of the ${tp + fn} who would succeed, ${howMany(tp)} selected:
+      caption: html`Of the ${tp + fn} who would succeed, ${countWithVerb(tp)} selected:
         the true positive rate is ${wholePercent(group.rates.tpr)}.
-        Of the ${fp + tn} who would not, ${howMany(fp)}: the false positive rate is ${wholePercent(group.rates.fpr)}.`,
+        Of the ${fp + tn} who would not, ${countWithVerb(fp)}: the false positive rate is ${wholePercent(group.rates.fpr)}.`,
     };
   }
 }

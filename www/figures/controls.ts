@@ -1,4 +1,4 @@
-// A pay gap under three tests: with no control, with a confounder held equal, and with a control that hides the bias.
+// A pay gap under three tests: with no control, controlling for a confounder, and controlling for a mediator.
 import { html } from "lit";
 import { permutationTest } from "../api/index.js";
 import type { PermutationTestResult } from "../api/types.js";
@@ -10,10 +10,10 @@ import { type Chart, dots, upright } from "../views/chart.js";
 import { range as bounds, fixed, pValue } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
 import { LEVEL } from "../views/test-words.js";
-import { BLUE, COLOURS, GREEN } from "./models/colours.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { sliderRest } from "./parts/motion.js";
+import { debounceSlider } from "./shared/animation.js";
+import { BLUE, COLOURS, GREEN } from "./shared/blue-green-groups.js";
 
 const CONTROLS = { none: "No control", experience: "Experience", grade: "Job grade" };
 type Control = keyof typeof CONTROLS;
@@ -21,8 +21,8 @@ type Control = keyof typeof CONTROLS;
 const oneDecimal = (value: number): string => fixed(value, 1);
 
 const FIELDS = {
-  control: choice("Hold equal", "experience", CONTROLS),
-  lead: range(`${BLUE.name}’s lead in experience`, 4, [0, 8, 0.5], (years) => `${oneDecimal(years)} years`),
+  control: choice("Control for", "experience", CONTROLS),
+  lead: range(`${BLUE.name}’s extra experience`, 4, [0, 8, 0.5], (years) => `${oneDecimal(years)} years`),
   bias: range("Pay lost to biased promotion", 0, [0, 6, 0.5], oneDecimal),
   seed: counter(1),
 };
@@ -34,7 +34,7 @@ interface Study {
 }
 
 async function study({ lead, bias, seed }: State, signal: AbortSignal): Promise<Study> {
-  await sliderRest();
+  await debounceSlider();
   const firm = await callCore("firm", [{ lead, bias }, seed], signal);
   const options = { group: "group", prediction: "pay", hypothesis: "independence", seed, signal } as const;
   const run = async (control: Control): Promise<[Control, PermutationTestResult]> => [
@@ -78,50 +78,44 @@ function gaps(tests: Study["tests"], chosen: Control): Chart {
 }
 
 /** The figure knows the truth, so it can say when the test misleads. */
-function meaning({ control, lead, bias }: State, isFound: boolean): string {
+function interpretation({ control, lead, bias }: State, isSignificant: boolean): string {
   if (control === "grade" && bias > 0) {
     return "But the group itself affects the grade, so this control hides the discrimination.";
   }
-  const isThere = bias > 0 || (control === "none" && lead > 0);
-  if (!isThere) return isFound ? "There is no bias here, so this is a false alarm." : "There is no bias here.";
-  if (!isFound) return "There is a true gap here, and the test has missed it.";
+  const hasTrueGap = bias > 0 || (control === "none" && lead > 0);
+  if (!hasTrueGap) return isSignificant ? "There is no bias here, so this is a false alarm." : "There is no bias here.";
+  if (!isSignificant) return "A gap exists here, but the test has missed it.";
   if (control === "experience") return "Experience does not explain it.";
   return lead > 0 ? "But the groups also differ in experience, which is a confounder." : "Experience does not differ.";
 }
 
 class Controls extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = {
-    "Raw gap": { control: "none" },
+    "Unadjusted gap": { control: "none" },
     "Hidden bias": { control: "grade", bias: 3 },
   } as const;
   readonly #study = this.job<Study>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     this.#study.follow([state.lead, state.bias, state.seed], (signal) => study(state, signal));
   }
 
   protected override view(state: State): View {
-    const { control, seed } = state;
+    const { control } = state;
     const bar = this.choices("control");
-    const panel = [
-      this.sliders("lead", "bias"),
-      html`<button @click=${() => this.set({ seed: seed + 1 })}>Another firm</button>`,
-    ];
+    const panel = [this.sliders("lead", "bias"), this.seedButton("Another firm")];
     if (!this.#study.value) return waiting({ bar, panel });
     const { firm, tests } = this.#study.value;
     const { p, effect } = tests[control];
     const gap = effect.gap as Estimate;
-    const among = control === "none" ? "With no control" : `At equal ${CONTROLS[control].toLowerCase()}`;
+    const among = control === "none" ? "With no control" : `Controlling for ${CONTROLS[control].toLowerCase()}`;
     return {
       bar,
       stage: html`<div class="beside">${plot(scatter(firm, control))}${plot(gaps(tests, control))}</div>`,
       panel,
       caption: html`${among}, the gap is <b>${oneDecimal(gap.value)}</b> (${bounds(gap, oneDecimal)}), which is
-        <b>${p <= LEVEL ? "more than chance" : "within chance"}</b>: p = ${pValue(p)}. ${meaning(state, p <= LEVEL)}`,
+        <b>${p <= LEVEL ? "significant" : "not significant"}</b>: p = ${pValue(p)}. ${interpretation(state, p <= LEVEL)}`,
     };
   }
 }

@@ -4,9 +4,9 @@ import type { LawSummary, Predictors } from "../generated/types.js";
 import { dataTable } from "../ui/tables.js";
 import { count, counted, fixed } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import * as law from "./models/law-school.js";
 import type { StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import * as law from "./shared/law-school-model.js";
 
 /** Kusner, Loftus, Russell and Silva (2017), on another split of the same students. */
 const PUBLISHED: Predictors = { full: 0.873, unaware: 0.894, residual: 0.918, latent: 0.929 };
@@ -14,7 +14,7 @@ const PUBLISHED: Predictors = { full: 0.873, unaware: 0.894, residual: 0.918, la
 const SEES: Record<law.Predictor, string> = {
   full: "test, grades, race and sex",
   unaware: "test and grades",
-  residual: "test and grades, less what race and sex explain",
+  residual: "test and grades, adjusted for race and sex",
   latent: "the knowledge inferred from them",
 };
 
@@ -26,12 +26,9 @@ class CounterfactualCost extends Figure<typeof law.SWITCH> {
       @container (width >= 720px) { table.data { font-size: 1.12em; } }
     `,
   ];
+  override readonly fields = law.SWITCH;
   protected override readonly presets = law.SWITCH_PRESETS;
   readonly #summary = this.job<LawSummary>();
-
-  constructor() {
-    super(law.SWITCH);
-  }
 
   protected override compute(state: StateOf<typeof law.SWITCH>): void {
     const asked = law.switchOf(state);
@@ -50,9 +47,9 @@ class CounterfactualCost extends Figure<typeof law.SWITCH> {
       { text: fixed(movement[key], 3), marked: movement[key] >= 0.0005 },
     ]);
     const moved = law.switchesNothing(state)
-      ? "Nothing is switched, so no prediction moves."
-      : `Switching ${counted(switched, "student")} moves the unaware predictions by ${fixed(movement.unaware, 3)} on average.`;
-    const price = rmse.residual > rmse.unaware ? "but it is less accurate" : "and it is no less accurate";
+      ? "Nothing is switched, so no prediction changes."
+      : `Switching ${counted(switched, "student")} changes the unaware predictions by ${fixed(movement.unaware, 3)} on average.`;
+    const cost = rmse.residual > rmse.unaware ? "but it is less accurate" : "and it is no less accurate";
     return {
       stage: dataTable({
         caption: `Fitted to ${count(trained)} students, and tested on ${count(heldOut)} others`,
@@ -60,12 +57,12 @@ class CounterfactualCost extends Figure<typeof law.SWITCH> {
           "Predictor",
           { text: "Error", note: "RMSE" },
           { text: "Published", note: "another split" },
-          { text: "Moves by", note: "on average" },
+          { text: "Changes by", note: "on average" },
         ],
         rows: [...rows, [{ text: "Constant", note: "nothing" }, fixed(constantRmse, 3), "–", "–"]],
       }),
       panel,
-      caption: html`${moved} The residual predictor does not move, ${price}:
+      caption: html`${moved} The residual predictor does not change, ${cost}:
         <b>its error is ${fixed(rmse.residual, 3)} against ${fixed(rmse.unaware, 3)}</b>, where a constant has ${fixed(constantRmse, 3)}.`,
     };
   }

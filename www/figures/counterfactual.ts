@@ -6,9 +6,9 @@ import { plot } from "../ui/plot.js";
 import { arrow, type Chart, dots, label, type Mark } from "../views/chart.js";
 import { fixed, listed } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import * as law from "./models/law-school.js";
 import { choice, counter, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import * as law from "./shared/law-school-model.js";
 
 const FIELDS = { predictor: choice("Predictor", "unaware", law.PREDICTORS), ...law.SWITCH, student: counter(0) };
 type State = StateOf<typeof FIELDS>;
@@ -36,7 +36,7 @@ function graph({ actual, switched }: SwitchedStudent, predictor: law.Predictor):
   const nodes: GraphNode[] = [
     { name: "Race and sex", x: 235, y: 24, kind: "source" },
     { name: predictor === "latent" ? "Knowledge" : "Exogenous U", note: "held fixed", x: 235, y: 322, kind: "hidden" },
-    // The latent model has a law of its own for these two, so the linear model's numbers would mislead.
+    // The latent model has its own distribution for these two, so the linear model's numbers would mislead.
     ...[
       { name: "Entrance test", note: moved(actual.lsat, switched.lsat, 0), x: 74, y: 172 },
       { name: "Earlier grades", note: moved(actual.ugpa, switched.ugpa, 1), x: 394, y: 172 },
@@ -60,7 +60,7 @@ function chart({ actual, switched }: SwitchedStudent): Chart {
     const to = after[row] ?? 0;
     const text = moves(from, to)
       ? `${to > from ? "+" : ""}${fixed(to - from, Math.abs(to - from) < 0.1 ? 3 : 2)}`
-      : "stays";
+      : "no change";
     return [
       ...(Math.abs(to - from) > 0.2
         ? [arrow([from, row], [to - 0.08 * Math.sign(to - from), row], { colour: "muted" })]
@@ -93,21 +93,18 @@ function caption({ actual, switched }: SwitchedStudent): unknown {
   const test =
     before === after
       ? `leaves their entrance test at ${after}`
-      : `puts their entrance test at ${after} rather than ${before}`;
+      : `gives them an entrance test of ${after} instead of ${before}`;
   const moving = keysOf(law.PREDICTORS).filter((key) => moves(actual.predictions[key], switched.predictions[key]));
-  const verb = moving.length === 1 ? "prediction moves" : "predictions move";
+  const verb = moving.length === 1 ? "prediction changes" : "predictions change";
   return html`Switch this student from ${who(actual)} to ${who(switched)}, and the linear model ${test}.
-    <b>${moving.length > 0 ? `The ${listed(moving)} ${verb}; the others stay.` : "No prediction moves."}</b>`;
+    <b>${moving.length > 0 ? `The ${listed(moving)} ${verb}; the others do not.` : "No prediction changes."}</b>`;
 }
 
 class Counterfactual extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, graphStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets = law.SWITCH_PRESETS;
   readonly #student = this.job<SwitchedStudent>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     const asked = [law.switchOf(state), state.student] as const;
@@ -124,7 +121,7 @@ class Counterfactual extends Figure<typeof FIELDS> {
       bar,
       stage: html`<div class="beside" style="--split: minmax(0, 1.15fr) minmax(0, 1fr)">${graph(student, state.predictor)}${plot(chart(student))}</div>`,
       panel,
-      caption: law.switchesNothing(state) ? "Nothing is switched, so no prediction moves." : caption(student),
+      caption: law.switchesNothing(state) ? "Nothing is switched, so no prediction changes." : caption(student),
     };
   }
 }

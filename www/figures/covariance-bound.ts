@@ -4,19 +4,24 @@ import { html } from "lit";
 import type { CloudFit } from "../generated/types.js";
 import { fixed } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
-import {
-  applicantMarks,
-  boundaryMarks,
-  type CloudPair,
-  cloudChart,
-  followCloud,
-  formerBoundaryMarks,
-} from "./models/cloud.js";
-import { accuracyChange, besideRates, constraintField, gapChange, strengthField } from "./models/remedy.js";
 import type { StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { goes } from "./parts/words.js";
+import { changePhrase } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import {
+  accuracyChange,
+  constraintField,
+  gapChange,
+  strengthField,
+  withRatesChart,
+} from "./shared/mitigation-results.js";
+import {
+  applicantChart,
+  applicantMarks,
+  boundaryChangeMarks,
+  type FitAndBaseline,
+  trainOnApplicants,
+} from "./shared/synthetic-applicants.js";
 
 const FIELDS = { constraint: constraintField("parity"), strength: strengthField() };
 type State = StateOf<typeof FIELDS>;
@@ -33,15 +38,16 @@ function boundFormula(fit: CloudFit, isParity: boolean): unknown {
 
 class CovarianceBound extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
-  protected override readonly presets = { Free: { strength: 0 }, Halfway: { strength: 0.5 } };
-  readonly #fits = this.job<CloudPair>();
-
-  constructor() {
-    super(FIELDS);
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "No constraint": { strength: 0 }, "Half strength": { strength: 0.5 } };
+  readonly #fits = this.job<FitAndBaseline>();
 
   protected override compute({ constraint, strength }: State): void {
-    followCloud(this.#fits, { method: "zafar", constraint, strength }, { method: "zafar", constraint, strength: 0 });
+    trainOnApplicants(
+      this.#fits,
+      { method: "zafar", constraint, strength },
+      { method: "zafar", constraint, strength: 0 },
+    );
   }
 
   protected override view({ constraint }: State): View {
@@ -53,18 +59,18 @@ class CovarianceBound extends Figure<typeof FIELDS> {
         this.sliders("strength"),
         html`<p>The bound is on the covariance of a point’s group with ${measure}.
           ${constraint === "parity" ? "At full strength it is 0." : "Here it is a penalty, so some may remain."}</p>`,
-        html`<p>The model never reads the group, so one line serves both. The thin line is the one with no constraint.</p>`,
+        html`<p>The model never reads the group, so both groups have the same boundary. The thin line is the one with no constraint.</p>`,
       ],
     };
     if (!this.#fits.value) return waiting(controls);
-    const [fit, free] = this.#fits.value;
-    const sentence = `The covariance ${goes(covariance(free), covariance(fit))}.`;
-    const chart = cloudChart(sentence, [...applicantMarks(fit), ...formerBoundaryMarks(free), ...boundaryMarks(fit)]);
+    const [fit, baseline] = this.#fits.value;
+    const sentence = `The covariance ${changePhrase(covariance(baseline), covariance(fit))}.`;
+    const chart = applicantChart(sentence, [...applicantMarks(fit), ...boundaryChangeMarks(baseline, fit)]);
     return {
       ...controls,
-      stage: [boundFormula(fit, constraint === "parity"), besideRates(chart, fit.result)],
-      caption: html`<b>${sentence}</b> On new applicants the ${GAPS[constraint]} ${gapChange(free.result, fit.result, constraint)},
-        and accuracy ${accuracyChange(free.result, fit.result)}.`,
+      stage: [boundFormula(fit, constraint === "parity"), withRatesChart(chart, fit.result)],
+      caption: html`<b>${sentence}</b> On new applicants the ${GAPS[constraint]} ${gapChange(baseline.result, fit.result, constraint)},
+        and accuracy ${accuracyChange(baseline.result, fit.result)}.`,
     };
   }
 }

@@ -1,16 +1,18 @@
 // The group criteria, on people under two thresholds, with the numbers inside the formulas.
+
 import { css, html, type TemplateResult } from "lit";
 import type { PopulationOptions, ScoredGroup, ThresholdRule } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { groupName } from "../ui/tables.js";
 import { points } from "../views/format.js";
-import { BLUE, baseRate, COLOURS, GREEN, strength, wholePercent } from "./models/colours.js";
-import { equation, LENSES, NEAR, rateOf, type Term } from "./models/lenses.js";
-import { SCORE_STEP, scoreLine, scoreLineStyles, TOP_THRESHOLD } from "./models/score-line.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type Presets, type View } from "./parts/figure.js";
-import { formula, formulaStyles } from "./parts/formula.js";
-import { peopleKey, peopleStyles } from "./parts/people.js";
+import { BLUE, baseRate, COLOURS, GREEN, strength } from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { CRITERION_EQUATIONS, equation, NEAR, rateOf, type Term } from "./shared/criterion-equations.js";
+import { formula, formulaStyles } from "./shared/live-formula.js";
+import { peopleLegend, peopleStyles } from "./shared/person-icons.js";
+import { MAX_THRESHOLD, SCORE_STEP, scoreLine, scoreLineStyles } from "./shared/score-dot-plot.js";
 
 const FIELDS = {
   criterion: choice("Criterion", "parity", {
@@ -20,9 +22,9 @@ const FIELDS = {
     predictive: "Predictive parity",
     calibration: "Calibration",
   }),
-  score: choice("Score", "test", { test: "Raw test", chance: "Calibrated" }),
-  blueThreshold: range("Blue threshold", 51, [0, TOP_THRESHOLD, SCORE_STEP], String, BLUE.style.colour),
-  greenThreshold: range("Green threshold", 51, [0, TOP_THRESHOLD, SCORE_STEP], String, GREEN.style.colour),
+  score: choice("Score", "test", { test: "Raw score", chance: "Calibrated" }),
+  blueThreshold: range("Blue threshold", 51, [0, MAX_THRESHOLD, SCORE_STEP], String, BLUE.style.colour),
+  greenThreshold: range("Green threshold", 51, [0, MAX_THRESHOLD, SCORE_STEP], String, GREEN.style.colour),
   blue: baseRate(BLUE, 0.3),
   green: baseRate(GREEN, 0.6),
   handicap: range("Points taken from Blue", 9, [0, 18, SCORE_STEP], String, BLUE.style.colour),
@@ -60,26 +62,23 @@ class Criteria extends Figure<typeof FIELDS> {
       }
     `,
   ];
+  override readonly fields = FIELDS;
   protected override readonly presets: Presets<typeof FIELDS> = {
     Direct: { blue: 0.5, green: 0.5, handicap: 0, blueThreshold: 63, greenThreshold: 51 },
     Indirect: { blue: 0.5, green: 0.5, handicap: 12, blueThreshold: 51, greenThreshold: 51 },
   };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   #caption(
     { criterion, blueThreshold, greenThreshold }: State,
     gaps: Record<string, number | null>,
     groups: ScoredGroup[],
   ): string {
-    const { terms } = LENSES[criterion];
+    const { terms } = CRITERION_EQUATIONS[criterion];
     const rates = groups.map((group) => rateOf((terms[0] as Term).parts(group)));
     const [blue, green] = rates.map(wholePercent);
     const rule =
       blueThreshold === greenThreshold
-        ? "Both groups face the same threshold."
+        ? "Both groups have the same threshold."
         : "The thresholds differ, so the rule uses the group directly.";
     return {
       parity: `${blue} of Blues are selected and ${green} of Greens: a gap of ${points(gaps.parity)} points. ${rule}`,
@@ -102,7 +101,7 @@ class Criteria extends Figure<typeof FIELDS> {
       thresholds,
     };
     const { groups, criteria } = page.population(options);
-    const { terms, symbols, counts, rule } = LENSES[state.criterion];
+    const { terms, symbols, counts, rule } = CRITERION_EQUATIONS[state.criterion];
     const row = (group: ScoredGroup, at: 0 | 1): TemplateResult => {
       const line = scoreLine({
         group,
@@ -117,14 +116,14 @@ class Criteria extends Figure<typeof FIELDS> {
     const close = (by: ThresholdRule): void => {
       const [blueThreshold = 0, greenThreshold = 0] = page
         .populationThresholds(options, by)
-        .map((at) => Math.min(TOP_THRESHOLD, Math.ceil(at / SCORE_STEP) * SCORE_STEP));
+        .map((at) => Math.min(MAX_THRESHOLD, Math.ceil(at / SCORE_STEP) * SCORE_STEP));
       this.set({ blueThreshold, greenThreshold });
     };
     return {
       bar: this.choices("criterion"),
       stage: [
         formula(equations, symbols),
-        peopleKey("would succeed", "would not", "shaded: selected"),
+        peopleLegend("would succeed", "would not", "shaded: selected"),
         groups.map((group, at) => row(group, at as 0 | 1)),
       ],
       panel: [

@@ -1,4 +1,5 @@
 // Coloured digits: four ways to keep a classifier from learning the colour in place of the shape.
+
 import { html } from "lit";
 import { DATA } from "../data/index.js";
 import type { DigitCheckup, DigitMethod, DigitOptions, DigitPicture } from "../generated/nets.js";
@@ -8,9 +9,10 @@ import { type Chart, label, type Mark } from "../views/chart.js";
 import { percent } from "../views/format.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define } from "./parts/figure.js";
-import { sliderRest } from "./parts/motion.js";
-import type { Frame, Run } from "./parts/playback.js";
-import { TrainingFigure, type TrainingView, trainingFields } from "./parts/training-figure.js";
+import { debounceSlider } from "./shared/animation.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { TrainingFigure, type TrainingView, trainingFields } from "./shared/training-figure.js";
+import type { Frame, Run } from "./shared/training-playback.js";
 
 const FIELDS = {
   ...trainingFields(),
@@ -18,33 +20,33 @@ const FIELDS = {
     cvae: "Null-sampling, cVAE",
     cflow: "Null-sampling, cFlow",
     translation: "Translation",
-    recolouring: "Recoloured twins",
+    recolouring: "Recolouring",
   }),
-  strength: range("Weight of the penalty", 1, [0, 2, 0.1], (share) => percent(share, 0)),
-  bias: range("Colour follows the digit", 1, [0, 1, 0.05], (share) => percent(share, 0)),
+  strength: range("Weight of the penalty", 1, [0, 2, 0.1], wholePercent),
+  bias: range("Colour follows the digit", 1, [0, 1, 0.05], wholePercent),
 };
 type State = StateOf<typeof FIELDS>;
 
 /** What the last two rows are called, what the penalty is, and what the classifier is given. */
-const TERMS: Record<DigitMethod, [output: string, removed: string, penalty: string, given: string]> = {
+const METHOD_LABELS: Record<DigitMethod, [output: string, removed: string, penalty: string, given: string]> = {
   cvae: [
-    "Colour code zeroed",
-    "All but the colour code zeroed",
-    "an adversary that looks for colour in the code",
+    "Colour part set to zero",
+    "Only the colour part kept",
+    "an adversary that predicts colour from the representation",
     "decoded images",
   ],
   cflow: [
-    "Colour code zeroed",
-    "All but the colour code zeroed (grey is 0)",
-    "an adversary that looks for colour in the code",
+    "Colour part set to zero",
+    "Only the colour part kept (grey is 0)",
+    "an adversary that predicts colour from the representation",
     "decoded images",
   ],
   translation: ["Translated", "The residual (grey is 0)", "HSIC between the translation and colour", "translations"],
   recolouring: [
-    "A twin in the opposite colour",
+    "Recoloured in the opposite colour",
     "The difference (grey is 0)",
-    "the error of recolouring there and back",
-    "images and their twins",
+    "the cycle loss: the error after changing the colour back",
+    "original and recoloured images",
   ],
 };
 
@@ -54,11 +56,11 @@ const STRIDE = 8.6;
 const ROW = 11.4;
 
 /** Each row is stretched to full contrast, unless it is fainter than this. */
-const FAINTEST = 0.2;
+const MIN_CONTRAST = 0.2;
 
 /** One row of images, counted from the top. Differences are drawn about grey, since they may be negative. */
 function strip(title: string, values: number[], row: number, isSigned: boolean): Mark[] {
-  const reach = Math.max(FAINTEST, ...values.map(Math.abs));
+  const reach = Math.max(MIN_CONTRAST, ...values.map(Math.abs));
   const [x, y, colours] = [[], [], []] as [number[], number[], number[]];
   const byte = (value = 0): number =>
     Math.round(255 * Math.min(1, Math.max(0, isSigned ? 0.5 + value / reach / 2 : value / reach)));
@@ -78,7 +80,7 @@ function strip(title: string, values: number[], row: number, isSigned: boolean):
 }
 
 function imageChart({ training, original, output, removed }: DigitPicture, method: DigitMethod): Chart {
-  const [kept, lost] = TERMS[method];
+  const [kept, lost] = METHOD_LABELS[method];
   const rows: [string, number[]][] = [
     ["Training images", training],
     ["Test images", original],
@@ -96,7 +98,7 @@ function imageChart({ training, original, output, removed }: DigitPicture, metho
       .map((sum) => Math.round((100 * sum) / SIDE ** 2))
       .join(" / ");
   return {
-    title: "Handwritten digits, tinted",
+    title: "Coloured handwritten digits",
     summary: `The digits 0 to 9 in four rows: ${rows.map(([title]) => title.toLowerCase()).join("; ")}.`,
     x: { min: -1, max: DIGITS * STRIDE, hidden: true },
     y: { min: -3 * ROW - SIDE, max: ROW - SIDE, hidden: true },
@@ -112,31 +114,28 @@ function imageChart({ training, original, output, removed }: DigitPicture, metho
   };
 }
 
-function resultOf({ checkup, notYet }: Frame<DigitPicture, DigitCheckup>, method: DigitMethod): unknown {
+function resultOf({ checkup, untrainedMessage }: Frame<DigitPicture, DigitCheckup>, method: DigitMethod): unknown {
   if (!checkup) return "";
   const { digit, colour, baseline } = checkup;
   const plain = percent(baseline.digit, 0);
-  if (notYet)
-    return html`<b>Trained on the top row’s colours and tested on random ones, a plain classifier gets ${plain} of the digits right.</b> ${notYet}`;
-  const given = TERMS[method][3];
-  return html`<b>Trained on the ${given}, a classifier gets ${percent(digit, 0)} of the test digits right; a plain one gets ${plain}.</b>
-    A fresh probe finds the original colour in ${percent(colour, 0)} of the ${given}
+  if (untrainedMessage)
+    return html`<b>Trained on the top row’s colours and tested on random ones, a baseline classifier gets ${plain} of the digits right.</b> ${untrainedMessage}`;
+  const given = METHOD_LABELS[method][3];
+  return html`<b>Trained on the ${given}, a classifier gets ${percent(digit, 0)} of the test digits right; the baseline gets ${plain}.</b>
+    A probe finds the original colour in ${percent(colour, 0)} of the ${given}
     (original images: ${percent(baseline.colour, 0)}; by chance: 10%).`;
 }
 
 class Digits extends TrainingFigure<typeof FIELDS, DigitPicture, DigitCheckup> {
+  override readonly fields = FIELDS;
   protected override readonly presets = { "No penalty": { strength: 0 }, "A weaker bias": { bias: 0.8 } };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override setup({ method, strength, bias }: State): DigitOptions {
     return { method, strength, bias };
   }
 
   protected override async open(state: State, signal: AbortSignal): Promise<Run<DigitPicture, DigitCheckup>> {
-    const [csv] = await Promise.all([DATA.digits.load(), sliderRest()]);
+    const [csv] = await Promise.all([DATA.digits.load(), debounceSlider()]);
     const run = openRun("DigitRun", new TextDecoder().decode(csv), this.setup(state), state.seed);
     return {
       picture: (percent) => run.call("picture", [percent], signal),
@@ -155,11 +154,11 @@ class Digits extends TrainingFigure<typeof FIELDS, DigitPicture, DigitCheckup> {
       panel: [
         this.menu("method"),
         this.sliders("strength", "bias"),
-        html`<p>The penalty is ${TERMS[method][2]}. Each row of images is stretched to full contrast.</p>`,
+        html`<p>The penalty is ${METHOD_LABELS[method][2]}. Each row of images is shown at full contrast.</p>`,
       ],
       caption: frame && resultOf(frame, method),
-      judged: {
-        title: "Fresh classifiers",
+      probePlot: {
+        title: "Accuracy of new classifiers",
         y: { min: 0, max: 1, percent: true },
         chance: 1 / DIGITS,
         traces: [

@@ -9,8 +9,8 @@ import { type Chart, groupStyle, steps, upright } from "../views/chart.js";
 import { fixed } from "../views/format.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { bySign } from "./parts/words.js";
+import { bySign } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const NODES: GraphNode[] = [
   { name: "Gender", x: 44, y: 185, kind: "source" },
@@ -60,9 +60,9 @@ const chart = (edges: number[], { shares, means, gap }: Predictions): Chart => (
 
 function unfairSentence({ effects: { unfair }, plain }: Correction): string {
   const isPart = unfair * plain.gap > 0 && Number(size(unfair)) <= Number(size(plain.gap));
-  const carried = (favoured: string): string =>
-    isPart ? `carry ${size(unfair)} of that` : `favour ${favoured} by ${size(unfair)}`;
-  return `Paths with an unfair arrow ${bySign(unfair, 1, [carried("women"), "carry nothing on balance", carried("men")])}.`;
+  const effectOn = (favoured: string): string =>
+    isPart ? `explain ${size(unfair)} of that` : `favour ${favoured} by ${size(unfair)}`;
+  return `Paths with an unfair arrow ${bySign(unfair, 1, [effectOn("women"), "have no net effect", effectOn("men")])}.`;
 }
 
 function remainder({ effects, corrected: { gap } }: Correction): unknown {
@@ -70,15 +70,15 @@ function remainder({ effects, corrected: { gap } }: Correction): unknown {
   if (!favoured) return html`<b>no gap remains</b>`;
   const allowed = effects.paths.filter(({ unfair }) => !unfair);
   const [route] = allowed.map(({ nodes }) => nodes.map((node) => NODES[node]?.name.toLowerCase()).join(" → "));
-  const carrier = allowed.length > 1 ? `${allowed.length} allowed paths` : route;
-  return html`<b>a gap of ${size(gap)} remains</b> in ${favoured}’s favour${carrier ? `, carried by ${carrier}` : ""}`;
+  const pathNames = allowed.length > 1 ? `${allowed.length} fair paths` : route;
+  return html`<b>a gap of ${size(gap)} remains</b> in ${favoured}’s favour${pathNames ? `, through ${pathNames}` : ""}`;
 }
 
 function caption(correction: Correction): unknown {
   const { gap } = correction.plain;
   const fitted = bySign(gap, 1, [
     `women’s predictions exceed men’s by ${size(gap)}`,
-    "women’s and men’s predictions are level",
+    "women’s and men’s predictions are equal",
     `men’s predictions exceed women’s by ${size(gap)}`,
   ]);
   if (!correction.effects.paths.some(({ unfair }) => unfair))
@@ -96,21 +96,18 @@ function effectFormula({ effects: { paths, unfair } }: Correction): unknown {
 
 class FairPaths extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles, graphStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
-    "Allow all": { unfair: 0 },
-    "Allow none": { unfair: 0b111 },
-    "Ban the direct arrow": { unfair: 0b100 },
+    "All paths are fair": { unfair: 0 },
+    "No path is fair": { unfair: 0b111 },
+    "Direct path is unfair": { unfair: 0b100 },
   };
   readonly #correction = this.job<Correction>();
 
-  constructor() {
-    super(FIELDS);
-  }
-
   protected override compute(state: State): void {
     const weights: [number, number, number] = [state.network, state.training, state.rating];
-    const world = { weights, unfair: ARROWS.filter((_, at) => isUnfair(state, at)) };
-    this.#correction.follow(world, (signal) => callCore("correctHiring", [world, 1], signal));
+    const model = { weights, unfair: ARROWS.filter((_, at) => isUnfair(state, at)) };
+    this.#correction.follow(model, (signal) => callCore("correctHiring", [model, 1], signal));
   }
 
   protected override view(state: State): View {

@@ -1,29 +1,31 @@
-// Target labels with a curved boundary, and the places where the model is unsure of it.
+// Target labels with a curved boundary, and the region where the model is uncertain.
+
 import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { band, type Colour, groupStyle, type Mark } from "../views/chart.js";
-import { fixed, percent, points } from "../views/format.js";
-import {
-  applicantMarks,
-  boundaryMarks,
-  CLOUD_GROUPS,
-  type CloudPair,
-  cloudChart,
-  followCloud,
-} from "./models/cloud.js";
-import { accuracyChange, besideRates, gapChange } from "./models/remedy.js";
+import { fixed, points } from "../views/format.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
+import {
+  APPLICANT_GROUPS,
+  applicantChart,
+  applicantMarks,
+  boundaryMarks,
+  type FitAndBaseline,
+  trainOnApplicants,
+} from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
   labels: choice("Labels", "target", { target: "Target labels", recorded: "Recorded labels" }),
   unsure: choice("Uncertainty for", "Orange", { Orange: "Orange", Blue: "Blue" }),
-  target: range("Target rate, π", 0.5, [0.2, 0.8, 0.05], (rate) => percent(rate, 0)),
+  target: range("Target rate, π", 0.5, [0.2, 0.8, 0.05], wholePercent),
   scale: range("Length scale", 2.5, [0.5, 6, 0.25], fixed),
 };
 type State = StateOf<typeof FIELDS>;
 
-/** The spacing of the points at which the core measures doubt. */
+/** The spacing of the points at which the core computes the uncertainty. */
 const STEP = 0.25;
 
 /** One strip for each unbroken run of points in a row. */
@@ -45,17 +47,14 @@ function shading(points: [number, number][], colour: Colour): Mark[] {
 }
 
 class GaussianProcess extends Figure<typeof FIELDS> {
-  protected override readonly presets = { Wiggly: { scale: 0.75 }, Smooth: { scale: 6 } };
-  readonly #fits = this.job<CloudPair>();
-
-  constructor() {
-    super(FIELDS);
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "Short length scale": { scale: 0.75 }, "Long length scale": { scale: 6 } };
+  readonly #fits = this.job<FitAndBaseline>();
 
   protected override compute({ labels, target, scale }: State): void {
     const ordinary: TrainingOptions = { method: "fair-gp", strength: 0, parameters: [["lengthScale", scale]] };
-    const aimed = { method: "fair-gp", parameters: Object.entries({ lengthScale: scale, target }) };
-    followCloud(this.#fits, labels === "target" ? aimed : ordinary, ordinary);
+    const withTargetLabels = { method: "fair-gp", parameters: Object.entries({ lengthScale: scale, target }) };
+    trainOnApplicants(this.#fits, labels === "target" ? withTargetLabels : ordinary, ordinary);
   }
 
   protected override view(state: State): View {
@@ -65,22 +64,22 @@ class GaussianProcess extends Figure<typeof FIELDS> {
     };
     if (!this.#fits.value) return waiting(controls);
     const [fit, ordinary] = this.#fits.value;
-    const group = CLOUD_GROUPS.indexOf(state.unsure);
+    const group = APPLICANT_GROUPS.indexOf(state.unsure);
     const unsure = fit.fields[group]?.unsure ?? [];
     const changes = `${gapChange(ordinary.result, fit.result, "parity")}, and accuracy ${accuracyChange(ordinary.result, fit.result)}`;
     const sentence =
       state.labels === "target"
         ? `Compared with an ordinary Gaussian process, the selection gap ${changes}.`
         : `An ordinary Gaussian process learns the recorded labels, and leaves a selection gap of ${points(fit.result.performance.parity)} points.`;
-    const chart = cloudChart(sentence, [
+    const chart = applicantChart(sentence, [
       ...shading(unsure, groupStyle(group).colour),
       ...applicantMarks(fit),
       ...boundaryMarks(fit),
     ]);
     return {
       ...controls,
-      stage: besideRates(chart, fit.result),
-      caption: html`<b>${sentence}</b> In the shaded places the score is within a standard deviation of the boundary.`,
+      stage: withRatesChart(chart, fit.result),
+      caption: html`<b>${sentence}</b> In the shaded region the score is within a standard deviation of the boundary.`,
     };
   }
 }

@@ -8,15 +8,15 @@ import type { Chart, Colour, Mark } from "../views/chart.js";
 import { fixed, percent } from "../views/format.js";
 import { choice, type Field, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const GROUPS = ["A", "B", "C", "D"];
 const DECISIONS: [string, Colour][] = [
-  ["Refused", "neutral"],
+  ["Rejected", "neutral"],
   ["Waiting", "good"],
   ["Offered", "accent"],
 ];
-const MOST = 9999;
+const MAX_COUNT = 9999;
 
 /** Twelve counts, row by row. */
 const cells: Field<string> = {
@@ -92,15 +92,12 @@ class Hgr extends Figure<typeof FIELDS> {
       .formula { font-size: 1.4em; }
     `,
   ];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     Independent: { cells: "50.30.20.100.60.40.25.15.10.75.45.30" },
-    Determined: { cells: "100.0.0.0.100.0.0.0.100.100.0.0" },
-    "One shared trait": { cells: "50.50.0.40.60.0.55.45.0.0.0.10" },
+    "Fully dependent": { cells: "100.0.0.0.100.0.0.0.100.100.0.0" },
+    "One group differs": { cells: "50.50.0.40.60.0.55.45.0.0.0.10" },
   };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override view({ cells, merge }: State): View {
     const counts = cells.split(".").map(Number);
@@ -116,10 +113,10 @@ class Hgr extends Figure<typeof FIELDS> {
       const edit = (event: Event): void => {
         if (typedValue(event) !== "")
           this.set({
-            cells: counts.with(at, Math.min(MOST, Math.max(0, Math.round(Number(typedValue(event)))))).join("."),
+            cells: counts.with(at, Math.min(MAX_COUNT, Math.max(0, Math.round(Number(typedValue(event)))))).join("."),
           });
       };
-      return html`<td><input type="number" min="0" max=${MOST} step="5" aria-label="${GROUPS[row]}, ${DECISIONS[column]?.[0]}"
+      return html`<td><input type="number" min="0" max=${MAX_COUNT} step="5" aria-label="${GROUPS[row]}, ${DECISIONS[column]?.[0]}"
         .value=${live(String(counts[at]))} @input=${edit} /></td>`;
     };
     const editor = html`<div class="editor">

@@ -1,4 +1,5 @@
-// Blue and green hiring: as the test says less, the most accurate rule turns lazy and hires by colour.
+// Blue and green hiring: the weaker the test, the more the most accurate rule hires by colour.
+
 import { html, type TemplateResult } from "lit";
 import type { HiredGroup } from "../generated/page.js";
 import { page } from "../runtime/page.js";
@@ -6,22 +7,22 @@ import { plot } from "../ui/plot.js";
 import { criteriaRow, truthTable } from "../ui/tables.js";
 import { type Chart, label, upright } from "../views/chart.js";
 import { count } from "../views/format.js";
+import { choice, type StateOf } from "./parts/fields.js";
+import { define, Figure, type View } from "./parts/figure.js";
 import {
   BLUE,
   baseRate,
   COLOURS,
   type ColourGroup,
-  cueAxis,
   density,
   GREEN,
+  scoreAxis,
   strength,
-  wholePercent,
-} from "./models/colours.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+} from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
 
 const FIELDS = {
-  rule: choice("Rule", "trained", { trained: "Test and colour", blind: "Test alone", lazy: "Colour alone" }),
+  rule: choice("Rule", "trained", { trained: "Test and colour", blind: "Test only", lazy: "Colour only" }),
   view: choice("View", "scores", { scores: "Scores", tables: "Confusion matrices" }),
   cue: strength("Quality of the test", 1),
   blue: baseRate(BLUE, 0.2),
@@ -35,7 +36,7 @@ function scores({ densities, threshold, rates }: HiredGroup, { name, style }: Co
   const chart: Chart = {
     title: `${name}: ${wholePercent(rates.selection)} hired`,
     summary: `Test scores of those labelled “hire” and of the rest. ${wholePercent(rates.tpr)} of the first are hired, and ${wholePercent(rates.fpr)} of the others.`,
-    x: cueAxis("Test score", densities),
+    x: scoreAxis("Test score", densities),
     y: { hidden: true, min: 0, max: 0.42 },
     marks: [
       ...density(densities, "negative", style.colour, "The rest", true),
@@ -63,15 +64,12 @@ const table = (group: HiredGroup, { name, style }: ColourGroup): TemplateResult 
   });
 
 class Hiring extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     "Useless test": { cue: 0 },
     "Good test": { cue: 3 },
     "Equal rates": { blue: 0.5, green: 0.5 },
   };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override view({ rule, view, cue, blue, green }: StateOf<typeof FIELDS>): View {
     const { groups, accuracy, criteria } = page.hiring({ baseRates: [blue, green], strength: cue, rule, coin: 0 });

@@ -1,4 +1,5 @@
-// Try to close every gap on COMPAS; see all the pairs of thresholds; then see why none can.
+// The impossibility theorem on COMPAS: two thresholds to move, all pairs of thresholds, and Chouldechova's identity.
+
 import { css, html, type TemplateResult } from "lit";
 import type { GroupReport, Impossibility as Model, ThresholdPair } from "../generated/page.js";
 import { page } from "../runtime/page.js";
@@ -9,14 +10,14 @@ import { criteriaRow, groupName } from "../ui/tables.js";
 import { type Chart, dots, groupStyle, label } from "../views/chart.js";
 import { fixed, percent, points } from "../views/format.js";
 import { calibrationChart, distributionChart, shownGroups } from "../views/score-charts.js";
-import { wholePercent } from "./models/colours.js";
-import { COMPAS_COLUMNS, COMPAS_GROUPS, compasTable } from "./models/compas.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { COMPAS_COLUMNS, COMPAS_GROUPS, compasTable } from "./shared/compas-data.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const FIELDS = {
-  view: choice("View", "scores", { scores: "Try it", pairs: "Every choice", why: "Why not" }),
+  view: choice("View", "scores", { scores: "Try it", pairs: "All thresholds", why: "The identity" }),
   first: range(COMPAS_GROUPS[0], 5, [2, 10, 1], (score) => `${score} and up`, "group-0"),
   second: range(COMPAS_GROUPS[1], 5, [2, 10, 1], (score) => `${score} and up`, "group-1"),
   equalise: range("Equalise base rates", 0, [0, 1, 0.05], wholePercent),
@@ -50,7 +51,7 @@ function pairsChart({ pairs, comparison: { criteria } }: Model): Chart {
         text: "Yours",
       }),
       dots([0], [0], { colour: "good", size: 9, open: true }),
-      label("both met", 0.012, 0.008, { colour: "good", bold: true, side: [1, 0] }),
+      label("both hold", 0.012, 0.008, { colour: "good", bold: true, side: [1, 0] }),
     ],
     table: {
       caption: "Gaps in points, from the pair whose larger gap is smallest",
@@ -85,16 +86,13 @@ class Impossibility extends Figure<typeof FIELDS> {
       .identities .formula { justify-content: space-between; }
     `,
   ];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     "Match error rates": { first: 7, second: 5 },
     "Equal base rates": { equalise: 1 },
   };
   readonly #scores = this.job<Uint8Array>();
   readonly #drag = new ThresholdDrag();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(): void {
     this.#scores.follow(true, async () =>

@@ -1,4 +1,4 @@
-// The same learners on three inputs: Adult's columns, their translation, and a latent code.
+// The same learners on three inputs: Adult's columns, their translation, and a latent representation.
 import { css, html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { type Compared, compare } from "../runtime/comparison.js";
@@ -7,23 +7,23 @@ import { dataTable } from "../ui/tables.js";
 import type { Cell } from "../views/data-table.js";
 import { count, listed, percent, signedPoints } from "../views/format.js";
 import { withSpread } from "../views/methods.js";
-import { PUBLISHED_BY, publishedFor } from "./models/published.js";
-import { adultTrainer } from "./models/remedy.js";
 import { counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { prefersStillness } from "./parts/motion.js";
+import { prefersReducedMotion } from "./shared/animation.js";
+import { adultTrainer } from "./shared/mitigation-results.js";
+import { PUBLISHED_BY, publishedFor } from "./shared/published-results.js";
 
 const FIELDS = {
   splits: range("Splits", 2, [2, 10, 1], count),
-  /** 1 once the training is wanted. */
-  started: counter(Number(!prefersStillness()), 1),
+  /** 1 once training has been started. */
+  started: counter(Number(!prefersReducedMotion()), 1),
 };
 type State = StateOf<typeof FIELDS>;
 
 const INPUTS: [string, TrainingOptions | undefined][] = [
-  ["The columns", undefined],
+  ["Original columns", undefined],
   ["Translated rows", { method: "data-domain", constraint: "opportunity" }],
-  ["Latent code", { method: "vfae" }],
+  ["Latent representation", { method: "vfae" }],
 ];
 
 const LEARNERS: [name: string, options: TrainingOptions][] = [
@@ -49,13 +49,13 @@ function cell(result: Compared | undefined, published: string | undefined): Cell
   return { text, note: published ? `published ${published}` : "" };
 }
 
-/** The table's first row in words, once all of it has come. */
+/** The table's first row in words, once it is complete. */
 function caption(logistic: Compared[]): unknown {
   if (logistic.length < INPUTS.length)
-    return "Two networks are trained for each split, and then every learner on what they make.";
+    return "Two networks are trained for each split, and then every learner on their outputs.";
   const [columns, translated, latent] = logistic.map(({ measures }) => signedPoints(measures.tprGap.mean));
   return html`<b>Logistic regression leaves a TPR gap of ${columns} points on the columns,
-    ${translated} on the translated rows and ${latent} on the code.</b>
+    ${translated} on the translated rows and ${latent} on the latent representation.</b>
     Its accuracy is ${listed(logistic.map(({ measures }) => percent(measures.accuracy.mean)))}.`;
 }
 
@@ -67,15 +67,12 @@ class InputComparison extends Figure<typeof FIELDS> {
       table.data :is(th, td) { padding-block: 0.25em; white-space: nowrap; }
     `,
   ];
+  override readonly fields = FIELDS;
 
   protected override readonly presets = { "Five splits": { splits: 5, started: 1 } };
   readonly #results = this.job<(Compared | undefined)[]>();
-  /** By the number of splits. A table takes too long to be made again whenever its slide comes back. */
+  /** By the number of splits. Cached, since training takes too long to repeat at each visit to the slide. */
   readonly #finished = new Map<number, Compared[]>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     this.#results.follow(state, async (signal, report) => {
@@ -104,7 +101,7 @@ class InputComparison extends Figure<typeof FIELDS> {
       }),
       panel: [
         this.sliders("splits"),
-        html`<p>The translation and the reduction aim at equal opportunity; the code, a fair autoencoder’s, at parity.</p>
+        html`<p>The translation and the reduction aim at equal opportunity; the latent representation, from a fair autoencoder, aims at parity.</p>
           <p>Published: ${PUBLISHED_BY}, on other splits and without signs.</p>`,
         started
           ? this.progress(this.#results, "Training")

@@ -1,44 +1,46 @@
-// Training labels that their neighbours outvote are flipped, and the model is trained again.
+// Training labels that too few neighbours share are flipped, and the model is trained again.
+
 import { html } from "lit";
 import { dots } from "../views/chart.js";
-import { count, percent } from "../views/format.js";
-import {
-  applicantMarks,
-  at,
-  boundaryMarks,
-  type CloudPair,
-  cloudChart,
-  DISTANCE_FIELDS,
-  distanceOf,
-  followCloud,
-  formerBoundaryMarks,
-  testAlone,
-} from "./models/cloud.js";
-import { besideRates, gapChange } from "./models/remedy.js";
+import { count } from "../views/format.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { gapChange, withRatesChart } from "./shared/mitigation-results.js";
+import {
+  applicantChart,
+  applicantMarks,
+  at,
+  boundaryChangeMarks,
+  DISTANCE_FIELDS,
+  distanceOf,
+  type FitAndBaseline,
+  testOnly,
+  trainOnApplicants,
+} from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
-  tau: range("Agreement needed, τ", 0.3, [0, 0.6, 0.02], (share) => percent(share, 0)),
+  tau: range("Agreement needed, τ", 0.3, [0, 0.6, 0.02], wholePercent),
   k: range("Neighbours, k", 15, [1, 40, 1], count),
   ...DISTANCE_FIELDS,
 };
 type State = StateOf<typeof FIELDS>;
 
 class LabelFlips extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     "Majority vote": { tau: 0.5 },
-    "Test alone": testAlone,
+    "Test only": testOnly,
   };
-  readonly #fits = this.job<CloudPair>();
-
-  constructor() {
-    super(FIELDS);
-  }
+  readonly #fits = this.job<FitAndBaseline>();
 
   protected override compute(state: State): void {
     const parameters = Object.entries({ tau: state.tau, k: state.k });
-    followCloud(this.#fits, { method: "neighbour-flip", parameters, distance: distanceOf(state) }, { method: "plain" });
+    trainOnApplicants(
+      this.#fits,
+      { method: "neighbour-flip", parameters, distance: distanceOf(state) },
+      { method: "plain" },
+    );
   }
 
   protected override view(): View {
@@ -51,14 +53,13 @@ class LabelFlips extends Figure<typeof FIELDS> {
       flipped.length === 0
         ? "No label is flipped."
         : `Flipped: ${count(flipped.length)} of ${count(fit.hired.length)} labels, ${raised ? count(raised) : "none"} of them to “hired”.`;
-    const chart = cloudChart(sentence, [
+    const chart = applicantChart(sentence, [
       ...applicantMarks(fit),
       dots(at(fit.experience, flipped), at(fit.test, flipped), { colour: "ink", open: true, size: 9, text: "Flipped" }),
-      ...formerBoundaryMarks(plain),
-      ...boundaryMarks(fit),
+      ...boundaryChangeMarks(plain, fit),
     ]);
     return {
-      stage: besideRates(chart, fit.result),
+      stage: withRatesChart(chart, fit.result),
       panel,
       caption: html`<b>${sentence}</b> Each group is hired above its own line; the thin lines are before flipping.
         The selection gap ${gapChange(plain.result, fit.result, "parity")}.`,

@@ -1,30 +1,30 @@
-// A simulation of lending round after round, with the two groups' scores on the move.
+// A simulation of many rounds of lending, and how the two groups' scores change.
 
 import { html } from "lit";
 import type { Lender, LendingPolicy, Round, ScoreSpread } from "../generated/page.js";
 import { type Grip, plot } from "../ui/plot.js";
 import { type Chart, dots, line } from "../views/chart.js";
-import { count, counted, percent } from "../views/format.js";
-import * as bank from "./models/bank.js";
+import { count, counted } from "../views/format.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, type View } from "./parts/figure.js";
-import { LendingFigure } from "./parts/lending-figure.js";
-import { Glide } from "./parts/motion.js";
-import { goes } from "./parts/words.js";
+import { Tween } from "./shared/animation.js";
+import { changePhrase, wholePercent } from "./shared/caption-phrases.js";
+import { LendingFigure } from "./shared/lending-figure.js";
+import * as bank from "./shared/lending-model.js";
 
 const ROUNDS = 20;
 
 const FIELDS = {
   policy: bank.policyField("parity"),
   round: range("Rounds of lending", 5, [0, ROUNDS, 1], String, "accent"),
-  applying: range("Apply in each round", 0.15, [0.05, 1, 0.05], (value) => percent(value, 0)),
-  ...bank.TERMS,
+  applying: range("Apply in each round", 0.15, [0.05, 1, 0.05], wholePercent),
+  ...bank.SETTINGS,
 };
 
 const spreadAt = (rounds: Round[], round: number, { at }: bank.Borrowers): ScoreSpread =>
   rounds[round]?.groups[at] as ScoreSpread;
 
-/** `round` may lie between two, while the bars glide. */
+/** `round` may lie between two, during the animation. */
 function spreadChart(rounds: Round[], round: number): Chart {
   const between = (group: bank.Borrowers): ScoreSpread => {
     const from = spreadAt(rounds, Math.floor(round), group);
@@ -36,7 +36,7 @@ function spreadChart(rounds: Round[], round: number): Chart {
     summary: "The share of each group at each credit score.",
     x: { label: "Credit score", min: 300, max: 850 },
     y: { label: "Share of group", min: 0, percent: true },
-    marks: bank.BORROWERS.flatMap((group) => bank.spreadMarks(between(group), group)),
+    marks: bank.BORROWERS.flatMap((group) => bank.distributionMarks(between(group), group)),
   };
 }
 
@@ -67,21 +67,18 @@ function meanChart(rounds: Round[], atProfit: Round[], round: number): Chart {
 }
 
 class LendingRounds extends LendingFigure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = { Start: { round: 0 }, End: { round: ROUNDS } };
-  readonly #shown = new Glide(this);
-
-  constructor() {
-    super(FIELDS);
-  }
+  readonly #shown = new Tween(this);
 
   protected override show(state: StateOf<typeof FIELDS>, lender: Lender): View {
     const run = (policy: LendingPolicy): Round[] =>
-      lender.simulate(bank.termsOf(state, policy), ROUNDS, state.applying).rounds;
+      lender.simulate(bank.lendingOptions(state, policy), ROUNDS, state.applying).rounds;
     const { round, ...terms } = state;
-    const [rounds, atProfit] = this.remembered(terms, () => [run(state.policy), run("profit")] as const);
+    const [rounds, atProfit] = this.cached(terms, () => [run(state.policy), run("profit")] as const);
     const mean = (history: Round[], at: number, group: bank.Borrowers): string =>
       count(spreadAt(history, at, group).mean);
-    const change = (group: bank.Borrowers): string => goes(mean(rounds, 0, group), mean(rounds, round, group));
+    const change = (group: bank.Borrowers): string => changePhrase(mean(rounds, 0, group), mean(rounds, round, group));
     const otherwise = state.policy === "profit" ? "" : ` (${mean(atProfit, round, bank.BLACK)} at maximum profit)`;
     const start = html`Before any lending the Black group’s mean is <b>${mean(rounds, 0, bank.BLACK)}</b>,
       and the white group’s ${mean(rounds, 0, bank.WHITE)}.`;
@@ -94,7 +91,7 @@ class LendingRounds extends LendingFigure<typeof FIELDS> {
       stage: html`<div class="beside" style="--split: minmax(0, 1.25fr) minmax(0, 1fr)">
         ${plot(spreadChart(rounds, this.#shown.toward(round, 500)))}${plot(meanChart(rounds, atProfit, round), drag)}
       </div>`,
-      panel: this.sliders("round", "applying", ...bank.TERM_SLIDERS),
+      panel: this.sliders("round", "applying", ...bank.SETTING_SLIDERS),
       caption: html`A simulation, not a forecast. ${round === 0 ? start : progress}`,
     };
   }

@@ -1,15 +1,17 @@
 // Each policy's effect on the Black group, and on the bank, across every mix of applicants.
+
 import { html } from "lit";
 import type { DelayedImpact, Lender, LendingPolicy } from "../generated/page.js";
 import { type Grip, plot } from "../ui/plot.js";
 import { band, type Chart, level, line, type Mark, upright } from "../views/chart.js";
 import { listed, percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import * as bank from "./models/bank.js";
 import { define, type View } from "./parts/figure.js";
-import { LendingFigure } from "./parts/lending-figure.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { LendingFigure } from "./shared/lending-figure.js";
+import * as bank from "./shared/lending-model.js";
 
-const { min, max, step } = bank.TERMS.share;
+const { min, max, step } = bank.SETTINGS.share;
 const SHARES = Array.from({ length: Math.round((max - min) / step) + 1 }, (_, at) => min + at * step);
 
 const LINES = {
@@ -27,7 +29,7 @@ function harmfulShares(impacts: DelayedImpact[]): string[] {
   const harms = (at: number): boolean => impacts[at]?.groups[bank.BLACK.at]?.region === "active-harm";
   const starts = SHARES.filter((_, at) => harms(at) && !harms(at - 1));
   const ends = SHARES.filter((_, at) => harms(at) && !harms(at + 1));
-  return starts.map((start, at) => [...new Set([start, ends[at]])].map((share) => percent(share, 0)).join(" to "));
+  return starts.map((start, at) => [...new Set([start, ends[at]])].map(wholePercent).join(" to "));
 }
 
 function harmSentence(sweep: Sweep): string {
@@ -37,26 +39,23 @@ function harmSentence(sweep: Sweep): string {
   });
   return harms.length > 0
     ? `The Black group’s mean score falls under ${listed(harms)}.`
-    : "On these terms no policy lowers the Black group’s mean score, whatever its share.";
+    : "With these settings no policy lowers the Black group’s mean score, whatever its share.";
 }
 
-class LendingShares extends LendingFigure<typeof bank.TERMS> {
-  protected override readonly presets = { "A wary bank": { loss: 10 }, "A bold bank": { loss: 2 } };
+class LendingShares extends LendingFigure<typeof bank.SETTINGS> {
+  override readonly fields = bank.SETTINGS;
+  protected override readonly presets = { "Costly defaults": { loss: 10 }, "Cheap defaults": { loss: 2 } };
 
-  constructor() {
-    super(bank.TERMS);
-  }
-
-  protected override show(state: bank.Terms, lender: Lender): View {
-    const sweep = this.remembered({ ...state, share: 0 }, () =>
+  protected override show(state: bank.Settings, lender: Lender): View {
+    const sweep = this.cached({ ...state, share: 0 }, () =>
       keysOf(bank.POLICIES).map((policy) => ({
         policy,
-        impacts: SHARES.map((share) => lender.impact(bank.termsOf({ ...state, share }, policy))),
+        impacts: SHARES.map((share) => lender.impact(bank.lendingOptions({ ...state, share }, policy))),
       })),
     );
     const chart = (title: string, unit: string, value: (impact: DelayedImpact) => number, under: Mark[]): Chart => ({
       title,
-      summary: "One line for each policy, against the black share of applicants.",
+      summary: "One line for each policy, against the Black share of applicants.",
       x: { label: "Black share of applicants", min: 0, max: 1, percent: true },
       y: { label: unit },
       marks: [
@@ -71,7 +70,7 @@ class LendingShares extends LendingFigure<typeof bank.TERMS> {
     const drag = ({ x }: Grip): void => this.set({ share: Math.min(max, Math.max(min, Number(x.toFixed(2)))) });
     const harm = band([0, 1], [-Infinity, -Infinity], [0, 0], { colour: "alert", opacity: 0.09 });
     const here = (policy: LendingPolicy): string =>
-      bank.scoreChange(blackChange(lender.impact(bank.termsOf(state, policy))));
+      bank.scoreChange(blackChange(lender.impact(bank.lendingOptions(state, policy))));
     return {
       stage: html`<div class="beside">
         ${plot(chart("Black group’s scores", "Change in mean score", blackChange, [harm]), drag)}
@@ -80,8 +79,8 @@ class LendingShares extends LendingFigure<typeof bank.TERMS> {
           drag,
         )}
       </div>`,
-      panel: this.sliders(...bank.TERM_SLIDERS),
-      caption: html`<b>${harmSentence(sweep)}</b> At ${percent(state.share, 0)}, parity moves it by ${here("parity")} points,
+      panel: this.sliders(...bank.SETTING_SLIDERS),
+      caption: html`<b>${harmSentence(sweep)}</b> At ${percent(state.share, 0)}, parity changes it by ${here("parity")} points,
         equal opportunity by ${here("opportunity")} and maximum profit by ${here("profit")}.`,
     };
   }

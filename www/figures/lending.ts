@@ -1,4 +1,4 @@
-// The two groups' credit scores, where a policy cuts them, and what each policy does to them and to the bank.
+// The two groups' credit scores, a policy's thresholds, and each policy's effect on scores and profit.
 import { css, html } from "lit";
 import type { DelayedImpact, GroupImpact, Lender, LendingPolicy, ScoreSpread } from "../generated/page.js";
 import { plot } from "../ui/plot.js";
@@ -6,12 +6,12 @@ import { groupName } from "../ui/tables.js";
 import { type Chart, label, type Mark, segments } from "../views/chart.js";
 import { count, fixed, percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import * as bank from "./models/bank.js";
 import type { StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { LendingFigure } from "./parts/lending-figure.js";
+import { LendingFigure } from "./shared/lending-figure.js";
+import * as bank from "./shared/lending-model.js";
 
-const FIELDS = { policy: bank.policyField("parity"), ...bank.TERMS };
+const FIELDS = { policy: bank.policyField("parity"), ...bank.SETTINGS };
 
 const of = ({ groups }: DelayedImpact, { at }: bank.Borrowers): GroupImpact => groups[at] as GroupImpact;
 
@@ -36,9 +36,9 @@ function chart(spreads: ScoreSpread[], impact: DelayedImpact): Chart {
         : `${group.name} threshold: ${count(threshold)}.`;
     }).join(" "),
     x: { label: "Credit score", min: 300, max: 850 },
-    y: { label: "Of group", min: 0, max: top, percent: true },
+    y: { label: "Share of group", min: 0, max: top, percent: true },
     marks: [
-      ...bank.BORROWERS.flatMap((group) => bank.spreadMarks(spreads[group.at] as ScoreSpread, group)),
+      ...bank.BORROWERS.flatMap((group) => bank.distributionMarks(spreads[group.at] as ScoreSpread, group)),
       ...bank.BORROWERS.flatMap(cut),
     ],
   };
@@ -53,17 +53,14 @@ class Lending extends LendingFigure<typeof FIELDS> {
       .chosen { background: var(--wash); }
     `,
   ];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
-    "A wary bank": { loss: 10 },
-    "Equal groups": { share: 0.5 },
+    "Costly defaults": { loss: 10 },
+    "Equal group sizes": { share: 0.5 },
   };
 
-  constructor() {
-    super(FIELDS);
-  }
-
   protected override show(state: StateOf<typeof FIELDS>, lender: Lender): View {
-    const under = (policy: LendingPolicy): DelayedImpact => lender.impact(bank.termsOf(state, policy));
+    const under = (policy: LendingPolicy): DelayedImpact => lender.impact(bank.lendingOptions(state, policy));
     const row = (policy: LendingPolicy) => {
       const impact = under(policy);
       const change = ({ meanScoreChange, region }: GroupImpact) =>
@@ -77,16 +74,16 @@ class Lending extends LendingFigure<typeof FIELDS> {
         <th scope="col">Profit per applicant</th></tr></thead>
       <tbody>${keysOf(bank.POLICIES).map(row)}</tbody>
     </table></div>`;
-    const [start] = lender.simulate(bank.termsOf(state, state.policy), 0, 0).rounds;
+    const [start] = lender.simulate(bank.lendingOptions(state, state.policy), 0, 0).rounds;
     const impact = under(state.policy);
     const black = of(impact, bank.BLACK);
     const white = of(impact, bank.WHITE);
     return {
       bar: this.choices("policy"),
       stage: [plot(chart(start?.groups ?? [], impact)), table],
-      panel: this.sliders(...bank.TERM_SLIDERS),
+      panel: this.sliders(...bank.SETTING_SLIDERS),
       caption: html`The bank lends to ${percent(black.selection, 0)} of Black applicants and ${percent(white.selection, 0)} of white ones.
-        The Black group’s mean score moves by <b>${bank.scoreChange(black.meanScoreChange)} points</b>: ${bank.regionsOf(black)}.`,
+        The Black group’s mean score changes by <b>${bank.scoreChange(black.meanScoreChange)} points</b>: ${bank.regionsOf(black)}.`,
     };
   }
 }

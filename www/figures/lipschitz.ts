@@ -1,44 +1,40 @@
-// A penalty on pairs of like applicants who get unlike predictions.
+// A penalty on pairs of similar applicants who get different predictions.
 import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { segments } from "../views/chart.js";
 import { fixed, percent } from "../views/format.js";
-import {
-  applicantMarks,
-  at,
-  boundaryMarks,
-  type CloudPair,
-  cloudChart,
-  DISTANCE_FIELDS,
-  distanceOf,
-  followCloud,
-  formerBoundaryMarks,
-  testAlone,
-} from "./models/cloud.js";
-import { accuracyChange, besideRates, gapChange } from "./models/remedy.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
+import {
+  applicantChart,
+  applicantMarks,
+  at,
+  boundaryChangeMarks,
+  DISTANCE_FIELDS,
+  distanceOf,
+  type FitAndBaseline,
+  testOnly,
+  trainOnApplicants,
+} from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
   lambda: range("Penalty, λ", 1, [0, 10, 0.1], (value) => fixed(value, 1)),
-  limit: range("Allowed slope, L", 0.4, [0.05, 1, 0.05], fixed),
+  limit: range("Lipschitz constant, L", 0.4, [0.05, 1, 0.05], fixed),
   ...DISTANCE_FIELDS,
 };
 type State = StateOf<typeof FIELDS>;
 
 class Lipschitz extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     "No penalty": { lambda: 0 },
-    Strict: { lambda: 10 },
-    "Test alone": testAlone,
+    "Strong penalty": { lambda: 10 },
+    "Test only": testOnly,
   };
-  readonly #fits = this.job<CloudPair>();
-
-  constructor() {
-    super(FIELDS);
-  }
+  readonly #fits = this.job<FitAndBaseline>();
 
   protected override compute(state: State): void {
     const options = (lambda: number): TrainingOptions => ({
@@ -46,32 +42,31 @@ class Lipschitz extends Figure<typeof FIELDS> {
       parameters: Object.entries({ lambda, lipschitz: state.limit }),
       distance: distanceOf(state),
     });
-    followCloud(this.#fits, options(state.lambda), options(0));
+    trainOnApplicants(this.#fits, options(state.lambda), options(0));
   }
 
   protected override view({ lambda, limit }: State): View {
     const panel = this.sliders("lambda", "limit", "test", "experience", "group");
     if (!this.#fits.value) return waiting({ panel });
-    const [fit, free] = this.#fits.value;
+    const [fit, baseline] = this.#fits.value;
     const ends = (end: 0 | 1): [number[], number[]] => {
       const rows = (fit.violations?.pairs ?? []).map((pair) => pair[end]);
       return [at(fit.experience, rows), at(fit.test, rows)];
     };
-    const otherwise = lambda > 0 ? `, against ${percent(free.violations?.share)} with no penalty` : "";
+    const otherwise = lambda > 0 ? `, against ${percent(baseline.violations?.share)} with no penalty` : "";
     const sentence = `${percent(fit.violations?.share)} of unseen pairs break the condition by more than one point${otherwise}.`;
-    const chart = cloudChart(sentence, [
+    const chart = applicantChart(sentence, [
       ...applicantMarks(fit, undefined, { opacity: 0.55 }),
       segments(...ends(0), ...ends(1), { colour: "ink", size: 2, text: "Similar, treated differently" }),
-      ...formerBoundaryMarks(free),
-      ...boundaryMarks(fit),
+      ...boundaryChangeMarks(baseline, fit),
     ]);
     const penalty = tex`\text{penalty} = {${fixed(lambda, 1)} \cdot \operatorname{mean}\, \max\bigl(0,\ \lvert r_i - r_j \rvert - ${fixed(limit)}\, d_{ij}\bigr)}`;
-    const symbols = html`${tex`r_i`} and ${tex`r_j`} are two people’s chances, and ${tex`d_{ij}`} is their distance.`;
+    const symbols = html`${tex`r_i`} and ${tex`r_j`} are two people’s probabilities, and ${tex`d_{ij}`} is their distance.`;
     return {
-      stage: [besideRates(chart, fit.result), formula(penalty, symbols)],
+      stage: [withRatesChart(chart, fit.result), formula(penalty, symbols)],
       panel,
-      caption: html`<b>${sentence}</b> Accuracy ${accuracyChange(free.result, fit.result)},
-        and the selection gap ${gapChange(free.result, fit.result, "parity")}.`,
+      caption: html`<b>${sentence}</b> Accuracy ${accuracyChange(baseline.result, fit.result)},
+        and the selection gap ${gapChange(baseline.result, fit.result, "parity")}.`,
     };
   }
 }

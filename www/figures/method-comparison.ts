@@ -9,17 +9,17 @@ import { dataTable } from "../ui/tables.js";
 import { count, percent, signedPoints } from "../views/format.js";
 import { GAPS, LEARNERS, optionsFor, termsOf, withSpread } from "../views/methods.js";
 import { keysOf } from "../views/terms.js";
-import { PUBLISHED_BY, publishedFor } from "./models/published.js";
-import { adultTrainer } from "./models/remedy.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
+import { adultTrainer } from "./shared/mitigation-results.js";
+import { PUBLISHED_BY, publishedFor } from "./shared/published-results.js";
 
 const FIELDS = {
   constraint: choice("Constraint, for those marked *", "opportunity", {
     parity: "Parity",
     opportunity: "Equal opportunity",
   }),
-  learner: choice("Learner, where one is wrapped", "logistic", without(LEARNERS, "trees")),
+  learner: choice("Base learner", "logistic", without(LEARNERS, "trees")),
   splits: range("Splits", 3, [2, 10, 1], count),
 };
 type State = StateOf<typeof FIELDS>;
@@ -39,16 +39,16 @@ function row(options: TrainingOptions, result: Compared | undefined): string[] {
   return [name, withSpread(accuracy), selection, percent(ratio.mean, 0), tpr, published];
 }
 
-/** By the table's own numbers: the means of signed gaps, of which the smallest is the one nearest to 0. */
+/** Names the method whose mean signed gap is nearest to 0. */
 function verdict(results: Compared[], { constraint }: State): unknown {
   const gap = ({ measures }: Compared): Spread => (constraint === "parity" ? measures.selectionGap : measures.tprGap);
   const size = (result: Compared): number => Math.abs(gap(result).mean ?? Infinity);
   const plain = results.find(({ options }) => options.method === "plain");
-  const remedies = results.filter(({ options }) => termsOf(options).stage !== "baseline");
-  const [best] = remedies.toSorted((a, b) => size(a) - size(b));
+  const mitigations = results.filter(({ options }) => termsOf(options).stage !== "baseline");
+  const [best] = mitigations.toSorted((a, b) => size(a) - size(b));
   if (!plain || !best) return "";
   const shownSize = (result: Compared): number => Math.round(1000 * size(result));
-  const wider = remedies.filter((result) => shownSize(result) > shownSize(plain)).length;
+  const wider = mitigations.filter((result) => shownSize(result) > shownSize(plain)).length;
   return html`<b>Of the methods, ${termsOf(best.options).name} leaves the mean ${GAPS[constraint]} nearest to 0:
     ${withSpread(gap(best), signedPoints)} points, at ${percent(best.measures.accuracy.mean)} accuracy.</b>
     With no mitigation it is ${signedPoints(gap(plain).mean)}${wider > 0 ? `, and ${count(wider)} of the methods ${wider > 1 ? "make" : "makes"} it larger` : ""}.`;
@@ -63,16 +63,13 @@ class MethodComparison extends Figure<typeof FIELDS> {
       table.data caption { padding: 0; }
     `,
   ];
+  override readonly fields = FIELDS;
 
   protected override readonly presets = {
     "Aim at parity": { constraint: "parity" },
     "Ten splits": { splits: 10 },
   } as const;
   readonly #results = this.job<(Compared | undefined)[]>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     this.#results.follow(state, async (signal, report) => {
@@ -103,7 +100,7 @@ class MethodComparison extends Figure<typeof FIELDS> {
         this.menu("constraint"),
         this.menu("learner"),
         this.sliders("splits"),
-        html`<p>† Randomised.<br />Ratio: the lower selection rate over the higher.<br />Published: accuracy / TPR gap, in ${PUBLISHED_BY}.</p>`,
+        html`<p>† Randomised.<br />Ratio: the lower selection rate divided by the higher.<br />Published: accuracy / TPR gap, in ${PUBLISHED_BY}.</p>`,
         this.progress(this.#results, "Training"),
       ],
       caption: this.#caption(state),

@@ -4,10 +4,10 @@ import type { Mitigation } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, level, line } from "../views/chart.js";
 import { count, counted, fixed, percent, signedPoints } from "../views/format.js";
-import { followAdult } from "./models/remedy.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { trainOnAdult } from "./shared/mitigation-results.js";
 
 const ROUNDS = 12;
 
@@ -34,33 +34,31 @@ function trace(title: string, values: number[], y: Chart["y"], isFixed: boolean)
 }
 
 /** A gap smaller than this counts as closed. */
-const CLOSED = 0.005;
+const GAP_TOLERANCE = 0.005;
 
 function verdict(gaps: number[]): string {
   const [last = 0, before = 0] = gaps.toReversed();
-  // A run that swings may pass through zero in its last round.
-  const isStill = gaps.length < ROUNDS || Math.abs(before) < CLOSED;
-  if (gaps.length > 1) return isStill && Math.abs(last) < CLOSED ? "It has settled." : "It has not settled.";
-  if (Math.abs(last) < CLOSED) return "That closes the gap.";
-  return last < 0 ? "The gap has changed sides." : "The gap is still open.";
+  // A run that oscillates may pass through zero in its last round.
+  const isStable = gaps.length < ROUNDS || Math.abs(before) < GAP_TOLERANCE;
+  if (gaps.length > 1)
+    return isStable && Math.abs(last) < GAP_TOLERANCE ? "It has converged." : "It has not converged.";
+  if (Math.abs(last) < GAP_TOLERANCE) return "That closes the gap.";
+  return last < 0 ? "The gap has changed sign." : "A gap remains.";
 }
 
 class Multipliers extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
-    "Too eager": { kind: "learnt", eta: 5, mu: 0 },
-    Damped: { kind: "learnt", eta: 5, mu: 5 },
-    "Too large": { kind: "fixed", lambda: 0.5 },
+    "Learning rate too high": { kind: "learnt", eta: 5, mu: 0 },
+    "With damping": { kind: "learnt", eta: 5, mu: 5 },
+    "λ too large": { kind: "fixed", lambda: 0.5 },
   } as const;
   readonly #fit = this.job<Mitigation>();
 
-  constructor() {
-    super(FIELDS);
-  }
-
   protected override compute({ kind, lambda, eta, mu }: State): void {
     const parameters = Object.entries(kind === "fixed" ? { lambda } : { eta, mu, rounds: ROUNDS });
-    followAdult(this.#fit, { method: "lagrange", parameters });
+    trainOnAdult(this.#fit, { method: "lagrange", parameters });
   }
 
   protected override view({ kind, eta, mu }: State): View {

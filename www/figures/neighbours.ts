@@ -1,4 +1,4 @@
-// Who counts as like whom depends on the distance, and someone has to choose it.
+// Who is similar to whom depends on the distance, and someone has to choose it.
 
 import { html, type TemplateResult } from "lit";
 import type { CloudFit } from "../generated/types.js";
@@ -6,20 +6,20 @@ import { callCore } from "../runtime/remote.js";
 import { type Grip, plot } from "../ui/plot.js";
 import { dots, segments } from "../views/chart.js";
 import { count, fixed } from "../views/format.js";
-import {
-  applicantMarks,
-  at,
-  CLOUD_GROUPS,
-  CLOUD_SEED,
-  cloudChart,
-  DISTANCE_FIELDS,
-  distanceOf,
-  testAlone,
-} from "./models/cloud.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type Presets, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { howMany } from "./parts/words.js";
+import { countWithVerb } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import {
+  APPLICANT_GROUPS,
+  APPLICANT_SEED,
+  applicantChart,
+  applicantMarks,
+  at,
+  DISTANCE_FIELDS,
+  distanceOf,
+  testOnly,
+} from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
   ...DISTANCE_FIELDS,
@@ -36,8 +36,9 @@ const metric = ({ test, experience, group }: State): TemplateResult =>
 
 class Neighbours extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets: Presets<typeof FIELDS> = {
-    "Test alone": testAlone,
+    "Test only": testOnly,
     // The group must outweigh the rest.
     "Own group only": ({ test, experience }) => ({
       group: 2,
@@ -48,17 +49,13 @@ class Neighbours extends Figure<typeof FIELDS> {
   readonly #cloud = this.job<CloudFit>();
   readonly #near = this.job<{ row: number; rows: number[] }>();
 
-  constructor() {
-    super(FIELDS);
-  }
-
   protected override compute(state: State): void {
     const row = state.person - 1;
     const options = { distance: distanceOf(state) };
-    this.#cloud.follow(true, (signal) => callCore("fitCloud", [{ method: "plain" }, CLOUD_SEED], signal));
+    this.#cloud.follow(true, (signal) => callCore("fitCloud", [{ method: "plain" }, APPLICANT_SEED], signal));
     this.#near.follow(state, async (signal) => ({
       row,
-      rows: [...(await callCore("cloudNeighbours", [options, row, state.k, CLOUD_SEED], signal))],
+      rows: [...(await callCore("cloudNeighbours", [options, row, state.k, APPLICANT_SEED], signal))],
     }));
   }
 
@@ -72,11 +69,11 @@ class Neighbours extends Figure<typeof FIELDS> {
     const x = at(cloud.experience, own);
     const y = at(cloud.test, own);
     const hired = rows.filter((other) => cloud.hired[other]).length;
-    const alike = rows.filter((other) => cloud.group[other] === cloud.group[row]).length;
+    const sameGroup = rows.filter((other) => cloud.group[other] === cloud.group[row]).length;
     const sentence =
-      `This ${CLOUD_GROUPS[cloud.group[row] ?? 0]} applicant was ${cloud.hired[row] ? "hired" : "refused"}. ` +
-      `Of the ${count(rows.length)} most similar, ${howMany(hired, "was", "were")} hired.`;
-    const chart = cloudChart(sentence, [
+      `This ${APPLICANT_GROUPS[cloud.group[row] ?? 0]} applicant was ${cloud.hired[row] ? "hired" : "rejected"}. ` +
+      `Of the ${count(rows.length)} most similar, ${countWithVerb(hired, "was", "were")} hired.`;
+    const chart = applicantChart(sentence, [
       ...applicantMarks(cloud, undefined, { opacity: 0.6 }),
       segments(x, y, at(cloud.experience, rows), at(cloud.test, rows), { colour: "muted", size: 1.2 }),
       ...applicantMarks(cloud, [row, ...rows], { opacity: 1, size: 6, text: "" }),
@@ -92,7 +89,7 @@ class Neighbours extends Figure<typeof FIELDS> {
       panel,
       caption: isBlank
         ? "With every weight at 0, every distance is 0, so these neighbours are arbitrary."
-        : html`<b>${sentence}</b> And ${howMany(alike)} of the same group. Change the weights, or pick someone else on the plot.`,
+        : html`<b>${sentence}</b> And ${countWithVerb(sameGroup)} of the same group. Change the weights, or pick someone else on the plot.`,
     };
   }
 }

@@ -1,4 +1,4 @@
-// The null distribution, grown by 1, 10, 100 or 1,000 shuffles at a time.
+// The null distribution, grown by 1, 10, 100 or 1,000 permutations at a time.
 import { html, type TemplateResult } from "lit";
 import { permutationTest, simulate } from "../api/index.js";
 import type { PermutationTestResult, Simulation } from "../api/types.js";
@@ -9,21 +9,21 @@ import { nullChart } from "../views/test-charts.js";
 import { LEVEL } from "../views/test-words.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type Presets, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { Glide } from "./parts/motion.js";
+import { Tween } from "./shared/animation.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
-const MOST_SHUFFLES = 20_000;
-/** So many copies set the axis, which then stands still while the first ones arrive. */
-const AXIS_SHUFFLES = 2000;
-/** So many tell a bias from none. */
-const ENOUGH_SHUFFLES = 1000;
+const MAX_PERMUTATIONS = 20_000;
+/** The axis is set from this many permutations, so that it does not move as the first ones are added. */
+const AXIS_PERMUTATIONS = 2000;
+/** Enough to detect the presets' bias. */
+const PRESET_PERMUTATIONS = 1000;
 
 const FIELDS = {
   bias: range("Bias by age", 0.15, [0, 0.5, 0.01], fixed),
   link: range("Link of skill and age", 0.7, [0, 2, 0.1], (value) => fixed(value, 1)),
   rows: range("People", 200, [30, 1000, 1], count),
   statistic: choice("Statistic", "correlation", { correlation: "r", r2: "R²", conditional: "Conditional" }),
-  shuffles: counter(100, MOST_SHUFFLES),
+  shuffles: counter(100, MAX_PERMUTATIONS),
   seed: counter(1),
 };
 type State = StateOf<typeof FIELDS>;
@@ -44,8 +44,10 @@ const scatter = ({ group, prediction }: Simulation): Chart => ({
 
 function verdict({ p, permutations }: PermutationTestResult): string {
   const floor = 1 / (permutations + 1);
-  if (floor > LEVEL) return `With so few shuffles, p cannot fall below ${pValue(floor)}.`;
-  return p <= LEVEL ? "Skill alone is unlikely to explain it." : "Skill alone could explain it.";
+  if (floor > LEVEL) return `With so few permutations, p cannot fall below ${pValue(floor)}.`;
+  return p <= LEVEL
+    ? "Significant: skill alone is unlikely to explain it."
+    : "Not significant: skill alone could explain it.";
 }
 
 function pFormula(result: PermutationTestResult | undefined): TemplateResult {
@@ -58,22 +60,19 @@ function pFormula(result: PermutationTestResult | undefined): TemplateResult {
 
 class NullDistribution extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets: Presets<typeof FIELDS> = {
-    "No bias": ({ shuffles }) => ({ bias: 0, shuffles: Math.max(shuffles, ENOUGH_SHUFFLES) }),
-    "Clear bias": ({ shuffles }) => ({ bias: 0.35, shuffles: Math.max(shuffles, ENOUGH_SHUFFLES) }),
+    "No bias": ({ shuffles }) => ({ bias: 0, shuffles: Math.max(shuffles, PRESET_PERMUTATIONS) }),
+    "Strong bias": ({ shuffles }) => ({ bias: 0.35, shuffles: Math.max(shuffles, PRESET_PERMUTATIONS) }),
   };
   readonly #run = this.job<Run>();
-  readonly #shown = new Glide(this);
-
-  constructor() {
-    super(FIELDS);
-  }
+  readonly #shown = new Tween(this);
 
   protected override compute(state: State): void {
     const { bias, link, rows, statistic, shuffles, seed } = state;
     this.#run.follow(state, async (signal) => {
       const data = await simulate({ rows, outcomeToGroup: link, groupToPrediction: bias, seed });
-      // A copy is the same however many are drawn, so a longer run extends a shorter one.
+      // A permutation is the same however many are drawn, so a longer run extends a shorter one.
       const test = (permutations: number): Promise<PermutationTestResult> =>
         permutationTest(data.csv, {
           group: "group",
@@ -85,7 +84,7 @@ class NullDistribution extends Figure<typeof FIELDS> {
           signal,
         });
       const [axis, result] = await Promise.all([
-        test(Math.max(AXIS_SHUFFLES, shuffles)),
+        test(Math.max(AXIS_PERMUTATIONS, shuffles)),
         shuffles > 0 ? test(shuffles) : undefined,
       ]);
       return { data, axis, result };
@@ -94,12 +93,11 @@ class NullDistribution extends Figure<typeof FIELDS> {
 
   protected override view(state: State): View {
     const more = (shuffles: number) =>
-      html`<button class="primary" ?disabled=${state.shuffles + shuffles > MOST_SHUFFLES} @click=${() => this.set({ shuffles: state.shuffles + shuffles })}>+${count(shuffles)}</button>`;
-    const bar = html`<span class="row" role="group" aria-label="Shuffle">Shuffle ${[1, 10, 100, 1000].map(more)}
+      html`<button class="primary" ?disabled=${state.shuffles + shuffles > MAX_PERMUTATIONS} @click=${() => this.set({ shuffles: state.shuffles + shuffles })}>+${count(shuffles)}</button>`;
+    const bar = html`<span class="row" role="group" aria-label="Permutations">Permutations ${[1, 10, 100, 1000].map(more)}
       <button @click=${() => this.set({ shuffles: 0 })}>Clear</button></span>
-      ${state.shuffles * state.rows > 1e6 ? this.progress(this.#run, "Shuffling") : ""}`;
-    const newData = html`<button @click=${() => this.set({ seed: state.seed + 1 })}>New people</button>`;
-    const panel = [this.sliders("bias", "link", "rows"), this.choices("statistic"), newData];
+      ${state.shuffles * state.rows > 1e6 ? this.progress(this.#run, "Permuting") : ""}`;
+    const panel = [this.sliders("bias", "link", "rows"), this.choices("statistic"), this.seedButton("New sample")];
     if (!this.#run.value) return waiting({ bar, panel });
 
     const { data, axis, result } = this.#run.value;
@@ -116,15 +114,15 @@ class NullDistribution extends Figure<typeof FIELDS> {
     const stage = [plots, pFormula(result)];
     if (!result) {
       const tie = state.link > 0 ? "Scores rise with age, but so does skill." : "Here skill has no link to age.";
-      const question = "How large would the statistic be if the model saw skill alone? Shuffle and see.";
+      const question = "How large would the statistic be if the model saw skill alone? Add permutations to see.";
       return { bar, stage, panel, caption: `${tie} ${question}` };
     }
     return {
       bar,
       stage,
       panel,
-      caption: html`${count(result.exceed)} of ${counted(total, "shuffle")} ${result.exceed === 1 ? "reaches" : "reach"} the observed value, so
-        <b>p = ${pValue(result.p)}</b> (without adding the ones, it would be ${pValue(result.classicP)}). ${verdict(result)}`,
+      caption: html`${count(result.exceed)} of ${counted(total, "permutation")} ${result.exceed === 1 ? "reaches" : "reach"} the observed value, so
+        <b>p = ${pValue(result.p)}</b> (b / m would give ${pValue(result.classicP)}). ${verdict(result)}`,
     };
   }
 }

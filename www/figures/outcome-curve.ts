@@ -5,15 +5,15 @@ import { type Grip, plot } from "../ui/plot.js";
 import { band, type Chart, type Colour, dots, label, level, line, type Mark } from "../views/chart.js";
 import { percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import * as bank from "./models/bank.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type Presets, type View } from "./parts/figure.js";
-import { LendingFigure } from "./parts/lending-figure.js";
+import { LendingFigure } from "./shared/lending-figure.js";
+import * as bank from "./shared/lending-model.js";
 
 const FIELDS = {
   group: choice("Group", "black", { black: "Black applicants", white: "White applicants" }),
   selection: range("Share given a loan", 0.5, [0, 1, 0.001], percent, "accent"),
-  ...bank.TERMS,
+  ...bank.SETTINGS,
 };
 type State = StateOf<typeof FIELDS>;
 
@@ -27,7 +27,7 @@ function regions(atProfit: number, peaksLate: boolean): Mark[] {
     band([0, 1], [low, low], [high, high], { colour, opacity });
   const name = (text: string, x: number, y: number, colour: Colour, side: [number, number]): Mark =>
     label(text, x, y, { colour, side, bold: true });
-  // The names keep to the corners that the curve leaves clear.
+  // The labels go in the corners that the curve does not reach.
   const [edge, inwards] = peaksLate ? [0, 1] : [1, -1];
   return [
     shade(-Infinity, 0, "alert", 0.09),
@@ -41,7 +41,7 @@ function regions(atProfit: number, peaksLate: boolean): Mark[] {
   ];
 }
 
-function chart(group: bank.Borrowers, curve: Curve, policies: GroupImpact[], held: GroupImpact): Chart {
+function chart(group: bank.Borrowers, curve: Curve, policies: GroupImpact[], selected: GroupImpact): Chart {
   const low = Math.min(0, ...curve.change);
   const high = Math.max(1, curve.peakChange);
   const span = high - low;
@@ -59,30 +59,27 @@ function chart(group: bank.Borrowers, curve: Curve, policies: GroupImpact[], hel
       ...regions(policies[0]?.meanScoreChange ?? 0, curve.peakSelection > 0.5),
       line(curve.selection, curve.change, { colour: group.style.colour, size: 4, series: group.name }),
       ...marked,
-      dots([held.selection], [held.meanScoreChange], { colour: "accent", size: 11, text: "Drag me" }),
+      dots([selected.selection], [selected.meanScoreChange], { colour: "accent", size: 11, text: "Drag me" }),
     ],
   };
 }
 
 class OutcomeCurve extends LendingFigure<typeof FIELDS> {
   static override styles = [Figure.styles, css`@container (width < 720px) { .stage { --plot-height: 30em; } }`];
+  override readonly fields = FIELDS;
   protected override readonly presets: Presets<typeof FIELDS> = {
-    "Too few": this.#lendingTo((curve, atProfit) => Math.min(curve.peakSelection, atProfit.selection) / 3),
+    "Too few loans": this.#lendingTo((curve, atProfit) => Math.min(curve.peakSelection, atProfit.selection) / 3),
     Peak: this.#lendingTo((curve) => curve.peakSelection),
     // Where the curve never comes back to zero, only lending to no one changes nothing.
     "No change": this.#lendingTo((curve) => curve.harmBegins ?? 0),
   };
 
-  constructor() {
-    super(FIELDS);
-  }
-
-  /** A preset that finds its place on the curve of the group and the terms that are on show. */
+  /** A preset that picks a point on the current curve. */
   #lendingTo(place: (curve: Curve, atProfit: GroupImpact) => number): (state: State) => Partial<State> {
     return (state) => {
       if (!this.lender) return {};
       const { at } = groupOf(state);
-      const terms = bank.termsOf(state, "profit");
+      const terms = bank.lendingOptions(state, "profit");
       const selection = place(this.lender.curve(terms, at), this.lender.impact(terms).groups[at] as GroupImpact);
       return { selection: Number(selection.toFixed(4)) };
     };
@@ -90,9 +87,9 @@ class OutcomeCurve extends LendingFigure<typeof FIELDS> {
 
   protected override show(state: State, lender: Lender): View {
     const group = groupOf(state);
-    const terms = bank.termsOf(state, "profit");
+    const terms = bank.lendingOptions(state, "profit");
     const curve = lender.curve(terms, group.at);
-    const held = lender.impactAt(terms, group.at, state.selection);
+    const selected = lender.impactAt(terms, group.at, state.selection);
     const policies = keysOf(bank.POLICIES).map(
       (policy) => lender.impact({ ...terms, policy }).groups[group.at] as GroupImpact,
     );
@@ -103,10 +100,10 @@ class OutcomeCurve extends LendingFigure<typeof FIELDS> {
         : `Active harm begins at ${percent(curve.harmBegins)}.`;
     return {
       bar: this.choices("group"),
-      stage: plot(chart(group, curve, policies, held), drag),
-      panel: this.sliders("selection", ...bank.TERM_SLIDERS),
-      caption: html`Lending to ${percent(held.selection)} moves the group’s mean score by ${bank.scoreChange(held.meanScoreChange)} points:
-        <b>${bank.regionsOf(held)}</b>. ${limit}`,
+      stage: plot(chart(group, curve, policies, selected), drag),
+      panel: this.sliders("selection", ...bank.SETTING_SLIDERS),
+      caption: html`Lending to ${percent(selected.selection)} changes the group’s mean score by ${bank.scoreChange(selected.meanScoreChange)} points:
+        <b>${bank.regionsOf(selected)}</b>. ${limit}`,
     };
   }
 }

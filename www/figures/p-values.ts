@@ -1,4 +1,4 @@
-// Hundreds of tests on a world whose truth is known: their p-values lie flat under the null, and near zero otherwise.
+// Hundreds of tests on simulated data: their p-values are uniform under the null hypothesis, and near zero otherwise.
 import { html } from "lit";
 import type { TestOptions } from "../generated/types.js";
 import { page } from "../runtime/page.js";
@@ -7,15 +7,15 @@ import { plot } from "../ui/plot.js";
 import { type Chart, dots } from "../views/chart.js";
 import { count, percent } from "../views/format.js";
 import { LEVEL } from "../views/test-words.js";
-import { hasTooManyAlarms, luckIn, pValuePile } from "./models/p-value-pile.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
+import { exceedsLevel, pValueHistogram, samplingError } from "./shared/p-value-histogram.js";
 
 const TESTS_PER_CALL = 20;
 const PERMUTATIONS = 99;
 
 const FIELDS = {
-  scenario: choice("World", "linear", {
+  scenario: choice("Scenario", "linear", {
     linear: "No bias: straight lines",
     "u-shape": "No bias: a U-shape",
     fan: "No bias: growing noise",
@@ -31,7 +31,7 @@ const FIELDS = {
     conditional: "Conditional",
     r2: "Classic R²",
     correlation: "Classic r",
-    plain: "Plain shuffle",
+    plain: "Unconditional",
   }),
   rows: range("People in each test", 500, [50, 1000, 1], count),
   tests: range("Tests", 400, [100, 2000, 1], count),
@@ -48,26 +48,23 @@ const METHODS: Record<State["method"], TestOptions> = {
 
 function verdict({ method }: State, isNull: boolean, rejected: number, tests: number): string {
   if (method === "plain")
-    return "A plain shuffle also breaks the link between group and outcome. So it tests independence, not separation.";
+    return "An unconditional permutation also breaks the link between group and outcome. So it tests independence, not separation.";
   if (!isNull)
     return `There is bias here, and the test ${rejected >= 0.5 ? "finds it at least half the time" : "mostly misses it"}.`;
-  if (hasTooManyAlarms(rejected, tests))
+  if (exceedsLevel(rejected, tests))
     return "There is no bias here, so these are false alarms, and too many: the model of the group does not fit.";
-  if (rejected < LEVEL - luckIn(tests))
+  if (rejected < LEVEL - samplingError(tests))
     return "There is no bias here. The test rejects too rarely, so it also has less power.";
   return "There is no bias here, and a valid test gives a flat histogram, with about 5% false alarms.";
 }
 
 class PValues extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     "False alarms": { scenario: "step", method: "r2" },
     "Hidden bias": { scenario: "opposite-bias", method: "r2" },
   } as const;
   readonly #pValues = this.job<number[]>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     const { scenario, method, rows, tests, seed } = state;
@@ -102,7 +99,7 @@ class PValues extends Figure<typeof FIELDS> {
       done > 0
         ? `${count(alarms)} of ${count(done)} tests (${percent(alarms / done)}) ${alarms === 1 ? "has" : "have"} p ≤ ${LEVEL}.`
         : "No test has finished.";
-    const world: Chart = {
+    const sample: Chart = {
       title: "One sample",
       summary: "The group and the prediction, each against the outcome, for synthetic people.",
       x: { label: "Outcome" },
@@ -112,15 +109,11 @@ class PValues extends Figure<typeof FIELDS> {
         dots(outcome, group, { colour: "good", symbol: "triangle", size: 2.5, opacity: 0.6, text: "Group" }),
       ],
     };
-    const pile = pValuePile(pValues, cancelled ? done : state.tests, sentence);
+    const histogram = pValueHistogram(pValues, cancelled ? done : state.tests, sentence);
     return {
       bar: [this.choices("method"), this.progress(this.#pValues, "Testing")],
-      stage: html`<div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.6fr)">${plot(world)}${plot(pile)}</div>`,
-      panel: [
-        this.menu("scenario"),
-        this.sliders("rows", "tests"),
-        html`<button @click=${() => this.set({ seed: state.seed + 1 })}>New samples</button>`,
-      ],
+      stage: html`<div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.6fr)">${plot(sample)}${plot(histogram)}</div>`,
+      panel: [this.menu("scenario"), this.sliders("rows", "tests"), this.seedButton("New samples")],
       caption: running
         ? "Testing…"
         : html`<b>${sentence}</b> ${done > 0 ? verdict(state, isNull, alarms / done, done) : ""}`,

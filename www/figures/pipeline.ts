@@ -7,12 +7,12 @@ import { METHODS } from "../runtime/methods.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, label, level, type Mark } from "../views/chart.js";
 import { percent, signedPoints } from "../views/format.js";
-import { type AdultFrame, AdultNetwork } from "./models/adult-network.js";
 import { choice, type StateOf } from "./parts/fields.js";
 import { define, type View } from "./parts/figure.js";
-import type { WithBaseline } from "./parts/playback.js";
-import { trainingFields } from "./parts/training-figure.js";
-import { goes } from "./parts/words.js";
+import { type AdultFrame, AdultNetworkFigure } from "./shared/adult-network-figure.js";
+import { changePhrase } from "./shared/caption-phrases.js";
+import { trainingFields } from "./shared/training-figure.js";
+import type { WithBaseline } from "./shared/training-playback.js";
 
 const FIELDS = {
   ...trainingFields(),
@@ -61,14 +61,11 @@ function gapChart(stages: (Performance | undefined)[]): Chart {
   };
 }
 
-class Pipeline extends AdultNetwork<typeof FIELDS> {
+class Pipeline extends AdultNetworkFigure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly downstream: TrainingOptions[] = USERS.map((method) =>
     method === "plain" ? { method } : { method, constraint: "opportunity" },
   );
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override setup({ vendor }: State): TrainingOptions {
     return { method: vendor };
@@ -79,21 +76,21 @@ class Pipeline extends AdultNetwork<typeof FIELDS> {
       panel: [
         this.menu("vendor"),
         this.menu("user"),
-        html`<p>The vendor aims at parity, and is audited through a plain model of its output.
+        html`<p>The vendor aims at parity, and is audited through an ordinary model trained on its output.
           The user aims at equal opportunity; only group thresholds read sex when deciding.</p>`,
       ],
     };
   }
 
-  protected override draw({ user }: State, { checkup, notYet }: AdultFrame): Pick<View, "stage" | "caption"> {
+  protected override draw({ user }: State, { checkup, untrainedMessage }: AdultFrame): Pick<View, "stage" | "caption"> {
     const stages = checkup ? stagesOf(checkup, user) : [];
     const [, vendor, both] = stages;
-    const caption = notYet
-      ? html`<b>${notYet}</b>`
+    const caption = untrainedMessage
+      ? html`<b>${untrainedMessage}</b>`
       : html`<b>The vendor’s output leaves a selection gap of ${signedPoints(vendor?.selectionGap)} points.
           After the user’s method it is ${signedPoints(both?.selectionGap)}.</b>
-          The TPR gap ${goes(signedPoints(vendor?.tprGap), signedPoints(both?.tprGap))},
-          and accuracy ${goes(percent(vendor?.accuracy), percent(both?.accuracy))}.`;
+          The TPR gap ${changePhrase(signedPoints(vendor?.tprGap), signedPoints(both?.tprGap))},
+          and accuracy ${changePhrase(percent(vendor?.accuracy), percent(both?.accuracy))}.`;
     return { stage: plot(gapChart(stages)), caption };
   }
 }

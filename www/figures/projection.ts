@@ -5,12 +5,12 @@ import type { TrainingOptions } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, upright } from "../views/chart.js";
 import { amount, fixed } from "../views/format.js";
-import { type AdultFrame, AdultNetwork, groupsOf, resultOf } from "./models/adult-network.js";
-import { constraintField } from "./models/remedy.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, type View } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { trainingFields } from "./parts/training-figure.js";
+import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { constraintField } from "./shared/mitigation-results.js";
+import { trainingFields } from "./shared/training-figure.js";
 
 const FIELDS = {
   ...trainingFields(),
@@ -21,23 +21,23 @@ const FIELDS = {
 type State = StateOf<typeof FIELDS>;
 
 const ARROWS: [keyof Arrows, string, Colour][] = [
-  ["adversary", "Helps the adversary", "alert"],
-  ["prediction", "Helps accuracy", "ink"],
-  ["combined", "Taken", "accent"],
+  ["adversary", "Adversary’s gradient", "alert"],
+  ["prediction", "Predictor’s gradient", "ink"],
+  ["combined", "Update", "accent"],
 ];
 
 function arrowChart(arrows: Arrows | undefined): Chart {
   // Both axes take their scale from the arrows, since the two gradients differ greatly in length.
   const reach = (axis: 0 | 1): number =>
     1.15 * (Math.max(...Object.values(arrows ?? {}).map((tip) => Math.abs(tip[axis])), 0) || 1);
-  // The adversary's gradient all but vanishes as the game settles, so only its direction is drawn.
+  // The adversary's gradient almost vanishes as training converges, so only its direction is drawn.
   const drawn: Arrows | undefined = arrows && { ...arrows, adversary: [0.8 * reach(0), 0] };
   const marks: Mark[] = drawn
     ? ARROWS.map(([key, text, colour]) => arrow([0, 0], drawn[key], { colour, size: 3, text }))
     : [];
   return {
-    title: "The latest step",
-    summary: arrows ? `Along the adversary’s direction, the step taken is ${amount(arrows.combined[0])}.` : "None yet.",
+    title: "The latest update",
+    summary: arrows ? `Along the adversary’s direction, the update is ${amount(arrows.combined[0])}.` : "None yet.",
     x: { min: -reach(0), max: reach(0), hidden: true },
     y: { min: -0.1 * reach(1), max: reach(1), hidden: true },
     marks: [upright(0, { colour: "muted", size: 1, open: true }), ...marks],
@@ -48,8 +48,8 @@ function scoreChart(picture: TablePicture): Chart {
   const { edges = [], shares = [] } = picture.chances ?? {};
   return {
     title: "What the adversary sees",
-    summary: "Each group’s predicted chances of a high income.",
-    x: { label: "Predicted chance of a high income", min: 0, max: 1, percent: true },
+    summary: "Each group’s predicted probabilities of a high income.",
+    x: { label: "Predicted probability of a high income", min: 0, max: 1, percent: true },
     y: { min: 0, max: Math.max(0.7, ...shares.flat()), percent: true },
     marks: groupsOf(picture).flatMap(({ name, rank, at }) =>
       steps(edges, shares[at] ?? [], { colour: groupStyle(rank).colour, open: rank === 1, text: name }),
@@ -57,16 +57,13 @@ function scoreChart(picture: TablePicture): Chart {
   };
 }
 
-class Projection extends AdultNetwork<typeof FIELDS> {
-  static override styles = [AdultNetwork.styles, formulaStyles];
+class Projection extends AdultNetworkFigure<typeof FIELDS> {
+  static override styles = [AdultNetworkFigure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets = {
-    "Project only": { alpha: 0, projection: "on" },
+    "Projection only": { alpha: 0, projection: "on" },
     Neither: { alpha: 0, projection: "off" },
   } as const;
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override setup({ constraint, alpha, projection }: State): TrainingOptions {
     return {
@@ -87,7 +84,7 @@ class Projection extends AdultNetwork<typeof FIELDS> {
             ? tex`d = g_Y - \mathrm{proj}_{g_S} g_Y - ${fixed(alpha)}\,g_S`
             : tex`d = g_Y - ${fixed(alpha)}\,g_S`,
         ),
-        html`<p>A step to the right of the dashed line would help the adversary. Press Reset weights, then Step, to follow the arrows.</p>`,
+        html`<p>An update to the right of the dashed line would help the adversary. Press Reset weights, then Step, to follow the arrows.</p>`,
       ],
     };
   }

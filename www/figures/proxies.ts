@@ -1,23 +1,23 @@
-// Leaving out the group changes little, since other columns give it away.
+// Leaving out the group changes little, since other columns reveal it.
 import { html } from "lit";
 import type { Mitigation, Proxies } from "../generated/types.js";
 import type { Trainer } from "../runtime/training.js";
 import { count, counted, fixed, percent, points } from "../views/format.js";
 import { proxyChart } from "../views/mitigation-charts.js";
-import { ADULT_SEED, adultTrainer, besideRates, followAdult } from "./models/remedy.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { ADULT_SEED, adultTrainer, trainOnAdult, withRatesChart } from "./shared/mitigation-results.js";
 
-const FIELDS = { proxies: range("Proxies left out too", 0, [0, 8, 1], count) };
+const FIELDS = { proxies: range("Proxies removed", 0, [0, 8, 1], count) };
 type State = StateOf<typeof FIELDS>;
 
-interface Blinded {
+interface UnawareFit {
   result: Mitigation;
   /** Of the features that are left. */
   probe: number | null;
 }
 
-async function blinded(trainer: Trainer, proxies: number, signal: AbortSignal): Promise<Blinded> {
+async function trainWithoutProxies(trainer: Trainer, proxies: number, signal: AbortSignal): Promise<UnawareFit> {
   const result = await trainer.call(
     "train",
     [{ method: "unaware", parameters: [["proxies", proxies]] }, ADULT_SEED],
@@ -27,42 +27,39 @@ async function blinded(trainer: Trainer, proxies: number, signal: AbortSignal): 
 }
 
 class ProxyFinder extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = { "Drop three": { proxies: 3 }, "Drop six": { proxies: 6 } };
   readonly #plain = this.job<Mitigation>();
   readonly #proxies = this.job<Proxies>();
-  readonly #blinded = this.job<Blinded>();
-
-  constructor() {
-    super(FIELDS);
-  }
+  readonly #unaware = this.job<UnawareFit>();
 
   protected override compute({ proxies }: State): void {
-    followAdult(this.#plain, { method: "plain" });
+    trainOnAdult(this.#plain, { method: "plain" });
     this.#proxies.follow(true, async (signal) =>
       (await adultTrainer(signal)).call("proxies", [undefined, ADULT_SEED], signal),
     );
-    this.#blinded.follow(proxies, async (signal) => blinded(await adultTrainer(signal), proxies, signal));
+    this.#unaware.follow(proxies, async (signal) => trainWithoutProxies(await adultTrainer(signal), proxies, signal));
   }
 
   protected override view(): View {
     const plain = this.#plain.value;
     const proxies = this.#proxies.value;
-    const blind = this.#blinded.value;
+    const unaware = this.#unaware.value;
     const panel = [
       this.sliders("proxies"),
       html`<p>AUC is 0.5 if a column says nothing about sex, and 1 if it reveals sex exactly.</p>`,
-      this.progress(this.#blinded, "Training"),
+      this.progress(this.#unaware, "Training"),
     ];
-    if (!plain || !proxies || !blind) return waiting({ panel });
-    const { performance, mechanism } = blind.result;
+    if (!plain || !proxies || !unaware) return waiting({ panel });
+    const { performance, mechanism } = unaware.result;
     const others = mechanism.dropped.length - 1;
     const without = others > 0 ? `sex and ${counted(others, "proxy", "proxies")}` : "sex";
     return {
-      stage: besideRates(proxyChart(proxies, "sex", mechanism.dropped), blind.result),
+      stage: withRatesChart(proxyChart(proxies, "sex", mechanism.dropped), unaware.result),
       panel,
       caption: html`<b>Without ${without}, the selection gap is ${points(performance.parity)} points;
         with all columns it is ${points(plain.performance.parity)}.</b>
-        The remaining columns predict sex with an AUC of ${fixed(blind.probe)}.
+        The remaining columns predict sex with an AUC of ${fixed(unaware.probe)}.
         Accuracy is ${percent(performance.accuracy)}, against ${percent(plain.performance.accuracy)}.`,
     };
   }

@@ -1,13 +1,15 @@
 // A score that predicts cost passes an audit against cost, and fails one against illness.
+
 import { html } from "lit";
 import type { Patients, ProxyLabel } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, line, upright } from "../views/chart.js";
 import { count, fixed } from "../views/format.js";
-import { BLUE, COLOURS, wholePercent } from "./models/colours.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
+import { BLUE, COLOURS } from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
 
 const FIELDS = {
   label: choice("Label", "cost", { cost: "Train on cost", illness: "Train on illness" }),
@@ -50,11 +52,8 @@ function auditChart({ byScore, atThreshold }: ProxyLabel, measure: Measure): Cha
 }
 
 class ProxyLabelAudits extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = { "Equal care": { shortfall: 0 }, "Half the care": { shortfall: 0.5 } };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override view({ label, shortfall, picked }: StateOf<typeof FIELDS>): View {
     const model = page.proxyLabel(shortfall, picked, label === "cost");

@@ -1,18 +1,18 @@
-// Prices on gaps rise round by round, a learner answers each, and a lottery of its answers meets the bound.
+// The reductions approach: the multipliers in each round, and the randomised classifier that meets the bound.
 import { html } from "lit";
 import type { Mechanism, Mitigation } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { band, type Chart, dots, label, level, line, type Mark } from "../views/chart.js";
 import { counted, fixed, percent, points } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
-import { followAdult } from "./models/remedy.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { trainOnAdult } from "./shared/mitigation-results.js";
 
 const FIELDS = {
   constraint: choice("Constraint", "parity", { parity: "Parity", opportunity: "Equal opportunity" }),
-  epsilon: range("Allowed distance, ε", 0.01, [0.005, 0.1, 0.005], (gap) => `${points(gap)} points`),
+  epsilon: range("Bound, ε", 0.01, [0.005, 0.1, 0.005], (gap) => `${points(gap)} points`),
 };
 type State = StateOf<typeof FIELDS>;
 
@@ -22,17 +22,17 @@ function binding({ mixture }: Mechanism): number {
   return sizes.indexOf(Math.max(...sizes));
 }
 
-/** How far the lottery leaves women's rate from everyone's, in training. */
+/** The distance of women's rate from the overall rate under the randomised classifier, in training. */
 function distance(mechanism: Mechanism): number {
   const at = binding(mechanism);
   return Math.abs(mechanism.mixture.reduce((sum, { share, gaps }) => sum + share * (gaps[at] ?? 0), 0));
 }
 
-function priceChart(mechanism: Mechanism): Chart {
+function multiplierChart(mechanism: Mechanism): Chart {
   const played = mechanism.rounds.map(({ multipliers }) => multipliers[binding(mechanism)] ?? 0);
-  // If the free fit meets the bound, the game ends at its first price.
-  const prices = played.length > 0 ? played : [0];
-  const rounds = prices.map((_, at) => at + 1);
+  // If the unconstrained model meets the bound, no round is played.
+  const multiplierValues = played.length > 0 ? played : [0];
+  const rounds = multiplierValues.map((_, at) => at + 1);
   return {
     title: "The multiplier for women",
     summary: `The multiplier over ${counted(rounds.length, "round")}.`,
@@ -40,13 +40,13 @@ function priceChart(mechanism: Mechanism): Chart {
     y: { label: "λ" },
     marks: [
       level(0, { colour: "ink", size: 1 }),
-      line(rounds, prices, { colour: "accent", size: 3 }),
-      dots(rounds, prices, { colour: "accent", series: "Multiplier" }),
+      line(rounds, multiplierValues, { colour: "accent", size: 3 }),
+      dots(rounds, multiplierValues, { colour: "accent", series: "Multiplier" }),
     ],
   };
 }
 
-function lotteryChart(mechanism: Mechanism, summary: string): Chart {
+function mixtureChart(mechanism: Mechanism, summary: string): Chart {
   const at = binding(mechanism);
   const bound = mechanism.bounds[0] ?? 0;
   // The first two say no, and yes, to everyone.
@@ -59,14 +59,14 @@ function lotteryChart(mechanism: Mechanism, summary: string): Chart {
       { colour: "accent", ...style },
     );
   return {
-    title: "The fits, in training",
+    title: "The models, on the training rows",
     summary,
-    x: { label: "Everyone’s rate minus women’s", percent: true },
+    x: { label: "Overall rate minus women’s", percent: true },
     y: { label: "Accuracy", percent: true },
     marks: [
       band([-bound, bound], [-Infinity, -Infinity], [Infinity, Infinity], { colour: "good", text: "Allowed" }),
-      marksOf(fits, { colour: "muted", open: true, text: "Fits" }),
-      marksOf(drawn, { size: 7, text: "In the lottery" }),
+      marksOf(fits, { colour: "muted", open: true, text: "Models" }),
+      marksOf(drawn, { size: 7, text: "In the mixture" }),
       ...drawn.map(({ gaps, accuracy, share }, rank) =>
         label(percent(share, 0), gaps[at] ?? 0, accuracy, {
           colour: "ink",
@@ -90,15 +90,12 @@ function boundFormula(mechanism: Mechanism, isParity: boolean): unknown {
 
 class Reduction extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
-  protected override readonly presets = { Loose: { epsilon: 0.06 } };
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "Loose bound": { epsilon: 0.06 } };
   readonly #fit = this.job<Mitigation>();
 
-  constructor() {
-    super(FIELDS);
-  }
-
   protected override compute({ constraint, epsilon }: State): void {
-    followAdult(this.#fit, { method: "reduction", constraint, parameters: [["epsilon", epsilon]] });
+    trainOnAdult(this.#fit, { method: "reduction", constraint, parameters: [["epsilon", epsilon]] });
   }
 
   protected override view({ constraint }: State): View {
@@ -106,7 +103,7 @@ class Reduction extends Figure<typeof FIELDS> {
       bar: [this.choices("constraint"), this.progress(this.#fit, "Training")],
       panel: [
         this.sliders("epsilon"),
-        html`<p>ε is how far each group’s rate may lie from everyone’s. Women and men lie on either side, so the gap between them is wider.</p>`,
+        html`<p>ε is how far each group’s rate may be from the overall rate. Women and men are on opposite sides of it, so the gap between them is wider.</p>`,
         html`<p>Each round turns the multipliers into labels and weights, and fits an ordinary logistic regression to Adult.</p>`,
       ],
     };
@@ -114,13 +111,13 @@ class Reduction extends Figure<typeof FIELDS> {
     const { mechanism, performance, randomised } = this.#fit.value;
     const drawn = mechanism.mixture.filter(({ share }) => share > 0).length;
     const sentence = randomised
-      ? `For each person, a lottery picks one of ${drawn} fits.`
-      : "One fit meets the bound by itself, so no lottery is needed.";
+      ? `The result is a randomised classifier, which mixes ${drawn} models.`
+      : "One model meets the bound, so no randomisation is needed.";
     return {
       ...controls,
       stage: html`${boundFormula(mechanism, constraint === "parity")}
-        <div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.25fr)">${plot(priceChart(mechanism))}${plot(lotteryChart(mechanism, sentence))}</div>`,
-      caption: html`<b>${sentence}</b> In training, women’s rate is ${points(distance(mechanism))} points from everyone’s.
+        <div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.25fr)">${plot(multiplierChart(mechanism))}${plot(mixtureChart(mechanism, sentence))}</div>`,
+      caption: html`<b>${sentence}</b> In training, women’s rate is ${points(distance(mechanism))} points from the overall rate.
         On held-out rows the expected ${GAPS[constraint]} between women and men is ${points(performance[constraint])} points,
         at ${percent(performance.accuracy)} accuracy.`,
     };

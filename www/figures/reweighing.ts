@@ -1,17 +1,25 @@
-// The four cells of group and outcome, weighed or drawn until the outcome no longer depends on the group.
+// The four cells of group and outcome, reweighed or resampled until the outcome no longer depends on the group.
 
 import { html } from "lit";
-import type { GroupCells, Mitigation } from "../generated/types.js";
+import type { GroupCells, TrainingOptions } from "../generated/types.js";
 import { type Chart, segments } from "../views/chart.js";
 import { count, fixed, percent, signedPoints } from "../views/format.js";
-import { besideRates, followAdult, gapChange, inOrder, pairedBars, shownName, strengthField } from "./models/remedy.js";
 import { choice, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { goes } from "./parts/words.js";
+import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
+import { changePhrase } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import {
+  displayName,
+  gapChange,
+  inDisplayOrder,
+  pairedBars,
+  strengthField,
+  withRatesChart,
+} from "./shared/mitigation-results.js";
 
 const FIELDS = {
-  method: choice("Method", "reweighing", { reweighing: "Weigh the rows", resampling: "Draw rows again" }),
+  method: choice("Method", "reweighing", { reweighing: "Reweighing", resampling: "Resampling" }),
   strength: strengthField(),
 };
 type State = StateOf<typeof FIELDS>;
@@ -23,9 +31,9 @@ function cellChart(cells: GroupCells[], areWeights: boolean, summary: string): C
     const texts = after.map((size, at) => (areWeights ? `× ${fixed(size / (before[at] || 1))}` : count(size)));
     const tops = after.map((size, at) => Math.max(size, before[at] ?? 0));
     const left = [0, 1].map((at) => at - 0.42 + 0.42 * rank);
-    const recorded = { colour: "ink", size: 3, series: `${shownName(name)}, as recorded` } as const;
+    const recorded = { colour: "ink", size: 3, series: `${displayName(name)}, as recorded` } as const;
     return [
-      ...pairedBars(rank, after, [], { text: shownName(name) }),
+      ...pairedBars(rank, after, [], { text: displayName(name) }),
       ...pairedBars(rank, tops, texts, {}).slice(1),
       segments(
         left,
@@ -63,40 +71,34 @@ function weightFormula(cells: GroupCells[], strength: number): unknown {
   );
 }
 
-class Reweighing extends Figure<typeof FIELDS> {
+class Reweighing extends AdultMitigationFigure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
-  protected override readonly presets = { "As recorded": { strength: 0 }, Halfway: { strength: 0.5 } };
-  readonly #plain = this.job<Mitigation>();
-  readonly #fit = this.job<Mitigation>();
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "No mitigation": { strength: 0 }, "Half strength": { strength: 0.5 } };
 
-  constructor() {
-    super(FIELDS);
-  }
-
-  protected override compute(state: State): void {
-    followAdult(this.#plain, { method: "plain" });
-    followAdult(this.#fit, state);
+  protected override trainingOptions(state: State): TrainingOptions {
+    return state;
   }
 
   protected override view({ method, strength }: State): View {
-    const plain = this.#plain.value;
-    const fit = this.#fit.value;
+    const plain = this.baseline.value;
+    const fit = this.mitigated.value;
     const controls = {
-      bar: [this.choices("method"), this.progress(this.#fit, "Training")],
+      bar: [this.choices("method"), this.progress(this.mitigated, "Training")],
       panel: [
         this.sliders("strength"),
         html`<p>At full strength each pair of sex and income has the total weight that it would have if sex and income were independent.</p>`,
       ],
     };
     if (!plain || !fit) return waiting(controls);
-    const cells = inOrder(fit.mechanism.cells);
+    const cells = inDisplayOrder(fit.mechanism.cells);
     const [women, men] = cells.map(({ after: [no, yes] }) => percent(yes / (no + yes)));
     const sentence = `In the data that the learner sees, ${women} of women and ${men} of men earn more.`;
     return {
       ...controls,
-      stage: [weightFormula(cells, strength), besideRates(cellChart(cells, method === "reweighing", sentence), fit)],
+      stage: [weightFormula(cells, strength), withRatesChart(cellChart(cells, method === "reweighing", sentence), fit)],
       caption: html`<b>${sentence}</b> The selection gap ${gapChange(plain, fit, "parity")}.
-        The TPR gap, men minus women, ${goes(signedPoints(plain.performance.tprGap), signedPoints(fit.performance.tprGap))}.`,
+        The TPR gap, men minus women, ${changePhrase(signedPoints(plain.performance.tprGap), signedPoints(fit.performance.tprGap))}.`,
     };
   }
 }

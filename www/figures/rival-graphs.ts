@@ -8,7 +8,7 @@ import { counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
 
 const FIELDS = {
-  tie: range("District’s tie to income", 1, [0, 2, 0.1], (value) => fixed(value, 1)),
+  tie: range("Link of district and income", 1, [0, 2, 0.1], (value) => fixed(value, 1)),
   direct: range("District → limit", 0, [0, 1, 0.1], (value) => fixed(value, 1)),
   seed: counter(1),
 };
@@ -20,7 +20,7 @@ const NODES: GraphNode[] = [
   { name: "Credit limit", x: 290, y: 230 },
 ];
 
-function story(title: string, { arrows, effects, logLikelihood }: Rival): unknown {
+function fittedGraph(title: string, { arrows, effects, logLikelihood }: Rival): unknown {
   const drawn = arrows.map((arrow, at) => ({
     ...arrow,
     label: fixed(effects.weights[at]),
@@ -38,30 +38,24 @@ class RivalGraphs extends Figure<typeof FIELDS> {
     graphStyles,
     css`.story { display: grid; grid-template-rows: 1fr auto; gap: 0.6em; }`,
   ];
-  protected override readonly presets = { "No tie": { tie: 0 }, "Open redlining": { direct: 1 } };
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "No link": { tie: 0 }, "Explicit redlining": { direct: 1 } };
   readonly #fits = this.job<Rivals>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     this.#fits.follow(state, (signal) => callCore("rivalGraphs", [state.tie, state.direct, state.seed], signal));
   }
 
-  protected override view({ tie, seed }: State): View {
-    const panel = [
-      this.sliders("tie", "direct"),
-      html`<button @click=${() => this.set({ seed: seed + 1 })}>New people</button>`,
-    ];
+  protected override view({ tie }: State): View {
+    const panel = [this.sliders("tie", "direct"), this.seedButton("New sample")];
     if (!this.#fits.value) return waiting({ panel });
     const [shapes, picks] = this.#fits.value.rivals;
     return {
-      stage: html`<div class="beside">${story("Where you live shapes your income", shapes)}${story("Your income decides where you live", picks)}</div>`,
+      stage: html`<div class="beside">${fittedGraph("Where you live affects your income", shapes)}${fittedGraph("Your income affects where you live", picks)}</div>`,
       panel,
-      caption: html`The same synthetic people, and the same fit. Living in a district one step richer would move a credit limit by
+      caption: html`The same synthetic people, and the same fit. Living in a district one step richer would change a credit limit by
         <b>${fixed(shapes.effects.total)} under one graph, and ${fixed(picks.effects.total)} under the other</b>.
-        ${tie > 0 ? "More of these data cannot say which." : "With no tie they differ only by chance."}`,
+        ${tie > 0 ? "More data cannot show which graph is right." : "With no link they differ only by chance."}`,
     };
   }
 }

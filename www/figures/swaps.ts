@@ -10,9 +10,9 @@ import { band, type Chart, dots, line, type Mark, segments } from "../views/char
 import { amount, fixed } from "../views/format.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
-import { Glide } from "./parts/motion.js";
-import { chanceInWords } from "./parts/words.js";
+import { Tween } from "./shared/animation.js";
+import { probabilityText } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const PROPOSALS = 200;
 
@@ -21,13 +21,13 @@ const FIELDS = {
   link: range("Link of skill and age", 2.5, [0, 4, 0.1], (value) => fixed(value, 1)),
   shape: choice("Shape of the link", "tanh", { identity: "Straight", tanh: "Curved" }),
   rows: range("People", 80, [20, 300, 1], String),
-  /** Proposal k is made at step 2k, and settled at step 2k + 1. */
+  /** Proposal k is made at step 2k, and decided at step 2k + 1. */
   step: counter(0, 2 * PROPOSALS - 1),
   seed: counter(1),
 };
 type State = StateOf<typeof FIELDS>;
 
-/** The shuffled values once `settled` proposals have been decided, the last of them perhaps in part. */
+/** The permuted values once `settled` proposals have been decided, the last of them perhaps in part. */
 function valuesAfter(observed: Float64Array, proposals: Proposal[], settled: number): Float64Array {
   const values = observed.slice();
   proposals.slice(0, Math.ceil(settled)).forEach(({ first, second, swapped }, at) => {
@@ -58,9 +58,9 @@ function chart(data: Simulation, { curve, sigma }: Demonstration, values: Float6
   };
 }
 
-function prospect(odds: number): string {
-  if (odds > 2) return "Swapped, they would lie nearer the curve";
-  if (odds < 0.5) return "Swapped, they would lie further from the curve";
+function swapEffect(odds: number): string {
+  if (odds > 2) return "After a swap they would be nearer the curve";
+  if (odds < 0.5) return "After a swap they would be further from the curve";
   return "They fit the curve about as well either way";
 }
 
@@ -78,7 +78,7 @@ function swapOdds({ logDensities, odds, chance }: Proposal): TemplateResult {
     [
       html`<span class="terms">${terms}</span>`,
       tex`\text{odds} = ${amount(odds)}`,
-      tex`P(\text{swap}) = {${amount(odds)} / (1 + ${amount(odds)})} = \mathbf{${chanceInWords(chance)}}`,
+      tex`P(\text{swap}) = {${amount(odds)} / (1 + ${amount(odds)})} = \mathbf{${probabilityText(chance)}}`,
     ],
     html`${tex`i`} and ${tex`j`} are the pair, ${tex`s`} is age, and ${tex`y`} is skill.`,
   );
@@ -86,29 +86,30 @@ function swapOdds({ logDensities, odds, chance }: Proposal): TemplateResult {
 
 class Swaps extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles, css`.terms { flex-basis: 100%; }`];
+  override readonly fields = FIELDS;
   protected override readonly presets = { "No link": { link: 0 }, "Strong link": { link: 4 } };
-  readonly #world = this.job<[Simulation, Demonstration]>();
-  readonly #settled = new Glide(this);
-
-  constructor() {
-    super(FIELDS);
-  }
+  readonly #simulation = this.job<[Simulation, Demonstration]>();
+  readonly #swapProgress = new Tween(this);
 
   protected override compute({ link, shape, rows, seed }: State): void {
-    this.#world.follow([link, shape, rows, seed], async () => {
+    this.#simulation.follow([link, shape, rows, seed], async () => {
       const data = await simulate({ rows, outcomeToGroup: link, link: shape, seed });
       return [data, page.demonstrateSwaps(data.outcome, data.group, PROPOSALS, seed)];
     });
   }
 
   protected override view(state: State): View {
-    const newData = html`<button @click=${() => this.set({ seed: state.seed + 1, step: 0 })}>New people</button>`;
-    const isSettled = state.step % 2 === 1;
+    const isDecided = state.step % 2 === 1;
     const next = (): void => this.set({ step: (state.step + 1) % (2 * PROPOSALS) });
-    const toss = html`<button class="primary" @click=${next}>${isSettled ? "Pick the next pair" : "Toss the coin"}</button>`;
-    const panel = [state.stage === "swaps" ? toss : "", this.sliders("link", "rows"), this.choices("shape"), newData];
-    if (!this.#world.value) return waiting({ panel });
-    const [data, demonstration] = this.#world.value;
+    const nextButton = html`<button class="primary" @click=${next}>${isDecided ? "Next pair" : "Decide at random"}</button>`;
+    const panel = [
+      state.stage === "swaps" ? nextButton : "",
+      this.sliders("link", "rows"),
+      this.choices("shape"),
+      this.seedButton("New sample", { step: 0 }),
+    ];
+    if (!this.#simulation.value) return waiting({ panel });
+    const [data, demonstration] = this.#simulation.value;
     if (state.stage === "model") {
       const caption = html`The curve is a spline with ${fixed(demonstration.edof, 1)} effective degrees of freedom,
         and ages vary around it with σ = ${fixed(demonstration.sigma)}.
@@ -123,24 +124,24 @@ class Swaps extends Figure<typeof FIELDS> {
     const at = Math.floor(state.step / 2);
     const proposal = demonstration.proposals[at] as Proposal;
     const { first, second, odds, chance, swapped } = proposal;
-    const settled = Math.min(at + 1, Math.max(at, this.#settled.toward(Math.ceil(state.step / 2), 1200)));
+    const settled = Math.min(at + 1, Math.max(at, this.#swapProgress.toward(Math.ceil(state.step / 2), 1200)));
     const before = valuesAfter(data.group, demonstration.proposals, at);
     const values = valuesAfter(data.group, demonstration.proposals, settled);
     const of = (column: Float64Array, ...rows: number[]): number[] => rows.map((row) => column[row] ?? 0);
     const skills = of(data.outcome, first, second);
     const ages = of(before, first, second);
-    const traded = of(before, second, first);
+    const swappedAges = of(before, second, first);
     const pair = [
-      segments(skills, ages, skills, traded, { colour: "alert", open: true }),
-      dots(skills, traded, { colour: "alert", size: 9, open: true, text: "If they swap ages" }),
+      segments(skills, ages, skills, swappedAges, { colour: "alert", open: true }),
+      dots(skills, swappedAges, { colour: "alert", size: 9, open: true, text: "If they swap ages" }),
       dots(skills, of(values, first, second), { colour: "alert", size: 9, text: "The pair" }),
     ];
-    const outcome = swapped ? "It said swap." : "It said stay.";
+    const outcome = swapped ? "The pair was swapped." : "The pair was not swapped.";
     return {
       stage: [plot(chart(data, demonstration, values, pair)), swapOdds(proposal)],
       panel,
-      caption: html`Pair ${at + 1}. ${prospect(odds)}, so the coin says “swap” ${chanceInWords(chance)} of the time.
-        <b>${isSettled ? outcome : ""}</b>`,
+      caption: html`Pair ${at + 1}. ${swapEffect(odds)}, so the probability of a swap is ${probabilityText(chance)}.
+        <b>${isDecided ? outcome : ""}</b>`,
     };
   }
 }

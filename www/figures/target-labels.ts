@@ -1,14 +1,17 @@
 // The recorded labels as a noisy copy of hidden ones, whose rate is the same in both groups.
+
 import { html } from "lit";
-import type { GroupCells, Mitigation } from "../generated/types.js";
+import type { GroupCells, TrainingOptions } from "../generated/types.js";
 import { arrow, type Chart, groupStyle, label, level } from "../views/chart.js";
 import { count, fixed, percent } from "../views/format.js";
-import { accuracyChange, besideRates, followAdult, gapChange, inOrder, shownName } from "./models/remedy.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { accuracyChange, displayName, gapChange, inDisplayOrder, withRatesChart } from "./shared/mitigation-results.js";
 
-const FIELDS = { target: range("Target rate, π", 0.21, [0.05, 0.45, 0.01], (rate) => percent(rate, 0)) };
+const FIELDS = { target: range("Target rate, π", 0.21, [0.05, 0.45, 0.01], wholePercent) };
 type State = StateOf<typeof FIELDS>;
 
 const rate = ([no, yes]: [number, number]): number => yes / (no + yes);
@@ -21,15 +24,15 @@ function flipChart(cells: GroupCells[], summary: string): Chart {
     const bar = { kind: "bars" as const, x: [at - 0.25], x2: [at + 0.15], y: [0], y2: [recorded] };
     const text = `${count(Math.abs(flips))} ${flips > 0 ? "no → yes" : "yes → no"}`;
     return [
-      { ...bar, colour: groupStyle(at).colour, series: `${shownName(name)}, as recorded` },
+      { ...bar, colour: groupStyle(at).colour, series: `${displayName(name)}, as recorded` },
       arrow([at + 0.22, recorded], [at + 0.22, target], { colour: "ink", size: 2.5 }),
       label(text, at, Math.max(recorded, target) + 0.005, { colour: "ink", side: [0, 1] }),
     ];
   });
   return {
-    title: "Adult: recorded and hidden labels",
+    title: "Adult: recorded and target labels",
     summary,
-    x: { categories: cells.map(({ name }) => shownName(name)) },
+    x: { categories: cells.map(({ name }) => displayName(name)) },
     y: { label: "Earn over $50K", min: 0, max: 0.5, percent: true },
     marks: [...marks, level(rate(cells[0]?.after ?? [1, 0]), { colour: "accent", open: true, text: "Target rate" })],
   };
@@ -40,34 +43,28 @@ function likelihood({ name, before, after }: GroupCells): unknown {
   const kept = Math.min(before[1], after[1]);
   const ifYes = fixed(kept / after[1]);
   const ifNo = fixed((before[1] - kept) / after[0]);
-  return html`<span>${shownName(name)}: ${tex`${ifYes}\,r + ${ifNo}\,(1 - r)`}</span>`;
+  return html`<span>${displayName(name)}: ${tex`${ifYes}\,r + ${ifNo}\,(1 - r)`}</span>`;
 }
 
-class TargetLabels extends Figure<typeof FIELDS> {
+class TargetLabels extends AdultMitigationFigure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
+  override readonly fields = FIELDS;
   protected override readonly presets = { "Level up": { target: 0.31 }, "Level down": { target: 0.11 } };
-  readonly #plain = this.job<Mitigation>();
-  readonly #fit = this.job<Mitigation>();
 
-  constructor() {
-    super(FIELDS);
-  }
-
-  protected override compute({ target }: State): void {
-    followAdult(this.#plain, { method: "plain" });
-    followAdult(this.#fit, { method: "target-labels", parameters: [["target", target]] });
+  protected override trainingOptions({ target }: State): TrainingOptions {
+    return { method: "target-labels", parameters: [["target", target]] };
   }
 
   protected override view(): View {
-    const plain = this.#plain.value;
-    const fit = this.#fit.value;
+    const plain = this.baseline.value;
+    const fit = this.mitigated.value;
     const panel = [
       this.sliders("target"),
       html`<p>The arrows show the fewest labels that must be wrong for both groups to have this rate. The model is not told which labels they are.</p>`,
-      this.progress(this.#fit, "Training"),
+      this.progress(this.mitigated, "Training"),
     ];
     if (!plain || !fit) return waiting({ panel });
-    const cells = inOrder(fit.mechanism.cells);
+    const cells = inDisplayOrder(fit.mechanism.cells);
     const [women, men] = cells.map(({ before }) => percent(rate(before), 0));
     const sentence = `The recorded rate is ${women} for women and ${men} for men, and the target rate is ${percent(rate(cells[0]?.after ?? [1, 0]), 0)} of each group.`;
     return {
@@ -76,7 +73,7 @@ class TargetLabels extends Figure<typeof FIELDS> {
           cells.map(likelihood),
           html`Each is ${tex`P(Y = 1 \mid x, s)`}, where ${tex`r`} is the model’s probability for the target label.`,
         ),
-        besideRates(flipChart(cells, sentence), fit),
+        withRatesChart(flipChart(cells, sentence), fit),
       ],
       panel,
       caption: html`<b>${sentence}</b> The selection gap ${gapChange(plain, fit, "parity")},

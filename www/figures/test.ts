@@ -9,10 +9,9 @@ import { count } from "../views/format.js";
 import { resultChart } from "../views/test-charts.js";
 import { planTests, possibleTests, type Test } from "../views/test-plan.js";
 import { answer, HYPOTHESES, question } from "../views/test-words.js";
-import { cautions } from "./models/cautions.js";
 import { choice, counter, given, range, type StateOf } from "./parts/fields.js";
 import { define, type View, waiting } from "./parts/figure.js";
-import { NEEDS_ROLES, TABLE_FIELDS, TableFigure } from "./parts/table-figure.js";
+import { NEEDS_ROLES, TABLE_FIELDS, TableFigure, warningList } from "./shared/table-figure.js";
 
 const { independence, opportunity, separation, sufficiency } = HYPOTHESES;
 
@@ -20,7 +19,7 @@ const FIELDS = {
   ...TABLE_FIELDS,
   hypothesis: choice("Hypothesis", "separation", { independence, opportunity, separation, sufficiency }),
   given: given(),
-  shuffles: range("Shuffles", 1000, [100, 10_000, 100], count),
+  shuffles: range("Permutations", 1000, [100, 10_000, 100], count),
   seed: counter(1),
 };
 type State = StateOf<typeof FIELDS>;
@@ -30,11 +29,8 @@ const allowed = ({ roles, preview }: Cast, wanted: Test): Test =>
   possibleTests(roles, preview).includes(wanted) ? wanted : (possibleTests(roles, preview)[0] as Test);
 
 class TestFigure extends TableFigure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   readonly #test = this.job<PermutationTestResult>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override computeWith(cast: Cast, { hypothesis, given, shuffles, seed }: State, inputs: unknown): void {
     this.#test.follow([inputs, hypothesis, given, shuffles, seed], async (signal, report) => {
@@ -63,16 +59,16 @@ class TestFigure extends TableFigure<typeof FIELDS> {
     return options.length > 1 ? field("Hypothesis", menu) : "";
   }
 
-  protected override view({ hypothesis, given, seed }: State): View {
+  protected override view({ hypothesis, given }: State): View {
     const { cast } = this;
     const result = cast && this.#test.value;
     const panel = [
       cast && !given ? this.#hypotheses(cast, hypothesis) : "",
       this.thresholdSlider(),
       this.sliders("shuffles"),
-      html`<button @click=${() => this.set({ seed: seed + 1 })}>Shuffle afresh</button>`,
-      this.progress(this.#test, "Shuffling"),
-      cautions(result?.warnings ?? []),
+      this.seedButton("New permutations"),
+      this.progress(this.#test, "Permuting"),
+      warningList(result?.warnings ?? []),
     ];
     if (!result) return waiting({ panel });
     return { stage: plot(resultChart(result)), panel, caption: html`${question(result)} <b>${answer(result)}</b>` };

@@ -1,15 +1,17 @@
-// Accuracy against the gap, and the coin that closes every gap and is of no use.
+// Accuracy against the gap, for moved thresholds and for random decisions.
+
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, label, line } from "../views/chart.js";
 import { fixed, percent, points } from "../views/format.js";
-import { BLUE, baseRate, GREEN, strength, wholePercent } from "./models/colours.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { formula, formulaStyles, tex } from "./parts/formula.js";
+import { BLUE, baseRate, GREEN, strength } from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const FIELDS = {
-  coin: range("Decisions made by a coin", 0.5, [0, 1, 0.01], wholePercent),
+  coin: range("Random decisions", 0.5, [0, 1, 0.01], wholePercent),
   cue: strength("Quality of the test", 1.5, 0.2),
   blue: baseRate(BLUE, 0.2),
   green: baseRate(GREEN, 0.8),
@@ -17,11 +19,8 @@ const FIELDS = {
 
 class TradeOff extends Figure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
-  protected override readonly presets = { "All coin": { coin: 1 }, "Equal rates": { blue: 0.5, green: 0.5 } };
-
-  constructor() {
-    super(FIELDS);
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "All random": { coin: 1 }, "Equal rates": { blue: 0.5, green: 0.5 } };
 
   protected override view({ coin, cue, blue, green }: StateOf<typeof FIELDS>): View {
     const run = (share: number) =>
@@ -31,12 +30,12 @@ class TradeOff extends Figure<typeof FIELDS> {
     const random = run(1);
     const gap = mixed.criteria.parity ?? 0;
     const fullGap = model.criteria.parity ?? 0;
-    const price =
+    const cost =
       blue === green
         ? `With equal base rates parity costs nothing: the most accurate rule has it, at ${percent(model.accuracy)}.`
         : `Moving the thresholds gives parity with accuracy ${percent(model.frontier.accuracy[0])}. ` +
           `No rule with parity can exceed ${percent(model.ceiling.accuracy[0])}.`;
-    const caption = `With ${wholePercent(coin)} of decisions made by a coin, the gap is ${points(gap)} points and accuracy ${percent(mixed.accuracy)}. ${price}`;
+    const caption = `With ${wholePercent(coin)} of decisions made at random, the gap is ${points(gap)} points and accuracy ${percent(mixed.accuracy)}. ${cost}`;
     const chart: Chart = {
       title: "Accuracy against the gap in hiring rates (synthetic)",
       summary: caption,
@@ -45,9 +44,13 @@ class TradeOff extends Figure<typeof FIELDS> {
       marks: [
         line(model.ceiling.gap, model.ceiling.accuracy, { colour: "muted", open: true, text: "Knowing every label" }),
         line(model.frontier.gap, model.frontier.accuracy, { colour: "good", size: 3, text: "Moving the thresholds" }),
-        line([0, fullGap], [random.accuracy, model.accuracy], { colour: "alert", size: 3, text: "Mixing in a coin" }),
+        line([0, fullGap], [random.accuracy, model.accuracy], {
+          colour: "alert",
+          size: 3,
+          text: "Adding random decisions",
+        }),
         dots([0, fullGap], [random.accuracy, model.accuracy], { colour: "ink", size: 5 }),
-        label("A coin", 0, random.accuracy, { colour: "ink", side: [1, -1] }),
+        label("Random classifier", 0, random.accuracy, { colour: "ink", side: [1, -1] }),
         label("The most accurate rule", fullGap, model.accuracy, {
           colour: "ink",
           side: fullGap > 0.75 ? [-1, 1] : [1, -1],

@@ -2,13 +2,13 @@
 import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { count, fixed } from "../views/format.js";
-import { type AdultFrame, AdultNetwork, resultOf } from "./models/adult-network.js";
-import { personStyles } from "./models/network-charts.js";
-import { constraintField } from "./models/remedy.js";
-import { rewritingFields, rewrittenRows, spouses, viewControl } from "./models/rewritten-rows.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, type View } from "./parts/figure.js";
-import { trainingFields } from "./parts/training-figure.js";
+import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
+import { constraintField } from "./shared/mitigation-results.js";
+import { personStyles } from "./shared/representation-charts.js";
+import { trainingFields } from "./shared/training-figure.js";
+import { rewritingFields, rewrittenRows, spouseLabelsSentence, viewControl } from "./shared/transformed-row-views.js";
 
 const FIELDS = {
   ...trainingFields(),
@@ -19,13 +19,10 @@ const FIELDS = {
 };
 type State = StateOf<typeof FIELDS>;
 
-class Translation extends AdultNetwork<typeof FIELDS> {
-  static override styles = [AdultNetwork.styles, personStyles];
-  protected override readonly presets = { Gently: { lambda: 100 }, "With the residual": { rho: 1 } };
-
-  constructor() {
-    super(FIELDS);
-  }
+class Translation extends AdultNetworkFigure<typeof FIELDS> {
+  static override styles = [AdultNetworkFigure.styles, personStyles];
+  override readonly fields = FIELDS;
+  protected override readonly presets = { "Weak penalty": { lambda: 100 }, "Reward the residual": { rho: 1 } };
 
   protected override setup({ constraint, lambda, rho }: State): TrainingOptions {
     return { method: "data-domain", constraint, parameters: Object.entries({ lambda2: lambda, rho }) };
@@ -45,7 +42,7 @@ class Translation extends AdultNetwork<typeof FIELDS> {
   protected override draw(state: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
     return {
       stage: rewrittenRows(state, frame.picture, ["Translated"], "translated rows"),
-      caption: html`${resultOf(frame, "the new rows", state.constraint)} ${spouses(frame)}`,
+      caption: html`${resultOf(frame, "the new rows", state.constraint)} ${spouseLabelsSentence(frame)}`,
     };
   }
 }

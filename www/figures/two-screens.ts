@@ -1,16 +1,18 @@
-// Two screens that each pass half of each group, and together do not.
+// Two stages of selection that each meet statistical parity, and together do not.
+
 import { css, html, svg, type TemplateResult } from "lit";
 import type { Screens } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { groupName } from "../ui/tables.js";
 import { percent } from "../views/format.js";
-import { BLUE, type ColourGroup, GREEN, wholePercent } from "./models/colours.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
-import { peopleKey, peopleStyles, person } from "./parts/people.js";
+import { BLUE, type ColourGroup, GREEN } from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
+import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
 
 const agreement = ({ name, style }: ColourGroup, initial: number) =>
-  range(`They agree on ${name}`, initial, [0, 1, 0.05], wholePercent, style.colour);
+  range(`Agreement for ${name}`, initial, [0, 1, 0.05], wholePercent, style.colour);
 
 const FIELDS = { blue: agreement(BLUE, 1), green: agreement(GREEN, 0.5) };
 
@@ -23,17 +25,17 @@ const TOP = 12;
 const CELL_WIDTH = PER_ROW * WIDTH + 8;
 const CELL_HEIGHT = (PEOPLE / 2 / PER_ROW) * HEIGHT + 7;
 
-function crowd({ name, style }: ColourGroup, { first, second, both }: Screens): TemplateResult {
-  // The first screen passes the first half. In each half, the second screen passes those at the front.
+function peopleIcons({ name, style }: ColourGroup, { first, second, both }: Screens): TemplateResult {
+  // The first stage passes the first half. In each half, the second stage passes those at the front.
   const passed = [both, second - both].map((share) => Math.round(share * PEOPLE));
   const people = Array.from({ length: PEOPLE }, (_, at) => {
     const row = Math.floor(at / (PEOPLE / 2));
     const rank = at % (PEOPLE / 2);
     const column = Number(rank >= (passed[row] ?? 0));
-    const seat = column === 0 ? rank : PEOPLE / 2 - 1 - rank;
+    const slot = column === 0 ? rank : PEOPLE / 2 - 1 - rank;
     return person({
-      x: LEFT + column * CELL_WIDTH + 4.5 + (seat % PER_ROW) * WIDTH,
-      y: TOP + row * CELL_HEIGHT + 3.5 + Math.floor(seat / PER_ROW) * HEIGHT,
+      x: LEFT + column * CELL_WIDTH + 4.5 + (slot % PER_ROW) * WIDTH,
+      y: TOP + row * CELL_HEIGHT + 3.5 + Math.floor(slot / PER_ROW) * HEIGHT,
       style,
       solid: row + column === 0,
     });
@@ -68,25 +70,25 @@ class TwoScreens extends Figure<typeof FIELDS> {
       rect.hired { fill: var(--wash); stroke: var(--accent); }
     `,
   ];
-  protected override readonly presets = { "The same": { blue: 0.5, green: 0.5 }, "The worst": { blue: 1, green: 0 } };
-
-  constructor() {
-    super(FIELDS);
-  }
+  override readonly fields = FIELDS;
+  protected override readonly presets = {
+    "Equal agreement": { blue: 0.5, green: 0.5 },
+    "Worst case": { blue: 1, green: 0 },
+  };
 
   protected override view(state: StateOf<typeof FIELDS>): View {
     const blue = page.twoScreens(state.blue);
     const green = page.twoScreens(state.green);
     return {
-      bar: peopleKey("hired", "turned away", ""),
-      stage: html`<div class="beside">${crowd(BLUE, blue)}${crowd(GREEN, green)}</div>`,
+      bar: peopleLegend("hired", "rejected", ""),
+      stage: html`<div class="beside">${peopleIcons(BLUE, blue)}${peopleIcons(GREEN, green)}</div>`,
       panel: [
         this.sliders("blue", "green"),
         html`<p>How often the test and the interview give the same answer. At 50% they are independent. The applicants are invented.</p>`,
       ],
-      caption: html`<b>Each screen passes half of each group,
+      caption: html`<b>Each stage passes half of each group,
         and together they hire ${percent(blue.both)} of Blue and ${percent(green.both)} of Green.</b>
-        ${blue.both === green.both ? "Here the whole has no gap either." : "An audit of either stage alone would find no gap."}`,
+        ${blue.both === green.both ? "Here the whole pipeline has no gap either." : "An audit of either stage alone would find no gap."}`,
     };
   }
 }

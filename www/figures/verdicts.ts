@@ -1,4 +1,4 @@
-// The whole course on real data: a criterion, its gap, and the permutation test of its hypothesis.
+// The course's method on real data: a criterion, its gap, and the permutation test of its hypothesis.
 import { html } from "lit";
 import { audit, permutationTest, readTable } from "../api/index.js";
 import type { Audit, ColumnOptions, PermutationTestResult } from "../api/types.js";
@@ -9,9 +9,9 @@ import { rateSentence } from "../views/findings.js";
 import { CRITERIA, type Criterion, type RateName } from "../views/terms.js";
 import { resultChart } from "../views/test-charts.js";
 import { answer, HYPOTHESES } from "../views/test-words.js";
-import { COMPAS_COLUMNS, compasTable } from "./models/compas.js";
 import { choice, counter, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { COMPAS_COLUMNS, compasTable } from "./shared/compas-data.js";
 
 const FIELDS = {
   criterion: choice("Criterion", "opportunity", {
@@ -43,15 +43,12 @@ function widestRate({ groups }: Audit, criterion: Criterion): RateName {
 }
 
 class Verdicts extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = {
     "A small gap": { data: "compas-sex", criterion: "odds" },
-    "Large data": { data: "adult" },
+    "A large data set": { data: "adult" },
   } as const;
   readonly #results = this.job<[Audit, PermutationTestResult]>();
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override compute(state: State): void {
     this.#results.follow(state, async (signal) => {
@@ -67,13 +64,12 @@ class Verdicts extends Figure<typeof FIELDS> {
     });
   }
 
-  protected override view({ criterion, seed }: State): View {
+  protected override view({ criterion }: State): View {
     const bar = this.choices("criterion");
-    const again = html`<button @click=${() => this.set({ seed: seed + 1 })}>Shuffle again</button>`;
     const [report, test] = this.#results.value ?? [];
     const panel = [
       this.menu("data"),
-      again,
+      this.seedButton("New permutations"),
       html`<p>${report && rateSentence(report, widestRate(report, criterion))}</p>`,
     ];
     if (!report || !test) return waiting({ bar, panel });

@@ -1,23 +1,22 @@
-// Labels that are wrong for one group: a fault that no resampling cures.
+// Labels that are wrong for one group: label bias, which resampling does not correct.
+
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, level, line, segments } from "../views/chart.js";
-import { BLUE, COLOURS, cueAxis, GREEN, strength, wholePercent } from "./models/colours.js";
 import { range, type StateOf } from "./parts/fields.js";
 import { define, Figure, type View } from "./parts/figure.js";
+import { BLUE, COLOURS, GREEN, scoreAxis, strength } from "./shared/blue-green-groups.js";
+import { wholePercent } from "./shared/caption-phrases.js";
 
 const FIELDS = {
-  missed: range("Blue successes missed", 0.36, [0, 0.6, 0.02], wholePercent, BLUE.style.colour),
+  missed: range("Blue successes mislabelled", 0.36, [0, 0.6, 0.02], wholePercent, BLUE.style.colour),
   blueShare: range("Blue in the sample", 0.2, [0.05, 0.95, 0.05], wholePercent, BLUE.style.colour),
   cue: strength("Quality of the test", 1.2, 0.3),
 };
 
 class WrongLabels extends Figure<typeof FIELDS> {
+  override readonly fields = FIELDS;
   protected override readonly presets = { Resample: { blueShare: 0.5 }, "Correct the labels": { missed: 0 } };
-
-  constructor() {
-    super(FIELDS);
-  }
 
   protected override view({ missed, cue, blueShare }: StateOf<typeof FIELDS>): View {
     const model = page.wrongLabels(missed, cue, blueShare);
@@ -37,10 +36,10 @@ class WrongLabels extends Figure<typeof FIELDS> {
     const chart: Chart = {
       title: "What the model learns from the records (synthetic)",
       summary: caption,
-      x: cueAxis("Test score", model),
+      x: scoreAxis("Test score", model),
       y: { label: "Chance of success", percent: true, min: 0, max: 1 },
       marks: [
-        line(model.at, model.truth, { colour: GREEN.style.colour, size: 3.5, text: "Green, and Blue in truth" }),
+        line(model.at, model.truth, { colour: GREEN.style.colour, size: 3.5, text: "Green, and Blue’s true curve" }),
         line(model.at, model.recorded, { colour: BLUE.style.colour, size: 3.5, text: "Blue as recorded" }),
         level(0.5, { colour: "muted", size: 1.5, open: true, text: "Hired above this" }),
         ...cutOffs,

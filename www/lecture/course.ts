@@ -1,4 +1,4 @@
-// The course on show: the built-in lecture, unless the page holds a lecturer's own.
+// The current course: the built-in lecture, unless the page holds a lecturer's own.
 import loaders from "virtual:chapters";
 import outlines from "virtual:outline";
 import type { ChapterOutline } from "../course/outline.js";
@@ -6,7 +6,7 @@ import { parse } from "./parse.js";
 import { PRESETS, SHORT_FORMS } from "./routes.js";
 
 export interface Chapter extends ChapterOutline {
-  /** Its sections, made anew at each call. */
+  /** Its sections, created at each call. */
   load(): Promise<DocumentFragment>;
   /** What is not on its slides: a `dl.glossary` for each `data-slide` with terms, and `ul.references`. */
   loadBackMatter(): Promise<DocumentFragment>;

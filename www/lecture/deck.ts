@@ -18,9 +18,9 @@ const MOVES = [
 ];
 
 /** reveal.js would fill the screen with the deck alone, which a new route or a visit to the lab takes away. */
-function fillScreen(): void {
-  if (isSpeaker) notify("A browser fills the screen only at a key in that window. Press F on the projector.");
-  else document.documentElement.requestFullscreen?.().catch(() => notify("The browser would not fill the screen."));
+function enterFullScreen(): void {
+  if (isSpeaker) notify("For full screen, press F in the projector’s window.");
+  else document.documentElement.requestFullscreen?.().catch(() => notify("The browser did not allow full screen."));
 }
 
 export async function presentDeck({ container, slides, first, onMove }: Stage): Promise<Presenter> {
@@ -47,11 +47,11 @@ export async function presentDeck({ container, slides, first, onMove }: Stage): 
   await deck.initialize();
   element.removeAttribute("aria-busy");
   deck.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker view" }, openSpeaker);
-  deck.addKeyBinding(70, fillScreen);
+  deck.addKeyBinding(70, enterFullScreen);
 
   let place = first;
   let current: HTMLElement | undefined;
-  /** The deck is being told where to be, so its events are no news. */
+  /** True while the deck is moved by code, so that its events are ignored. */
   let isFollowing = false;
   const follow = (): void => {
     const indexh = slides.sections.findIndex(({ id }) => id === place.slide);

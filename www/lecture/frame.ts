@@ -1,7 +1,7 @@
 // One slide outside a deck, scaled to its box: for the speaker, and for whoever writes a course.
 import { render } from "lit";
-import { contents } from "./contents.js";
 import type { Chapter, Course } from "./course.js";
+import { contents } from "./table-of-contents.js";
 import "./slide.css";
 import "./questions.css";
 import "./diagram.css";
@@ -20,7 +20,7 @@ export function slideFrame(): HTMLElement {
   return frame;
 }
 
-/** The table of contents, only to be looked at. */
+/** The table of contents, read-only. */
 export function showContents(section: HTMLElement, course: Course, route: Chapter[]): void {
   const list = section.querySelector<HTMLElement>(".contents");
   if (!list) return;

@@ -3,10 +3,10 @@
 const PAGE_KEYS = ["PageUp", "PageDown"];
 const ARROWS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
 const CONTROLS = "input, textarea, select, button, summary, a, .scroller";
-const PRESSED = "button, summary, a, [type=checkbox]";
-const TYPED = "[type=number], [type=text]";
-/** A box for words needs every key but the clicker's pair. */
-const WRITTEN = ".reply :is(input, textarea)";
+const PRESSABLE = "button, summary, a, [type=checkbox]";
+const TEXT_INPUTS = "[type=number], [type=text]";
+/** A box for a written answer needs every key but Page Up and Page Down. */
+const ANSWER_BOXES = ".reply :is(input, textarea)";
 /** What clickers send: to turn a slide, and for a black screen. */
 const CLICKER_KEYS = [...PAGE_KEYS, ...ARROWS, " ", "b"];
 
@@ -24,18 +24,18 @@ function focused(within: Document | ShadowRoot = document): HTMLElement | null {
 /** While a dialog is open, the keys and the focus are its own. */
 const openDialog = (): HTMLDialogElement | null => document.querySelector("dialog:modal");
 
-/** A control that was reached by keyboard keeps the keys that work it; all others turn slides. */
+/** A control that was reached by keyboard keeps the keys that operate it; all others turn slides. */
 export function isForDeck(event: KeyboardEvent): boolean {
   if (openDialog()) return false;
   const control = controlIn(event);
   if (!control || taken.has(event)) return true;
-  return control.matches(PRESSED) && event.key !== " " && event.key !== "Enter";
+  return control.matches(PRESSABLE) && event.key !== " " && event.key !== "Enter";
 }
 
 function isTakenFrom(control: HTMLElement, wasClicked: boolean, { key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey) return false;
   if (PAGE_KEYS.includes(key)) return true;
-  if (control.matches(WRITTEN)) return key === "Escape";
+  if (control.matches(ANSWER_BOXES)) return key === "Escape";
   if (wasClicked && control.matches("select")) return key !== "Enter" && key !== "Shift";
   if (wasClicked) return CLICKER_KEYS.includes(key);
   // reveal.js ignores every key while an input has the focus.
@@ -50,7 +50,7 @@ export function releaseFocus(container: HTMLElement, applies: (event: Event) => 
     if (control === clicked) return;
     // A figure's style draws such a menu in the page. It closes when it loses this.
     clicked?.removeAttribute("data-clicked");
-    clicked = control?.matches(`select, ${TYPED}, ${WRITTEN}`) ? control : undefined;
+    clicked = control?.matches(`select, ${TEXT_INPUTS}, ${ANSWER_BOXES}`) ? control : undefined;
     clicked?.setAttribute("data-clicked", "");
   };
   const release = (): void => {
@@ -60,7 +60,7 @@ export function releaseFocus(container: HTMLElement, applies: (event: Event) => 
     if (!clicked) control?.blur();
   };
   const onPointer = (event: MouseEvent): void => {
-    // A key makes a click too, but not one that is counted.
+    // A key press also fires a click, with a `detail` of 0.
     if (!applies(event) || (event.type === "click" && event.detail === 0)) return;
     // A label focuses its control only afterwards.
     setTimeout(release);

@@ -1,31 +1,31 @@
-// The lecture: shows the talk, and writes its route, slide, mode and figure in the link.
+// The lecture: shows the presentation state, and writes its route, slide, mode and figure in the link.
 import { html, nothing, render } from "lit";
 import { addressOf, writeLink } from "../link.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "../notice.js";
-import { contents } from "./contents.js";
 import { type Chapter, course } from "./course.js";
 import { presentDeck } from "./deck.js";
-import { BoundFigure } from "./figures.js";
+import { BoundFigure } from "./figure-binding.js";
+import { GlossaryDialog } from "./glossary-dialog.js";
 import { releaseFocus } from "./keys.js";
-import { LookUp } from "./look-up.js";
 import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./outline.js";
-import { presentPaper } from "./paper.js";
 import type { Presenter, Stage } from "./presenter.js";
+import { presentPrint } from "./print-view.js";
 import { type BoundQuestion, bindQuestion } from "./questions.js";
-import { presentReading } from "./reading.js";
+import { presentReading } from "./reading-view.js";
 import { Slides } from "./slides.js";
+import { contents } from "./table-of-contents.js";
 import { changeTalk, isSame, type Mode, onTalk, type Place, placeOf, type Talk, talk } from "./talk.js";
 import { isSpeaker, openSpeaker } from "./windows.js";
 import "./slide.css";
 import "./questions.css";
 import "./diagram.css";
 import "./deck.css";
-import "./reading.css";
+import "./reading-view.css";
 
 const PRESENTERS: Record<Mode, (stage: Stage) => Promise<Presenter>> = {
   slides: presentDeck,
   read: presentReading,
-  print: presentPaper,
+  print: presentPrint,
   handout: async (stage) => (await import("./handout/handout.js")).presentHandout(stage),
 };
 
@@ -40,9 +40,9 @@ const PRINT_HELP =
 
 const isMode = (text: string): text is Mode => Object.hasOwn(PRESENTERS, text);
 
-interface Showing {
+interface MountedView {
   mode: Mode;
-  /** A showing lasts while this stays the same. */
+  /** The view is rebuilt when this changes. */
   key: string;
   slides: Slides;
   presenter: Promise<Presenter>;
@@ -64,10 +64,10 @@ const routeText = (route: Chapter[]): string | null => (isSame(route, course.cha
 export class Lecture {
   readonly element = Object.assign(document.createElement("div"), { className: "lecture-view" });
   readonly #tools = document.getElementById("tools") as HTMLElement;
-  readonly #lookUp = new LookUp(course.front, course.chapters);
+  readonly #glossary = new GlossaryDialog(course.front, course.chapters);
   #isOpen = false;
   #screenMode: Mode = "slides";
-  #shown: Showing | undefined;
+  #shown: MountedView | undefined;
   /** The mode to which closing the handout returns. */
   #modeBeforeHandout: Mode | null = null;
 
@@ -77,14 +77,14 @@ export class Lecture {
     onTalk((changes, isOwn) => this.#isOpen && this.#follow(changes, isOwn));
     addEventListener("keydown", (event) => {
       if (!(event.ctrlKey || event.metaKey) || !this.#shown) return;
-      if (event.key === "k") this.#lookUp.open();
+      if (event.key === "k") this.#glossary.open();
       else if (event.key === "p" && !isSpeaker) this.#print();
       else return;
       event.preventDefault();
     });
   }
 
-  /** A link that says nothing of the route, the mode or the figure leaves them as they are, but for the handout. */
+  /** A link without a route, mode or figure state leaves them as they are, except that it closes the handout. */
   open(name: string, state: URLSearchParams): void {
     const linkedRoute = state.get("route");
     const route = linkedRoute === null ? routeOf(talk.route) : readRoute(linkedRoute);
@@ -94,7 +94,7 @@ export class Lecture {
     if (!route || !isModeKnown || (name !== "" && !exists)) notify(DAMAGED_LINK);
     const slide = exists ? name : "start";
     for (const choice of ["route", "mode"]) state.delete(choice);
-    this.#lookUp.close();
+    this.#glossary.close();
     this.#isOpen = false;
     changeTalk({
       slide,
@@ -110,7 +110,7 @@ export class Lecture {
     this.start();
   }
 
-  /** Shows the talk as it stands, and follows it from now on. */
+  /** Shows the current state, and follows it from now on. */
   start(): void {
     this.#isOpen = true;
     this.#follow({}, true);
@@ -118,7 +118,7 @@ export class Lecture {
 
   close(): void {
     this.#isOpen = false;
-    this.#lookUp.close();
+    this.#glossary.close();
     this.#clear();
     render(nothing, this.#tools);
     changeTalk({ isBlack: false, isOverview: false });
@@ -137,7 +137,7 @@ export class Lecture {
 
   #follow(changes: Partial<Talk>, isOwn: boolean): void {
     // The audience must see what the speaker has turned to.
-    if (!isOwn && !isSpeaker && ("slide" in changes || "isBlack" in changes)) this.#lookUp.close();
+    if (!isOwn && !isSpeaker && ("slide" in changes || "isBlack" in changes)) this.#glossary.close();
     if (talk.mode !== "handout") this.#modeBeforeHandout = talk.mode;
     const mode = isSpeaker ? "slides" : this.#projectedMode;
     const key = JSON.stringify([mode, talk.route, talk.detour]);
@@ -155,7 +155,7 @@ export class Lecture {
     this.#renderTools();
   }
 
-  #build(mode: Mode, key: string): Showing {
+  #build(mode: Mode, key: string): MountedView {
     const focusedName = this.element.querySelector(":focus-visible")?.ariaLabel;
     this.#clear();
     const figures = new Map<string, BoundFigure>();
@@ -177,7 +177,7 @@ export class Lecture {
           figures.set(id, new BoundFigure(id, figure, () => onMove({ slide: id })));
       },
     });
-    // Each showing has a container of its own, so one that is slow to start cannot overwrite the next.
+    // Each view has its own container, so one that is slow to start cannot overwrite the next.
     const container = Object.assign(document.createElement("div"), { className: `lecture ${mode}-mode` });
     if (mode === "print" || mode === "handout") container.ariaBusy = "true";
     this.element.append(container);
@@ -198,7 +198,7 @@ export class Lecture {
     return this.#shown;
   }
 
-  #moved(shown: Showing, move: Partial<Place>): void {
+  #moved(shown: MountedView, move: Partial<Place>): void {
     const place = placeOf({ ...talk, ...move });
     shown.place = place;
     // A page that is being scrolled keeps its detour, so that nothing jumps.
@@ -224,7 +224,7 @@ export class Lecture {
 
   #print(): void {
     const before = talk.mode;
-    this.#lookUp.close();
+    this.#glossary.close();
     changeTalk({ mode: before === "handout" ? "handout" : "print", isBlack: false, isOverview: false });
     const paper = this.element.firstElementChild as HTMLElement;
     const openDialog = (): void => {
@@ -251,7 +251,7 @@ export class Lecture {
         ? tool("Close the handout", toMode(this.#modeBeforeHandout))
         : tool(isDeck ? "Read" : "Slides", toMode(isDeck ? "read" : "slides")),
       html`<button class="quiet" title="Glossary, formulas and search (Ctrl+K)" aria-haspopup="dialog"
-        aria-keyshortcuts="Control+K Meta+K" @click=${() => this.#lookUp.open()}>Glossary</button>`,
+        aria-keyshortcuts="Control+K Meta+K" @click=${() => this.#glossary.open()}>Glossary</button>`,
       isDeck && !isSpeaker ? tool("Notes", openSpeaker) : nothing,
       isSpeaker || isHandout ? nothing : [tool("Handout", toMode("handout")), tool("PDF", () => this.#print())],
     ];

@@ -2,12 +2,12 @@
 import type { ChapterOutline } from "../course/outline.js";
 import { type Chapter, course } from "./course.js";
 
-/** Where a chapter stands in a route, whole or short; -1 if it is not there. */
-export const placeIn = (route: Chapter[], { id }: Chapter): number => route.findIndex((other) => other.id === id);
+/** A chapter's index in a route, whole or short; -1 if it is not there. */
+export const indexInRoute = (route: Chapter[], { id }: Chapter): number => route.findIndex((other) => other.id === id);
 
 const nameOf = ({ id, isShort }: Chapter): string => (isShort ? `${id}_short` : id);
 
-/** Nothing if it names a chapter that does not exist, or one twice. */
+/** `undefined` if it names a chapter that does not exist, or one twice. */
 export function readRoute(text: string): Chapter[] | undefined {
   const names = text === "" ? [] : text.split(".");
   const route = names.flatMap((name) =>
@@ -21,7 +21,7 @@ export const writeRoute = (route: Chapter[]): string => route.map(nameOf).join("
 export const minutesOf = (route: ChapterOutline[]): number =>
   Math.round(route.flatMap(({ slides }) => slides).reduce((sum, { seconds }) => sum + seconds, 0) / 60);
 
-/** A talk's route, which was checked when it was read. */
+/** The presentation's route, which was checked when it was read. */
 export const routeOf = (text: string | null): Chapter[] =>
   text === null ? course.chapters : (readRoute(text) ?? course.chapters);
 
@@ -31,8 +31,10 @@ export const chapterOf = (slide: string, route = [course.front, ...course.chapte
 
 /** A chapter takes the place of its other form, or goes before the first of those that follow it in the full course. */
 export function withChapter(route: Chapter[], chapter: Chapter): Chapter[] {
-  if (placeIn(route, chapter) >= 0) return route.with(placeIn(route, chapter), chapter);
-  const place = route.findIndex((other) => placeIn(course.chapters, other) > placeIn(course.chapters, chapter));
+  if (indexInRoute(route, chapter) >= 0) return route.with(indexInRoute(route, chapter), chapter);
+  const place = route.findIndex(
+    (other) => indexInRoute(course.chapters, other) > indexInRoute(course.chapters, chapter),
+  );
   return route.toSpliced(place < 0 ? route.length : place, 0, chapter);
 }
 

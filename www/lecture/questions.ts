@@ -6,17 +6,17 @@ import { typedValue } from "../ui/controls.js";
 import { changeTalk, talk } from "./talk.js";
 
 export interface BoundQuestion {
-  /** Shows the reply that the talk holds. */
+  /** Shows the reply that is stored. */
   follow(): void;
 }
 
-/** Where a reply is kept. */
-export interface Replies {
+/** Where a reply is stored. */
+interface Replies {
   get(): string | undefined;
   set(reply: string): void;
 }
 
-const inTalk = (slide: string): Replies => ({
+const sharedReplies = (slide: string): Replies => ({
   get: () => talk.replies[slide],
   set: (reply) => changeTalk({ replies: { ...talk.replies, [slide]: reply } }),
 });
@@ -37,12 +37,12 @@ function bindOptions(list: Element, replies: Replies): BoundQuestion {
     button.addEventListener("click", () => replies.set(replies.get() === String(at) ? "" : String(at)));
     item.prepend(button);
     const reasons = [...(why?.cloneNode(true).childNodes ?? [])];
-    return { button, said: html`${verdict(item.hasAttribute("data-right"))} ${reasons}` };
+    return { button, feedback: html`${verdict(item.hasAttribute("data-right"))} ${reasons}` };
   });
   const follow = (): void => {
     const chosen = options.find((_, at) => replies.get() === String(at));
     for (const option of options) option.button.ariaPressed = String(option === chosen);
-    render(chosen?.said ?? nothing, status);
+    render(chosen?.feedback ?? nothing, status);
   };
   return { follow };
 }
@@ -69,7 +69,7 @@ function bindNumber(box: HTMLElement, key: NumberKey, replies: Replies): BoundQu
   return { follow };
 }
 
-function bindWords(box: HTMLElement, replies: Replies): BoundQuestion {
+function bindText(box: HTMLElement, replies: Replies): BoundQuestion {
   const follow = (): void => {
     const view = html`<textarea rows="3" aria-label="Your answer" placeholder="Your answer" .value=${live(replies.get() ?? "")}
       @input=${(event: Event) => replies.set(typedValue(event))}></textarea>`;
@@ -83,10 +83,10 @@ function bind(section: HTMLElement, replies: Replies): BoundQuestion | undefined
   if (list) return bindOptions(list, replies);
   const box = section.querySelector<HTMLElement>(".reply");
   if (!box) return undefined;
-  return box.dataset.key ? bindNumber(box, JSON.parse(box.dataset.key), replies) : bindWords(box, replies);
+  return box.dataset.key ? bindNumber(box, JSON.parse(box.dataset.key), replies) : bindText(box, replies);
 }
 
-export function bindQuestion(section: HTMLElement, replies = inTalk(section.id)): BoundQuestion | undefined {
+export function bindQuestion(section: HTMLElement, replies = sharedReplies(section.id)): BoundQuestion | undefined {
   const question = bind(section, replies);
   question?.follow();
   return question;

@@ -1,7 +1,7 @@
 // The built-in course's ready-made routes, and the slides that each chapter keeps in its short form.
 
 /** By chapter, the ends of the slides' ids. Links name a short form, so one may change its slides but must not go. */
-const KEPT = {
+const SHORT_SLIDES = {
   decisions: "aims question harms notation matrix rates threshold exercise",
   criteria:
     "aims question parity-equation parity opportunity-equation opportunity odds-equation odds " +
@@ -17,7 +17,7 @@ const KEPT = {
 };
 
 export const SHORT_FORMS = new Map(
-  Object.entries(KEPT).map(([chapter, ends]) => [chapter, ends.split(" ").map((end) => `${chapter}-${end}`)]),
+  Object.entries(SHORT_SLIDES).map(([chapter, ends]) => [chapter, ends.split(" ").map((end) => `${chapter}-${end}`)]),
 );
 
 /** Each fits its minutes with the cover and the contents. */

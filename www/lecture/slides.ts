@@ -1,7 +1,7 @@
-// The sections of a route. A chapter's text and a figure's code load when first needed, and only figures on show run.
+// The sections of a route. A chapter's text and a figure's code load when first needed, and only visible figures run.
 import type { Figure } from "../figures/parts/figure.js";
 import { type Chapter, course } from "./course.js";
-import { chapterOf, placeIn, withDetour } from "./outline.js";
+import { chapterOf, indexInRoute, withDetour } from "./outline.js";
 
 const FIGURES = new Map(
   Object.entries(import.meta.glob("../figures/*.ts")).map(([path, load]) => [
@@ -10,7 +10,7 @@ const FIGURES = new Map(
   ]),
 );
 
-/** What any element may have, and so is no setting of a figure. */
+/** Global HTML attributes, which are not settings of a figure. */
 const PLAIN_ATTRIBUTE = /^(id|class|style|aria-.*|data-.*)$/;
 
 export const figureIn = (section: Element): Figure | null => section.querySelector<Figure>([...FIGURES.keys()].join());
@@ -19,12 +19,12 @@ export const answersIn = (section: Element): HTMLDetailsElement[] => [
   ...section.querySelectorAll<HTMLDetailsElement>("details.fragment"),
 ];
 
-/** Opens so many of a section's answers, and closes the rest. */
+/** Opens a section's first `count` answers, and closes the rest. */
 export function openAnswers(section: Element, count: number): void {
   for (const [at, answer] of answersIn(section).entries()) answer.open = at < count;
 }
 
-export interface SlideHooks {
+interface SlideHooks {
   /** A section has its content. */
   onFill(section: HTMLElement): void;
   /** A section's figure is about to run. */
@@ -43,7 +43,7 @@ export class Slides {
     this.#hooks = hooks;
     for (const chapter of [front, ...withDetour(route, detour)]) {
       for (const { id, title } of chapter.slides) {
-        const number = chapterOf(id, route) ? placeIn(route, chapter) + 1 : 0;
+        const number = chapterOf(id, route) ? indexInRoute(route, chapter) + 1 : 0;
         const section = Object.assign(document.createElement("section"), { id });
         Object.assign(section.dataset, {
           chapter: chapter === front ? "" : `${number || "Not in your route"} · ${chapter.title}`,
@@ -117,7 +117,7 @@ export class Slides {
     this.#awake.delete(section);
     const figure = figureIn(section);
     figure?.setAttribute("dormant", "");
-    // One that was still waking is dormant already, and so has no update to come that would end this.
+    // A figure that was still loading is already dormant, so no update would remove this.
     figure?.removeAttribute("aria-busy");
   }
 }

@@ -3,10 +3,10 @@ import { html, nothing, render, type TemplateResult } from "lit";
 import { keep, kept } from "../storage.js";
 import { select } from "../ui/controls.js";
 import { Lecture } from "./lecture.js";
-import { Preview } from "./preview.js";
+import { SpeakerPreview } from "./speaker-preview.js";
 import "./speaker.css";
+import { Timer } from "./speaker-timer.js";
 import { onTalk, talk } from "./talk.js";
-import { Timer } from "./timer.js";
 
 const LAYOUTS = { default: "Default", wide: "Wide", tall: "Tall", "notes-only": "Notes only" };
 type Layout = keyof typeof LAYOUTS;
@@ -20,11 +20,11 @@ const VIEWS: Record<string, string> = {
   marking: "the gradebook",
 };
 
-/** Says so whenever the audience sees something other than the slide. */
-function elsewhere(): TemplateResult | typeof nothing {
+/** A notice for when the audience sees something other than the slide. */
+function projectorNotice(): TemplateResult | typeof nothing {
   if (talk.view === "") return html`Waiting for the projector’s window. If it is closed, close this one too.`;
   if (talk.view !== "lecture") {
-    return html`The projector shows ${VIEWS[talk.view]}: work it in that window.
+    return html`The projector shows ${VIEWS[talk.view]}. Use it in that window.
       <a class="button" href="#/${talk.slide}">Back to this slide</a>`;
   }
   if (talk.mode === "read") return html`The projector shows this slide in the reading view, with its notes.`;
@@ -36,7 +36,7 @@ export function speakerView(): HTMLElement {
   const element = Object.assign(document.createElement("div"), { className: "speaker" });
   const lecture = new Lecture();
   const timer = new Timer();
-  const preview = new Preview();
+  const preview = new SpeakerPreview();
   let layout = kept<Layout>("localStorage", "speaker-layout") ?? "default";
   const setLayout = (chosen: Layout): void => {
     layout = chosen;
@@ -44,7 +44,7 @@ export function speakerView(): HTMLElement {
     draw();
   };
   const draw = (): void => {
-    const message = elsewhere();
+    const message = projectorNotice();
     element.dataset.layout = layout;
     const view = html`
       <p class="note" role="status" ?hidden=${message === nothing}>${message}</p>

@@ -1,4 +1,4 @@
-// Where the lecture stands. Every view of it follows this one record, in the projector's window and the speaker's.
+// The state of the presentation. Every view follows this one record, in the projector's window and the speaker's.
 import { acrossReload } from "../storage.js";
 import { keptScheme, type Scheme } from "../theme/scheme.js";
 
@@ -14,13 +14,13 @@ export interface Place {
 }
 
 export interface Talk extends Place {
-  /** What the projector shows: `lecture`, `lab` and so on. Empty while its window is away. */
+  /** What the projector shows: `lecture`, `lab` and so on. Empty while its window is closed or reloading. */
   view: string;
   /** As in a link. Without one, it is the whole course. */
   route: string | null;
-  /** A chapter that is on show though it is not in the route. */
+  /** A chapter that is shown although it is not in the route. */
   detour: string | null;
-  /** As the user chose; otherwise it goes by the screen. */
+  /** The user's choice. If null, the screen's size decides. */
   mode: Mode | null;
   scheme: Scheme | null;
   /** By slide: its figure's state, as in a link. */
@@ -29,7 +29,7 @@ export interface Talk extends Place {
   tables: Record<string, (number | null)[]>;
   /** By slide: the reply to its question. An option is given by its place, from 0. */
   replies: Record<string, string>;
-  /** Whether the work of the figure on show was cancelled. */
+  /** Whether the work of the current figure was cancelled. */
   isCancelled: boolean;
 }
 
@@ -77,7 +77,7 @@ export function onTalk(listener: Listener): void {
   listeners.push(listener);
 }
 
-/** Listeners hear only of what differs, so a view that reports what it was told starts no echo. */
+/** Listeners get only the values that changed, so a view that reports the state back causes no loop. */
 export function changeTalk(wanted: Partial<Talk>, isOwn = true): void {
   const entries = Object.entries(wanted).filter(([name, value]) => !isSame(value, current[name as keyof Talk]));
   if (entries.length === 0) return;

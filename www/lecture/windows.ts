@@ -1,13 +1,13 @@
-// Keeps one talk in two windows. Each tells the other what it changes; when they meet, the projector's talk holds.
+// Synchronises the projector's and the speaker's windows. Each posts its changes; on connecting, the projector's state wins.
 import { followLink } from "../link.js";
 import { notify } from "../notice.js";
 import { changeTalk, onTalk, type Talk, talk } from "./talk.js";
 
 const SPEAKER = "#speaker";
-/** Milliseconds between greetings, by which a projector that was reloaded finds the speaker's window again. */
-const GREETING_PAUSE = 300;
-/** What the speaker changes in order that the audience may see it. */
-const ON_SHOW: (keyof Talk)[] = [
+/** The speaker's window pings the projector's, so that they reconnect after a reload. */
+const PING_INTERVAL_MS = 300;
+/** A change to any of these by the speaker brings the projector back to the lecture. */
+const AUDIENCE_KEYS: (keyof Talk)[] = [
   "slide",
   "answers",
   "isBlack",
@@ -21,7 +21,7 @@ const ON_SHOW: (keyof Talk)[] = [
 
 interface Message {
   changes?: Partial<Talk>;
-  /** The speaker's window has no talk yet. */
+  /** The speaker's window has no state yet. */
   isNew?: boolean;
   /** A link that the speaker clicked. */
   link?: string;
@@ -33,14 +33,14 @@ export const isSpeaker = location.hash === SPEAKER;
 const isFromDisk = location.protocol === "file:";
 let peer: Window | null = isSpeaker ? opener : null;
 
-function tell(message: Message): void {
+function post(message: Message): void {
   peer?.postMessage({ evenhand: message }, isFromDisk ? "*" : location.origin);
 }
 
-function listen(isPeer: (source: Window) => boolean, hear: (message: Message, source: Window) => void): void {
+function listen(isPeer: (source: Window) => boolean, onMessage: (message: Message, source: Window) => void): void {
   addEventListener("message", ({ data, origin, source }) => {
     const isTrusted = source && (isFromDisk || origin === location.origin) && isPeer(source as Window);
-    if (isTrusted && data?.evenhand) hear(data.evenhand, source as Window);
+    if (isTrusted && data?.evenhand) onMessage(data.evenhand, source as Window);
   });
 }
 
@@ -51,16 +51,16 @@ function connectProjector(): void {
       if (changes) changeTalk(changes, false);
       if (isNew || source !== peer) {
         peer = source;
-        tell({ changes: talk });
+        post({ changes: talk });
       }
       if (link) followLink(link);
-      else if (talk.view !== "lecture" && ON_SHOW.some((name) => changes && name in changes)) {
+      else if (talk.view !== "lecture" && AUDIENCE_KEYS.some((name) => changes && name in changes)) {
         followLink(`#/${talk.slide}`);
       }
     },
   );
   addEventListener("pagehide", () => {
-    tell({ changes: { view: "" } });
+    post({ changes: { view: "" } });
     peer = null;
   });
 }
@@ -70,23 +70,23 @@ function connectSpeaker(): void {
     (source) => source === peer,
     ({ changes }) => changeTalk(changes ?? {}, false),
   );
-  const greet = (): void => {
+  const ping = (): void => {
     if (peer?.closed) changeTalk({ view: "" }, false);
-    else tell({ isNew: talk.view === "" });
+    else post({ isNew: talk.view === "" });
   };
-  greet();
-  setInterval(greet, GREETING_PAUSE);
+  ping();
+  setInterval(ping, PING_INTERVAL_MS);
   const sendLink = (event: MouseEvent): void => {
     const link = (event.target as Element).closest("a[href^='#']")?.getAttribute("href");
     if (!link) return;
     event.preventDefault();
-    tell({ link });
+    post({ link });
   };
   addEventListener("click", sendLink, true);
 }
 
 export function connectWindows(): void {
-  onTalk((changes, isOwn) => isOwn && tell({ changes }));
+  onTalk((changes, isOwn) => isOwn && post({ changes }));
   if (isSpeaker) connectSpeaker();
   else connectProjector();
 }

@@ -3,11 +3,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Colour } from "../views/chart.js";
 import type { AnyJob } from "./job.js";
-import { steadySlider } from "./pointer.js";
+import { deferSliderTouch } from "./pointer.js";
 
 export const typedValue = (event: Event): string => (event.target as HTMLInputElement).value;
 
-export interface Slider {
+interface Slider {
   label: string;
   value: number;
   min: number;
@@ -16,7 +16,7 @@ export interface Slider {
   shown: string;
   colour?: Colour | undefined;
   onInput(value: number): void;
-  /** When it is let go. */
+  /** Called when the slider is released. */
   onChange?(): void;
 }
 
@@ -34,7 +34,7 @@ export const slider = ({
   <label class="slider" style=${colour ? `--colour: var(--${colour})` : nothing}>
     <span>${label}</span><b aria-hidden="true">${shown}</b>
     <input type="range" min=${min} max=${max} step=${step} .value=${live(String(value))} aria-valuetext=${shown}
-      @input=${(event: Event) => onInput(Number(typedValue(event)))} @change=${onChange} @pointerdown=${steadySlider} />
+      @input=${(event: Event) => onInput(Number(typedValue(event)))} @change=${onChange} @pointerdown=${deferSliderTouch} />
   </label>
 `;
 
@@ -44,8 +44,8 @@ export type Options<T extends string> = Iterable<readonly [value: T, text: strin
 export const asOptions = (names: string[]): [string, string][] => names.map((name) => [name, name]);
 
 /**
- * A few options, all in view. The form never submits: without it, Chromium keeps a shadow root's radio buttons for
- * good, and all around them.
+ * A few options, all in view. The form never submits: without it, Chromium leaks a shadow root's radio buttons,
+ * and the elements around them.
  */
 export const choices = <T extends string>(
   label: string,

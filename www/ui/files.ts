@@ -1,13 +1,13 @@
 // Taking files from the user, by a button or by dropping them.
 import { html, type TemplateResult } from "lit";
 
-export type OnFiles = (files: File[]) => void;
+type OnFiles = (files: File[]) => void;
 
 export function filePicker(text: string, onFiles: OnFiles, className = ""): TemplateResult {
   const onChange = (event: Event): void => {
     const input = event.target as HTMLInputElement;
     onFiles([...(input.files ?? [])]);
-    // So that the same file can be picked again once it is mended.
+    // So that the same file can be picked again after it is fixed.
     input.value = "";
   };
   return html`<label class="button pick ${className}">${text}<input type="file" multiple class="unseen" @change=${onChange} /></label>`;

@@ -1,4 +1,4 @@
-// A causal graph. Its arrows and nodes become buttons when there is something for them to do.
+// A causal graph. Its arrows and nodes become buttons when they have a handler.
 import { css, html, nothing, svg, type TemplateResult } from "lit";
 
 export interface GraphNode {
@@ -17,7 +17,7 @@ export interface GraphArrow {
   label?: string | undefined;
   /** How far along it the label lies. */
   along?: number | undefined;
-  /** An unfair arrow is dashed, and a lit one thick. */
+  /** An unfair arrow is dashed, and a highlighted (`lit`) one thick. */
   kind?: "unfair" | "lit" | undefined;
 }
 
@@ -59,13 +59,13 @@ export const graphStyles = css`
   .arrow text { fill: currentcolor; font-size: 17px; font-weight: 600; }
 `;
 
-const LONGEST_NAME = 14;
+const MAX_NAME_LENGTH = 14;
 const LETTER_WIDTH = 9.2;
 const HEAD = 13;
 
 const shortened = (name: string): string => {
   const letters = [...name];
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
+  return letters.length > MAX_NAME_LENGTH ? `${letters.slice(0, MAX_NAME_LENGTH - 1).join("")}…` : name;
 };
 
 const halfSize = ({ name, note = "" }: GraphNode): [number, number] => [

@@ -4,13 +4,13 @@ import type { EvenhandError } from "../runtime/error.js";
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String((error as { message?: unknown })?.message ?? error);
 
-/** A failure that is no fault of the input, so that the same work may yet succeed. */
+/** A failure that the input did not cause, so that a retry may succeed. */
 export const isPassing = (error: unknown): boolean => (error as { code?: unknown })?.code === "worker-failed";
 
 /** Shows a result before it is finished; `share` is how much of the work is done. */
 export type Report<T> = (value: T | undefined, share?: number) => void;
 
-/** Whatever must look again when a job changes. */
+/** The element that is updated when a job changes. */
 export type JobHost = Pick<ReactiveControllerHost, "requestUpdate">;
 
 /** A job, whatever it computes. */
@@ -23,7 +23,7 @@ export class Job<T> {
   error: string | undefined;
   /** The option and the line that the error is about. */
   fault: Partial<Pick<EvenhandError, "option" | "line">> | undefined;
-  /** Starts the same work again, if it failed for a passing cause. */
+  /** Starts the same work again, after a transient failure. */
   retry: (() => void) | undefined;
   share: number | undefined;
   cancelled = false;
@@ -70,13 +70,13 @@ export class Job<T> {
     }
   }
 
-  /** Stops at the user's wish, and stays stopped until the inputs change or `forget` is called. */
+  /** Stops at the user's request, and stays stopped until the inputs change or `forget` is called. */
   cancel(): void {
     this.#run?.abort();
     this.#set({ cancelled: true });
   }
 
-  /** Stops, and lets the next `follow` start afresh. */
+  /** Stops, and lets the next `follow` start again. */
   forget(): void {
     this.#run?.abort();
     this.#key = undefined;

@@ -1,4 +1,4 @@
-// Hands a chart to the core, with the theme's colours filled in.
+// Draws a chart with the core, in the theme's colours.
 import type { Chart as CoreChart, Frame, PlotArea } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import type { Chart, Colour } from "../views/chart.js";
@@ -15,13 +15,13 @@ export const FONT = "'Source Sans 3', system-ui, sans-serif";
 
 const resolved = new Map<string, number>();
 
-/** Only the browser can say what `light-dark()` comes to. */
+/** Only the browser can resolve `light-dark()`. */
 export function cssColour(probe: HTMLElement, colour: Colour): string {
   probe.style.color = `var(--${colour})`;
   return getComputedStyle(probe).color;
 }
 
-/** The probe is given each colour once for each scheme. */
+/** Resolves colours to RGB numbers, cached by colour scheme. */
 function colourReader(probe: HTMLElement): (colour: Colour) => number {
   const read = (colour: Colour): string => cssColour(probe, colour);
   const scheme = read("ink");

@@ -1,4 +1,4 @@
-// A plot as a file. It has its title, which on screen stands above the canvas, and the font that it was laid out in.
+// Exports a plot as SVG or PNG, with its title and its font.
 import { toBase64 } from "@exodus/bytes/base64.js";
 import fontUrl from "@fontsource-variable/source-sans-3/files/source-sans-3-latin-wght-normal.woff2?url";
 import { loadAsset } from "../runtime/assets.js";
@@ -32,7 +32,7 @@ export async function fontFace(): Promise<string> {
 
 export const pngOf = (canvas: HTMLCanvasElement): Promise<Blob> =>
   new Promise((resolve, reject) =>
-    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The image could not be made")))),
+    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The image could not be created")))),
   );
 
 export async function svgFile(chart: Chart, surface: Surface): Promise<Blob> {

@@ -22,7 +22,7 @@ const drawPlots = (): void => plots.forEach((plot) => void plot.draw());
 export const redrawPlots = (): void => void requestAnimationFrame(drawPlots);
 
 /** Everything that changes a plot's pixels without changing its size: theme, font, zoom, screen, a deck's scale. */
-function watchSurroundings(): void {
+function watchDisplay(): void {
   const watchDensity = (): void =>
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
       "change",
@@ -174,7 +174,7 @@ export class Plot extends LitElement {
 
 if (!customElements.get("evenhand-plot")) {
   customElements.define("evenhand-plot", Plot);
-  watchSurroundings();
+  watchDisplay();
 }
 
 export const plot = (chart: Chart, onGrip?: (grip: Grip) => void): TemplateResult =>

@@ -2,11 +2,11 @@
 
 export type Phase = "start" | "move" | "end";
 
-/** Pixels that a finger must go sideways before it is taken to drag. */
-const SLACK = 8;
+/** How far a finger must move sideways to start a drag. */
+const DRAG_THRESHOLD_PX = 8;
 
 /**
- * Follows the pointer that has just come down. A mouse takes hold at once. A finger may be about to scroll the page,
+ * Follows the pointer that has just come down. A mouse starts dragging at once. A finger may be about to scroll the page,
  * so it moves nothing until it goes sideways or turns out to be a tap.
  */
 export function followPointer(down: PointerEvent, report: (phase: Phase, at: MouseEvent) => void): void {
@@ -17,34 +17,34 @@ export function followPointer(down: PointerEvent, report: (phase: Phase, at: Mou
     picture.addEventListener(type, (event) => event.pointerId === down.pointerId && listener(event), {
       signal: following.signal,
     });
-  let isHeld = false;
+  let isDragging = false;
   const hold = (): void => {
-    isHeld = true;
+    isDragging = true;
     report("start", down);
   };
   const across = (event: PointerEvent): number => Math.abs(event.clientX - down.clientX);
   const along = (event: PointerEvent): number => Math.abs(event.clientY - down.clientY);
 
   listen("pointermove", (event) => {
-    if (!isHeld && across(event) > Math.max(SLACK, along(event))) hold();
-    if (isHeld) report("move", event);
+    if (!isDragging && across(event) > Math.max(DRAG_THRESHOLD_PX, along(event))) hold();
+    if (isDragging) report("move", event);
   });
   listen("pointerup", (event) => {
     following.abort();
-    if (!isHeld && along(event) <= SLACK) hold();
-    if (isHeld) report("end", event);
+    if (!isDragging && along(event) <= DRAG_THRESHOLD_PX) hold();
+    if (isDragging) report("end", event);
   });
   listen("pointercancel", () => {
     following.abort();
-    // The browser has taken the finger to scroll with, so the drag ends where it began.
-    if (isHeld) report("end", down);
+    // The browser has started to scroll, so the drag ends where it began.
+    if (isDragging) report("end", down);
   });
   picture.setPointerCapture(down.pointerId);
   if (down.pointerType === "mouse") hold();
 }
 
-/** Chromium moves a slider to where a finger lands, though the finger may go on to scroll. This holds that back. */
-export function steadySlider(down: PointerEvent): void {
+/** Chromium moves a slider to where a finger lands, even if it then scrolls. This delays the move until it drags or taps. */
+export function deferSliderTouch(down: PointerEvent): void {
   if (down.pointerType !== "touch" || !down.isPrimary) return;
   const slider = down.currentTarget as HTMLInputElement;
   const before = slider.value;

@@ -1,4 +1,4 @@
-// Tables of numbers, truth tables and the row of criteria.
+// Tables of numbers, confusion matrices and the row of criteria.
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { classMap } from "lit/directives/class-map.js";
 import type { Criteria, GroupReport } from "../generated/types.js";
@@ -93,7 +93,7 @@ interface CriteriaOptions {
   holdsWithin?: number;
   withheld?: boolean;
   chosen?: Criterion | undefined;
-  /** For a sample of people: each gap then says how it stands beside chance. */
+  /** For a sample of people: each gap then says whether it is significant. */
   groups?: GroupReport[];
 }
 

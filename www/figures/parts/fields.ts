@@ -3,7 +3,7 @@ import type { Colour } from "../../views/chart.js";
 
 export interface Field<T> {
   initial: T;
-  /** `undefined` if the text is no value of this field. */
+  /** `undefined` if the text is not a valid value. */
   parse(text: string): T | undefined;
 }
 

@@ -1,13 +1,13 @@
-// What every figure shares: state from attributes and links, presets and reset, layout, and work in the background.
+// The base class of every figure: state from attributes and links, presets, layout and background jobs.
 import { type CSSResultGroup, html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { startPage } from "../../runtime/page.js";
 import { choices, errorNote, failureNote, field, progressBar, select, slider } from "../../ui/controls.js";
 import { type AnyJob, Job, messageOf } from "../../ui/job.js";
 import { theme } from "../../ui/styles.js";
+import layout from "../shared/base-figure.css?inline";
+import handout from "../shared/handout-figure.css?inline";
+import { StaleResult } from "../shared/stale-result.js";
 import { type ChoiceField, type Fields, kebab, type RangeField, type StateOf } from "./fields.js";
-import layout from "./figure.css?inline";
-import { Interim } from "./interim.js";
-import still from "./still.css?inline";
 
 export interface View {
   /** Controls above the stage. */
@@ -16,14 +16,14 @@ export interface View {
   stage: unknown;
   /** Controls beside it. */
   panel?: unknown;
-  /** The figure's point, in words made from its numbers. */
+  /** The figure's result, as a sentence. */
   caption: unknown;
 }
 
 /** A view that has no result yet. */
 export const waiting = (controls: Partial<View>): View => ({ stage: "", caption: "", ...controls });
 
-/** Each changes the settings that its name speaks of, and no others. Some need the state to find their values. */
+/** By button text: the settings that a preset changes, or a function that computes them from the state. */
 export type Presets<F extends Fields> = Record<
   string,
   Partial<StateOf<F>> | ((state: StateOf<F>) => Partial<StateOf<F>>)
@@ -33,33 +33,23 @@ type KeysOf<F, Kind> = { [K in keyof F]: F[K] extends Kind ? K : never }[keyof F
 
 export abstract class Figure<F extends Fields = Fields> extends LitElement {
   static override properties = { dormant: { type: Boolean } };
-  static override styles: CSSResultGroup = [theme, unsafeCSS(layout), unsafeCSS(still)];
+  static override styles: CSSResultGroup = [theme, unsafeCSS(layout), unsafeCSS(handout)];
 
   /** A dormant figure keeps its state, but shows and computes nothing. */
   declare dormant: boolean;
+  /** The figure's settings. Each is also an attribute and a part of the link. */
+  abstract readonly fields: F;
   protected readonly presets: Presets<F> = {};
-  readonly #fields: F;
   readonly #jobs: AnyJob[] = [];
   readonly #module = this.job<true>();
-  readonly #interim = new Interim(this);
+  readonly #staleResult = new StaleResult(this);
+  readonly #attributes = new MutationObserver(() => this.requestUpdate());
   #changes: Partial<StateOf<F>> = {};
   #cancellable: AnyJob | undefined;
 
-  constructor(fields: F) {
-    super();
-    this.#fields = fields;
-    const attributeFilter = Object.keys(fields).map(kebab);
-    new MutationObserver(() => this.requestUpdate()).observe(this, { attributeFilter });
-  }
-
-  /** Its settings, each of which is an attribute. */
-  get fields(): F {
-    return this.#fields;
-  }
-
   protected abstract view(state: StateOf<F>): View;
 
-  /** Starts whatever jobs the state calls for. */
+  /** Starts the jobs that the state needs. */
   protected compute(_state: StateOf<F>): void {}
 
   protected job<T>(): Job<T> {
@@ -69,7 +59,7 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
   }
 
   #initial(): StateOf<F> {
-    const entries = Object.entries(this.#fields).map(([name, { initial, parse }]) => {
+    const entries = Object.entries(this.fields).map(([name, { initial, parse }]) => {
       const attribute = this.getAttribute(kebab(name));
       return [name, (attribute === null ? undefined : parse(attribute)) ?? initial];
     });
@@ -93,11 +83,11 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
     return new URLSearchParams(changed.map(([name, value]) => [kebab(name), String(value)]));
   }
 
-  /** Takes the state from a link. If any of it makes no sense, none is taken, and the answer is false. */
+  /** Reads the state from a link. If any value is invalid, it uses none of them and returns false. */
   restore(saved: URLSearchParams): boolean {
     const entries = [...saved].map(([key, text]) => {
-      const name = Object.keys(this.#fields).find((name) => kebab(name) === key);
-      return [name, name && this.#fields[name]?.parse(text)];
+      const name = Object.keys(this.fields).find((name) => kebab(name) === key);
+      return [name, name && this.fields[name]?.parse(text)];
     });
     const isWhole = entries.every(([, value]) => value !== undefined);
     this.#changes = isWhole ? Object.fromEntries(entries) : {};
@@ -111,23 +101,28 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
 
   protected sliders(...names: KeysOf<F, RangeField>[]): TemplateResult[] {
     return names.map((name) => {
-      const spec = this.#fields[name] as RangeField;
+      const spec = this.fields[name] as RangeField;
       const value = this.state[name] as number;
       return slider({ ...spec, value, shown: spec.format(value), onInput: this.#setter(name) });
     });
   }
 
   protected choices(name: KeysOf<F, ChoiceField>): TemplateResult {
-    const { label, options } = this.#fields[name] as ChoiceField;
+    const { label, options } = this.fields[name] as ChoiceField;
     return choices(label, options, this.state[name] as string, this.#setter(name));
   }
 
   protected menu(name: KeysOf<F, ChoiceField>): TemplateResult {
-    const { label, options } = this.#fields[name] as ChoiceField;
+    const { label, options } = this.fields[name] as ChoiceField;
     return field(label, select(label, options, this.state[name] as string, this.#setter(name)));
   }
 
-  /** Whether the reader has cancelled its work. Setting it does as “Cancel” or “Run again” does. */
+  /** For a figure with a `seed` field: a button that goes to the next seed, and makes any other `changes`. */
+  protected seedButton(text: string, changes: Partial<StateOf<F>> = {}): TemplateResult {
+    return html`<button @click=${() => this.set({ ...changes, seed: Number(this.state.seed) + 1 })}>${text}</button>`;
+  }
+
+  /** Whether the reader has cancelled its work. Setting it acts like “Cancel” or “Run again”. */
   get cancelled(): boolean {
     return this.#cancellable?.cancelled ?? false;
   }
@@ -146,6 +141,7 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    this.#attributes.observe(this, { attributeFilter: Object.keys(this.fields).map(kebab) });
     this.setAttribute("aria-busy", "true");
     this.requestUpdate();
   }
@@ -158,7 +154,7 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
   override willUpdate(): void {
     if (this.dormant || !this.isConnected) {
       for (const job of this.#jobs) job.forget();
-      this.#interim.remember(undefined);
+      this.#staleResult.remember(undefined);
       return;
     }
     this.#module.follow(true, () => startPage().then(() => true));
@@ -174,7 +170,7 @@ export abstract class Figure<F extends Fields = Fields> extends LitElement {
     } catch (thrown) {
       view = { stage: errorNote(messageOf(thrown)), caption: "" };
     }
-    const { stage, caption, isOutdated } = this.#interim.fill(
+    const { stage, caption, isOutdated } = this.#staleResult.fill(
       failed ? { stage: failureNote(failed), caption: "" } : view,
       this.#jobs.some((job) => job.cancelled),
     );

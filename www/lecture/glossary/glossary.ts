@@ -1,14 +1,14 @@
-// The glossary, the formula sheet and the search, in a dialog over the lecture, which stays as it is beneath.
+// The glossary, the formula sheet and the search, in a dialog over the lecture.
 import { html, nothing, render, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Slide } from "../../course/outline.js";
 import { choices, typedValue } from "../../ui/controls.js";
-import { type Content, gather } from "../content.js";
 import type { Chapter } from "../course.js";
-import { formulaList, termList } from "../entries.js";
+import { type Content, extractContent } from "../extract-content.js";
+import { formulaList, termList } from "../glossary-entries.js";
 import { talk } from "../talk.js";
-import { results, summaryOf } from "./results.js";
 import { type Found, searchOf } from "./search.js";
+import { results, summaryOf } from "./search-results.js";
 
 const SHEETS = [
   ["terms", "Glossary"],
@@ -26,8 +26,8 @@ export class Glossary {
   #search: ((query: string) => Found) | undefined;
   #sheet: Sheet = "terms";
   #query = "";
-  /** The slide on which a run of look-ups began, and the one to which the last of them led. */
-  #trip: { from: string; to: string } | undefined;
+  /** The slide where a series of look-ups began, and the slide that the last one opened. */
+  #lookUpHistory: { from: string; to: string } | undefined;
 
   /** `front` is where a look-up may begin, but is not searched. */
   constructor(dialog: HTMLDialogElement, front: Chapter, chapters: Chapter[]) {
@@ -43,7 +43,7 @@ export class Glossary {
     this.#render();
     this.#box.focus();
     this.#box.select();
-    this.#content ??= await gather(this.#chapters);
+    this.#content ??= await extractContent(this.#chapters);
     this.#render();
   }
 
@@ -54,8 +54,8 @@ export class Glossary {
   #onClick(event: MouseEvent): void {
     const link = (event.target as Element).closest("a[href^='#/']");
     if (link) {
-      const from = this.#trip?.to === talk.slide ? this.#trip.from : talk.slide;
-      this.#trip = { from, to: link.getAttribute("href")?.slice(2) ?? "" };
+      const from = this.#lookUpHistory?.to === talk.slide ? this.#lookUpHistory.from : talk.slide;
+      this.#lookUpHistory = { from, to: link.getAttribute("href")?.slice(2) ?? "" };
     }
     // The dialog's own box is filled, so a click on it is one on its backdrop.
     if (link || event.target === this.#dialog) this.#dialog.close();
@@ -82,8 +82,8 @@ export class Glossary {
     this.#dialog.querySelector(".scroller")?.scrollTo(0, 0);
   }
 
-  #wayBack(): TemplateResult | typeof nothing {
-    const slide = this.#slides.find(({ id }) => id === this.#trip?.from && id !== talk.slide);
+  #backLink(): TemplateResult | typeof nothing {
+    const slide = this.#slides.find(({ id }) => id === this.#lookUpHistory?.from && id !== talk.slide);
     return slide ? html`<a class="back" href="#/${slide.id}">← Back to “${slide.title}”</a>` : nothing;
   }
 
@@ -109,7 +109,7 @@ export class Glossary {
         <div class="row">
           ${choices("Show", SHEETS, found ? undefined : this.#sheet, (chosen) => this.#show("", chosen))}
           <span role="status">${this.#content ? summary : "Loading…"}</span>
-          ${this.#wayBack()}
+          ${this.#backLink()}
         </div>
       </header>
       <div class="scroller" aria-busy=${!this.#content}>${found ? results(found) : sheet}</div>

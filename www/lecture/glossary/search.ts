@@ -1,7 +1,7 @@
 // Finds terms, formulas and slides by any of a term's names.
 import MiniSearch, { type SearchOptions } from "minisearch";
-import { type Content, type Formula, type Passage, type Term, textOf } from "../content.js";
-import { fold, indexedWordsOf, phraseOf, wordsOf } from "./words.js";
+import { type Content, type Formula, type Passage, type Term, textOf } from "../extract-content.js";
+import { indexedWordsOf, normalise, phraseOf, wordsOf } from "./tokenise.js";
 
 export interface FoundSlide extends Passage {
   title: string;
@@ -13,13 +13,13 @@ export interface Found {
   terms: Term[];
   formulas: Formula[];
   slides: FoundSlide[];
-  /** The folded words of the text that matched. */
+  /** The normalised words of the text that matched. */
   words: Set<string>;
 }
 
 interface Paragraph {
   text: string;
-  /** Folded, and each once. */
+  /** Normalised, without repeats. */
   words: string[];
 }
 
@@ -31,22 +31,22 @@ interface Fields {
 
 /** An excerpt may be on a projector, so it gives away neither an answer nor a cue. */
 const UNSEARCHED = ".answer, .why, .cue";
-const SHORTEST_PREFIX = 2;
+const MIN_PREFIX_LENGTH = 2;
 
 const EXACT: SearchOptions = {
   tokenize: wordsOf,
   combineWith: "AND",
-  prefix: (word, at, words) => word.length >= SHORTEST_PREFIX || (at > 0 && at === words.length - 1),
+  prefix: (word, at, words) => word.length >= MIN_PREFIX_LENGTH || (at > 0 && at === words.length - 1),
   boost: { title: 6, synonyms: 3 },
 };
-const MISSPELT: SearchOptions = { ...EXACT, fuzzy: 0.2 };
+const FUZZY: SearchOptions = { ...EXACT, fuzzy: 0.2 };
 
 class Index<T> {
   readonly #items: T[];
   readonly #index = new MiniSearch({
     fields: ["title", "synonyms", "text"],
     tokenize: indexedWordsOf,
-    processTerm: fold,
+    processTerm: normalise,
   });
 
   constructor(items: T[], fieldsOf: (item: T) => Fields) {
@@ -64,7 +64,7 @@ class Index<T> {
 
 const namesOf = ({ name, also }: Term): string[] => [textOf(name), ...(also ? textOf(also).split(";") : [])];
 
-/** A name may be followed by whose it is, in brackets. */
+/** A name may be followed by its library, in brackets. */
 const phrasesOf = (term: Term): string[] => namesOf(term).map((name) => phraseOf(name.replace(/\(.*\)/, "")));
 
 const titleOf = ({ chapter, slide }: Passage): string => chapter.slides.find(({ id }) => id === slide)?.title ?? "";
@@ -75,7 +75,7 @@ const paragraphsOf = ({ section }: Passage): Paragraph[] =>
     .map(textOf)
     .map((text) => ({ text, words: [...new Set(phraseOf(text).trim().split(" "))] }));
 
-/** The paragraph with most of the words; of several, the longest, which is seldom a mere label. */
+/** The paragraph with most of the words; of several, the longest, which is rarely just a label. */
 function excerptOf(paragraphs: Paragraph[], words: Set<string>): string {
   const matches = (paragraph: Paragraph): number => paragraph.words.filter((word) => words.has(word)).length;
   return paragraphs.toSorted((a, b) => matches(b) - matches(a) || b.text.length - a.text.length)[0]?.text ?? "";
@@ -125,6 +125,6 @@ export function searchOf({ terms, formulas, passages }: Content): (query: string
   };
   return (query) => {
     const found = find(query, EXACT);
-    return found.words.size > 0 ? found : find(query, MISSPELT);
+    return found.words.size > 0 ? found : find(query, FUZZY);
   };
 }

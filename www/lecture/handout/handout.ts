@@ -2,11 +2,11 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import type { Figure } from "../../figures/parts/figure.js";
 import { acrossReload } from "../../storage.js";
-import { gather } from "../content.js";
 import { type Chapter, course } from "../course.js";
-import { copyOf, formulaList, termList } from "../entries.js";
-import { settle } from "../paper.js";
+import { extractContent } from "../extract-content.js";
+import { copyOf, formulaList, termList } from "../glossary-entries.js";
 import type { Presenter, Stage } from "../presenter.js";
+import { waitUntilDrawn } from "../print-view.js";
 import { answersIn, figureIn, type Slides } from "../slides.js";
 import { citedWorks } from "./citations.js";
 import "./handout.css";
@@ -24,14 +24,14 @@ const included: Record<Part, boolean> = acrossReload("handout", () => included) 
 /** The settings that make a network train to its end, as it does on its slide unless motion is unwanted. */
 const TRAINED = { until: "100", started: "1" };
 
-function holdStill(figure: Figure): void {
+function prepareForPrint(figure: Figure): void {
   figure.toggleAttribute("data-still", true);
   for (const [name, value] of Object.entries(TRAINED)) {
     if (!figure.hasAttribute(name)) figure.setAttribute(name, value);
   }
 }
 
-/** A slide that only lists references gives way to the handout's own list. */
+/** A slide that only lists references is replaced by the handout's own list. */
 function sectionsOf(chapter: Chapter, slides: Slides): HTMLElement[] {
   const sections = chapter.slides.map(({ id }) => slides.byId(id) as HTMLElement);
   return sections.filter((section) => !section.querySelector(".references"));
@@ -43,22 +43,25 @@ function prepare(section: HTMLElement, isFirst: boolean): void {
   for (const heading of section.querySelectorAll("h2, h3")) {
     heading.ariaLevel = heading.matches("h2") ? "3" : "4";
   }
-  // The chapter's own title stands for this one.
+  // The chapter's own title replaces this heading.
   if (isFirst && section.matches(".opening")) section.querySelector("h2")?.remove();
-  // Paper cannot be clicked, so it says where the link can be.
+  // A printed link cannot be clicked, so it names its slide.
   for (const link of section.querySelectorAll<HTMLElement>("a.button")) link.dataset.slide = section.id;
   const figure = figureIn(section);
-  if (figure) holdStill(figure);
+  if (figure) prepareForPrint(figure);
 }
 
-/** With the answers go the notes that discuss them. */
+/** The answers, and the notes that may reveal them. */
 function spoilersIn(section: HTMLElement): HTMLElement[] {
   const answers = answersIn(section);
   return answers.length > 0 ? [...answers, ...section.querySelectorAll<HTMLElement>(".notes")] : [];
 }
 
 export async function presentHandout({ container, route, slides, print }: Stage): Promise<Presenter> {
-  const [content] = await Promise.all([gather(route), ...slides.sections.map((section) => slides.fill(section))]);
+  const [content] = await Promise.all([
+    extractContent(route),
+    ...slides.sections.map((section) => slides.fill(section)),
+  ]);
   const chapters = route.map((chapter) => ({ chapter, sections: sectionsOf(chapter, slides) }));
   const sections = chapters.flatMap(({ sections }) => sections);
   for (const chapter of chapters) for (const [at, section] of chapter.sections.entries()) prepare(section, at === 0);
@@ -117,6 +120,6 @@ export async function presentHandout({ container, route, slides, print }: Stage)
   for (const figure of figures) progress.observe(figure, { attributeFilter: ["aria-busy"] });
   scrollTo(0, 0);
   await Promise.all(sections.map((section) => slides.wake(section)));
-  settle(container);
+  waitUntilDrawn(container);
   return { show: ({ slide }) => slides.byId(slide)?.scrollIntoView(), destroy: () => progress.disconnect() };
 }

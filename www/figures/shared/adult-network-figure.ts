@@ -1,0 +1,79 @@
+// The base class of figures that train a network on Adult: the run, the probe's plot and the caption.
+import { html, type TemplateResult } from "lit";
+import type { TableCheckup, TablePicture } from "../../generated/nets.js";
+import type { Constraint, TrainingOptions } from "../../generated/types.js";
+import { fixed, percent, signedPoints } from "../../views/format.js";
+import type { StateOf } from "../parts/fields.js";
+import type { View } from "../parts/figure.js";
+import { adultTrainer, displayName, displayOrder } from "./mitigation-results.js";
+import { type TrainingFields, TrainingFigure, type TrainingView } from "./training-figure.js";
+import type { Frame, Run } from "./training-playback.js";
+
+export type AdultFrame = Frame<TablePicture, TableCheckup>;
+
+/** The groups as they are shown, women first, each with its position in the picture's lists. */
+export const groupsOf = ({ groups }: TablePicture): { name: string; rank: number; at: number }[] =>
+  groups.map((name, at) => ({ name: displayName(name), rank: displayOrder(name), at })).sort((a, b) => a.rank - b.rank);
+
+const PROBED: Record<Constraint, string> = {
+  parity: " for sex",
+  opportunity: ", high earners",
+  odds: ", given income",
+};
+
+export function resultOf(
+  { checkup, untrainedMessage }: AdultFrame,
+  subject: string,
+  constraint?: Constraint,
+): TemplateResult | string {
+  if (untrainedMessage) return html`<b>${untrainedMessage}</b>`;
+  if (!checkup) return "";
+  const { performance, probe, baseline } = checkup;
+  const [name, key] =
+    (constraint ?? "parity") === "parity" ? (["selection", "selectionGap"] as const) : (["TPR", "tprGap"] as const);
+  const result = `${signedPoints(performance[key])} points at ${percent(performance.accuracy)} accuracy`;
+  const plain = `no mitigation: ${signedPoints(baseline.performance[key])} at ${percent(baseline.performance.accuracy)}`;
+  const found = `A probe for sex in ${subject} has an AUC of ${fixed(probe)} (original columns: ${fixed(baseline.probe)}).`;
+  return html`<b>The held-out ${name} gap is ${result}</b> (${plain}). ${found}`;
+}
+
+export abstract class AdultNetworkFigure<F extends TrainingFields> extends TrainingFigure<
+  F,
+  TablePicture,
+  TableCheckup
+> {
+  /** Methods that are given the representation at each evaluation. */
+  protected readonly downstream: TrainingOptions[] = [];
+
+  protected abstract override setup(state: StateOf<F>): TrainingOptions;
+
+  protected abstract controls(state: StateOf<F>): Pick<View, "bar" | "panel">;
+
+  protected abstract draw(state: StateOf<F>, frame: AdultFrame): Pick<View, "stage" | "caption">;
+
+  protected override async open(state: StateOf<F>, signal: AbortSignal): Promise<Run<TablePicture, TableCheckup>> {
+    const run = await (await adultTrainer(signal)).openRun(this.setup(state), state.seed);
+    return {
+      picture: (percent) => run.call("picture", [percent], signal),
+      checkup: (percent) => run.call("checkup", [percent, this.downstream], signal),
+      baseline: () => run.call("baseline", [], signal),
+      release: () => run.release(),
+    };
+  }
+
+  protected override show(state: StateOf<F>, frame: AdultFrame | undefined): TrainingView<TableCheckup> {
+    return {
+      ...this.controls(state),
+      ...(frame ? this.draw(state, frame) : { stage: "", caption: "" }),
+      probePlot: {
+        title: `Probe${PROBED[this.setup(state).constraint ?? "parity"]}`,
+        y: { min: 0.4, max: 1 },
+        chance: 0.5,
+        traces: [
+          { name: "AUC", colour: "accent", of: ({ probe }) => probe },
+          { name: "Columns", colour: "muted", of: ({ baseline }) => baseline.probe, fixed: true },
+        ],
+      },
+    };
+  }
+}

@@ -1,0 +1,112 @@
+// The base class of figures that analyse a named table: one of the lab's examples, or a course's own.
+
+import { html } from "lit";
+import { type Cast, cast } from "../../data/cast.js";
+import { EXAMPLES, type Example } from "../../data/examples.js";
+import type { Warning } from "../../generated/types.js";
+import { slider } from "../../ui/controls.js";
+import { amount, listed, quoted } from "../../views/format.js";
+import { columnOf, type Roles } from "../../views/roles.js";
+import { type Field, given, type StateOf } from "../parts/fields.js";
+import { Figure } from "../parts/figure.js";
+
+const number: Field<string> = {
+  initial: "",
+  parse: (text) => (Number.isFinite(Number(text)) ? text.trim() : undefined),
+};
+
+/** A role that is not given comes from the example's settings, or is guessed. */
+export const TABLE_FIELDS = {
+  table: given("compas"),
+  group: given(),
+  outcome: given(),
+  prediction: given(),
+  positive: given(),
+  controls: given(),
+  reference: given(),
+  threshold: number,
+};
+type State = StateOf<typeof TABLE_FIELDS>;
+
+export const NEEDS_ROLES = "Give this figure a group, and an outcome or a prediction.";
+
+const SLIDER_STEPS = 100;
+
+export const warningList = (warnings: Warning[]): unknown =>
+  warnings.length === 0
+    ? ""
+    : html`<div class="warnings scroller" tabindex="0" role="group" aria-label="Warnings">${warnings.map(({ message }) => html`<p class="note">${message}</p>`)}</div>`;
+
+function exampleNamed(name: string): Example {
+  const example = EXAMPLES.get(name.toLowerCase());
+  if (!example) throw new Error(`There is no table ${quoted(name)}. The tables are ${listed([...EXAMPLES.keys()])}.`);
+  return example;
+}
+
+function rolesOf({ settings }: Example, { group, outcome, prediction, positive, controls, reference }: State): Roles {
+  const names = (text: string): string[] => text.split(",").map((name) => name.trim());
+  return {
+    ...settings,
+    // Settings that depend on a column are dropped when the column is replaced.
+    ...(group && { group: names(group), reference: undefined, thresholds: undefined }),
+    ...(outcome && { outcome, positive: undefined }),
+    ...(prediction && { prediction, threshold: undefined, thresholds: undefined, top: undefined }),
+    ...(positive && { positive }),
+    ...(controls && { controls: names(controls) }),
+    ...(reference && { reference }),
+  };
+}
+
+export abstract class TableFigure<F extends typeof TABLE_FIELDS> extends Figure<F> {
+  readonly #read = this.job<Cast>();
+  /** The table that a worker holds. */
+  #openTable: Cast | undefined;
+
+  /** With the figure's threshold, once the table has been read. */
+  protected get cast(): Cast | undefined {
+    const read = this.#read.value;
+    const { threshold } = this.state as State;
+    if (!read || threshold === "") return read;
+    return { ...read, roles: { ...read.roles, threshold: Number(threshold), thresholds: undefined, top: undefined } };
+  }
+
+  protected abstract computeWith(cast: Cast, state: StateOf<F>, inputs: unknown): void;
+
+  protected override compute(state: StateOf<F>): void {
+    const { table, group, outcome, prediction, positive, controls, reference } = state as State;
+    const named = [table, group, outcome, prediction, positive, controls, reference];
+    this.#read.follow(named, async (signal) => {
+      const example = exampleNamed(table);
+      const roles = rolesOf(example, state as State);
+      // A role that the figure names must not stop the others from being guessed.
+      return cast(await example.load(), roles, signal, example.settings.group === undefined);
+    });
+    if (this.cast) this.computeWith(this.cast, state, [named, this.cast.roles]);
+  }
+
+  override updated(): void {
+    super.updated();
+    if (this.#openTable !== this.#read.value) this.#openTable?.table.dispose();
+    this.#openTable = this.#read.value;
+  }
+
+  /** Empty unless the prediction is a score with one threshold. */
+  protected thresholdSlider(): unknown {
+    const { preview, roles } = this.cast ?? {};
+    const numbers = preview && columnOf(preview, roles?.prediction)?.numbers;
+    if (!numbers || roles?.threshold === undefined || roles.thresholds) return "";
+    const isWhole = [numbers.min, numbers.median, numbers.max].every(Number.isInteger) && numbers.max > 1;
+    const fine = 10 ** Math.round(Math.log10((numbers.max - numbers.min || 1) / SLIDER_STEPS));
+    const step = isWhole ? Math.max(fine, 1) : fine;
+    const onStep = (value: number): number => Number((value * step).toPrecision(12));
+    return slider({
+      label: "Threshold",
+      value: roles.threshold,
+      min: onStep(Math.floor(numbers.min / step)),
+      max: onStep(Math.ceil(numbers.max / step)),
+      step,
+      shown: amount(roles.threshold),
+      onInput: (value) => this.set({ threshold: String(value) } as Partial<StateOf<F>>),
+    });
+  }
+}

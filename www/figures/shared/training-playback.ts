@@ -1,0 +1,105 @@
+// Plays a training run to any percent. Runs are deterministic, so results stay valid after their worker has ended.
+import type { LossCurves } from "../../generated/nets.js";
+
+/** In percent. An evaluation trains a probe, so it runs only at this interval and when training is paused. */
+const EVALUATION_INTERVAL = 10;
+
+/** A run in a worker. Each call first trains up to the given percent. */
+export interface Run<Picture, Checkup> {
+  picture(percent: number): Promise<Picture>;
+  checkup(percent: number): Promise<Checkup>;
+  /** The evaluation without the network. */
+  baseline(): Promise<Checkup>;
+  release(): void;
+}
+
+export type WithBaseline<Checkup> = Checkup & { baseline: Checkup };
+
+export interface Frame<Picture, Checkup> {
+  picture: Picture;
+  /** The latest, and all so far with the batches at which they were made. There is none in the very first frame. */
+  checkup: WithBaseline<Checkup> | undefined;
+  history: [batch: number, checkup: WithBaseline<Checkup>][];
+  /** What to say in place of a result, while the latest evaluation is of the untrained network. */
+  untrainedMessage: string | undefined;
+}
+
+type Opener<Picture, Checkup> = (signal: AbortSignal) => Promise<Run<Picture, Checkup>>;
+
+export class Playback<Picture extends { losses: LossCurves }, Checkup extends object> {
+  /** How far the worker has been told to go. */
+  percent = 0;
+  readonly #open: Opener<Picture, Checkup>;
+  readonly #checkups = new Map<number, WithBaseline<Checkup>>();
+  #baseline: Checkup | undefined;
+  #shown: { percent: number; picture: Picture } | undefined;
+  #worker: { run: Promise<Run<Picture, Checkup>>; end: AbortController } | undefined;
+
+  constructor(open: Opener<Picture, Checkup>) {
+    this.#open = open;
+  }
+
+  /** Frees the worker's network. The next `play` first trains a new one to the same point. */
+  release(): void {
+    this.#worker?.end.abort();
+    this.#worker?.run.then(
+      (run) => run.release(),
+      () => {},
+    );
+    this.#worker = undefined;
+  }
+
+  rewind(percent: number): void {
+    this.release();
+    this.percent = percent;
+  }
+
+  #run(): Promise<Run<Picture, Checkup>> {
+    if (!this.#worker) {
+      const end = new AbortController();
+      this.#worker = { run: this.#open(end.signal), end };
+    }
+    return this.#worker.run;
+  }
+
+  #frameOf(picture: Picture): Frame<Picture, Checkup> {
+    const { done } = picture.losses;
+    const history = [...this.#checkups].filter(([batch]) => batch <= done).sort(([a], [b]) => a - b);
+    const [batch, checkup] = history.at(-1) ?? [];
+    const untrainedMessage = done === 0 ? "The network is not trained yet. Press Train." : "Training…";
+    return { picture, history, checkup, untrainedMessage: batch ? undefined : untrainedMessage };
+  }
+
+  async play(
+    until: number,
+    signal: AbortSignal,
+    report: (frame: Frame<Picture, Checkup>) => void,
+  ): Promise<Frame<Picture, Checkup>> {
+    if (this.percent > until) this.rewind(until);
+    const callRun = async <T>(call: (run: Run<Picture, Checkup>) => Promise<T>): Promise<T> => {
+      const run = await this.#run();
+      signal.throwIfAborted();
+      const answer = await call(run);
+      signal.throwIfAborted();
+      return answer;
+    };
+    try {
+      for (let percent = this.percent; ; percent++) {
+        this.percent = percent;
+        const picture =
+          this.#shown?.percent === percent ? this.#shown.picture : await callRun((run) => run.picture(percent));
+        this.#shown = { percent, picture };
+        report(this.#frameOf(picture));
+        const { done } = picture.losses;
+        if ((percent === until || percent % EVALUATION_INTERVAL === 0) && !this.#checkups.has(done)) {
+          this.#baseline ??= await callRun((run) => run.baseline());
+          this.#checkups.set(done, { ...(await callRun((run) => run.checkup(percent))), baseline: this.#baseline });
+        }
+        if (percent === until) return this.#frameOf(picture);
+      }
+    } catch (error) {
+      if (!signal.aborted) this.rewind(0);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+// Binds the figure on a slide to the presentation state: its settings, its open tables and whether it was cancelled.
+import type { Figure } from "../figures/parts/figure.js";
+import { DAMAGED_LINK, notify } from "../notice.js";
+import type { Plot } from "../ui/plot.js";
+import { changeTalk, talk } from "./talk.js";
+
+const plotsOf = (figure: Figure): Plot[] => [...figure.renderRoot.querySelectorAll<Plot>("evenhand-plot")];
+
+export function showTables(slide: string, figure: Figure): void {
+  for (const [at, plot] of plotsOf(figure).entries()) plot.tableAt = talk.tables[slide]?.[at] ?? null;
+}
+
+export class BoundFigure {
+  readonly #slide: string;
+  readonly #figure: Figure;
+  #state: string | undefined;
+
+  /** `onUse` is called before the user's change goes into the presentation state. */
+  constructor(slide: string, figure: Figure, onUse: () => void) {
+    this.#slide = slide;
+    this.#figure = figure;
+    figure.addEventListener("evenhand-change", () => {
+      onUse();
+      this.#save(String(figure.save()));
+    });
+    figure.addEventListener("evenhand-table", () => {
+      onUse();
+      changeTalk({ tables: { ...talk.tables, [slide]: plotsOf(figure).map(({ tableAt }) => tableAt) } });
+    });
+    const hostUpdated = (): void => {
+      showTables(slide, figure);
+      if (slide === talk.slide) changeTalk({ isCancelled: figure.cancelled });
+    };
+    figure.addController({ hostUpdated });
+    this.follow();
+  }
+
+  #save(state: string): void {
+    this.#state = state;
+    changeTalk({ figures: { ...talk.figures, [this.#slide]: state } });
+  }
+
+  follow(): void {
+    showTables(this.#slide, this.#figure);
+    const state = talk.figures[this.#slide] ?? "";
+    if (state === this.#state) return;
+    this.#state = state;
+    if (this.#figure.restore(new URLSearchParams(state))) return;
+    this.#save("");
+    notify(DAMAGED_LINK);
+  }
+
+  followCancel(): void {
+    if (this.#slide === talk.slide) this.#figure.cancelled = talk.isCancelled;
+  }
+}

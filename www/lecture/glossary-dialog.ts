@@ -1,0 +1,39 @@
+// The dialog of the glossary. It opens before its content has loaded, so that keys typed meanwhile do not reach the deck.
+import { notify } from "../notice.js";
+import type { Glossary } from "./glossary/glossary.js";
+import "./glossary-dialog.css";
+import type { Chapter } from "./course.js";
+
+export class GlossaryDialog {
+  readonly #dialog = Object.assign(document.createElement("dialog"), {
+    className: "look-up",
+    ariaLabel: "Glossary, formulas and search",
+  });
+  readonly #front: Chapter;
+  readonly #chapters: Chapter[];
+  #glossary: Promise<Glossary> | undefined;
+
+  /** `front` is not searched. */
+  constructor(front: Chapter, chapters: Chapter[]) {
+    this.#front = front;
+    this.#chapters = chapters;
+  }
+
+  async open(): Promise<void> {
+    if (!this.#dialog.isConnected) document.body.append(this.#dialog);
+    this.#dialog.showModal();
+    this.#glossary ??= import("./glossary/glossary.js").then(
+      ({ Glossary }) => new Glossary(this.#dialog, this.#front, this.#chapters),
+    );
+    try {
+      await (await this.#glossary).start();
+    } catch (error) {
+      this.close();
+      notify(`The glossary could not be loaded (${error}). Reload the page to try again.`);
+    }
+  }
+
+  close(): void {
+    this.#dialog.close();
+  }
+}
