@@ -32,9 +32,9 @@ const ANSWERS = {
   ],
   admissions: ({ men, women, tests }) => [
     `${rates("selection", men, women).join("% and women at ")}%`,
-    tests[3].p > 0.5 && "finds nothing",
+    tests[3].p > 0.5 && "is not significant",
   ],
-  gap: ({ tests }) => [tests[1].holm < 0.01 && "rejects clearly"],
+  gap: ({ tests }) => [tests[1].holm < 0.01 && "highly significant"],
   groups: ({ audit }) => [
     audit.hgr >= 0.2112 && audit.warnings.some(({ code }) => code === "small-group") && "warning about small groups",
   ],
