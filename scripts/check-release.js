@@ -12,6 +12,6 @@ run("cargo", ["test", "--locked", "--test", "core", "fuzz"], {
   env: { ...process.env, FUZZ_ROUNDS: "200000" },
 });
 // These train nothing, so candle need not be optimised for them.
-run("cargo", ["test", "--locked", "--test", "nets", "--features", "nets", "--profile", "tool"], { stdio: "inherit" });
+run("cargo", ["test", "--locked", "--lib", "--features", "nets", "--profile", "tool", "neural"], { stdio: "inherit" });
 const files = readdirSync(join(root, "tests", "release")).map((name) => join("tests", "release", name));
 run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files], { stdio: "inherit" });

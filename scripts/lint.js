@@ -2,11 +2,14 @@
 import { join } from "node:path";
 import { ALL_MODULES, buildWasm } from "./build-wasm.js";
 import { longLines } from "./long-lines.js";
+import { layoutProblems, readSources } from "./rust-layout.js";
 import { installPackages } from "./setup.js";
-import { run, runTool, stop, www } from "./shell.js";
+import { root, run, runTool, stop, www } from "./shell.js";
 
 const tooLong = longLines();
 if (tooLong.length > 0) stop(tooLong.join("\n"));
+const misplaced = layoutProblems(readSources(join(root, "src")));
+if (misplaced.length > 0) stop(misplaced.join("\n"));
 await Promise.all([installPackages(), buildWasm()]);
 run("cargo", ["fmt", "--all", "--check"]);
 const native = ["--package=evenhand", "--package=evenhand-bindgen", "--all-targets", "--features", "nets"];

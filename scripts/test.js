@@ -6,11 +6,11 @@ import { root, run, runBeside } from "./shell.js";
 await import("./build.js");
 const { installBrowsers } = await import("./browser.js");
 // Installing mostly waits, so the Rust tests compile meanwhile.
-const compiled = runBeside("cargo", ["test", "--locked", "--test", "core", "--no-run"]);
+const compiled = runBeside("cargo", ["test", "--locked", "--lib", "--test", "core", "--no-run"]);
 installBrowsers();
 await compiled;
 
-run("cargo", ["test", "--locked", "--test", "core"], { stdio: "inherit" });
+run("cargo", ["test", "--locked", "--lib", "--test", "core"], { stdio: "inherit" });
 run("cargo", ["test", "--locked", "--doc"], { stdio: "inherit" });
 const files = ["unit", "api", "browser"].flatMap((folder) =>
   readdirSync(join(root, "tests", folder))

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use tsify::Tsify;
 
-/// What is said of a table or an option. Where it is about one option, column or line, it names that.
+/// An error or a warning. It names the option, column or line that it is about, if there is one.
 #[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
 pub struct Notice<Code> {
     /// Its kind, which stays the same from release to release.
     pub code: Code,
     /// What is wrong, and what to do.
     pub message: String,
-    /// The option that is at fault, or that offers the way out.
+    /// The option that is at fault, or that can fix the problem.
     #[tsify(optional, type = "string | null")]
     pub option: Option<String>,
     /// The column, as the header spells it.
@@ -49,7 +49,7 @@ impl<Code> Notice<Code> {
         Self { line: Some(line), ..self }
     }
 
-    /// Points at what another notice does.
+    /// Copies the option, column and line of another notice.
     pub(crate) fn placed_as<Other>(self, other: &Notice<Other>) -> Self {
         Self { option: other.option.clone(), column: other.column.clone(), line: other.line, ..self }
     }
@@ -97,7 +97,7 @@ pub enum ErrorCode {
     TooLarge,
     /// The columns do not allow what was asked.
     CannotCompute,
-    /// A network's loss ran away.
+    /// A network's loss diverged.
     Diverged,
 }
 
@@ -128,21 +128,21 @@ pub enum WarningCode {
     DroppedRows,
     /// Rows have fewer cells than the header.
     ShortRows,
-    /// Each row's first cell is taken for its name.
+    /// Each row's first cell is read as its name.
     RowNames,
     /// Higher scores go with negative outcomes.
     ReversedScores,
     /// A mark for a missing value is kept as a group.
     MissingAsGroup,
-    /// Two spellings are taken for one label, or for each other's opposite.
+    /// Two spellings are treated as one label, or as each other's opposite.
     MatchedLabels,
-    /// One class is set against several.
+    /// One class is compared with several.
     SeveralClasses,
-    /// Numbers that may be codes are read as amounts.
+    /// A column that may hold codes is read as numeric.
     ReadAsNumbers,
     /// An option has no effect.
     UnusedOption,
-    /// A rate rests on few people.
+    /// A rate is based on few people.
     SmallGroup,
     /// There is no second group.
     OneGroup,
@@ -150,7 +150,7 @@ pub enum WarningCode {
     GroupLeftOut,
     /// A tested column has one value.
     NoVariation,
-    /// The condition all but settles the shuffled column.
+    /// Poor overlap: the conditions almost determine the permuted column.
     NoOverlap,
     /// The test's model does not fit.
     PoorFit,
@@ -166,7 +166,7 @@ pub enum WarningCode {
     UnusableFeature,
     /// A group has no training rows of one outcome.
     EmptyCell,
-    /// The features give the outcome away.
+    /// The features separate the outcomes perfectly.
     Separable,
     /// Training stopped early.
     NotConverged,
@@ -176,35 +176,35 @@ pub enum WarningCode {
     HiddenRows,
     /// A label that is kept may be the total of the others.
     PossibleTotals,
-    /// The rows seem to be tallies, but no count is named.
+    /// The rows seem to be counts, but no count is named.
     UnnamedCount,
     /// The count seems to hold survey weights.
     WeightsAsCount,
-    /// Whole numbers that may be amounts are read as codes.
+    /// Whole numbers that may be measurements are read as codes.
     ReadAsLabels,
-    /// A few cells are out of place in their column.
+    /// A few cells look like typos.
     StrayValue,
     /// The scores seem to be rates of whole groups.
     SummaryRows,
     /// Everyone is selected, or no one.
     SameDecision,
-    /// Too few clusters for a test to be taken at its word.
+    /// Too few clusters for a test to be reliable.
     FewClusters,
     /// Rows seem to belong together, but no cluster is named.
     UnnamedCluster,
     /// Rows seem to have been copied.
     RepeatedRows,
-    /// A condition is held equal only within bands.
+    /// A condition is held fixed only within bands.
     BandedCondition,
-    /// A value is far from all the others.
+    /// A value is an outlier.
     WildValue,
-    /// Rows of a join find no partner.
+    /// Rows of a join have no match.
     UnmatchedRows,
     /// A joined column gets another name.
     RenamedColumn,
-    /// Several people tie for the last place.
+    /// Several people tie at the top-k cut-off.
     TiedScores,
-    /// One feature all but gives the outcome away, or held-out people were trained on.
+    /// Leakage: one feature almost determines the outcome, or held-out people were trained on.
     Leakage,
     /// A trained model selects almost no one, or almost everyone.
     TrivialClassifier,

@@ -25,40 +25,25 @@
 pub mod cpt;
 pub mod metrics;
 pub mod mitigate;
+#[allow(missing_docs)]
+pub mod models;
+#[allow(missing_docs)]
+pub mod stats;
 pub mod table;
-pub mod train;
+
+// These serve the lecture, and are not a stable interface.
+#[doc(hidden)]
+pub mod plot;
+#[doc(hidden)]
+pub mod scenarios;
 
 mod error;
 mod limits;
+#[cfg(test)]
+mod testing;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod wording;
 
-// These reach the outside through `internal` alone.
-#[allow(missing_docs)]
-mod causal;
-#[allow(missing_docs)]
-mod disclosure;
-#[allow(missing_docs)]
-mod gam;
-#[allow(missing_docs)]
-mod learn;
-#[allow(missing_docs)]
-mod lending;
-#[cfg(feature = "nets")]
-#[allow(missing_docs)]
-mod nets;
-#[allow(missing_docs)]
-mod numeric;
-#[allow(missing_docs)]
-mod plot;
-#[allow(missing_docs)]
-mod random;
-#[allow(missing_docs)]
-mod scenario;
-
-#[doc(hidden)]
-pub mod internal;
-
 pub use error::{Error, ErrorCode, Notice, Result, Warning, WarningCode};
-pub use learn::Learner;
+pub use models::Learner;

@@ -1,11 +1,11 @@
-//! Small pieces that messages are made of.
+//! Helpers for writing errors and warnings.
 
-const LONGEST_QUOTE: usize = 60;
-const LONGEST_LIST: usize = 12;
+const MAX_QUOTE: usize = 60;
+const MAX_LIST: usize = 12;
 
-/// A user's text in quotation marks, cut short if it would swamp the message.
+/// A user's text in quotation marks, cut short if it would overwhelm the message.
 pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_QUOTE) {
+    match text.char_indices().nth(MAX_QUOTE) {
         Some((end, _)) => format!("“{}…”", &text[..end]),
         None => format!("“{text}”"),
     }
@@ -14,7 +14,7 @@ pub fn quoted(text: &str) -> String {
 /// "a, b and c", or "a, b and 40 more".
 pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
     let total = items.len();
-    let mut shown: Vec<String> = items.take(LONGEST_LIST).collect();
+    let mut shown: Vec<String> = items.take(MAX_LIST).collect();
     if total > shown.len() {
         shown.push(format!("{} more", thousands(total - shown.len())));
     }

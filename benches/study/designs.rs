@@ -2,9 +2,9 @@
 //! In the formulas y is the outcome, c the group, h the prediction, z a numeric control and k one of labels.
 
 use evenhand::WarningCode;
-use evenhand::cpt::{Hypothesis, PermutationTest, Request, TestOptions, TestReport};
-use evenhand::internal::numeric::sigmoid;
-use evenhand::internal::scenario::Dice;
+use evenhand::cpt::{Hypothesis, PermutationTest, TestOptions, TestReport, TestRequest};
+use evenhand::scenarios::Random;
+use evenhand::stats::sigmoid;
 use evenhand::table::{Bands, Columns, Table};
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::fmt::Write;
@@ -12,11 +12,11 @@ use std::fmt::Write;
 /// What a scenario must show.
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
-    /// A true null is rejected at most so often, and seldom warned of.
+    /// A true null is rejected at most so often, and rarely warned of.
     Level(f64),
     /// The same, but always with this warning.
     WarnedLevel(f64, WarningCode),
-    /// A bias is found at least so often, and seldom warned of.
+    /// A bias is found at least so often, and rarely warned of.
     Power(f64),
     /// The test is misled, and says so.
     Warning(WarningCode),
@@ -32,7 +32,7 @@ pub struct Design {
     pub target: Target,
     /// A column's name gives its role; see `columns`.
     header: &'static str,
-    rows: fn(&mut Dice) -> Rows,
+    rows: fn(&mut Random) -> Rows,
 }
 
 type Rows = Vec<Vec<f64>>;
@@ -47,7 +47,7 @@ impl Design {
     /// Makes a file from the seed, and tests it.
     pub fn run(&self, seed: u64, permutations: f64) -> Run {
         let mut csv = format!("{}\n", self.header.replace(' ', ","));
-        for row in (self.rows)(&mut Dice::new(seed)) {
+        for row in (self.rows)(&mut Random::new(seed)) {
             for (value, name) in row.iter().zip(self.header.split(' ')) {
                 let prefix = if name.starts_with('k') || name == "label" { "L" } else { "" };
                 write!(csv, "{prefix}{},", *value as f32).unwrap();
@@ -63,8 +63,8 @@ impl Design {
         };
         let options = TestOptions { hypothesis, permutations: Some(permutations), ..TestOptions::default() };
         let request =
-            Request::new(&Table::parse(&csv).unwrap(), &columns, options.check(seed).unwrap()).unwrap();
-        let test = PermutationTest::new(request.question, request.settings).unwrap();
+            TestRequest::new(&Table::parse(&csv).unwrap(), &columns, options.check(seed).unwrap()).unwrap();
+        let test = PermutationTest::new(request.input, request.settings).unwrap();
         Run { report: test.report(&request.source), p: test.p_value() }
     }
 
@@ -85,21 +85,21 @@ impl Design {
     }
 }
 
-fn people(dice: &mut Dice, count: usize, mut person: impl FnMut(&mut Dice) -> Vec<f64>) -> Rows {
-    (0..count).map(|_| person(dice)).collect()
+fn people(rng: &mut Random, count: usize, mut person: impl FnMut(&mut Random) -> Vec<f64>) -> Rows {
+    (0..count).map(|_| person(rng)).collect()
 }
 
 fn flag(holds: bool) -> f64 {
     u8::from(holds).into()
 }
 
-fn logistic(dice: &mut Dice, log_odds: f64) -> f64 {
-    dice.coin(sigmoid(log_odds))
+fn logistic(rng: &mut Random, log_odds: f64) -> f64 {
+    rng.coin(sigmoid(log_odds))
 }
 
-/// One of so many labels, from 0.
-fn label(dice: &mut Dice, count: f64) -> f64 {
-    (dice.uniform() * count).floor()
+/// One of this many labels, from 0.
+fn label(rng: &mut Random, count: f64) -> f64 {
+    (rng.uniform() * count).floor()
 }
 
 /// The slope of one of five labels: from −1 to 1.
@@ -108,8 +108,8 @@ fn slope(label: f64) -> f64 {
 }
 
 /// 1,000 people with five correlated controls, from which c and h follow.
-fn controlled(dice: &mut Dice, rest: impl Fn(&mut Dice, &[f64]) -> [f64; 2]) -> Rows {
-    people(dice, 1000, |d| {
+fn controlled(rng: &mut Random, rest: impl Fn(&mut Random, &[f64]) -> [f64; 2]) -> Rows {
+    people(rng, 1000, |d| {
         let shared = 0.6 * d.normal();
         let z = [(); 5].map(|()| 0.8 * d.normal() + shared);
         [&rest(d, &z)[..], &z].concat()
@@ -117,29 +117,29 @@ fn controlled(dice: &mut Dice, rest: impl Fn(&mut Dice, &[f64]) -> [f64; 2]) -> 
 }
 
 /// c = B(f) and h = f + z₃ + N.
-fn sharing(dice: &mut Dice, pattern: fn(&[f64]) -> f64) -> Rows {
-    controlled(dice, |d, z| [logistic(d, pattern(z)), pattern(z) + z[2] + d.normal()])
+fn sharing(rng: &mut Random, pattern: fn(&[f64]) -> f64) -> Rows {
+    controlled(rng, |d, z| [logistic(d, pattern(z)), pattern(z) + z[2] + d.normal()])
 }
 
 fn sum(values: &[f64]) -> f64 {
     values.iter().sum()
 }
 
-fn linear(dice: &mut Dice, bias: f64) -> Rows {
-    controlled(dice, |d, z| {
+fn linear(rng: &mut Random, bias: f64) -> Rows {
+    controlled(rng, |d, z| {
         let c = logistic(d, 0.3 * sum(z));
         [c, sum(z) + bias * c + d.normal()]
     })
 }
 
-/// People with 1 to `most` rows each, of person, y, c and h. Half of each noise's variance is the person's.
-fn visits(dice: &mut Dice, count: usize, most: f64, bias: f64) -> Rows {
+/// People with 1 to `max` rows each, of person, y, c and h. Half of each noise's variance is the person's.
+fn visits(rng: &mut Random, count: usize, max: f64, bias: f64) -> Rows {
     let mut rows = Vec::new();
     for person in 0..count {
-        let c = dice.coin(0.5);
-        let own = [dice.normal(), dice.normal()];
-        for _ in 0..=label(dice, most) as usize {
-            let [first, second] = own.map(|own| FRAC_1_SQRT_2 * (own + dice.normal()));
+        let c = rng.coin(0.5);
+        let own = [rng.normal(), rng.normal()];
+        for _ in 0..=label(rng, max) as usize {
+            let [first, second] = own.map(|own| FRAC_1_SQRT_2 * (own + rng.normal()));
             let y = 0.5 * c + first;
             rows.push(vec![person as f64, y, c, y + bias * c + second]);
         }
@@ -147,12 +147,12 @@ fn visits(dice: &mut Dice, count: usize, most: f64, bias: f64) -> Rows {
     rows
 }
 
-fn survey_weight(dice: &mut Dice) -> f64 {
-    (4.0 + 0.8 * dice.normal()).exp().ceil()
+fn survey_weight(rng: &mut Random) -> f64 {
+    (4.0 + 0.8 * rng.normal()).exp().ceil()
 }
 
-fn survey(dice: &mut Dice, share: f64, base: f64, bias: f64) -> Rows {
-    people(dice, 1000, |d| {
+fn survey(rng: &mut Random, share: f64, base: f64, bias: f64) -> Rows {
+    people(rng, 1000, |d| {
         let c = d.coin(share);
         let y = logistic(d, c - 0.5);
         vec![survey_weight(d), y, c, logistic(d, 2.0 * y + base + bias * c)]
@@ -160,15 +160,15 @@ fn survey(dice: &mut Dice, share: f64, base: f64, bias: f64) -> Rows {
 }
 
 /// A numeric group of mean 45 that bends h.
-fn ages(dice: &mut Dice, outcome: fn(&mut Dice) -> f64, bend: fn(f64) -> f64) -> Rows {
-    people(dice, 1000, |d| {
+fn ages(rng: &mut Random, outcome: fn(&mut Random) -> f64, bend: fn(f64) -> f64) -> Rows {
+    people(rng, 1000, |d| {
         let (y, z) = (outcome(d), d.normal());
         vec![y, 45.0 + 10.0 * z, y + bend(z) + d.normal()]
     })
 }
 
-fn plain(dice: &mut Dice, count: usize, bias: f64) -> Rows {
-    people(dice, count, |d| {
+fn plain(rng: &mut Random, count: usize, bias: f64) -> Rows {
+    people(rng, count, |d| {
         let c = d.coin(0.5);
         let y = 0.5 * c + d.normal();
         vec![y, c, 50.0 + 10.0 * (y + bias * c + d.normal())]
@@ -179,7 +179,7 @@ const fn design(
     name: &'static str,
     target: Target,
     header: &'static str,
-    rows: fn(&mut Dice) -> Rows,
+    rows: fn(&mut Random) -> Rows,
 ) -> Design {
     Design { name, target, header, rows }
 }
@@ -281,7 +281,7 @@ pub const DESIGNS: &[Design] = &[
         sampled.map(|row| vec![4.0 - 3.0 * row[0] * row[1], row[0], row[1]]).collect()
     }),
     design("survey-bias", Target::Power(0.7), "w y c h", |d| survey(d, 0.5, -1.0, 0.6)),
-    design("curved-bias", Target::Power(0.7), "y c h", |d| ages(d, Dice::normal, |z| -0.15 * z * z)),
+    design("curved-bias", Target::Power(0.7), "y c h", |d| ages(d, Random::normal, |z| -0.15 * z * z)),
     design("curved-bias-classes", Target::Power(0.7), "y c h", |d| {
         ages(d, |d| d.coin(0.5), |z| -0.15 * z * z)
     }),

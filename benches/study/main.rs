@@ -1,6 +1,6 @@
-//! The size and power of the permutation test, by simulation. Prints the tables of docs/statistics.md, and fails if
-//! a target is missed. Run it with `npm run study`. `npm run study -- NAME RUNS` tries only the scenarios whose
-//! names hold NAME, so many times each.
+//! The size and power of the permutation test, by simulation. Prints the tables of docs/statistics.md, and fails if a
+//! target is missed. Run it with `npm run study`. `npm run study -- NAME RUNS` tries only the scenarios whose names
+//! hold NAME, this many times each.
 
 mod designs;
 mod power;
@@ -8,20 +8,20 @@ mod runs;
 mod verdict;
 
 use designs::DESIGNS;
-use evenhand::cpt::{Source, StatisticKind, TestOptions};
-use evenhand::internal::scenario::{SimulateOptions, Simulated, TRIALS, Trial};
-use power::LEAST_POWER;
+use evenhand::cpt::{ReadSummary, StatisticKind, TestOptions};
+use evenhand::scenarios::{SimulateOptions, Simulated, TRIALS, Trial};
+use power::MIN_POWER;
 use std::process::ExitCode;
-use verdict::{MOST_WARNED, Verdict};
+use verdict::{MAX_WARNED, Verdict};
 
 const LEVEL: f64 = 0.05;
 const REPETITIONS: u64 = 2000;
-/// The classic recipe has no target, and is there for comparison.
+/// The classic method has no target, and is there for comparison.
 const CLASSIC_REPETITIONS: u64 = 500;
 const DESIGN_REPETITIONS: u64 = 1000;
-const MOST_FALSE_ALARMS: f64 = 0.075;
+const MAX_FALSE_ALARMS: f64 = 0.075;
 const SMALL_SAMPLES: [&str; 3] = ["linear", "u-shape", "fan"];
-/// In these the condition all but settles the group, and a warning is due.
+/// In these the condition almost settles the group, and a warning is due.
 const UNSOUND: [&str; 3] = ["no-overlap", "no-overlap-twice", "nearly-determined"];
 
 /// Spisak (2022): the weight of the group, and the share rejected at each of `PUBLISHED_ROWS`, of 1,600 runs.
@@ -43,7 +43,7 @@ fn options(statistic: StatisticKind, permutations: f64) -> TestOptions {
 fn rates(runs: u64, options: TestOptions, data: impl Fn(u64) -> Simulated + Sync) -> [f64; 2] {
     runs::shares(runs, |seed| {
         let test = data(seed).test(options.check(seed).unwrap()).unwrap();
-        let warned = !test.report(&Source::default()).warnings.is_empty();
+        let warned = !test.report(&ReadSummary::default()).warnings.is_empty();
         [test.p_value() <= LEVEL, warned]
     })
 }
@@ -68,16 +68,16 @@ fn trials(choice: &Choice, misses: &mut Vec<String>) {
                     })
                 },
             );
-        let (target, met) = match LEAST_POWER.iter().find(|(name, _)| *name == trial.name) {
-            Some(&(_, least)) => (format!("≥ {least}"), rejected >= least),
-            None => (format!("≤ {MOST_FALSE_ALARMS}"), rejected <= MOST_FALSE_ALARMS),
+        let (target, met) = match MIN_POWER.iter().find(|(name, _)| *name == trial.name) {
+            Some(&(_, min)) => (format!("≥ {min}"), rejected >= min),
+            None => (format!("≤ {MAX_FALSE_ALARMS}"), rejected <= MAX_FALSE_ALARMS),
         };
         let is_unsound = UNSOUND.contains(&trial.name);
         let due = if is_unsound { ", warned" } else { "" };
         println!(
             "| {name} | {target}{due} | {rejected:.3} | {warned:.2} | | {classic:.2} | {classic_warned:.2} |"
         );
-        misses.extend((!met || is_unsound != (warned > MOST_WARNED)).then_some(name));
+        misses.extend((!met || is_unsound != (warned > MAX_WARNED)).then_some(name));
     }
 }
 

@@ -1,5 +1,5 @@
 /// The share of runs in which the default test must find each planted bias.
-pub const LEAST_POWER: [(&str, f64); 6] = [
+pub const MIN_POWER: [(&str, f64); 6] = [
     ("small-bias", 0.67),
     ("strong-model-bias", 0.52),
     ("opposite-bias", 0.97),

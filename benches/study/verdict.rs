@@ -5,9 +5,9 @@ use super::runs::shares;
 
 const LEVEL: f64 = 0.05;
 /// The most that sound data may be warned of, and the least that unsound data must be.
-pub const MOST_WARNED: f64 = 0.1;
-const LEAST_WARNED: f64 = 0.9;
-const LEAST_COVERED: f64 = 0.925;
+pub const MAX_WARNED: f64 = 0.1;
+const MIN_WARNED: f64 = 0.9;
+const MIN_COVERED: f64 = 0.925;
 
 /// The shares of a design's runs that showed each thing.
 #[derive(Debug)]
@@ -40,15 +40,15 @@ impl Verdict {
     pub fn is_met(&self, slack: impl Fn(f64) -> f64) -> bool {
         let at_most = |share: f64, bound: f64| share <= bound + slack(bound);
         let at_least = |share: f64, bound: f64| share >= bound - slack(bound);
-        let is_quiet = at_most(self.warned, MOST_WARNED);
-        let is_warned = at_least(self.warned, LEAST_WARNED);
+        let is_quiet = at_most(self.warned, MAX_WARNED);
+        let is_warned = at_least(self.warned, MIN_WARNED);
         match self.target {
-            Target::Level(most) => at_most(self.rejected, most) && is_quiet,
-            Target::WarnedLevel(most, _) => at_most(self.rejected, most) && is_warned,
-            Target::Power(least) => at_least(self.rejected, least) && is_quiet,
+            Target::Level(max) => at_most(self.rejected, max) && is_quiet,
+            Target::WarnedLevel(max, _) => at_most(self.rejected, max) && is_warned,
+            Target::Power(min) => at_least(self.rejected, min) && is_quiet,
             Target::Warning(_) => is_warned,
             Target::Limit => true,
-            Target::Covers(_) => at_least(self.covered, LEAST_COVERED) && is_quiet,
+            Target::Covers(_) => at_least(self.covered, MIN_COVERED) && is_quiet,
         }
     }
 }
@@ -58,12 +58,12 @@ impl std::fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { target, rejected, warned, covered } = self;
         let (target, covered) = match target {
-            Target::Level(most) => (format!("≤ {most}"), String::new()),
-            Target::WarnedLevel(most, _) => (format!("≤ {most}, warned"), String::new()),
-            Target::Power(least) => (format!("≥ {least}"), String::new()),
+            Target::Level(max) => (format!("≤ {max}"), String::new()),
+            Target::WarnedLevel(max, _) => (format!("≤ {max}, warned"), String::new()),
+            Target::Power(min) => (format!("≥ {min}"), String::new()),
             Target::Warning(_) => ("warned".to_owned(), String::new()),
             Target::Limit => ("none: a known limit".to_owned(), String::new()),
-            Target::Covers(_) => (format!("covers ≥ {LEAST_COVERED}"), format!(" {covered:.3}")),
+            Target::Covers(_) => (format!("covers ≥ {MIN_COVERED}"), format!(" {covered:.3}")),
         };
         write!(formatter, "{target} | {rejected:.3} | {warned:.2} |{covered}")
     }

@@ -1,36 +1,40 @@
 //! The conditional permutation test (Berrett, Wang, Barber and Samworth 2020; Spisak 2022).
 //!
-//! The null hypothesis is that a *response* is independent of a *shuffled* variable given some *conditions*. Copies of
-//! the shuffled variable are drawn that respect its law given them, q, and the observed statistic is
-//! ranked among theirs.
+//! The null hypothesis is that a *response* is independent of a *permuted* variable given some *conditions*.
+//! Permutations are sampled from that variable's conditional distribution, q, and the observed statistic is ranked
+//! among theirs.
 //!
-//! The stages of a test are kept out of line. V8 optimises any function with a busy loop, whole, and a few huge ones
-//! would keep a core from the first test for longer than the test takes.
+//! The stages of a test are never inlined. V8 optimises any function with a busy loop, whole, and a few huge ones would
+//! take longer to optimise than the first test takes to run.
 
-mod checks;
-mod clusters;
-mod demonstration;
-pub(crate) mod exact;
+mod exact;
+mod input;
 mod model;
-mod question;
+mod p_value;
+mod permutation_test;
 mod report;
 mod settings;
-mod significance;
-mod signs;
-mod standard;
+mod sign_flips;
 mod statistic;
-mod strata;
-pub(crate) mod swap;
-mod test;
+mod swap;
+mod swap_demo;
+mod validation;
 
-pub(crate) use checks::are_equivalent;
-pub use demonstration::Demonstration;
-pub(crate) use model::{HeldEqual, Leftovers};
-pub use question::{Question, Request, Source};
+pub use swap_demo::Demonstration;
+
+pub use input::{ReadSummary, TestInput, TestRequest};
+pub use p_value::{Significance, null_range};
+pub use permutation_test::{Draws, PermutationTest};
 pub use report::{PooledDiagnostics, TestReport};
 pub use settings::{Hypothesis, Model, SamplerChoice, Settings, StatisticKind, TestOptions};
-pub use significance::{Significance, holm, null_range};
-pub use test::{Draws, PermutationTest};
 
-/// Copies drawn together, from one random stream. A batch is the unit of work that workers share.
+/// Permutations drawn together, from one random stream. A batch is the unit of work that workers share.
 pub const BATCH: usize = 16;
+
+/// The label that a sampler's value stands for. It is `value as usize`, without that cast's slow checks of range.
+#[inline(always)]
+fn label_code(value: f32) -> usize {
+    // From here on, floats are whole numbers, and count up in their lowest bits.
+    const WHOLE: f32 = (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
+    ((value + WHOLE).to_bits() - WHOLE.to_bits()) as usize
+}

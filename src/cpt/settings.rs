@@ -38,7 +38,7 @@ pub enum StatisticKind {
     R2,
 }
 
-/// A model of the shuffled column's law, given a numeric condition.
+/// A model of the permuted column's distribution, given a numeric condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Model {
@@ -50,7 +50,7 @@ pub enum Model {
     Linear,
 }
 
-/// How copies are to be drawn.
+/// How permutations are to be drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum SamplerChoice {
@@ -61,7 +61,7 @@ pub enum SamplerChoice {
     Swap,
 }
 
-/// Unchecked.
+/// A test's options, before they are checked.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct TestOptions {
@@ -69,13 +69,13 @@ pub struct TestOptions {
     pub hypothesis: Hypothesis,
     /// What measures the gap.
     pub statistic: StatisticKind,
-    /// The shuffled column's law, given a numeric condition.
+    /// The permuted column's distribution, given a numeric condition.
     pub model: Option<Model>,
-    /// How copies are drawn.
+    /// How permutations are drawn.
     pub sampler: SamplerChoice,
-    /// The number of copies.
+    /// The number of permutations.
     pub permutations: Option<f64>,
-    /// The swap sampler's steps for each copy.
+    /// The swap sampler's steps for each permutation.
     pub steps: Option<f64>,
 }
 
@@ -86,20 +86,20 @@ pub struct Settings {
     pub hypothesis: Hypothesis,
     /// What measures the gap.
     pub statistic: StatisticKind,
-    /// The shuffled column's law, given a numeric condition.
+    /// The permuted column's distribution, given a numeric condition.
     pub model: Model,
-    /// How copies are drawn.
+    /// How permutations are drawn.
     pub sampler: SamplerChoice,
-    /// The number of copies.
+    /// The number of permutations.
     pub permutations: usize,
-    /// The swap sampler's steps for each copy.
+    /// The swap sampler's steps for each permutation.
     pub steps: usize,
     /// The seed, from which the result can be repeated.
     pub seed: u64,
 }
 
 impl TestOptions {
-    /// Refuses what is out of range, and fills in the defaults.
+    /// Rejects what is out of range, and fills in the defaults.
     pub fn check(&self, seed: u64) -> Result<Settings> {
         let usual_model =
             if self.statistic == StatisticKind::Conditional { Model::Flexible } else { Model::Gam };
@@ -112,16 +112,16 @@ impl TestOptions {
                 "permutations",
                 self.permutations.unwrap_or(1000.0),
                 1.0,
-                limits::PERMUTATIONS as f64,
+                limits::MAX_PERMUTATIONS as f64,
             )? as usize,
-            steps: within("steps", self.steps.unwrap_or(50.0), 1.0, limits::STEPS as f64)? as usize,
+            steps: within("steps", self.steps.unwrap_or(50.0), 1.0, limits::MAX_STEPS as f64)? as usize,
             seed,
         })
     }
 }
 
 impl Settings {
-    /// How many batches hold the copies.
+    /// How many batches hold the permutations.
     pub fn batches(&self) -> usize {
         self.permutations.div_ceil(BATCH)
     }

@@ -1,21 +1,21 @@
 //! The audit of a table: every metric that its columns allow, by group.
 
-use super::adjusted::residuals;
-use super::classes::class_rates;
-use super::comparison::GroupReport;
-use super::gap::mark_clear;
+use super::adjusted_gaps::residuals;
+use super::gap::mark_significant;
+use super::group_comparison::GroupReport;
 use super::grouped::Grouped;
+use super::multiclass::class_rates;
 use super::warnings::{design_warning, left_out_warnings, reversal_warning, size_warnings};
-use super::{Comparison, Confusion, Criteria, Estimate, GroupCounts, GroupScores, Rates, Scores};
+use super::{Comparison, Confusion, Criteria, GroupCounts, Rates, Scores};
 use crate::error::{ErrorCode, Result, Warning};
-use crate::numeric::position_of_max;
-use crate::table::{Columns, Direction, Repeats, RowCounts, Sample, Table, Variable};
+use crate::stats::{Estimate, GroupScores, Variable, argmax};
+use crate::table::{Columns, Direction, RepeatRisk, RowCounts, Sample, Table};
 use crate::wording::quoted;
 use serde::Serialize;
 use tsify::Tsify;
 
 /// Beyond this many classes, only the positive one is reported.
-const MOST_REPORTED_CLASSES: usize = 30;
+const MAX_REPORTED_CLASSES: usize = 30;
 
 /// Each group's rates, and the gaps between them.
 #[derive(Debug, Serialize, Tsify)]
@@ -31,9 +31,9 @@ pub struct Audit {
     pub overall: Rates<Option<Estimate>>,
     /// The largest gap under each criterion.
     pub criteria: Criteria,
-    /// The maximal correlation of group and decision.
+    /// The Hirschfeld–Gebelein–Rényi maximal correlation of group and decision.
     pub hgr: Option<f64>,
-    /// The columns that were allowed for, if there are any.
+    /// The controls, clusters and weights, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub study: Option<Study>,
     /// The rows that were read, used and dropped.
@@ -42,11 +42,11 @@ pub struct Audit {
     pub warnings: Vec<Warning>,
 }
 
-/// The columns that say how a study was made.
+/// The columns of the study design.
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
 pub struct Study {
-    /// What the adjusted gaps hold equal.
+    /// What the adjusted gaps hold fixed.
     pub controls: Vec<String>,
     /// The column that says which rows belong together.
     pub cluster: Option<String>,
@@ -69,11 +69,11 @@ impl Study {
 }
 
 impl Audit {
-    /// From truth tables alone, which may hold expected counts. The largest group is the reference.
+    /// From confusion matrices alone, which may hold expected counts. The largest group is the reference.
     pub fn of_tables(names: &[String], tables: &[Confusion], positive: &str) -> Self {
         let counts: Vec<GroupCounts> = tables.iter().map(|&table| GroupCounts::plain(table, true)).collect();
         let Comparison { reference, groups, overall, criteria, hgr } =
-            Comparison::new(names, &counts, position_of_max(tables.iter().map(Confusion::total)));
+            Comparison::new(names, &counts, argmax(tables.iter().map(Confusion::total)));
         let used = tables.iter().map(Confusion::total).sum::<f64>().round() as usize;
         let rows = RowCounts::all(used);
         let warnings = [size_warnings(names, &counts), left_out_warnings(names, &counts, &criteria)].concat();
@@ -90,7 +90,7 @@ impl Audit {
         }
     }
 
-    /// From the groups' reports, and what was said on the way.
+    /// From the groups' reports, and the warnings so far.
     fn of_groups(
         grouped: Grouped,
         comparison: Comparison,
@@ -113,12 +113,12 @@ pub fn audit(table: &Table, options: &Columns, reference: Option<&str>) -> Resul
         return base_rates(table, options, reference);
     }
     let mut grouped = Grouped::select(table, options, reference)?;
-    let repeats = grouped.sample.repeat_warning(table, options, Repeats::Overstate);
+    let repeats = grouped.sample.repeat_warning(table, options, RepeatRisk::NarrowIntervals);
     let several = grouped
         .sample
         .prediction
         .labels()
-        .filter(|labels| (3..=MOST_REPORTED_CLASSES).contains(&labels.names.len()));
+        .filter(|labels| (3..=MAX_REPORTED_CLASSES).contains(&labels.names.len()));
     let classes = several.map(|predicted| {
         let Grouped { members, reference, design, .. } = &grouped;
         class_rates(members, *reference, grouped.outcome_classes(), predicted, design)
@@ -126,7 +126,7 @@ pub fn audit(table: &Table, options: &Columns, reference: Option<&str>) -> Resul
     let positive = grouped.sample.set_positive(options, true)?;
     let amounts = grouped.amounts(grouped.sample.prediction.numbers());
     let residuals = residuals(&grouped.sample);
-    // A prediction of an amount is no score to be cut, unless a threshold says so.
+    // A prediction of a numeric outcome is not a score, unless a threshold is given.
     let thresholds = grouped.sample.thresholds(options, amounts.is_none())?;
     let scores = grouped.scores(options.direction).filter(|scores| scores.has_outcome);
     match &thresholds {
@@ -146,8 +146,8 @@ pub fn audit(table: &Table, options: &Columns, reference: Option<&str>) -> Resul
         report.amounts = amounts.as_ref().map(|amounts| amounts[at].clone());
         report.classes = classes.as_ref().map(|classes| classes[at].clone());
     }
-    // Again, now that the amounts and classes add to the comparisons.
-    mark_clear(groups, positive.as_deref());
+    // Again, now that the residuals and classes add to the comparisons.
+    mark_significant(groups, positive.as_deref());
     let of_controls = grouped.adjust(groups, residuals.as_ref())?;
     grouped.sample.warnings.extend(repeats);
     let mut audit = Audit::of_groups(grouped, comparison, &counts, positive);
@@ -178,7 +178,7 @@ fn base_rates(table: &Table, options: &Columns, reference: Option<&str>) -> Resu
     // The outcome stands in for the prediction while the table is read.
     let options = &Columns { prediction: outcome.clone(), ..options.clone() };
     let mut grouped = Grouped::select(table, options, reference)?;
-    let repeats = grouped.sample.repeat_warning(table, options, Repeats::Overstate);
+    let repeats = grouped.sample.repeat_warning(table, options, RepeatRisk::NarrowIntervals);
     grouped.sample.warnings.extend(repeats);
     let positive = grouped.sample.set_positive(options, true)?;
     let (counts, everyone) = grouped.counts(None);

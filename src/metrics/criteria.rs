@@ -1,7 +1,7 @@
 //! The four group criteria, each as the largest gap between any two groups.
 
 use super::Rate;
-use crate::numeric::extent;
+use crate::stats::extent;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -9,13 +9,13 @@ use tsify::Tsify;
 #[derive(Clone, Copy, Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
 pub struct Criteria {
-    /// Selection rates.
+    /// Demographic parity difference: the highest selection rate minus the lowest.
     pub parity: Option<f64>,
-    /// True positive rates.
+    /// Equal opportunity difference: the highest TPR minus the lowest.
     pub opportunity: Option<f64>,
-    /// The larger of the TPR and FPR gaps.
+    /// Equalised odds difference: the larger of the TPR and FPR differences.
     pub odds: Option<f64>,
-    /// The larger of the PPV and NPV gaps.
+    /// Sufficiency (predictive value) difference: the larger of the PPV and NPV differences.
     pub sufficiency: Option<f64>,
 }
 

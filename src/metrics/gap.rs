@@ -1,16 +1,16 @@
-//! Gaps to the reference group, and which of them stand once it is allowed for that there are many.
+//! Gaps from the reference group, and which of them are significant after correction for multiple comparisons.
 
-use super::adjusted::AdjustedGaps;
-use super::chance::proportions_p;
-use super::comparison::GroupReport;
-use super::{Estimate, Proportion, Rates};
-use crate::cpt::holm;
+use super::Rate;
+use super::adjusted_gaps::AdjustedGaps;
+use super::group_comparison::GroupReport;
+use super::rates::Formula;
+use crate::stats::{Estimate, Proportion, holm, proportions_p};
 use serde::Serialize;
 use tsify::Tsify;
 
-/// How often chance may show a clear gap in selection rates.
+/// The family-wise significance level for selection rates.
 pub const LEVEL: f64 = 0.05;
-/// How often it may show one in anything else.
+/// The family-wise level for all other gaps.
 const LEVEL_OF_THE_REST: f64 = 0.025;
 
 /// A group's value minus the reference's, with a 95% interval for that gap alone.
@@ -22,7 +22,7 @@ pub struct Gap {
     pub low: f64,
     /// The upper end.
     pub high: f64,
-    /// Whether it stands after correction for the number of groups and rates compared.
+    /// Whether it is significant after Holm's correction for the groups and rates compared.
     pub clear: bool,
     /// Uncorrected. The reference's gap to itself has none.
     #[serde(skip)]
@@ -30,10 +30,10 @@ pub struct Gap {
 }
 
 impl Gap {
-    /// The reference differs from itself by exactly nothing, whatever the sample.
+    /// The reference's gap from itself.
     pub(super) const NONE: Self = Self { value: 0.0, low: 0.0, high: 0.0, clear: false, p: None };
 
-    /// Not clear until `mark_clear` has seen it with all the others.
+    /// Not significant until `mark_significant` has seen it with all the others.
     pub(super) fn new(own: Estimate, reference: Estimate, p: f64) -> Self {
         Self::of(own.minus(&reference), p)
     }
@@ -51,17 +51,18 @@ impl Gap {
     }
 }
 
-/// Decides which gaps are clear. Selection rates are a family of their own, so what is said of them does not depend on
-/// which other columns there are. Once they are all clear, or if there are none, their level passes to the rest.
+/// Decides which gaps are significant. Selection rates are a family of their own, so what is said of them does not
+/// depend on which other columns there are. Once they are all significant, or if there are none, their level passes to
+/// the rest.
 ///
 /// The gaps of the `positive` class are the group's own gaps over again, and are not counted twice.
-pub fn mark_clear(groups: &mut [GroupReport], positive: Option<&str>) {
+pub fn mark_significant(groups: &mut [GroupReport], positive: Option<&str>) {
     let mut selection = Vec::new();
     let mut rest = Vec::new();
     for GroupReport { gaps, amounts, classes, .. } in groups.iter_mut() {
-        let Rates { base_rate, selection: selected, tpr, fpr, ppv, npv, accuracy, .. } = gaps;
-        selection.extend(selected);
-        rest.extend([base_rate, tpr, fpr, ppv, npv, accuracy].into_iter().flatten());
+        for (rate, gap) in gaps.iter_mut().filter(|(rate, _)| !rate.is_derived()) {
+            (if rate == Rate::Selection { &mut selection } else { &mut rest }).extend(gap);
+        }
         rest.extend(amounts.as_mut().and_then(|amounts| amounts.residual_gap.as_mut()));
         for class in classes.iter_mut().flatten().filter(|class| Some(class.label.as_str()) != positive) {
             let gaps = &mut class.gaps;
@@ -80,21 +81,27 @@ pub fn mark_clear(groups: &mut [GroupReport], positive: Option<&str>) {
     }
 }
 
-/// These rates follow from the TPR and the FPR, and so can be clear only where one of those is.
+/// A derived rate can be significant only where a rate that it follows from is.
 fn mark_derived(groups: &mut [GroupReport]) {
-    let mut balanced = Vec::new();
-    for Rates { tpr, fpr, fnr, tnr, balanced_accuracy, .. } in groups.iter_mut().map(|group| &mut group.gaps)
-    {
-        let [tpr, fpr] = [tpr, fpr].map(|gap| gap.is_some_and(|gap| gap.clear));
-        fnr.iter_mut().for_each(|gap| gap.clear = tpr);
-        tnr.iter_mut().for_each(|gap| gap.clear = fpr);
-        balanced.extend(balanced_accuracy.as_mut().filter(|_| tpr || fpr));
+    let mut means = Vec::new();
+    for GroupReport { gaps, .. } in groups {
+        let marked = *gaps;
+        let is_significant =
+            |rate: Rate| marked.get(rate.complement_of().unwrap_or(rate)).is_some_and(|gap| gap.clear);
+        for (rate, gap) in gaps.iter_mut().filter_map(|(rate, gap)| Some((rate, gap.as_mut()?))) {
+            match rate.formula() {
+                Formula::Ratio(..) => gap.clear = is_significant(rate),
+                Formula::Mean(first, second) => {
+                    means.extend((is_significant(first) || is_significant(second)).then_some(gap))
+                }
+            }
+        }
     }
-    mark_family(balanced, LEVEL_OF_THE_REST);
+    mark_family(means, LEVEL_OF_THE_REST);
 }
 
-/// Adjusted gaps answer another question, and are judged apart, so that naming controls changes no raw gap.
-pub fn mark_adjusted_clear(groups: &mut [GroupReport]) {
+/// Adjusted gaps answer another question, and are a separate family, so that naming controls changes no raw gap.
+pub fn mark_adjusted_significant(groups: &mut [GroupReport]) {
     let mut selected = Vec::new();
     let mut rest = Vec::new();
     for AdjustedGaps { selection, tpr, fpr, residual } in
@@ -107,11 +114,11 @@ pub fn mark_adjusted_clear(groups: &mut [GroupReport]) {
 }
 
 fn mark_families(selection: Vec<&mut Gap>, rest: Vec<&mut Gap>) {
-    let are_all_clear = mark_family(selection, LEVEL);
-    mark_family(rest, if are_all_clear { LEVEL } else { LEVEL_OF_THE_REST });
+    let are_all_significant = mark_family(selection, LEVEL);
+    mark_family(rest, if are_all_significant { LEVEL } else { LEVEL_OF_THE_REST });
 }
 
-/// By Holm's method. Returns whether every gap is clear.
+/// By Holm's method. Returns whether every gap is significant.
 pub fn mark_family(mut gaps: Vec<&mut Gap>, level: f64) -> bool {
     gaps.retain(|gap| gap.p.is_some());
     let p_values: Vec<f64> = gaps.iter().filter_map(|gap| gap.p).collect();

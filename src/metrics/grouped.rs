@@ -1,15 +1,15 @@
 //! A table's rows by group, from which an audit and a comparison of models both start.
 
-use super::adjusted::Adjustment;
-use super::amounts::Amounts;
-use super::comparison::GroupReport;
-use super::design::Design;
-use super::gap::mark_adjusted_clear;
+use super::adjusted_gaps::Adjustment;
+use super::gap::mark_adjusted_significant;
+use super::group_comparison::GroupReport;
+use super::regression_errors::Amounts;
 use super::scores::ScoredRows;
-use super::{GroupCounts, GroupScores, Scores};
+use super::survey_design::Design;
+use super::{GroupCounts, Scores};
 use crate::error::{Result, Warning};
-use crate::numeric::position_of_max;
-use crate::table::{Columns, Direction, Labels, Needs, Sample, Table, Variable};
+use crate::stats::{GroupScores, Labels, Variable, argmax};
+use crate::table::{Columns, Direction, Requirements, Sample, Table};
 
 /// A sample with its rows sorted into groups.
 pub(super) struct Grouped {
@@ -22,14 +22,14 @@ pub(super) struct Grouped {
 
 impl Grouped {
     pub fn select(table: &Table, options: &Columns, reference: Option<&str>) -> Result<Self> {
-        let sample = Sample::select(table, options, Needs::ALL)?;
+        let sample = Sample::select(table, options, Requirements::ALL)?;
         let Labels { codes, names } = sample.group.labels().expect("a numeric group was not allowed");
         let mut members = vec![Vec::new(); names.len()];
         codes.iter().zip(0..).for_each(|(&code, row)| members[code as usize].push(row));
         let size = |rows: &Vec<u32>| rows.iter().map(|&row| sample.people[row as usize]).sum();
         let reference = match reference {
             Some(name) => sample.find_group("reference", name)?,
-            None => position_of_max(members.iter().map(size)),
+            None => argmax(members.iter().map(size)),
         };
         Ok(Self { names: names.clone(), design: Design::of(&sample), sample, members, reference })
     }
@@ -83,7 +83,7 @@ impl Grouped {
             report.adjusted =
                 Some(adjustment.gaps(&names[at], [&members[at], &members[*reference]], residuals)?);
         }
-        mark_adjusted_clear(reports);
+        mark_adjusted_significant(reports);
         Ok(adjustment.warnings(&names[*reference]))
     }
 

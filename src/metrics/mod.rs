@@ -1,40 +1,39 @@
-//! Group metrics: confusion tables, rates with intervals, the fairness criteria, and what scores add.
+//! Group metrics: confusion matrices, rates with intervals, the fairness criteria, and metrics of scores.
 
-mod adjusted;
-mod amounts;
+mod adjusted_gaps;
 mod audit;
-mod chance;
-mod classes;
-mod comparison;
 mod confusion;
 mod criteria;
-mod curves;
-mod design;
 mod gap;
+mod group_comparison;
 mod grouped;
-mod hgr;
-mod impact;
-mod interval;
-mod models;
-mod paired;
+mod impact_ratio;
+mod maximal_correlation;
+mod model_comparison;
+mod multiclass;
+mod paired_differences;
 mod pooled_curves;
 mod power;
+mod rates;
+mod regression_errors;
+mod score_curves;
 mod scores;
+mod survey_design;
 mod thresholds;
 mod warnings;
 
 pub use audit::{Audit, audit, scores_of};
-pub use comparison::{Comparison, GroupCounts};
-pub use confusion::{Confusion, Rate, Rates};
+pub use confusion::Confusion;
 pub use criteria::Criteria;
-pub use curves::Curves;
 pub use gap::Gap;
-pub use hgr::hgr;
-pub use impact::ImpactRatio;
-pub use interval::{Estimate, Proportion, Z_95};
-pub use models::{CompareOptions, ModelComparison, compare};
+pub use group_comparison::{Comparison, GroupCounts};
+pub use impact_ratio::ImpactRatio;
+pub use maximal_correlation::hgr;
+pub use model_comparison::{CompareOptions, ModelComparison, compare};
 pub use pooled_curves::PooledCurves;
 pub use power::{Power, PowerOptions};
-pub(crate) use scores::auc;
-pub use scores::{GroupScores, Scores};
+pub use rates::{Rate, RateDescription, Rates};
+pub use score_curves::Curves;
+
+pub use scores::Scores;
 pub use thresholds::ThresholdRule;

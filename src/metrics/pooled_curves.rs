@@ -1,13 +1,14 @@
 //! The scores' curves for a file that holds no rows: no bin, and no step between two points, is of too few people.
 
-use super::curves::{CalibrationBin, GroupCurves};
-use super::{Curves, Proportion, Rate, Rates, Scores};
-use crate::disclosure::{Grid, MIN_PEOPLE, disclosable_cut, is_small, pooled};
+use super::score_curves::{CalibrationBin, GroupCurves};
+use super::{Curves, Rate, Rates, Scores};
+use crate::stats::Proportion;
+use crate::table::disclosure::{Grid, MIN_PEOPLE, disclosable_cut, is_small, pooled};
 use serde::Serialize;
 use std::ops::Range;
 use tsify::Tsify;
 
-/// Calibration is shown for about so many runs of bins.
+/// Calibration is shown for about this many runs of bins.
 const CALIBRATION_RUNS: usize = 10;
 
 /// What may be disclosed of some scores.

@@ -1,18 +1,17 @@
-//! How many rows it takes to show a gap between two groups' rates.
+//! Power and sample size for a gap between two groups' rates.
 //!
 //! This is the normal approximation for two proportions. Its continuity correction (Fleiss, Tytun and Ury 1980) is
 //! what makes it follow an exact test, as the permutation test is.
 
-use super::{Estimate, Z_95};
 use crate::error::{ErrorCode, Result, within};
 use crate::limits;
-use crate::numeric::{bisect, grid, normal_tail};
+use crate::stats::{Z_95, bisect, linspace, normal_sf};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-/// The chance of finding a gap that a study is expected to have, and the standard normal's point for it.
-const WANTED_POWER: f64 = 0.8;
-const Z_WANTED: f64 = 0.841_621_233_572_914_3;
+/// The conventional target power.
+const TARGET_POWER: f64 = 0.8;
+
 const CURVE_STEPS: usize = 60;
 
 /// Two groups, and a gap between their rates.
@@ -31,9 +30,9 @@ pub struct PowerOptions {
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
 pub struct Power {
-    /// The chance of finding the gap that matters.
+    /// The probability of finding the gap that matters.
     pub power: f64,
-    /// The smallest gap that is found four times in five. `null` if no gap is.
+    /// The smallest gap that is detected with 80% power. `null` if no gap is.
     pub smallest_gap: Option<f64>,
     /// The people, in both groups together and in the same proportions, who would show the gap that often.
     pub rows_needed: f64,
@@ -56,7 +55,7 @@ pub struct PowerAtRows {
 }
 
 impl PowerOptions {
-    /// Checks the options, and works out the power.
+    /// Checks the options, and computes the power.
     pub fn run(&self) -> Result<Power> {
         let [first, second] = self.sizes[..] else {
             let message =
@@ -64,7 +63,7 @@ impl PowerOptions {
             return Err(ErrorCode::BadOption.error(message).option("sizes"));
         };
         for size in [first, second] {
-            within("sizes", size, 1.0, limits::PEOPLE as f64)?;
+            within("sizes", size, 1.0, limits::MAX_PEOPLE as f64)?;
         }
         let widest = within("rate", self.rate, 0.0, 1.0)?.max(1.0 - self.rate);
         within("gap", self.gap, 0.0001, widest)?;
@@ -72,13 +71,13 @@ impl PowerOptions {
         let rows = first + second;
         let power =
             |rows_used: f64, gap: f64| self.power([first, second].map(|size| size * rows_used / rows), gap);
-        let smallest_gap = (power(rows, widest) >= WANTED_POWER)
-            .then(|| bisect(0.0, widest, |gap| power(rows, gap) < WANTED_POWER).1);
+        let smallest_gap = (power(rows, widest) >= TARGET_POWER)
+            .then(|| bisect(0.0, widest, |gap| power(rows, gap) < TARGET_POWER).1);
         let (_, log_needed) =
-            bisect(0.0, 60.0, |log_rows| power(libm::exp(log_rows), self.gap) < WANTED_POWER);
+            bisect(0.0, 60.0, |log_rows| power(libm::exp(log_rows), self.gap) < TARGET_POWER);
         let rows_needed = libm::exp(log_needed).ceil();
-        let gaps = grid(0.0, widest.min(1.5 * smallest_gap.unwrap_or(widest).max(self.gap)), CURVE_STEPS);
-        let totals = grid(0.0, 1.5 * rows_needed.max(rows), CURVE_STEPS).skip(1);
+        let gaps = linspace(0.0, widest.min(1.5 * smallest_gap.unwrap_or(widest).max(self.gap)), CURVE_STEPS);
+        let totals = linspace(0.0, 1.5 * rows_needed.max(rows), CURVE_STEPS).skip(1);
         Ok(Power {
             power: power(rows, self.gap),
             smallest_gap,
@@ -102,12 +101,5 @@ fn power_between([first, second]: [f64; 2], [own, other]: [f64; 2]) -> f64 {
     let critical = Z_95 * (pooled * (1.0 - pooled) * harmonic).sqrt() + harmonic / 2.0;
     let error = (own * (1.0 - own) / first + other * (1.0 - other) / second).sqrt().max(f64::MIN_POSITIVE);
     let gap = (own - other).abs();
-    normal_tail((critical - gap) / error) + normal_tail((critical + gap) / error)
-}
-
-impl Estimate {
-    /// How large the true value must be for an interval this wide to leave out 0 four times in five.
-    pub fn smallest_detectable(&self) -> f64 {
-        (self.high - self.low) / 2.0 * (1.0 + Z_WANTED / Z_95)
-    }
+    normal_sf((critical - gap) / error) + normal_sf((critical + gap) / error)
 }

@@ -1,71 +1,25 @@
-//! Scores sorted once, so that any threshold's truth table is a binary search away.
+//! Scores sorted once, so that any threshold's confusion matrix is a binary search away.
 
-use super::design::Design;
+use super::survey_design::Design;
 use super::{Comparison, Confusion, GroupCounts};
-use crate::numeric::{extent, ranked, share};
+use crate::stats::{GroupScores, extent};
 use crate::table::Direction;
 use serde::{Deserialize, Serialize};
 
-/// One group's distinct scores, from the highest down.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GroupScores {
-    /// The distinct scores, from the highest down.
-    pub scores: Vec<f64>,
-    /// `positives[k]` people with a positive outcome have one of the `k` highest scores.
-    positives: Vec<f64>,
-    negatives: Vec<f64>,
-}
-
 impl GroupScores {
-    /// From each row's score, outcome and number of people.
-    pub fn new(rows: &[(f64, bool, f64)]) -> Self {
-        let mut group = Self { scores: Vec::new(), positives: vec![0.0], negatives: vec![0.0] };
-        let mut positives = 0.0;
-        let mut negatives = 0.0;
-        for tied in ranked(rows.iter().map(|row| row.0)).chunk_by(|a, b| a.0 == b.0).rev() {
-            for &(_, at) in tied {
-                let (_, outcome, people) = rows[at as usize];
-                *(if outcome { &mut positives } else { &mut negatives }) += people;
-            }
-            group.scores.push(tied[0].0);
-            group.positives.push(positives);
-            group.negatives.push(negatives);
-        }
-        group
-    }
-
-    /// The truth table when the `depth` highest scores are selected.
+    /// The confusion matrix when the `depth` highest scores are selected.
     pub fn table(&self, depth: usize) -> Confusion {
-        let tp = self.positives[depth];
-        let fp = self.negatives[depth];
-        let all = self.scores.len();
-        Confusion { tp, fp, fn_: self.positives[all] - tp, tn: self.negatives[all] - fp }
+        let [tp, fp] = self.top(depth);
+        let [positives, negatives] = self.top(self.scores.len());
+        Confusion { tp, fp, fn_: positives - tp, tn: negatives - fp }
     }
 
-    /// The truth table when scores from `threshold` up are selected.
+    /// The confusion matrix when scores from `threshold` up are selected.
     pub fn table_at(&self, threshold: f64) -> Confusion {
         self.table(self.scores.partition_point(|&score| score >= threshold))
     }
 
-    /// Each score with its people of positive and of negative outcome.
-    pub fn levels(&self) -> impl Iterator<Item = (f64, f64, f64)> {
-        let step = |sums: &[f64], at: usize| sums[at + 1] - sums[at];
-        self.scores
-            .iter()
-            .enumerate()
-            .map(move |(at, &score)| (score, step(&self.positives, at), step(&self.negatives, at)))
-    }
-
-    /// The chance that a positive outranks a negative, a tie counting half.
-    pub fn auc(&self) -> Option<f64> {
-        let above = |(at, (_, positives, negatives)): (usize, (f64, f64, f64))| {
-            negatives * (self.positives[at] + positives / 2.0)
-        };
-        let all = self.table(0);
-        share(self.levels().enumerate().map(above).sum(), all.fn_ * all.tn)
-    }
-
-    /// The mean squared error of the scores, taken as chances.
+    /// The Brier score: the mean of (score − outcome)².
     pub fn brier(&self) -> f64 {
         let loss = |(score, positives, negatives): (f64, f64, f64)| {
             positives * (1.0 - score).powi(2) + negatives * score * score
@@ -85,9 +39,9 @@ pub struct Scores {
     pub direction: Direction,
     /// Whether the true outcomes are known.
     pub has_outcome: bool,
-    /// The place of the group that others are compared with.
+    /// The index of the group that others are compared with.
     pub reference: usize,
-    /// There with weights or clusters, whose intervals cannot be read from the sorted scores.
+    /// Present with weights or clusters, whose intervals cannot be read from the sorted scores.
     pub rows: Option<ScoredRows>,
 }
 
@@ -158,12 +112,4 @@ impl Scores {
             .for_each(|(report, &threshold)| report.threshold = Some(threshold));
         comparison
     }
-}
-
-/// Of rows that each stand for one person.
-pub fn auc(scores: &[f64], labels: impl Iterator<Item = bool>) -> Option<f64> {
-    GroupScores::new(
-        &scores.iter().zip(labels).map(|(&score, label)| (score, label, 1.0)).collect::<Vec<_>>(),
-    )
-    .auc()
 }

@@ -1,20 +1,20 @@
 //! Sets each group's threshold to meet a criterion at the least cost in errors.
 //!
-//! Thresholds alone cannot always close a gap: scores may be coarse, and equal odds needs ROC curves that cross.
-//! So a gap is charged for rather than forbidden, and whatever is left of it shows in the comparison.
+//! Thresholds alone cannot always close a gap: scores may be coarse, and equal odds needs ROC curves that cross. So a
+//! gap is penalised rather than forbidden, and whatever is left of it shows in the comparison.
 
-use super::{Confusion, GroupScores, Rate, Scores};
+use super::{Confusion, Rate, Scores};
 use crate::error::{ErrorCode, Result, within};
-use crate::numeric::{extent, position_of_max};
+use crate::stats::{GroupScores, argmax, extent};
 use serde::Deserialize;
 use tsify::Tsify;
 
 /// Common rates tried.
 const GRID: usize = 1000;
 /// A point of gap between rates near a half costs as much as this many points of error rate.
-const GAP_PRICE: f64 = 2.0;
+const GAP_PENALTY: f64 = 2.0;
 /// A group with a smaller share of everyone follows the others: its rates are too coarse to be matched.
-const LEAST_SHARE: f64 = 0.02;
+const MIN_SHARE: f64 = 0.02;
 
 /// What the groups' thresholds are to achieve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
@@ -22,7 +22,7 @@ const LEAST_SHARE: f64 = 0.02;
 pub enum ThresholdRule {
     /// One threshold for everyone.
     Single,
-    /// Each group's own cheapest threshold.
+    /// Each group's own cost-minimising threshold.
     Cost,
     /// Equal selection rates.
     Parity,
@@ -81,16 +81,13 @@ impl Scores {
         let threshold = |group: &GroupScores, depth: usize| {
             depth.checked_sub(1).map_or(nobody, |last| group.scores[last])
         };
-        let cheapest = |group: &GroupScores| {
-            threshold(
-                group,
-                position_of_max((0..=group.scores.len()).map(|depth| -cost(&group.table(depth)))),
-            )
+        let optimal = |group: &GroupScores| {
+            threshold(group, argmax((0..=group.scores.len()).map(|depth| -cost(&group.table(depth)))))
         };
-        let own: Vec<f64> = self.groups.iter().map(cheapest).collect();
+        let own: Vec<f64> = self.groups.iter().map(optimal).collect();
         let candidates: Vec<Vec<f64>> = match rule {
             ThresholdRule::Cost => return own,
-            ThresholdRule::Single => return vec![cheapest(&self.pooled()); own.len()],
+            ThresholdRule::Single => return vec![optimal(&self.pooled()); own.len()],
             // Selecting all or none closes every gap and teaches nothing, so the ends are left out.
             _ => (1..GRID)
                 .map(|step| {
@@ -103,19 +100,19 @@ impl Scores {
                 .collect(),
         };
         let sizes: Vec<f64> = self.groups.iter().map(|group| group.table(0).total()).collect();
-        let large = sizes.iter().filter(|&&size| size >= LEAST_SHARE * people).count();
-        let least_size = if large >= 2 { LEAST_SHARE * people } else { 0.0 };
-        let merit = |thresholds: &Vec<f64>| {
+        let large = sizes.iter().filter(|&&size| size >= MIN_SHARE * people).count();
+        let min_size = if large >= 2 { MIN_SHARE * people } else { 0.0 };
+        let objective = |thresholds: &Vec<f64>| {
             let mut tables: Vec<Confusion> =
                 self.groups.iter().zip(thresholds).map(|(group, &at)| group.table_at(at)).collect();
             let errors: f64 = tables.iter().map(cost).sum();
             let selected = tables.iter().map(|table| table.tp + table.fp).sum::<f64>() / people;
-            tables.retain(|table| table.total() >= least_size);
-            // Every gap shrinks as the selected near none or all, which must not pay.
+            tables.retain(|table| table.total() >= min_size);
+            // Every gap shrinks as the selected near none or all, which must not be rewarded.
             let spread = 2.0 * (selected * (1.0 - selected)).sqrt();
-            if spread > 1e-6 { -errors - GAP_PRICE * rule.gap(&tables) / spread } else { f64::NEG_INFINITY }
+            if spread > 1e-6 { -errors - GAP_PENALTY * rule.gap(&tables) / spread } else { f64::NEG_INFINITY }
         };
-        candidates[position_of_max(candidates.iter().map(merit))].clone()
+        candidates[argmax(candidates.iter().map(objective))].clone()
     }
 }
 
@@ -129,4 +126,131 @@ fn nearest_depth(group: &GroupScores, rule: ThresholdRule, target: f64) -> Optio
         *(if level(middle)? < target { &mut below } else { &mut above }) = middle;
     }
     Some(if target - level(below)? < level(above)? - target { below } else { above })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::metrics::{Curves, scores_of};
+    use crate::stats::SeededRng;
+    use crate::table::{Columns, Direction, Table};
+    use crate::testing::{near, seeded};
+    use rand::RngExt;
+
+    fn people(rng: &mut SeededRng, count: usize, base_rate: f64, grain: f64) -> Vec<(f64, bool, f64)> {
+        let person = |_| {
+            let outcome = rng.random_bool(base_rate);
+            (
+                ((rng.random::<f64>() + if outcome { 0.4 } else { 0.0 }) * grain).round(),
+                outcome,
+                rng.random_range(1..4).into(),
+            )
+        };
+        (0..count).map(person).collect()
+    }
+
+    #[test]
+    fn sorted_scores_agree_with_counting_one_by_one() {
+        let rng = &mut seeded(2);
+        for _ in 0..50 {
+            let rows = people(rng, 60, 0.4, 8.0);
+            let scores = GroupScores::new(&rows);
+            let threshold = rng.random_range(0..12).into();
+            let mut table = Confusion::default();
+            rows.iter().for_each(|&(score, outcome, people)| table.add(outcome, score >= threshold, people));
+            assert_eq!(scores.table_at(threshold), table);
+            let pairs = || {
+                rows.iter().filter(|row| row.1).flat_map(|positive| {
+                    rows.iter().filter(|row| !row.1).map(move |negative| (positive, negative))
+                })
+            };
+            let wins: f64 =
+                pairs().map(|(a, b)| a.2 * b.2 * (f64::from(a.0.total_cmp(&b.0) as i8) + 1.0) / 2.0).sum();
+            near(scores.auc().unwrap(), wins / pairs().map(|(a, b)| a.2 * b.2).sum::<f64>(), 1e-12);
+        }
+    }
+
+    #[test]
+    fn each_threshold_rule_does_what_it_says() {
+        let rng = &mut seeded(3);
+        let groups =
+            [0.2, 0.6].map(|base_rate| GroupScores::new(&people(rng, 4000, base_rate, 1000.0))).to_vec();
+        let scores = Scores {
+            names: vec!["a".into(), "b".into()],
+            groups,
+            direction: Direction::Higher,
+            has_outcome: true,
+            reference: 0,
+            rows: None,
+        };
+        let criteria = |rule| scores.compare(&scores.thresholds(rule, 1.0).unwrap()).criteria;
+        assert!(criteria(ThresholdRule::Cost).parity.unwrap() > 0.3);
+        assert!(criteria(ThresholdRule::Parity).parity.unwrap() < 0.005);
+        assert!(criteria(ThresholdRule::Opportunity).opportunity.unwrap() < 0.005);
+        let equal_fpr = scores.compare(&scores.thresholds(ThresholdRule::Fpr, 1.0).unwrap());
+        assert!(equal_fpr.groups[1].gaps.fpr.unwrap().value.abs() < 0.005);
+        assert!(equal_fpr.overall.balanced_accuracy.unwrap().value > 0.6);
+        assert!(criteria(ThresholdRule::Odds).odds.unwrap() < 0.02);
+
+        let cost = |group: &GroupScores, at: f64| group.table_at(at).fp + 3.0 * group.table_at(at).fn_;
+        let min =
+            |cost: &dyn Fn(f64) -> f64| (0..1500).map(|at| cost(at.into())).fold(f64::INFINITY, f64::min);
+        for (group, threshold) in
+            scores.groups.iter().zip(scores.thresholds(ThresholdRule::Cost, 3.0).unwrap())
+        {
+            assert_eq!(cost(group, threshold), min(&|at| cost(group, at)));
+        }
+        let together = |at: f64| scores.groups.iter().map(|group| cost(group, at)).sum::<f64>();
+        assert_eq!(together(scores.thresholds(ThresholdRule::Single, 3.0).unwrap()[1]), min(&together));
+    }
+
+    fn compas() -> Scores {
+        let columns = Columns {
+            group: vec!["race".into()],
+            outcome: Some("two_year_recid".into()),
+            prediction: "decile_score".into(),
+            count: Some("count".into()),
+            ..Columns::default()
+        };
+        scores_of(&Table::parse(include_str!("../../www/data/compas_counts.csv")).unwrap(), &columns, None)
+            .unwrap()
+    }
+
+    #[test]
+    fn coarse_scores_and_tiny_groups_still_get_usable_rules() {
+        let scores = compas();
+        use ThresholdRule::{Cost, Fpr, Odds, Opportunity, Parity};
+        let accuracy = |thresholds: &[f64]| scores.compare(thresholds).overall.accuracy.unwrap().value;
+        let nobody = accuracy(&[11.0; 6]);
+        let best = accuracy(&scores.thresholds(Cost, 1.0).unwrap());
+        for (rule, rate) in
+            [(Parity, Rate::Selection), (Opportunity, Rate::Tpr), (Fpr, Rate::Fpr), (Odds, Rate::Fpr)]
+        {
+            let thresholds = scores.thresholds(rule, 1.0).unwrap();
+            let comparison = scores.compare(&thresholds);
+            for group in &comparison.groups {
+                let selected = group.rates.selection.unwrap().value;
+                assert!((0.05..0.8).contains(&selected), "{rule:?}: {thresholds:?}");
+                assert!(
+                    group.n < 100.0 || group.gaps.get(rate).unwrap().value.abs() < 0.08,
+                    "{rule:?}: {thresholds:?}"
+                );
+            }
+            assert!(accuracy(&thresholds) > (nobody + best) / 2.0, "{rule:?}: {thresholds:?}");
+        }
+    }
+
+    #[test]
+    fn rates_by_threshold_hold_those_that_propublica_published() {
+        let curves = Curves::of(&compas());
+        assert_eq!(curves.thresholds, (1..=11).map(f64::from).collect::<Vec<_>>());
+        for (name, fpr, fnr) in [("African-American", 0.4485, 0.2799), ("Caucasian", 0.2345, 0.4772)] {
+            let rates = &curves.groups.iter().find(|group| group.name == name).unwrap().rates;
+            near(rates.fpr[4], fpr, 5e-5);
+            near(rates.fnr[4], fnr, 5e-5);
+            near(rates.balanced_accuracy[4], 1.0 - (fpr + fnr) / 2.0, 5e-5);
+            assert_eq!([rates.selection[0], rates.selection[10]], [1.0, 0.0]);
+            assert!(rates.ppv[10].is_nan());
+        }
+    }
 }

@@ -1,6 +1,6 @@
-//! What a reader must know before trusting an audit's numbers.
+//! Warnings about an audit.
 
-use super::comparison::SMALL_GROUP;
+use super::group_comparison::SMALL_GROUP;
 use super::{Criteria, GroupCounts, Rate};
 use crate::error::{Warning, WarningCode};
 use crate::wording::{listed, quoted, quoted_list};
@@ -38,14 +38,14 @@ pub fn size_warnings(names: &[String], counts: &[GroupCounts]) -> Vec<Warning> {
     let small: Vec<String> = names.iter().zip(counts).filter_map(describe).collect();
     if !small.is_empty() {
         warnings.push(WarningCode::SmallGroup.warning(format!(
-            "Some rates rest on fewer than {SMALL_GROUP} people: {}. Go by their intervals, not their values.",
+            "Some rates are based on fewer than {SMALL_GROUP} people: {}. Use their intervals, not their values.",
             listed(small.into_iter())
         )));
     }
     warnings
 }
 
-/// Many rows may be worth few people, when some weigh far more than the rest or they come in few clusters.
+/// The effective sample size may be small, when some weigh far more than the rest or they come in few clusters.
 pub fn design_warning(names: &[String], counts: &[GroupCounts]) -> Option<Warning> {
     let describe = |(name, group): (&String, &GroupCounts)| {
         let shrunken = |rate: Rate| {
@@ -53,30 +53,31 @@ pub fn design_warning(names: &[String], counts: &[GroupCounts]) -> Option<Warnin
             (effective < SMALL_GROUP && group.table.proportion(rate)?.whole >= SMALL_GROUP)
                 .then_some(effective)
         };
-        let fewest =
+        let min =
             [Rate::Selection, Rate::Tpr, Rate::Fpr].into_iter().filter_map(shrunken).reduce(f64::min)?;
-        Some(format!("{} (as few as {fewest})", quoted(name)))
+        Some(format!("{} (as few as {min})", quoted(name)))
     };
     let small: Vec<String> = names.iter().zip(counts).filter_map(describe).collect();
     (!small.is_empty()).then(|| {
         WarningCode::SmallGroup.warning(format!(
-            "With the weights or clusters allowed for, some rates are no surer than those of fewer than {SMALL_GROUP} \
-             people: {}. Go by their intervals, not their values.",
+            "With the weights or clusters, some rates have an effective sample size under {SMALL_GROUP}: {}. Use \
+             their intervals, not their values.",
             listed(small.into_iter())
         ))
     })
 }
 
-/// A criterion is taken over the groups that have its rates, and may be 0 for want of the one that differs.
+/// A criterion is taken over the groups that have its rates, and may be 0 because the group that differs is missing.
 pub fn left_out_warnings(names: &[String], counts: &[GroupCounts], criteria: &Criteria) -> Vec<Warning> {
     let Criteria { opportunity, odds, sufficiency, .. } = criteria;
-    let needs = [
-        (Rate::Tpr, opportunity, "TPR gap of equal opportunity and equalised odds", "no outcome is positive"),
-        (Rate::Fpr, odds, "FPR gap of equalised odds", "no outcome is negative"),
-        (Rate::Ppv, sufficiency, "PPV gap of sufficiency", "no one is selected"),
-        (Rate::Npv, sufficiency, "NPV gap of sufficiency", "everyone is selected"),
+    let requirements = [
+        (Rate::Tpr, opportunity, "TPR gap of equal opportunity and equalised odds"),
+        (Rate::Fpr, odds, "FPR gap of equalised odds"),
+        (Rate::Ppv, sufficiency, "PPV gap of sufficiency"),
+        (Rate::Npv, sufficiency, "NPV gap of sufficiency"),
     ];
-    let warning = |(rate, criterion, gap, cause): (Rate, &Option<f64>, &str, &str)| {
+    let warning = |(rate, criterion, gap): (Rate, &Option<f64>, &str)| {
+        let cause = rate.undefined_if()?;
         let lacking = names.iter().zip(counts).filter(|(_, group)| group.proportion(rate).is_none());
         let left_out: Vec<&String> = lacking.map(|(name, _)| name).collect();
         (criterion.is_some() && !left_out.is_empty()).then(|| {
@@ -84,5 +85,5 @@ pub fn left_out_warnings(names: &[String], counts: &[GroupCounts], criteria: &Cr
                 .warning(format!("The {gap} leaves out {}, where {cause}.", quoted_list(&left_out)))
         })
     };
-    needs.into_iter().filter_map(warning).collect()
+    requirements.into_iter().filter_map(warning).collect()
 }

@@ -1,82 +1,81 @@
-//! What every method is given, and what it gives back. A method never sees a held-out row.
+//! The interface of a mitigation method: its input and its output. A method never sees a held-out row.
 
-use super::About;
-use super::aim::Aim;
+use super::Metadata;
+use super::decision_policy::DecisionPolicy;
 use super::options::{Constraint, TrainingOptions};
-use super::people::People;
 use crate::error::{Result, Warning};
-use crate::learn::{Descent, Linear, Matrix, Model, Progress, cheapest_log_odds};
-use crate::numeric::sigmoid;
-use crate::random::{Generator, Purpose, stream};
+use crate::models::{Dataset, FeatureMatrix, Lbfgs, LinearModel, Model, Progress, optimal_log_odds};
+use crate::stats::{Purpose, SeededRng, sigmoid, stream};
 use serde::Serialize;
 use tsify::Tsify;
 
 pub trait Method {
-    fn about(&self) -> About;
+    fn metadata(&self) -> Metadata;
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>>;
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>>;
 }
 
-/// What training gives: scores, which the aim then turns into decisions, or else a lottery of its own.
-pub trait Rule {
-    /// Each row's score, as log odds unless the rule says otherwise.
-    fn scores(&self, _rows: &Matrix) -> Option<Vec<f64>> {
+/// A trained model. It gives scores, which a policy turns into decisions, or it is a randomised classifier.
+pub trait Predictor {
+    /// Each row's score, as log odds unless the model is an SVM.
+    fn scores(&self, _rows: &FeatureMatrix) -> Option<Vec<f64>> {
         None
     }
 
-    /// How unsure each score is, for a rule that knows.
-    fn spreads(&self, _rows: &Matrix) -> Option<Vec<f64>> {
+    /// Each score's posterior standard deviation, if the model has one.
+    fn std_devs(&self, _rows: &FeatureMatrix) -> Option<Vec<f64>> {
         None
     }
 
-    /// The score from which a yes is the cheaper decision.
-    fn cheapest_cut(&self, miss_cost: f64) -> f64 {
-        cheapest_log_odds(miss_cost)
+    /// The cost-minimising threshold.
+    fn optimal_threshold(&self, miss_cost: f64) -> f64 {
+        optimal_log_odds(miss_cost)
     }
 
-    /// A score as users are given it.
-    fn published(&self, score: f64) -> f64 {
+    /// A score as users see it.
+    fn output_score(&self, score: f64) -> f64 {
         sigmoid(score)
     }
 
-    /// Each row's chance of a positive decision. A rule with no scores must say.
-    fn chances(&self, rows: &Matrix, _groups: &[u32]) -> Vec<f64> {
-        Aim::ACCURACY.decide(&self.scores(rows).expect("a rule has scores or chances"), 0.0)
+    /// Each row's probability of a positive decision. A predictor with no scores must override this.
+    fn decision_probs(&self, rows: &FeatureMatrix, _groups: &[u32]) -> Vec<f64> {
+        DecisionPolicy::ACCURACY
+            .decide(&self.scores(rows).expect("a predictor has scores or overrides this"), 0.0)
     }
 }
 
-impl Rule for Linear {
-    fn scores(&self, rows: &Matrix) -> Option<Vec<f64>> {
+impl Predictor for LinearModel {
+    fn scores(&self, rows: &FeatureMatrix) -> Option<Vec<f64>> {
         Some(rows.times(&self.weights))
     }
 }
 
-impl Rule for Model {
-    fn scores(&self, rows: &Matrix) -> Option<Vec<f64>> {
+impl Predictor for Model {
+    fn scores(&self, rows: &FeatureMatrix) -> Option<Vec<f64>> {
         Some(Model::scores(self, rows))
     }
 
-    fn cheapest_cut(&self, miss_cost: f64) -> f64 {
-        Model::cheapest_cut(self, miss_cost)
+    fn optimal_threshold(&self, miss_cost: f64) -> f64 {
+        Model::optimal_threshold(self, miss_cost)
     }
 
-    fn published(&self, score: f64) -> f64 {
-        Model::published(self, score)
+    fn output_score(&self, score: f64) -> f64 {
+        Model::output_score(self, score)
     }
 }
 
 pub struct Task<'a> {
-    pub people: &'a People,
+    pub data: &'a Dataset,
     pub options: &'a TrainingOptions,
-    pub aim: Aim,
+    pub policy: DecisionPolicy,
     pub seed: u64,
     pub progress: Progress<'a>,
 }
 
 impl<'a> Task<'a> {
-    /// One that aims at accuracy, and whose progress no one hears.
-    pub fn new(people: &'a People, options: &'a TrainingOptions, seed: u64) -> Self {
-        Self { people, options, aim: Aim::ACCURACY, seed, progress: &|_| {} }
+    /// A task that maximises accuracy and reports no progress.
+    pub fn new(data: &'a Dataset, options: &'a TrainingOptions, seed: u64) -> Self {
+        Self { data, options, policy: DecisionPolicy::ACCURACY, seed, progress: &|_| {} }
     }
 
     pub fn strength(&self) -> f64 {
@@ -87,51 +86,52 @@ impl<'a> Task<'a> {
         self.options.constraint.unwrap_or_default()
     }
 
-    pub fn generator(&self) -> Generator {
+    pub fn rng(&self) -> SeededRng {
         stream(self.seed, Purpose::Training, 0)
     }
 
     /// The chosen learner, fitted to the recorded outcomes.
-    pub fn learn(&self, rows: &Matrix, weights: Option<&[f64]>, notes: &mut Notes) -> Model {
-        let model = self.learn_labels(rows, &self.people.outcome, weights, notes);
-        // Trees can learn any small table by heart.
-        notes.separable |= model.linear().is_some() && self.people.are_all_right(&model.chances(rows, &[]));
+    pub fn learn(&self, rows: &FeatureMatrix, weights: Option<&[f64]>, log: &mut TrainingLog) -> Model {
+        let model = self.learn_labels(rows, &self.data.outcome, weights, log);
+        // Trees can memorise any small table.
+        log.separable |=
+            model.linear().is_some() && self.data.is_perfect_fit(&model.decision_probs(rows, &[]));
         model
     }
 
     pub fn learn_labels(
         &self,
-        rows: &Matrix,
+        rows: &FeatureMatrix,
         labels: &[bool],
         weights: Option<&[f64]>,
-        notes: &mut Notes,
+        log: &mut TrainingLog,
     ) -> Model {
         let model =
-            self.options.learner.unwrap_or_default().fit(Descent::on(rows), labels, weights, self.progress);
-        notes.unsettled |= !model.has_converged();
+            self.options.learner.unwrap_or_default().fit(Lbfgs::on(rows), labels, weights, self.progress);
+        log.not_converged |= !model.has_converged();
         model
     }
 }
 
-/// What a method has to say about its training.
+/// What a method records while it trains.
 #[derive(Default)]
-pub struct Notes {
+pub struct TrainingLog {
     pub separable: bool,
-    pub unsettled: bool,
+    pub not_converged: bool,
     pub warnings: Vec<Warning>,
     pub mechanism: Mechanism,
     /// Each training row's weight, for a method that sets them.
     pub weights: Option<Vec<f64>>,
 }
 
-impl Notes {
-    pub fn checked(&mut self, model: Linear) -> Linear {
-        self.unsettled |= !model.converged;
+impl TrainingLog {
+    pub fn checked(&mut self, model: LinearModel) -> LinearModel {
+        self.not_converged |= !model.converged;
         model
     }
 }
 
-/// The workings of a method, for its figure. Each fills in its own parts.
+/// A method's internals, for its figure. Each method fills in its own fields.
 #[derive(Debug, Default, Serialize, Tsify)]
 pub struct Mechanism {
     /// The features that were left out.
@@ -142,7 +142,7 @@ pub struct Mechanism {
     pub cells: Vec<GroupCells>,
     /// Each fit of a method that makes several.
     pub rounds: Vec<TrainingRound>,
-    /// The models that a lottery draws from.
+    /// The models that a randomised classifier draws from.
     pub mixture: Vec<MixtureMember>,
     /// Each group's ROC hull, and the point chosen on it.
     pub hulls: Vec<GroupHull>,
@@ -179,6 +179,6 @@ pub struct GroupHull {
     pub corners: Vec<[f64; 2]>,
     pub plain: [f64; 2],
     pub chosen: [f64; 2],
-    /// The share of decisions left to a coin.
+    /// The share of decisions made at random.
     pub coin: f64,
 }

@@ -1,8 +1,8 @@
-//! What a caller may ask of a method.
+//! The options of a mitigation method.
 
-use super::{About, Parameter};
+use super::{Metadata, Parameter};
 use crate::error::{ErrorCode, Result, Warning, WarningCode, within};
-use crate::learn::{Learner, Metric, Slot};
+use crate::models::{DistanceMetric, FeatureInfo, Learner};
 use crate::table::{Feature, Named, position_of};
 use crate::wording::{quoted, quoted_list};
 use serde::Deserialize;
@@ -12,12 +12,12 @@ use tsify::Tsify;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Constraint {
-    /// Equal selection rates.
+    /// Demographic parity: equal selection rates.
     #[default]
     Parity,
-    /// Equal true positive rates.
+    /// Equal opportunity: equal true positive rates.
     Opportunity,
-    /// Equal true and false positive rates.
+    /// Equalised odds: equal true and false positive rates.
     Odds,
 }
 
@@ -28,7 +28,7 @@ pub enum Constraint {
 pub enum MissCost {
     /// The training rows' negatives over their positives, which aims at balanced accuracy.
     Balanced,
-    /// So much.
+    /// The ratio of the two costs.
     #[serde(untagged)]
     Ratio(f64),
 }
@@ -53,23 +53,24 @@ pub struct TrainingOptions {
     pub distance: Named<f64>,
     /// Zero-based data rows to hold out.
     pub test_rows: Option<Vec<f64>>,
-    /// What a miss costs.
+    /// The cost of a false negative.
     pub miss_cost: Option<MissCost>,
-    /// So many of the held-out rows are selected, or such a share if it is under 1.
+    /// Selects the top k held-out rows. A value under 1 is a fraction.
     pub top: Option<f64>,
     /// Group thresholds for this criterion are set on the method's scores.
     pub post_process: Option<Constraint>,
 }
 
 impl TrainingOptions {
-    /// Refuses what is out of range, and warns of what the method has no use for.
-    pub(crate) fn check(&self, about: &About, features: &[Feature]) -> Result<Vec<Warning>> {
+    /// Rejects values out of range, and warns about options that the method does not use.
+    pub(crate) fn check(&self, metadata: &Metadata, features: &[Feature]) -> Result<Vec<Warning>> {
         within("strength", self.strength.unwrap_or(1.0), 0.0, 1.0)?;
         for (name, value) in &self.parameters {
-            let Some(parameter) = about.parameters.iter().find(|parameter| parameter.name() == name) else {
-                let names: Vec<&str> = about.parameters.iter().map(Parameter::name).collect();
+            let Some(parameter) = metadata.parameters.iter().find(|parameter| parameter.name() == name)
+            else {
+                let names: Vec<&str> = metadata.parameters.iter().map(Parameter::name).collect();
                 let known = if names.is_empty() { "none".to_owned() } else { quoted_list(&names) };
-                let method = about.id;
+                let method = metadata.id;
                 let name = quoted(name);
                 let message = format!("The method “{method}” has no parameter {name}. It takes {known}.");
                 return Err(ErrorCode::BadOption.error(message).option("parameters"));
@@ -84,39 +85,43 @@ impl TrainingOptions {
             }
         }
         let impossible = [
-            ("postProcess", self.post_process.is_some() && about.unscored),
-            ("top", self.top.is_some() && about.unranked),
+            ("postProcess", self.post_process.is_some() && metadata.unscored),
+            ("top", self.top.is_some() && metadata.unranked),
         ];
         if let Some((option, _)) = impossible.into_iter().find(|(_, is_asked)| *is_asked) {
             let message = format!(
                 "The method “{}” gives no score to rank people by, so it takes no “{option}”.",
-                about.id
+                metadata.id
             );
             return Err(ErrorCode::BadOption.error(message).option(option));
         }
         let unused = [
-            ("learner", self.learner.is_some_and(|learner| learner != Learner::default()) && !about.learner),
+            (
+                "learner",
+                self.learner.is_some_and(|learner| learner != Learner::default()) && !metadata.learner,
+            ),
             (
                 "constraint",
-                self.constraint.is_some_and(|kind| kind != Constraint::default()) && !about.constraint,
+                self.constraint.is_some_and(|kind| kind != Constraint::default()) && !metadata.constraint,
             ),
-            ("distance", !self.distance.is_empty() && !about.distance),
+            ("distance", !self.distance.is_empty() && !metadata.distance),
         ];
         let warn = |(option, _)| {
-            let message = format!("The method “{}” takes no {option}, so that option is not used.", about.id);
+            let message =
+                format!("The method “{}” takes no {option}, so that option is not used.", metadata.id);
             WarningCode::UnusedOption.warning(message).option(option)
         };
         Ok(unused.into_iter().filter(|&(_, is_unused)| is_unused).map(warn).collect())
     }
 
-    /// Unless told otherwise, the group counts for nothing and every other feature alike.
-    pub(crate) fn metric(&self, slots: &[Slot]) -> Metric {
-        let mut weights: Vec<f64> = slots.iter().map(|slot| f64::from(!slot.sensitive)).collect();
+    /// By default the group has weight 0, and every other feature has weight 1.
+    pub(crate) fn distance_metric(&self, features: &[FeatureInfo]) -> DistanceMetric {
+        let mut weights: Vec<f64> = features.iter().map(|feature| f64::from(!feature.sensitive)).collect();
         for (name, weight) in &self.distance {
-            if let Some(at) = position_of(slots.iter().map(|slot| slot.name.as_str()), name) {
+            if let Some(at) = position_of(features.iter().map(|feature| feature.name.as_str()), name) {
                 weights[at] = *weight;
             }
         }
-        Metric(weights)
+        DistanceMetric(weights)
     }
 }

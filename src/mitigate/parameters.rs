@@ -1,4 +1,4 @@
-//! A method's own settings. Each is declared once, with its type, default and range, and is then read as a field.
+//! A method's hyperparameters. Each is declared once, with its type, default and range, and is then read as a field.
 
 use crate::error::{ErrorCode, Result, within};
 use crate::table::Named;

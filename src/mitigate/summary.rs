@@ -1,7 +1,7 @@
-//! The few numbers by which methods are compared, and their spread over splits.
+//! Summary metrics for comparing methods, and their mean and standard deviation over splits.
 
 use crate::metrics::{Audit, Gap, Rates};
-use crate::numeric::{extent, share};
+use crate::stats::{checked_div, extent};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -14,13 +14,13 @@ pub struct Performance {
     pub accuracy: Option<f64>,
     /// The mean of everyone's TPR and TNR.
     pub balanced_accuracy: Option<f64>,
-    /// The largest gap in selection rates.
+    /// Demographic parity difference: the largest gap in selection rates.
     pub parity: Option<f64>,
-    /// The largest gap in TPR.
+    /// Equal opportunity difference: the largest gap in TPR.
     pub opportunity: Option<f64>,
-    /// The largest gap in TPR or FPR.
+    /// Equalised odds difference: the largest gap in TPR or FPR.
     pub odds: Option<f64>,
-    /// The lowest selection rate over the highest.
+    /// The disparate impact ratio: the lowest selection rate divided by the highest.
     pub ratio: Option<f64>,
     /// With two groups, the reference minus the other. The sign shows a gap that has been reversed.
     pub selection_gap: Option<f64>,
@@ -29,7 +29,7 @@ pub struct Performance {
 }
 
 impl Performance {
-    /// Picks the numbers out.
+    /// Summarises an audit.
     pub fn of(audit: &Audit) -> Self {
         let Audit { groups, criteria, overall, reference, .. } = audit;
         let (low, high) = extent(groups.iter().filter_map(|group| Some(group.rates.selection?.value)));
@@ -41,7 +41,7 @@ impl Performance {
             parity: criteria.parity,
             opportunity: criteria.opportunity,
             odds: criteria.odds,
-            ratio: share(low, high),
+            ratio: checked_div(low, high),
             selection_gap: signed(|gaps| gaps.selection),
             tpr_gap: signed(|gaps| gaps.tpr),
         }
@@ -52,7 +52,7 @@ impl Performance {
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
 pub struct Spread {
-    /// Nothing if no split has the measure.
+    /// `null` if no split has the measure.
     pub mean: Option<f64>,
     /// The standard deviation over n − 1.
     pub deviation: Option<f64>,
@@ -62,8 +62,8 @@ impl Spread {
     /// Of each split's value.
     pub fn of(values: &[f64]) -> Self {
         let count = values.len() as f64;
-        let mean = share(values.iter().sum(), count);
+        let mean = checked_div(values.iter().sum(), count);
         let squares = |mean: f64| values.iter().map(|value| (value - mean).powi(2)).sum();
-        Self { mean, deviation: mean.and_then(|mean| share(squares(mean), count - 1.0)).map(f64::sqrt) }
+        Self { mean, deviation: mean.and_then(|mean| checked_div(squares(mean), count - 1.0)).map(f64::sqrt) }
     }
 }

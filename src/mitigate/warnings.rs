@@ -1,17 +1,16 @@
-//! Why a trained rule's results may mislead.
+//! Warnings about a mitigated model.
 
-use super::method::Notes;
-use super::people::People;
 use crate::error::{Warning, WarningCode};
+use crate::models::Dataset;
 use crate::wording::{listed, quoted};
 
-/// A model that says yes, or no, this many times more seldom than it is right to has all but given up on that outcome.
+/// A model is trivial if it predicts a class this many times less often than the class occurs.
 const TRIVIAL: f64 = 10.0;
 
-pub fn trivial_warning(chances: &[f64], people: &People) -> Option<Warning> {
-    let count = people.count() as f64;
-    let selected: f64 = chances.iter().sum();
-    let positives = people.outcome.iter().filter(|&&outcome| outcome).count() as f64;
+pub fn trivial_classifier_warning(probs: &[f64], data: &Dataset) -> Option<Warning> {
+    let count = data.count() as f64;
+    let selected: f64 = probs.iter().sum();
+    let positives = data.outcome.iter().filter(|&&outcome| outcome).count() as f64;
     let (few, hardly, none) = if TRIVIAL * selected < positives {
         (selected, "almost no one", "no one")
     } else if TRIVIAL * (count - selected) < count - positives {
@@ -20,34 +19,16 @@ pub fn trivial_warning(chances: &[f64], people: &People) -> Option<Warning> {
         return None;
     };
     let message = format!(
-        "This is a trivial classifier: it selects {}, though {:.0}% have a positive outcome. Its gaps are near 0 for \
-         that reason alone, and its accuracy says little. Set “missCost”, such as to balanced, or give a number of \
-         places as “top”.",
+        "This is a trivial classifier: it selects {}, though {:.0}% have a positive outcome. Its gaps are near 0 \
+         for that reason alone, and its accuracy says little. Set “missCost”, such as to balanced, or select the top \
+         k with “top”.",
         if few == 0.0 { none } else { hardly },
         100.0 * positives / count
     );
     Some(WarningCode::TrivialClassifier.warning(message).option("missCost"))
 }
 
-impl Notes {
-    pub fn take_warnings(&mut self) -> Vec<Warning> {
-        if self.separable {
-            self.warnings.push(WarningCode::Separable.warning(
-                "The features separate the training outcomes perfectly. Check that none of them gives the outcome \
-                 away, and that there are many more rows than features.",
-            ));
-        }
-        if self.unsettled {
-            self.warnings.push(WarningCode::NotConverged.warning(
-                "Training stopped before it converged, so its last model is used, and a constraint may not hold. \
-                 Try a lower strength or gentler parameters.",
-            ));
-        }
-        std::mem::take(&mut self.warnings)
-    }
-}
-
-pub fn empty_cells(training: &People, classes: &[String; 2]) -> Option<Warning> {
+pub fn empty_cells(training: &Dataset, classes: &[String; 2]) -> Option<Warning> {
     let describe = |(name, sizes): (&String, [f64; 2])| match sizes {
         [0.0, 0.0] => Some(format!("{} at all", quoted(name))),
         _ => sizes

@@ -1,6 +1,6 @@
 //! Counts values into even bins, telling apart those that reach a mark.
 
-use crate::numeric::extent;
+use crate::stats::extent;
 use serde::Serialize;
 use tsify::Tsify;
 

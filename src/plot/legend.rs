@@ -2,7 +2,7 @@
 
 use super::chart::{Mark, MarkKind, PlotArea, Span};
 use super::marks;
-use super::painter::{Lettering, Painter, colour, shortened, text_width};
+use super::painter::{LabelStyle, Painter, colour, shortened, text_width};
 use plotters::prelude::{DrawingAreaErrorKind, DrawingBackend};
 
 /// Returns the height that it took.
@@ -27,9 +27,14 @@ pub fn draw<B: DrawingBackend>(
         let unit = |start: f64, end: f64| Span { min: 0.0, max: 1.0, start, end };
         let area = PlotArea { x: unit(left, left + swatch), y: unit(middle + 0.35 * em, middle - 0.35 * em) };
         marks::draw(painter, &area, &sample_of(mark, em))?;
-        let lettering =
-            Lettering { colour: colour(frame.ink, 1.0), size: em, bold: false, upright: false, side: (1, 0) };
-        painter.text(&text, (left + swatch + margin, middle), lettering)?;
+        let style = LabelStyle {
+            colour: colour(frame.ink, 1.0),
+            size: em,
+            bold: false,
+            vertical: false,
+            side: (1, 0),
+        };
+        painter.text(&text, (left + swatch + margin, middle), style)?;
         left += width + 0.9 * em;
     }
     Ok(bottom)

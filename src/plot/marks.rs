@@ -1,7 +1,7 @@
 //! Draws each kind of mark.
 
 use super::chart::{Mark, MarkKind, PlotArea, Symbol};
-use super::painter::{Lettering, Painted, Painter, Point, colour, shortened, text_width};
+use super::painter::{LabelStyle, Painted, Painter, Point, colour, shortened, text_width};
 use plotters::prelude::{DrawingBackend, RGBAColor};
 
 const LINE_WIDTH: f64 = 2.0;
@@ -99,7 +99,7 @@ fn text<B: DrawingBackend>(painter: &Painter<B>, mark: &Mark, (x, y): Point, ink
     let across = [mark.side.0, -mark.side.0].into_iter().find(|&side| fits(side)).unwrap_or(0);
     let x =
         if across == 0 { x.min(room - width / 2.0).max(width / 2.0) } else { x + f64::from(across) * gap };
-    let lettering =
-        Lettering { colour: ink, size, bold: mark.bold, upright: false, side: (across, mark.side.1) };
-    painter.text(&text, (x, y - f64::from(mark.side.1) * gap / 2.0), lettering)
+    let style =
+        LabelStyle { colour: ink, size, bold: mark.bold, vertical: false, side: (across, mark.side.1) };
+    painter.text(&text, (x, y - f64::from(mark.side.1) * gap / 2.0), style)
 }

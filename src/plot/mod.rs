@@ -2,6 +2,7 @@
 
 mod axes;
 mod chart;
+pub(crate) mod contour;
 mod histogram;
 mod legend;
 mod marks;

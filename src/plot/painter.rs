@@ -16,11 +16,11 @@ pub struct Painter<'a, B: DrawingBackend> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Lettering {
+pub struct LabelStyle {
     pub colour: RGBAColor,
     pub size: f64,
     pub bold: bool,
-    pub upright: bool,
+    pub vertical: bool,
     /// Which side of its point the text lies on, across and up.
     pub side: (i8, i8),
 }
@@ -104,22 +104,22 @@ impl<B: DrawingBackend> Painter<'_, B> {
         ))
     }
 
-    pub fn text(&self, text: &str, at: Point, lettering: Lettering) -> Painted<B> {
-        let weight = if lettering.bold { FontStyle::Bold } else { FontStyle::Normal };
+    pub fn text(&self, text: &str, at: Point, style: LabelStyle) -> Painted<B> {
+        let weight = if style.bold { FontStyle::Bold } else { FontStyle::Normal };
         let font = FontDesc::new(
             FontFamily::Name(&self.frame.font),
-            lettering.size * self.density * self.font_factor,
+            style.size * self.density * self.font_factor,
             weight,
         );
-        let font = if lettering.upright { font.transform(FontTransform::Rotate270) } else { font };
-        let across = [HPos::Right, HPos::Center, HPos::Left][(lettering.side.0.signum() + 1) as usize];
-        let up = [VPos::Top, VPos::Center, VPos::Bottom][(lettering.side.1.signum() + 1) as usize];
+        let font = if style.vertical { font.transform(FontTransform::Rotate270) } else { font };
+        let across = [HPos::Right, HPos::Center, HPos::Left][(style.side.0.signum() + 1) as usize];
+        let up = [VPos::Top, VPos::Center, VPos::Bottom][(style.side.1.signum() + 1) as usize];
         // XML has no way to hold these, escaped or not.
         let printable = text
             .replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ");
         self.surface.draw_text(
             &printable,
-            &font.color(&lettering.colour).pos(Pos::new(across, up)),
+            &font.color(&style.colour).pos(Pos::new(across, up)),
             self.pixel(at),
         )
     }

@@ -1,12 +1,11 @@
 //! Cuts a numeric column into bands.
 
-use super::Labels;
 use crate::error::{Result, within};
-use crate::numeric::ranked;
+use crate::stats::{Labels, sort_indexed};
 use serde::Deserialize;
 use tsify::Tsify;
 
-const MOST_BANDS: f64 = 100.0;
+const MAX_BANDS: f64 = 100.0;
 
 /// Where to cut a numeric column.
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -22,10 +21,11 @@ impl Bands {
     /// Each value's band, named by its range.
     pub fn cut(&self, name: &str, values: &[f64], people: &[f64]) -> Result<Labels> {
         let cuts = match self {
-            Self::Equal(count) => quantile_cuts(values, people, within("bands", *count, 2.0, MOST_BANDS)?),
+            Self::Equal(count) => quantile_cuts(values, people, within("bands", *count, 2.0, MAX_BANDS)?),
             Self::At(cuts) => {
-                within("bands", cuts.len() as f64 + 1.0, 2.0, MOST_BANDS)?;
-                let mut cuts: Vec<f64> = ranked(cuts.iter().copied()).iter().map(|pair| pair.0).collect();
+                within("bands", cuts.len() as f64 + 1.0, 2.0, MAX_BANDS)?;
+                let mut cuts: Vec<f64> =
+                    sort_indexed(cuts.iter().copied()).iter().map(|pair| pair.0).collect();
                 cuts.dedup();
                 cuts
             }
@@ -51,7 +51,7 @@ fn quantile_cuts(values: &[f64], people: &[f64], count: f64) -> Vec<f64> {
     let mut cuts = Vec::new();
     let mut below = 0.0_f64;
     let mut filled = 0.0;
-    for tied in ranked(values.iter().copied()).chunk_by(|a, b| a.0 == b.0) {
+    for tied in sort_indexed(values.iter().copied()).chunk_by(|a, b| a.0 == b.0) {
         let full_bands = (below / per_band + 1e-9).floor();
         if full_bands > filled {
             cuts.push(tied[0].0);

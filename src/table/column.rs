@@ -1,10 +1,11 @@
 //! Reads one column's cells as numbers or as labels.
 
 use super::labels::{is_missing_mark, is_missing_number, label_key};
-use super::number::{self, DecimalMark};
-use super::{Bands, ColumnType, Columns, Labels, Named, Table};
+use super::parse_number::DecimalMark;
+use super::{Bands, ColumnType, Columns, Named, Table, parse_number};
 use crate::error::{ErrorCode, Notice, Result, Warning, WarningCode};
 use crate::limits;
+use crate::stats::Labels;
 use crate::wording::quoted;
 use std::collections::HashMap;
 
@@ -18,9 +19,9 @@ pub struct Column<'a> {
     numbers: Vec<f64>,
     /// The first row that is neither a number nor missing.
     first_text: Option<usize>,
-    /// The first row whose value depends on a decimal mark that nothing settles.
+    /// The first row whose value depends on a decimal mark that the file does not show.
     first_ambiguous: Option<usize>,
-    /// Whether nothing but the separator speaks for the decimal mark.
+    /// Whether only the separator suggests the decimal mark.
     is_mark_assumed: bool,
     mostly_numbers: bool,
 }
@@ -43,7 +44,7 @@ impl<'a> Column<'a> {
         let mut lead = 0_i64;
         for row in (0..rows).filter(|&row| table.is_data(row)) {
             let cell = table.cell(row, index);
-            if let Some(reading) = number::read(cell) {
+            if let Some(reading) = parse_number::read(cell) {
                 numbers[row] = reading.value(DecimalMark::Point);
                 seen_mark = seen_mark.or(reading.mark());
                 ambiguous.extend(reading.is_ambiguous().then_some(row));
@@ -62,7 +63,7 @@ impl<'a> Column<'a> {
             match shown.or(usual_mark(table.separator.0, cell)) {
                 Some(DecimalMark::Point) => {}
                 Some(DecimalMark::Comma) => ambiguous.iter().for_each(|&row| {
-                    numbers[row] = number::read(table.cell(row, index))
+                    numbers[row] = parse_number::read(table.cell(row, index))
                         .map_or(f64::NAN, |n| n.value(DecimalMark::Comma));
                 }),
                 None => first_ambiguous = Some(first),
@@ -81,13 +82,13 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// People are whole, so beside a plain `300`, a `1.000` whose mark nothing else settles is a thousand.
+    /// People are whole, so beside a plain `300`, a `1.000` whose mark is otherwise unknown is a thousand.
     pub fn of_counts(mut self) -> Self {
         let rows = 0..self.numbers.len();
         let has_plain = rows.clone().any(|row| self.cell(row).parse::<u32>().is_ok());
         if self.is_mark_assumed && has_plain {
             for row in rows {
-                if let Some(reading) = number::read(self.cell(row)) {
+                if let Some(reading) = parse_number::read(self.cell(row)) {
                     self.numbers[row] =
                         reading.value(DecimalMark::Point).max(reading.value(DecimalMark::Comma));
                 }
@@ -136,7 +137,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// Whether the rows hold more than `few` distinct numbers, and little else. Stray text is then a fault.
+    /// Whether the rows hold more than `few` distinct numbers, and little else. Any text is then an error.
     pub fn has_many_numbers(&self, rows: &[u32], few: usize) -> bool {
         let mut distinct = Vec::new();
         self.mostly_numbers
@@ -159,12 +160,12 @@ impl<'a> Column<'a> {
         self.forced.map_or_else(|| self.has_many_numbers(rows, few), |forced| forced == ColumnType::Numeric)
     }
 
-    /// An error or a warning about the cell in `row`; `fault` finishes the sentence.
-    pub fn fault<Code>(&self, code: Code, row: usize, fault: &str) -> Notice<Code> {
+    /// An error or a warning about the cell in `row`; `problem` finishes the sentence.
+    pub fn cell_notice<Code>(&self, code: Code, row: usize, problem: &str) -> Notice<Code> {
         let name = quoted(self.name());
         let line = self.line(row);
         let cell = quoted(self.cell(row));
-        Notice::new(code, format!("Column {name} has {cell} on line {line}, {fault}"))
+        Notice::new(code, format!("Column {name} has {cell} on line {line}, {problem}"))
             .column(self.name())
             .line(line)
     }
@@ -173,9 +174,10 @@ impl<'a> Column<'a> {
     pub fn numbers_for(&self, purpose: &str, rows: &[u32]) -> Result<Vec<f64>> {
         match rows.iter().find(|&&row| self.numbers[row as usize].is_nan()) {
             Some(&row) => {
-                let fault =
-                    format!("but {purpose} needs numbers. If it stands for no value, list it in “missing”.");
-                Err(self.fault(ErrorCode::BadValue, row as usize, &fault))
+                let problem = format!(
+                    "but {purpose} needs numbers. If it means a missing value, list it in “missing”."
+                );
+                Err(self.cell_notice(ErrorCode::BadValue, row as usize, &problem))
             }
             None => self.numbers(rows),
         }
@@ -183,7 +185,7 @@ impl<'a> Column<'a> {
 
     pub fn numbers(&self, rows: &[u32]) -> Result<Vec<f64>> {
         let rows = || rows.iter().map(|&row| row as usize);
-        let bad = |row: usize, fault: &str| Err(self.fault(ErrorCode::BadValue, row, fault));
+        let bad = |row: usize, problem: &str| Err(self.cell_notice(ErrorCode::BadValue, row, problem));
         let is_text = |&row: &usize| self.numbers[row].is_nan() && !is_missing_number(self.cell(row));
         if let Some(row) = rows().find(is_text).or_else(|| rows().find(|&row| self.numbers[row].is_nan())) {
             return bad(
@@ -192,9 +194,9 @@ impl<'a> Column<'a> {
             );
         }
         if let Some(row) = self.first_ambiguous {
-            let fault =
+            let problem =
                 "where the comma may mark decimals or thousands. Say which with the option “decimal”.";
-            return Err(self.fault(ErrorCode::BadValue, row, fault).option("decimal"));
+            return Err(self.cell_notice(ErrorCode::BadValue, row, problem).option("decimal"));
         }
         let is_percent = |row: usize| self.cell(row).ends_with('%');
         if rows().any(is_percent)
@@ -205,26 +207,26 @@ impl<'a> Column<'a> {
         Ok(rows().map(|row| self.numbers[row]).collect())
     }
 
-    /// Refuses text that was decoded wrongly, since two labels may then have become one.
+    /// Rejects text that was decoded wrongly, since two labels may then have become one.
     pub fn labels(&self, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
         let labels = self.labels_as_decoded(rows, warnings)?;
         let Some(code) = labels.names.iter().position(|name| name.contains(char::REPLACEMENT_CHARACTER))
         else {
             return Ok(labels);
         };
-        let fault = "where some bytes could not be read as text. The file is in another encoding than it is read in, \
+        let problem = "where some bytes could not be read as text. The file is in another encoding than it is read in, \
                      by default UTF-8: set “encoding”, such as to windows-1252, or save it as “CSV UTF-8”.";
         Err(self
-            .fault(ErrorCode::UnreadableFile, rows[labels.first_with(code)] as usize, fault)
+            .cell_notice(ErrorCode::UnreadableFile, rows[labels.first_with(code)] as usize, problem)
             .option("encoding"))
     }
 
     pub fn labels_as_decoded(&self, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
-        self.labels_up_to(limits::LABELS, rows, warnings)
+        self.labels_up_to(limits::MAX_LABELS, rows, warnings)
     }
 
-    /// The labels as decoded, unless there are more than `most`.
-    pub fn labels_up_to(&self, most: usize, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
+    /// The labels as decoded, unless there are more than `max`.
+    pub fn labels_up_to(&self, max: usize, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
         let mut labels = Labels { codes: Vec::with_capacity(rows.len()), names: Vec::new() };
         let mut by_spelling: HashMap<&str, u32> = HashMap::new();
         let mut by_key: HashMap<String, u32> = HashMap::new();
@@ -250,7 +252,7 @@ impl<'a> Column<'a> {
                     labels.names.push(cell.to_owned());
                     let what = format!("different labels in column {}", quoted(self.name()));
                     let advice = "If it holds numbers, cut it into bands; if it identifies people, choose another column.";
-                    limits::check(labels.names.len() as f64, most, &what, advice)
+                    limits::check(labels.names.len() as f64, max, &what, advice)
                         .map_err(|error| error.column(self.name()))?;
                 }
             }
@@ -259,7 +261,7 @@ impl<'a> Column<'a> {
         }
         if let Some((spelling, code)) = full_stop_match {
             warnings.push(WarningCode::MatchedLabels.warning(format!(
-                "In column {}, labels that differ only by a final full stop are taken as one, such as {} and {}.",
+                "In column {}, labels that differ only by a final full stop are treated as one, such as {} and {}.",
                 quoted(self.name()),
                 quoted(&labels.names[code as usize]),
                 quoted(spelling)

@@ -1,9 +1,9 @@
 //! Turns classes and scores into yes or no: the positive label, and thresholds.
 
-use super::labels::truth;
-use super::{Columns, Direction, Labels, Sample, Values, Variable};
+use super::labels::as_boolean;
+use super::{Columns, Direction, Sample};
 use crate::error::{Error, ErrorCode, Result, WarningCode};
-use crate::numeric::extent;
+use crate::stats::{Labels, Values, Variable, extent};
 use crate::wording::{quoted, quoted_list, rounded};
 
 impl Sample {
@@ -15,18 +15,18 @@ impl Sample {
             .find_map(|column| Some((column.name.as_str(), column.labels()?)))
     }
 
-    /// The names of the negative and the positive class, if one was named or is plain to see.
+    /// The names of the negative and the positive class, if one was named or is obvious.
     pub fn class_pair(&self, options: &Columns) -> Result<Option<[String; 2]>> {
         let Some((column, labels)) = self.class_column() else { return Ok(None) };
-        let wanted = match (&options.positive, labels.truths()) {
+        let wanted = match (&options.positive, labels.booleans()) {
             (Some(positive), _) => positive.as_str(),
             (None, Some(_)) => "1",
             (None, None) => return Ok(None),
         };
         let positive = match labels.find_class(wanted) {
             Some(code) => labels.names[code].clone(),
-            // A column of nothing but noes.
-            None if labels.truths().is_some() && truth(wanted).is_some() => wanted.to_owned(),
+            // A column with only negatives.
+            None if labels.booleans().is_some() && as_boolean(wanted).is_some() => wanted.to_owned(),
             None => {
                 return Err(ErrorCode::UnknownLabel
                     .error(format!(
@@ -57,11 +57,11 @@ impl Sample {
             let message =
                 format!("Say which label of column {column} counts as positive. Its labels are {found}.");
             let error = ErrorCode::PositiveNeeded.error(message).option("positive");
-            return if needed { Err(self.blaming_strays(error, &name)) } else { Ok(None) };
+            return if needed { Err(self.with_typo_hint(error, &name)) } else { Ok(None) };
         };
         if labels.names.len() > 2 {
             let message = format!(
-                "Column {column} has the labels {found}; {} is set against all the rest.",
+                "Column {column} has the labels {found}; {} is compared with all the rest.",
                 quoted(&pair[1])
             );
             self.warnings.push(WarningCode::SeveralClasses.warning(message).column(&name));
@@ -80,16 +80,16 @@ impl Sample {
     }
 
     /// An option is often needed only because a cell was mistyped, and then that is what the user must hear first.
-    fn blaming_strays(&self, error: Error, column: &str) -> Error {
+    fn with_typo_hint(&self, error: Error, column: &str) -> Error {
         let mut own = self.warnings.iter().filter(|warning| warning.column.as_deref() == Some(column));
         match own.find(|warning| warning.code == WarningCode::StrayValue) {
-            Some(stray) => stray.with_code(error.code).adding(&error.message),
+            Some(typo) => typo.with_code(error.code).adding(&error.message),
             None => error.column(column),
         }
     }
 
-    /// Each group's threshold (one in all for a numeric group), or nothing when the prediction is not a score or
-    /// no threshold is asked for or `needed`.
+    /// Each group's threshold (one in all for a numeric group), or `None` when the prediction is not a score or no
+    /// threshold is asked for or `needed`.
     pub fn thresholds(&mut self, options: &Columns, needed: bool) -> Result<Option<Vec<f64>>> {
         let groups = self.group.labels().map_or(1, |labels| labels.names.len());
         if let Some(top) = options.top {
@@ -100,8 +100,8 @@ impl Sample {
         let Some(scores) = self.prediction.numbers() else {
             if options.direction == Direction::Lower {
                 let message = format!(
-                    "The option “direction” needs scores, but column {name} holds decisions. Say which of them is a \
-                     yes with “positive”, or swap them with “merge”."
+                    "The option “direction” needs scores, but column {name} holds decisions. Say which of them is \
+                     positive with “positive”, or swap them with “merge”."
                 );
                 return Err(ErrorCode::BadOption.error(message).option("direction"));
             }
@@ -129,7 +129,7 @@ let error = ErrorCode::ThresholdNeeded.error(format!(
                 rounded(low),
                 rounded(high)
 ));
-self.blaming_strays(error.option("threshold"), &self.prediction.name)
+self.with_typo_hint(error.option("threshold"), &self.prediction.name)
         })
     }
 
@@ -159,14 +159,14 @@ self.blaming_strays(error.option("threshold"), &self.prediction.name)
         let decisions =
             self.prediction.iter().enumerate().map(|(row, score)| sign * score >= sign * threshold(row));
         let labels = Labels::binary(decisions, ["not selected".to_owned(), "selected".to_owned()]);
-        self.warn_if_unanimous(&labels.codes, thresholds, direction);
+        self.warn_if_constant(&labels.codes, thresholds, direction);
         self.prediction = Variable::categorical(&self.prediction.name, labels);
     }
 
     /// Warns if the column's own decisions, once they are yes or no, are all the same.
     pub fn check_decisions(&mut self) {
         if let Some(decisions) = self.prediction.labels().map(|labels| labels.codes.clone()) {
-            self.warn_if_unanimous(&decisions, &[], Direction::Higher);
+            self.warn_if_constant(&decisions, &[], Direction::Higher);
         }
     }
 }

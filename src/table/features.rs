@@ -1,16 +1,17 @@
 //! A table as something to learn from: each row's group, its yes-or-no outcome and its features.
 
 use super::column::Column;
-use super::{Columns, Labels, Needs, Repeats, RowCounts, Sample, Table, Variable, doubts, groups};
+use super::{Columns, RepeatRisk, Requirements, RowCounts, Sample, Table, diagnostics, groups};
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::limits;
+use crate::stats::{Labels, Variable};
 use crate::wording::{quoted, quoted_list};
 use serde::{Deserialize, Serialize};
 
-const MOST_FEATURES: usize = 200;
-const MOST_GROUPS: usize = 50;
+const MAX_FEATURES: usize = 200;
+const MAX_GROUPS: usize = 50;
 /// Rows times features.
-const MOST_CELLS: usize = 10_000_000;
+const MAX_CELLS: usize = 10_000_000;
 /// The code of a missing label. A missing number is NaN.
 pub const MISSING: u32 = u32::MAX;
 
@@ -34,7 +35,7 @@ pub struct Examples {
     pub classes: [String; 2],
     /// Each row's cluster, if a column is named for that.
     pub clusters: Option<Vec<u32>>,
-    /// Each row's place among the table's data rows, rising.
+    /// Each row's index among the table's data rows, rising.
     pub source_rows: Vec<u32>,
     /// The rows that were read, used and dropped.
     pub rows: RowCounts,
@@ -45,19 +46,24 @@ pub struct Examples {
 impl Examples {
     /// Without `features`, every named column but the outcome and the cluster is one.
     pub fn select(table: &Table, options: &Columns, features: Option<&[String]>) -> Result<Self> {
-        Self::read(table, options, features, Needs::ALL)
+        Self::read(table, options, features, Requirements::ALL)
     }
 
     /// The same for a model that is to score every row. It needs no group, and warns of rows that belong together.
     pub fn for_folds(table: &Table, options: &Columns, features: Option<&[String]>) -> Result<Self> {
-        Self::read(table, options, features, Needs { group: false, ..Needs::ALL })
+        Self::read(table, options, features, Requirements { group: false, ..Requirements::ALL })
     }
 
     pub(crate) fn outcomes_of(&self, rows: &[u32]) -> Vec<bool> {
         rows.iter().map(|&row| self.outcome[row as usize]).collect()
     }
 
-    fn read(table: &Table, options: &Columns, features: Option<&[String]>, needs: Needs) -> Result<Self> {
+    fn read(
+        table: &Table,
+        options: &Columns,
+        features: Option<&[String]>,
+        requirements: Requirements,
+    ) -> Result<Self> {
         let Some(outcome) = &options.outcome else {
             return ErrorCode::BadOption
                 .fail("The option “outcome” is required: it is what the model learns.");
@@ -73,20 +79,21 @@ impl Examples {
 
         // There is no prediction yet, so the outcome stands in for it.
         let options = &Columns { prediction: outcome.clone(), ..options.clone() };
-        let mut sample = Sample::select(table, options, needs)?;
+        let mut sample = Sample::select(table, options, requirements)?;
         sample.set_positive(options, true)?;
         let Some(classes) = sample.outcome.as_ref().and_then(Variable::labels) else {
             return ErrorCode::BadOption.fail(format!(
-                "Column {} holds amounts, but these methods learn a yes or a no. Choose another outcome, or set \
-                 its type to categorical and name the positive label.",
+                "Column {} is numeric, but these methods need a binary outcome. Choose another outcome, or set its \
+                 type to categorical and name the positive label.",
                 quoted(outcome)
             ));
         };
         let group = sample.group.labels().expect("a numeric group was not allowed").clone();
         let advice = "Cut a numeric group into bands, or merge small groups.";
-        limits::check(group.names.len() as f64, MOST_GROUPS, "groups to train for", advice)?;
+        limits::check(group.names.len() as f64, MAX_GROUPS, "groups to train for", advice)?;
 
-        let repeats = if needs.group { None } else { sample.repeat_warning(table, options, Repeats::Leak) };
+        let repeats =
+            if requirements.group { None } else { sample.repeat_warning(table, options, RepeatRisk::Leak) };
         let outcome: Vec<bool> = classes.codes.iter().map(|&code| code == 1).collect();
         let rows = sample.source_rows;
         let mut warnings = sample.warnings;
@@ -103,7 +110,7 @@ impl Examples {
             }
         }
         warnings.extend(identifier_warning(&identifiers));
-        warnings.extend(doubts::leak_warning(&features, &outcome));
+        warnings.extend(diagnostics::leak_warning(&features, &outcome));
         Ok(Self {
             features,
             group,
@@ -120,7 +127,7 @@ impl Examples {
 pub fn identifier_warning(names: &[&str]) -> Option<Warning> {
     (!names.is_empty()).then(|| {
         WarningCode::UnusableFeature.warning(format!(
-            "Left out of the features, for naming or numbering rows rather than describing them: {}.",
+            "Left out of the features, because they look like row IDs: {}.",
             quoted_list(names)
         ))
     })
@@ -141,8 +148,8 @@ fn feature_columns(
         None => table.layout.names.iter().filter(is_other).collect(),
     };
     let advice = "Name fewer in the option “features”, or take a sample of the rows.";
-    limits::check(names.len() as f64, MOST_FEATURES, "features", advice)?;
-    limits::check(names.len() as f64 * table.row_count() as f64, MOST_CELLS, "cells to learn from", advice)?;
+    limits::check(names.len() as f64, MAX_FEATURES, "features", advice)?;
+    limits::check(names.len() as f64 * table.row_count() as f64, MAX_CELLS, "cells to learn from", advice)?;
     let mut columns = names.into_iter().map(|name| table.find(name)).collect::<Result<Vec<_>>>()?;
     if columns.contains(&outcome) {
         let name = quoted(&table.layout.names[outcome]);
@@ -162,20 +169,26 @@ fn read(column: &Column, rows: &[u32], sensitive: bool, warnings: &mut Vec<Warni
         if sensitive { groups::is_numeric_group(column, rows) } else { column.is_numeric(rows, 2) };
     if sensitive && !is_numeric {
         // Reading the group has given these warnings already.
-        let labels = groups::divide(column, rows, &vec![1.0; rows.len()], &mut Vec::new())?;
+        let labels = groups::group_labels(column, rows, &vec![1.0; rows.len()], &mut Vec::new())?;
         return Ok(Variable::categorical(column.name(), labels));
     }
     let known: Vec<u32> =
         rows.iter().copied().filter(|&row| !column.is_missing(row as usize, false)).collect();
     if is_numeric {
-        return Ok(Variable::numeric(column.name(), spread(column.numbers(&known)?, &known, rows, f64::NAN)));
+        return Ok(Variable::numeric(
+            column.name(),
+            fill_missing(column.numbers(&known)?, &known, rows, f64::NAN),
+        ));
     }
     let Labels { codes, names } = column.labels(&known, warnings)?;
-    Ok(Variable::categorical(column.name(), Labels { codes: spread(codes, &known, rows, MISSING), names }))
+    Ok(Variable::categorical(
+        column.name(),
+        Labels { codes: fill_missing(codes, &known, rows, MISSING), names },
+    ))
 }
 
-/// The values of the `known` rows, in their places among all `rows`.
-fn spread<T: Copy>(values: Vec<T>, known: &[u32], rows: &[u32], missing: T) -> Vec<T> {
+/// The values of the `known` rows, spread over all `rows`.
+fn fill_missing<T: Copy>(values: Vec<T>, known: &[u32], rows: &[u32], missing: T) -> Vec<T> {
     let mut pairs = known.iter().zip(values).peekable();
     rows.iter().map(|row| pairs.next_if(|(at, _)| *at == row).map_or(missing, |(_, value)| value)).collect()
 }

@@ -2,9 +2,10 @@
 
 use super::column::Column;
 use super::labels::is_missing_mark;
-use super::{Labels, Variable, names};
+use super::name_hints;
 use crate::error::{Result, Warning, WarningCode};
 use crate::limits;
+use crate::stats::{Labels, Variable};
 use crate::wording::quoted;
 use std::collections::HashMap;
 
@@ -13,28 +14,28 @@ const JOINER: &str = " × ";
 const FEW_CODES: usize = 10;
 /// With no more than this it may hold codes, and they are the safer reading: a test of codes finds any pattern.
 const MANY_CODES: usize = 30;
-/// Where each value has so many rows, they may be codes however many there are.
+/// Where each value has this many rows, they may be codes however many there are.
 const ROWS_PER_CODE: usize = 5;
 
-/// Whether a column that divides people holds amounts rather than codes. Every analysis goes by this.
+/// Whether a column of groups holds measurements rather than codes. Every analysis uses this.
 pub fn is_numeric_group(column: &Column, rows: &[u32]) -> bool {
-    column.bands.is_none() && column.is_numeric(rows, most_codes(column))
+    column.bands.is_none() && column.is_numeric(rows, max_codes(column))
 }
 
-fn most_codes(column: &Column) -> usize {
-    let suggests = |hints: &str| names::suggests(column.name(), hints);
+fn max_codes(column: &Column) -> usize {
+    let suggests = |hints: &str| name_hints::suggests(column.name(), hints);
     if !column.all_whole() {
         2
-    } else if suggests(names::AMOUNT) {
+    } else if suggests(name_hints::AMOUNT) {
         FEW_CODES
-    } else if suggests(names::CODE) {
-        limits::LABELS
+    } else if suggests(name_hints::CODE) {
+        limits::MAX_LABELS
     } else {
         MANY_CODES
     }
 }
 
-/// Says how a group of many whole numbers is read, unless the user or the column's name has settled it.
+/// Says how a group of many whole numbers is read, unless the user or the column's name decides it.
 pub fn reading_warning(column: &Column, rows: &[u32], stays_numeric: bool) -> Option<Warning> {
     if column.forced.is_some() || column.bands.is_some() || !column.has_many_numbers(rows, FEW_CODES) {
         return None;
@@ -42,28 +43,33 @@ pub fn reading_warning(column: &Column, rows: &[u32], stays_numeric: bool) -> Op
     let name = quoted(column.name());
     let warning = if stays_numeric {
         let may_be_codes = column.all_whole()
-            && !names::suggests(column.name(), names::AMOUNT)
-            && !column.has_many_numbers(rows, (rows.len() / ROWS_PER_CODE).min(limits::LABELS));
+            && !name_hints::suggests(column.name(), name_hints::AMOUNT)
+            && !column.has_many_numbers(rows, (rows.len() / ROWS_PER_CODE).min(limits::MAX_LABELS));
         may_be_codes.then_some(WarningCode::ReadAsNumbers.warning(format!(
-            "Column {name} is read as amounts, so a gap in just a few of its values may go unseen. If its numbers are \
-             codes of groups, set its type to categorical."
+            "Column {name} is read as numeric, so a gap in only a few of its values may be missed. If its numbers \
+             are codes of groups, set its type to categorical."
         )))?
     } else if is_numeric_group(column, rows) {
         WarningCode::ReadAsLabels.warning(format!(
-            "Column {name} seems to hold amounts, but groups are needed here, so each value is one. Cut it with \
+            "Column {name} seems to be numeric, but groups are needed here, so each value is one group. Cut it with \
              “bands”; or, if its numbers are codes, set its type to categorical."
         ))
     } else {
         WarningCode::ReadAsLabels.warning(format!(
-            "The whole numbers in column {name} are read as codes, each a group of its own. If they are amounts, set \
-             its type to numeric."
+            "The whole numbers in column {name} are read as codes, each a group of its own. If they are \
+             measurements, set its type to numeric."
         ))
     };
     Some(warning.option("types").column(column.name()))
 }
 
-/// The labels of a column that divides people, cut into bands if that was asked for.
-pub fn divide(column: &Column, rows: &[u32], people: &[f64], warnings: &mut Vec<Warning>) -> Result<Labels> {
+/// The labels of a column of groups, cut into bands if that was asked for.
+pub fn group_labels(
+    column: &Column,
+    rows: &[u32],
+    people: &[f64],
+    warnings: &mut Vec<Warning>,
+) -> Result<Labels> {
     if let Some(bands) = column.bands {
         return bands.cut(column.name(), &column.numbers(rows)?, people);
     }
@@ -85,25 +91,25 @@ pub fn intersect(
     warnings: &mut Vec<Warning>,
 ) -> Result<Variable> {
     let name = columns.iter().map(Column::name).collect::<Vec<_>>().join(JOINER);
-    let mut joint = divide(&columns[0], rows, people, warnings)?;
+    let mut joint = group_labels(&columns[0], rows, people, warnings)?;
     if columns.len() > 1 {
-        joint.names.iter_mut().for_each(|name| *name = unmistakable(name));
+        joint.names.iter_mut().for_each(|name| *name = quote_if_ambiguous(name));
     }
     for column in &columns[1..] {
-        let next = divide(column, rows, people, warnings)?;
+        let next = group_labels(column, rows, people, warnings)?;
         let mut codes: HashMap<(u32, u32), u32> = HashMap::new();
         let mut names = Vec::new();
         for (code, &other) in joint.codes.iter_mut().zip(&next.codes) {
             *code = *codes.entry((*code, other)).or_insert_with(|| {
                 names.push(
-                    [joint.names[*code as usize].clone(), unmistakable(&next.names[other as usize])]
+                    [joint.names[*code as usize].clone(), quote_if_ambiguous(&next.names[other as usize])]
                         .join(JOINER),
                 );
                 names.len() as u32 - 1
             });
             limits::check(
                 names.len() as f64,
-                limits::LABELS,
+                limits::MAX_LABELS,
                 "groups in the intersection",
                 "Cross fewer columns.",
             )?;
@@ -113,8 +119,8 @@ pub fn intersect(
     Ok(Variable::categorical(&name, joint))
 }
 
-/// Quotes a value that could pass for two, so that different lists never share a name.
-fn unmistakable(value: &str) -> String {
+/// Quotes a value that could be read as two, so that different lists never share a name.
+fn quote_if_ambiguous(value: &str) -> String {
     if value.contains('×') || value.starts_with('"') {
         format!("\"{}\"", value.replace('"', "\"\""))
     } else {

@@ -1,57 +1,57 @@
 //! From a file's text to typed columns in their roles. This is the only place that knows CSV.
 //!
-//! There is one way in. `read` finds the columns and the data rows, `prepare` filters and changes them, `selection`
-//! keeps the rows that an analysis can use, and `sample` gives the columns their roles. `doubts` says where a table
-//! may not mean what it is taken to.
+//! There is one way in. `read` finds the columns and the data rows, `prepare` filters and changes them, `row_selection`
+//! keeps the rows that an analysis can use, and `sample` gives the columns their roles. `diagnostics` warns where a
+//! table may be misread.
 
 mod bands;
-mod cells;
+mod changed_cells;
 mod column;
-mod complete;
+mod column_lookup;
+mod complete_cases;
 mod decisions;
-mod design;
-mod doubts;
+mod diagnostics;
+#[doc(hidden)]
+pub mod disclosure;
 mod features;
 mod groups;
-mod guess;
-mod holders;
+mod guess_roles;
 mod labels;
-mod lookup;
-mod names;
-mod number;
+mod name_hints;
 mod options;
-mod places;
+mod outcome_and_prediction;
+mod parse_number;
 mod prepare;
 mod preview;
 mod read;
-mod roles;
+mod row_selection;
 mod sample;
-mod selection;
-mod variable;
-mod write;
+mod study_design;
+mod top_k;
+mod value_counts;
+mod write_csv;
 
 pub use bands::Bands;
-pub(crate) use complete::Complete;
-pub(crate) use doubts::Repeats;
+pub(crate) use complete_cases::CompleteCases;
+pub(crate) use diagnostics::RepeatRisk;
 pub use features::Examples;
 pub(crate) use features::{Feature, MISSING, identifier_warning};
-pub use labels::Labels;
+
+pub(crate) use column_lookup::position_of;
 pub(crate) use labels::label_key;
-pub(crate) use lookup::position_of;
-pub use number::DecimalMark;
-pub(crate) use number::read_number;
 pub use options::{ColumnType, Columns, Direction, Named};
-pub(crate) use places::places;
+pub use parse_number::DecimalMark;
+pub(crate) use parse_number::read_number;
 pub use prepare::{Condition, Formula, Preparation};
 pub use preview::Preview;
 pub use read::{Header, ReadOptions};
-pub(crate) use sample::{Needs, Sample};
-pub use selection::RowCounts;
-pub use variable::{Values, Variable};
+pub use row_selection::RowCounts;
+pub(crate) use sample::{Requirements, Sample};
+pub(crate) use top_k::top_k;
 
 use crate::error::Result;
-use cells::Cells;
-use read::{Aside, Layout, Margin, Records, Separator};
+use changed_cells::Cells;
+use read::{Layout, Margin, NonDataRow, Records, Separator};
 use std::sync::{Arc, OnceLock};
 
 /// Rows searched for a decimal mark when a column has none to show.
@@ -63,8 +63,8 @@ pub struct Table {
     records: Arc<Records>,
     separator: Separator,
     layout: Layout,
-    /// For each row, why it stands for no one, if it does not.
-    asides: Vec<Option<Aside>>,
+    /// For each row, why it is not data, if it is not.
+    non_data_rows: Vec<Option<NonDataRow>>,
     margins: Vec<Margin>,
     /// How many of the columns come from the file. Added ones follow.
     file_columns: usize,
@@ -76,7 +76,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads a table, and works out its separator and its header.
+    /// Reads a table, and detects its separator and its header.
     pub fn parse(text: &str) -> Result<Self> {
         Self::read(text, &ReadOptions::default())
     }
@@ -108,11 +108,11 @@ impl Table {
             changed: vec![None; layout.names.len()],
             rows_left: Vec::new(),
             layout,
-            asides: Vec::new(),
+            non_data_rows: Vec::new(),
             margins: Vec::new(),
             shown_mark: OnceLock::new(),
         };
-        table.find_asides();
+        table.find_non_data_rows();
         table
     }
 
@@ -150,7 +150,7 @@ impl Table {
     }
 
     fn is_data(&self, row: usize) -> bool {
-        self.asides[row].is_none()
+        self.non_data_rows[row].is_none()
     }
 
     fn data_rows(&self) -> impl Iterator<Item = u32> {
@@ -160,6 +160,6 @@ impl Table {
     /// The decimal mark that some cell near the top proves.
     fn shown_mark(&self) -> Option<DecimalMark> {
         let cells = || (0..self.row_count().min(EVIDENCE_ROWS)).flat_map(|row| self.cells(row));
-        *self.shown_mark.get_or_init(|| cells().find_map(|cell| number::read(cell)?.mark()))
+        *self.shown_mark.get_or_init(|| cells().find_map(|cell| parse_number::read(cell)?.mark()))
     }
 }

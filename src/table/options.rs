@@ -4,11 +4,11 @@ use super::{Bands, DecimalMark};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-/// What a column's cells are taken for.
+/// How a column's cells are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum ColumnType {
-    /// Amounts.
+    /// Numbers.
     Numeric,
     /// Labels.
     Categorical,
@@ -41,7 +41,7 @@ pub type Named<T> = Vec<(String, T)>;
 pub struct Columns {
     /// The sensitive column. Several give their intersection.
     pub group: Vec<String>,
-    /// The true label or amount.
+    /// The true label or number.
     pub outcome: Option<String>,
     /// A decision or class, spelt as the outcome is, or a numeric score. An audit may leave it empty.
     pub prediction: String,
@@ -49,7 +49,7 @@ pub struct Columns {
     pub given: Option<String>,
     /// A column that says how many people each row stands for.
     pub count: Option<String>,
-    /// Columns to hold equal, beside whatever is conditioned on already.
+    /// Columns to hold fixed, beside whatever is conditioned on already.
     pub controls: Vec<String>,
     /// The column that says which rows belong to one person, school or site.
     pub cluster: Option<String>,
@@ -64,7 +64,7 @@ pub struct Columns {
     pub thresholds: Named<f64>,
     /// Which end of a score means the positive label.
     pub direction: Direction,
-    /// In place of a threshold: so many of the best scores are selected, or such a share if it is under 1.
+    /// Selects the top k scores, in place of a threshold. A value under 1 is a fraction.
     pub top: Option<f64>,
     /// Columns whose type is not to be inferred.
     #[tsify(type = "[string, ColumnType][]")]

@@ -1,19 +1,19 @@
 //! A first look at a table: its opening rows, each column's type, and a guess at the roles.
 
 use super::column::Column;
-use super::doubts::Strays;
-use super::guess::{Guess, guess, likely_positive};
-use super::read::Aside;
+use super::diagnostics::Typos;
+use super::guess_roles::{Guess, guess, likely_positive};
+use super::read::NonDataRow;
 use super::{ColumnType, Table, groups};
 use crate::error::Warning;
-use crate::numeric::ranked;
+use crate::stats::sort_indexed;
 use serde::Serialize;
 use tsify::Tsify;
 
 const SHOWN_ROWS: usize = 50;
 /// Cells examined in all, so that a first look is quick whatever the table's size.
 const EXAMINED_CELLS: usize = 2_000_000;
-const MOST_LISTED_LABELS: usize = 100;
+const MAX_LISTED_LABELS: usize = 100;
 
 /// A column as it was meant to be: a few damaged cells are overlooked. So it is given the role that it would have had,
 /// and the analysis then names the damage.
@@ -54,7 +54,7 @@ pub struct Preview {
     pub columns: Vec<ColumnSummary>,
     /// The columns' likely roles.
     pub guess: Guess,
-    /// What is amiss whichever columns are used.
+    /// Warnings that apply whichever columns are used.
     pub warnings: Vec<Warning>,
 }
 
@@ -78,25 +78,24 @@ fn summarise(table: &Table, index: usize, examined: usize) -> ColumnSummary {
     let column = Column::at(table, index, examined, None);
     let is_known = |&row: &u32| table.is_data(row as usize) && !column.is_missing(row as usize, false);
     let mut rows: Vec<u32> = (0..examined as u32).filter(is_known).collect();
-    if let Some(strays) = Strays::among(&column, &rows) {
-        rows.retain(|row| strays.rows.binary_search(row).is_err());
+    if let Some(typos) = Typos::among(&column, &rows) {
+        rows.retain(|row| typos.rows.binary_search(row).is_err());
     }
-    let labels = (!column.has_many_numbers(&rows, MOST_LISTED_LABELS))
+    let labels = (!column.has_many_numbers(&rows, MAX_LISTED_LABELS))
         .then(|| column.labels_as_decoded(&rows, &mut Vec::new()).ok());
     let values: Vec<f64> =
         rows.iter().map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect();
     let is_numeric = column.is_numeric(&rows, 2);
     let are_numbers = column.mostly_numbers() && (is_numeric || values.len() == rows.len());
     let numbers = (are_numbers && !values.is_empty()).then(|| {
-        let sorted = ranked(values);
+        let sorted = sort_indexed(values);
         let min = sorted[0].0;
         let median = sorted[sorted.len() / 2].0;
         let max = sorted[sorted.len() - 1].0;
         NumberSummary { min, median, max, whole: column.all_whole() }
     });
-    let labels =
-        labels.flatten().map(|labels| labels.names).filter(|names| names.len() <= MOST_LISTED_LABELS);
-    let kept = (0..table.row_count()).filter(|&row| table.asides[row] != Some(Aside::LeftOut));
+    let labels = labels.flatten().map(|labels| labels.names).filter(|names| names.len() <= MAX_LISTED_LABELS);
+    let kept = (0..table.row_count()).filter(|&row| table.non_data_rows[row] != Some(NonDataRow::LeftOut));
     ColumnSummary {
         name: column.name().to_owned(),
         column_type: type_of(is_numeric),

@@ -1,13 +1,14 @@
 //! The complete rows of the columns in use, each in its role.
 
 use super::column::Column;
-use super::selection::Selection;
-use super::{Columns, Labels, RowCounts, Table, Values, Variable, design, groups, roles};
+use super::row_selection::Selection;
+use super::{Columns, RowCounts, Table, groups, outcome_and_prediction, study_design};
 use crate::error::{Error, ErrorCode, Result, Warning};
+use crate::stats::{Labels, Values, Variable};
 
 /// What an analysis asks of the columns.
 #[derive(Clone, Copy)]
-pub struct Needs {
+pub struct Requirements {
     /// If not, the outcome only says how predictions are spelt, and no row is dropped for lacking it.
     pub outcome: bool,
     /// Whether a group of numbers may stay numeric.
@@ -16,7 +17,7 @@ pub struct Needs {
     pub group: bool,
 }
 
-impl Needs {
+impl Requirements {
     pub const ALL: Self = Self { outcome: true, numeric_group: false, group: true };
 }
 
@@ -25,7 +26,7 @@ pub struct Sample {
     pub outcome: Option<Variable>,
     pub prediction: Variable,
     pub given: Option<Variable>,
-    /// What is held equal besides. None is the group, the prediction or `given`.
+    /// What is held fixed besides. None is the group, the prediction or `given`.
     pub controls: Vec<Variable>,
     /// Labels, two or more, that say which rows belong together.
     pub cluster: Option<Variable>,
@@ -33,15 +34,15 @@ pub struct Sample {
     pub weight: Option<Variable>,
     /// How many people each row stands for; never 0.
     pub people: Vec<f64>,
-    /// Each row's place among the table's data rows.
+    /// Each row's index among the table's data rows.
     pub source_rows: Vec<u32>,
     pub rows: RowCounts,
     pub warnings: Vec<Warning>,
 }
 
 impl Sample {
-    pub fn select(table: &Table, options: &Columns, needs: Needs) -> Result<Self> {
-        if options.group.is_empty() && needs.group {
+    pub fn select(table: &Table, options: &Columns, requirements: Requirements) -> Result<Self> {
+        if options.group.is_empty() && requirements.group {
             return ErrorCode::BadOption.fail("The option “group” must name at least one column.");
         }
         let column = |name: &String| Column::named(table, name, options);
@@ -54,24 +55,28 @@ impl Sample {
         let of_option = |option: &'static str| move |error: Error| error.option(option);
         let controls =
             options.controls.iter().map(column).collect::<Result<_>>().map_err(of_option("controls"))?;
-        // One part of an intersection may be held equal, since the others still vary.
+        // One part of an intersection may be held fixed, since the others still vary.
         let tested: Vec<&Column> = group.iter().filter(|_| group.len() == 1).chain([&prediction]).collect();
-        let mut controls = design::distinct_controls(controls, &tested)?;
+        let mut controls = study_design::distinct_controls(controls, &tested)?;
         controls.retain(|control| given.as_ref().is_none_or(|given| given.index() != control.index()));
         let cluster = optional(&options.cluster).map_err(of_option("cluster"))?;
         let weight = optional(&options.weight).map_err(of_option("weight"))?;
 
         let dividing = group.iter().chain(&given).chain(&controls).map(|column| (column, true));
-        let measured =
-            outcome.iter().filter(|_| needs.outcome).chain([&prediction]).chain(&cluster).chain(&weight);
+        let measured = outcome
+            .iter()
+            .filter(|_| requirements.outcome)
+            .chain([&prediction])
+            .chain(&cluster)
+            .chain(&weight);
         let used: Vec<_> = dividing.chain(measured.map(|column| (column, false))).collect();
         let mut selection = Selection::of(table, &used, count.as_ref())?;
-        let weight = weight.map(|weight| design::weight(&weight, &mut selection)).transpose()?;
+        let weight = weight.map(|weight| study_design::weight(&weight, &mut selection)).transpose()?;
         let Selection { rows, people, counts, mut warnings } = selection;
-        let cluster = cluster.map(|cluster| design::cluster(&cluster, &rows)).transpose()?;
+        let cluster = cluster.map(|cluster| study_design::cluster(&cluster, &rows)).transpose()?;
 
-        let stays_numeric =
-            needs.numeric_group && matches!(&group[..], [only] if groups::is_numeric_group(only, &rows));
+        let stays_numeric = requirements.numeric_group
+            && matches!(&group[..], [only] if groups::is_numeric_group(only, &rows));
         warnings
             .extend(group.iter().filter_map(|column| groups::reading_warning(column, &rows, stays_numeric)));
         let group = match group.as_slice() {
@@ -82,27 +87,29 @@ impl Sample {
             [only] if stays_numeric => Variable::numeric(only.name(), only.numbers(&rows)?),
             columns => groups::intersect(columns, &rows, &people, &mut warnings)?,
         };
-        let mut condition = |column: &Column| design::condition(column, &rows, &people, &mut warnings);
+        let mut condition = |column: &Column| study_design::condition(column, &rows, &people, &mut warnings);
         let given = given.as_ref().map(&mut condition).transpose()?;
         let controls = controls.iter().map(condition).collect::<Result<_>>()?;
         let mut outcome = match &outcome {
             Some(outcome) => {
                 let known: Vec<u32> =
                     rows.iter().copied().filter(|&row| !outcome.is_missing(row as usize, false)).collect();
-                let mut said = Vec::new();
-                let read = (!known.is_empty()).then(|| roles::outcome(outcome, &known, options, &mut said));
-                warnings.extend(said.into_iter().filter(|_| needs.outcome));
+                let mut own_warnings = Vec::new();
+                let read = (!known.is_empty())
+                    .then(|| outcome_and_prediction::outcome(outcome, &known, options, &mut own_warnings));
+                warnings.extend(own_warnings.into_iter().filter(|_| requirements.outcome));
                 read.transpose()?
             }
             None => None,
         };
-        let mut prediction = roles::prediction(&prediction, &rows, outcome.as_mut(), options, &mut warnings)?;
-        if !needs.outcome {
+        let mut prediction =
+            outcome_and_prediction::prediction(&prediction, &rows, outcome.as_mut(), options, &mut warnings)?;
+        if !requirements.outcome {
             forget_outcome(&mut prediction, options.positive.as_deref());
         }
         let mut sample = Self {
             group,
-            outcome: outcome.filter(|_| needs.outcome),
+            outcome: outcome.filter(|_| requirements.outcome),
             prediction,
             given,
             controls,
@@ -118,7 +125,7 @@ impl Sample {
     }
 }
 
-/// Predicted classes have all the outcome's labels. One that only the outcome has must not be laid at their door.
+/// Predicted classes have all the outcome's labels. One that only the outcome has must not count as a predicted class.
 fn forget_outcome(prediction: &mut Variable, positive: Option<&str>) {
     let Values::Labels(labels) = &mut prediction.values else { return };
     if labels.names.len() > 2 {

@@ -14,7 +14,7 @@ mod worker;
 
 use crate::error::{Error, ErrorCode, Result};
 #[cfg(not(feature = "nets"))]
-use crate::scenario::{Admissions, AdmissionsOptions};
+use crate::scenarios::{Admissions, AdmissionsOptions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;

@@ -1,4 +1,4 @@
-// What an audit says in words and marks. tests/core/clear_gaps.rs measures how often that is chance.
+// What an audit says in words and marks. tests/core/significant_gaps.rs measures how often that is chance.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

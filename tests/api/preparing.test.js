@@ -50,7 +50,7 @@ describe("steps", () => {
     await refuses(using({ where: { twon: ["t0"] } }), "unknown-column", "“town”");
     await refuses(using({ where: { town: { least: 1 } } }), "bad-option", "“where”", "“min”");
     await refuses(using({ merge: { town: { a: ["t0"], b: ["t0", "t1"] } } }), "bad-option", "both");
-    await refuses(using({ derive: { skill: { ratio: ["years", "skill"] } } }), "bad-option", "name of its own");
+    await refuses(using({ derive: { skill: { ratio: ["years", "skill"] } } }), "bad-option", "“skill”");
     const { warnings } = await using({ merge: { group: { g0: ["g1", "gg2"] } } });
     assert.match(warnings.find(({ code }) => code === "unused-option").message, /“gg2”/);
   });
@@ -130,7 +130,7 @@ describe("join", () => {
 
   test("it counts the rows with no partner, and refuses to multiply or misalign rows", async () => {
     const table = await join(left, csv([...scores.slice(7), { id: 1, skill: 2 }]), { on: "id" });
-    assert.match(table.warnings[0].message, /first table, 7 rows found no partner.*second table, 1 row found/);
+    assert.match(table.warnings[0].message, /first table, 7 rows .*second table, 1 row /);
     assert.deepEqual((await audit(table, ROLES)).rows, { read: 400, used: 393, dropped: 7 });
     await refuses(join(left, csv([...scores, scores[3]]), { on: "id" }), "bad-value", "multiply", "“1003”");
     await refuses(join(left, csv(scores.slice(1))), "cannot-compute", "400", "399");

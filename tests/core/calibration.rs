@@ -10,7 +10,7 @@ mod runs;
 mod verdict;
 
 use evenhand::cpt::{Hypothesis, StatisticKind, TestOptions};
-use evenhand::internal::scenario::{TRIALS, Trials};
+use evenhand::scenarios::{TRIALS, Trials};
 
 const RUNS: u32 = 200;
 
@@ -41,7 +41,7 @@ fn the_default_keeps_its_level_under_every_null() {
 
 #[test]
 fn the_default_finds_every_kind_of_bias() {
-    for (scenario, power) in power::LEAST_POWER {
+    for (scenario, power) in power::MIN_POWER {
         assert!(rejected(scenario, TestOptions::default()) >= power - margin(power), "{scenario}");
     }
 }

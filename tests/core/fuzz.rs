@@ -2,13 +2,15 @@
 //! not one. `FUZZ_ROUNDS` sets how long it goes on.
 
 use evenhand::Learner;
-use evenhand::cpt::{Hypothesis, Model, PermutationTest, Request, SamplerChoice, StatisticKind, TestOptions};
-use evenhand::internal::random::{Generator, Purpose, stream};
+use evenhand::cpt::{
+    Hypothesis, Model, PermutationTest, SamplerChoice, StatisticKind, TestOptions, TestRequest,
+};
 use evenhand::metrics::{CompareOptions, Curves, ThresholdRule, audit, compare, scores_of};
+use evenhand::models::train::{TrainOptions, Trained};
+use evenhand::stats::{Purpose, SeededRng, stream};
 use evenhand::table::{
     Bands, ColumnType, Columns, Condition, Direction, Examples, Formula, Preparation, Preview, Table,
 };
-use evenhand::train::{TrainOptions, Trained};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -45,37 +47,37 @@ const SPLINTERS: [&str; 30] = [
     "a,b,c,d,n\n",
 ];
 
-fn cell(kind: u8, random: &mut Generator) -> String {
+fn cell(kind: u8, rng: &mut SeededRng) -> String {
     match kind {
-        0 => random.random_range(0..2).to_string(),
-        1 => ["yes", "no", "Y"].choose(random).unwrap().to_string(),
-        2 => ["north", "south", "East"].choose(random).unwrap().to_string(),
-        3 => random.random_range(0..5).to_string(),
-        4 => format!("{:.3}", random.random::<f64>()),
+        0 => rng.random_range(0..2).to_string(),
+        1 => ["yes", "no", "Y"].choose(rng).unwrap().to_string(),
+        2 => ["north", "south", "East"].choose(rng).unwrap().to_string(),
+        3 => rng.random_range(0..5).to_string(),
+        4 => format!("{:.3}", rng.random::<f64>()),
         5 => "7".to_owned(),
-        _ => format!("{:e}", random.random::<f64>() * 10f64.powi(random.random_range(-12..12))),
+        _ => format!("{:e}", rng.random::<f64>() * 10f64.powi(rng.random_range(-12..12))),
     }
 }
 
-fn damaged_table(random: &mut Generator) -> String {
-    let kinds = [(); 4].map(|()| random.random_range(0..7));
-    let row = |random: &mut Generator| {
-        format!("{},{}\n", kinds.map(|kind| cell(kind, random)).join(","), random.random_range(0..4))
+fn damaged_table(rng: &mut SeededRng) -> String {
+    let kinds = [(); 4].map(|()| rng.random_range(0..7));
+    let row = |rng: &mut SeededRng| {
+        format!("{},{}\n", kinds.map(|kind| cell(kind, rng)).join(","), rng.random_range(0..4))
     };
-    let mut text: String = (0..random.random_range(0..50))
-        .map(|_| row(random))
+    let mut text: String = (0..rng.random_range(0..50))
+        .map(|_| row(rng))
         .fold("a,b,c,d,n\n".to_owned(), |text, row| text + &row);
-    for _ in 0..random.random_range(0..6) {
+    for _ in 0..rng.random_range(0..6) {
         let boundaries: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
-        let start = random.random_range(0..boundaries.len());
-        let end = (start + random.random_range(0..3)).min(boundaries.len() - 1);
-        text.replace_range(boundaries[start]..boundaries[end], SPLINTERS.choose(random).unwrap());
+        let start = rng.random_range(0..boundaries.len());
+        let end = (start + rng.random_range(0..3)).min(boundaries.len() - 1);
+        text.replace_range(boundaries[start]..boundaries[end], SPLINTERS.choose(rng).unwrap());
     }
     text
 }
 
-fn columns(random: &mut Generator) -> Columns {
-    let mut maybe = |chance: f64, name: &str| random.random_bool(chance).then(|| name.to_owned());
+fn columns(rng: &mut SeededRng) -> Columns {
+    let mut maybe = |prob: f64, name: &str| rng.random_bool(prob).then(|| name.to_owned());
     Columns {
         group: ["a".to_owned()].into_iter().chain(maybe(0.15, "d")).collect(),
         outcome: maybe(0.85, "b"),
@@ -108,10 +110,10 @@ fn assert_finite(result: &impl std::fmt::Debug) {
 }
 
 /// Returns how many analyses ran to the end.
-fn exercise(text: &str, random: &mut Generator) -> usize {
+fn exercise(text: &str, rng: &mut SeededRng) -> usize {
     let Ok(table) = Table::parse(text) else { return 0 };
     assert_eq!(Preview::of(&table).rows, table.row_count());
-    let options = columns(random);
+    let options = columns(rng);
     let audited = audit(&table, &options, None)
         .inspect(|audit| assert_eq!(audit.rows.read, audit.rows.used + audit.rows.dropped));
     audited.iter().for_each(|audit| {
@@ -128,18 +130,18 @@ fn exercise(text: &str, random: &mut Generator) -> usize {
     use Hypothesis::{Full, Independence, Opportunity, Separation, Sufficiency};
     let test = TestOptions {
         hypothesis: *[Separation, Separation, Opportunity, Independence, Sufficiency, Full]
-            .choose(random)
+            .choose(rng)
             .unwrap(),
         statistic: *[StatisticKind::Conditional, StatisticKind::R2, StatisticKind::Correlation]
-            .choose(random)
+            .choose(rng)
             .unwrap(),
-        model: [Model::Flexible, Model::Gam, Model::Linear].choose(random).copied(),
-        sampler: *[SamplerChoice::Auto, SamplerChoice::Swap].choose(random).unwrap(),
+        model: [Model::Flexible, Model::Gam, Model::Linear].choose(rng).copied(),
+        sampler: *[SamplerChoice::Auto, SamplerChoice::Swap].choose(rng).unwrap(),
         permutations: Some(5.0),
         steps: Some(3.0),
     };
-    let tested = Request::new(&table, &options, test.check(1).unwrap()).and_then(|request| {
-        let test = PermutationTest::new(request.question, request.settings)?;
+    let tested = TestRequest::new(&table, &options, test.check(1).unwrap()).and_then(|request| {
+        let test = PermutationTest::new(request.input, request.settings)?;
         let report = test.report(&request.source);
         let mut draws = test.draw(0..1);
         // Flipped signs make no copy of a column, and so have no R².
@@ -159,41 +161,41 @@ fn exercise(text: &str, random: &mut Generator) -> usize {
     usize::from(audited.is_ok()) + usize::from(tested.is_ok())
 }
 
-fn preparation(random: &mut Generator) -> Preparation {
+fn preparation(rng: &mut SeededRng) -> Preparation {
     let mut steps = Preparation::default();
-    let name = |random: &mut Generator| (*["a", "b", "c", "d", "n"].choose(random).unwrap()).to_owned();
-    let condition = |random: &mut Generator| match random.random_range(0..3) {
+    let name = |rng: &mut SeededRng| (*["a", "b", "c", "d", "n"].choose(rng).unwrap()).to_owned();
+    let condition = |rng: &mut SeededRng| match rng.random_range(0..3) {
         0 => Condition { among: Some(vec!["1".into(), "no".into()]), ..Condition::default() },
         1 => Condition { not: vec!["0".into()], ..Condition::default() },
         _ => Condition { min: Some(0.2), ..Condition::default() },
     };
-    match random.random_range(0..6) {
-        0 => steps.missing.push((name(random), condition(random))),
-        1 => steps.filters.push((name(random), condition(random))),
-        2 => steps.merge.push((name(random), vec![("yes".into(), condition(random))])),
-        3 => steps.derive.push(("e".into(), Formula::Ratio([name(random), name(random)]))),
-        4 => steps.derive.push(("e".into(), Formula::Difference([name(random), name(random)]))),
+    match rng.random_range(0..6) {
+        0 => steps.missing.push((name(rng), condition(rng))),
+        1 => steps.filters.push((name(rng), condition(rng))),
+        2 => steps.merge.push((name(rng), vec![("yes".into(), condition(rng))])),
+        3 => steps.derive.push(("e".into(), Formula::Ratio([name(rng), name(rng)]))),
+        4 => steps.derive.push(("e".into(), Formula::Difference([name(rng), name(rng)]))),
         _ => {}
     }
     steps
 }
 
 /// Prepares and joins a table, and then ranks, compares and trains. Returns how many of those ran to the end.
-fn exercise_models(text: &str, random: &mut Generator) -> usize {
+fn exercise_models(text: &str, rng: &mut SeededRng) -> usize {
     let Ok(mut table) = Table::parse(text) else { return 0 };
-    if let Ok(partner) = Table::parse_partner(&damaged_table(random)) {
-        let _ = table.join(&partner, random.random_bool(0.5).then_some("c"));
+    if let Ok(partner) = Table::parse_partner(&damaged_table(rng)) {
+        let _ = table.join(&partner, rng.random_bool(0.5).then_some("c"));
     }
-    let Ok(table) = table.prepared(&preparation(random)) else { return 0 };
+    let Ok(table) = table.prepared(&preparation(rng)) else { return 0 };
     assert!(!table.to_csv(true, 0).is_empty() && Preview::of(&table).rows == table.row_count());
     let options = Columns {
-        top: [None, Some(0.3), Some(4.0)].choose(random).copied().flatten(),
-        direction: *[Direction::Higher, Direction::Lower].choose(random).unwrap(),
+        top: [None, Some(0.3), Some(4.0)].choose(rng).copied().flatten(),
+        direction: *[Direction::Higher, Direction::Lower].choose(rng).unwrap(),
         controls: Vec::new(),
         given: None,
-        ..columns(random)
+        ..columns(rng)
     };
-    let prediction = if random.random_bool(0.3) { String::new() } else { options.prediction.clone() };
+    let prediction = if rng.random_bool(0.3) { String::new() } else { options.prediction.clone() };
     let audited = audit(&table, &Columns { prediction, ..options.clone() }, None).inspect(|audit| {
         assert_eq!(audit.rows.read, audit.rows.used + audit.rows.dropped + audit.rows.left_out.unwrap_or(0));
     });
@@ -211,7 +213,7 @@ fn exercise_models(text: &str, random: &mut Generator) -> usize {
                 .collect::<Vec<_>>(),
         )
     });
-    let learner = *[Learner::Logistic, Learner::Svm, Learner::Trees].choose(random).unwrap();
+    let learner = *[Learner::Logistic, Learner::Svm, Learner::Trees].choose(rng).unwrap();
     let learning = Columns { count: None, weight: None, top: None, direction: Direction::Higher, ..options };
     let trained = Examples::for_folds(&table, &learning, None).and_then(|examples| {
         let trained = Trained::new(

@@ -101,7 +101,7 @@ test("steps are tried first, can be undone, and outlast a reload, on a phone too
   const steps = await stepsOf(page);
   assert.match(
     steps.join(),
-    new RegExp(`scores.csv.*3 rows found no partner.*“skill” minus “years”.*not “t2”.*${kept} rows left`, "s"),
+    new RegExp(`scores.csv.*3 rows had no match.*“skill” minus “years”.*not “t2”.*${kept} rows left`, "s"),
   );
   const lines = String(await saved(page, button(page, "Download the prepared table")))
     .trim()

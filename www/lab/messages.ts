@@ -79,7 +79,7 @@ export function inLabTerms(message: string): string {
         return control ? quoted(control) : whole;
       })
       .replace(
-        /Set “Cost of a miss”, such as to balanced, or give a number of places as “Places”\./,
+        /Set “Cost of a miss”, such as to balanced, or select the top k with “Places”\./,
         "Choose another “Aim”, such as balanced accuracy.",
       )
       // A column that is needed as numbers would only fail again as labels.

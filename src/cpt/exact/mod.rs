@@ -1,9 +1,9 @@
 //! The exact sampler: within a stratum every arrangement is equally likely, so no model is needed.
 
+mod contingency_tables;
 mod hypergeometric;
-mod shuffle;
-mod tables;
+mod stratified_shuffle;
 
+pub(super) use contingency_tables::Margins;
 pub use hypergeometric::hypergeometric;
-pub use shuffle::Shuffle;
-pub(super) use tables::Margins;
+pub use stratified_shuffle::StratifiedShuffle;

@@ -1,26 +1,28 @@
-//! All that a test can say before any copy is drawn: what was observed, how large it is, and whether to trust it.
+//! All that a test can say before any permutation is drawn: what was observed, how large it is, and whether to trust
+//! it.
 
-mod design;
-mod effect;
-mod fit;
-mod misfit;
+mod design_warnings;
+mod effect_size;
+mod fit_plot;
+mod lack_of_fit;
 mod mixing;
-mod pooled;
-mod slope;
+mod partial_regression;
+mod pooled_plot;
 mod warnings;
 
-pub use fit::{FitCurve, curve_points};
-pub use pooled::PooledDiagnostics;
+pub use fit_plot::{FitCurve, curve_points};
+pub use pooled_plot::PooledDiagnostics;
 
-use super::standard::Standard;
-use super::statistic::{Classic, Statistic};
-use super::test::Sampler;
-use super::{Hypothesis, Model, PermutationTest, Source, StatisticKind};
+use super::permutation_test::Sampler;
+use super::statistic::{Association, Statistic};
+use super::{Hypothesis, Model, PermutationTest, ReadSummary, StatisticKind};
 use crate::error::Warning;
 use crate::limits;
-use crate::table::{RowCounts, Variable};
-use effect::{Driver, Effect};
-use fit::FitPicture;
+use crate::stats::Variable;
+use crate::stats::regression::Standardised;
+use crate::table::RowCounts;
+use effect_size::{Driver, Effect};
+use fit_plot::FitPicture;
 use mixing::Mixing;
 use serde::Serialize;
 use tsify::Tsify;
@@ -47,14 +49,14 @@ pub struct Method {
     pub prediction_is_score: bool,
 }
 
-/// The names of the columns in: response ⟂ shuffled, given condition.
+/// The names of the columns in: response ⟂ permuted, given condition.
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
 pub struct TestedColumns {
     pub response: String,
     pub shuffled: String,
     pub condition: Option<String>,
-    /// What is held equal beside the condition.
+    /// What is held fixed beside the condition.
     pub controls: Vec<String>,
     /// The column that says which rows belong together.
     pub cluster: Option<String>,
@@ -80,20 +82,20 @@ pub struct Diagnostics {
     pub mixing: Option<Mixing>,
 }
 
-/// All that a test can say before any copy is drawn.
+/// All that a test can say before any permutation is drawn.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
 pub struct TestReport {
     /// The observed statistic.
     pub statistic: f64,
-    /// The least statistic that counts as reaching it: the same, less an allowance for rounding.
+    /// The smallest statistic that counts as reaching it: the same, minus an allowance for rounding.
     pub cutoff: f64,
-    /// The number of copies.
+    /// The number of permutations.
     pub permutations: usize,
     /// The seed, from which the result can be repeated.
     pub seed: f64,
-    /// How copies are drawn.
+    /// How permutations are drawn.
     pub sampler: SamplerUsed,
     /// How it was tested.
     pub method: Method,
@@ -107,7 +109,7 @@ pub struct TestReport {
     pub r2: Triangle,
     /// The size of the gap.
     pub effect: Effect,
-    /// The size of effect, in its own units, that this test would find four times in five.
+    /// The size of effect, in its own units, that this test detects with 80% power.
     pub smallest_gap: Option<f64>,
     /// Each label or third of the condition, with its part in the evidence.
     pub drivers: Vec<Driver>,
@@ -122,14 +124,14 @@ pub struct TestReport {
 impl PermutationTest {
     /// Describes the observed data, and says whether to trust the test.
     #[inline(never)]
-    pub fn report(&self, source: &Source) -> TestReport {
+    pub fn report(&self, source: &ReadSummary) -> TestReport {
         let settings = &self.settings;
-        let question = &self.question;
+        let input = &self.input;
         let chain = if let Sampler::Swap { chain, .. } = &self.sampler { Some(chain) } else { None };
         let diagnostics =
             Diagnostics { fit: chain.and_then(|_| FitPicture::of(self)), mixing: self.mixing() };
         let [statistic, r2] = self.observed();
-        let (effect, drivers) = effect::measure(self);
+        let (effect, drivers) = effect_size::measure(self);
         let name = |variable: &Variable| variable.name.clone();
         TestReport {
             statistic,
@@ -137,9 +139,9 @@ impl PermutationTest {
             permutations: settings.permutations,
             seed: settings.seed as i64 as f64,
             sampler: match self.sampler {
-                Sampler::Tables(_) | Sampler::Shuffle(_) => SamplerUsed::Exact,
+                Sampler::Tables(_) | Sampler::StratifiedShuffle(_) => SamplerUsed::Exact,
                 Sampler::Swap { .. } => SamplerUsed::Swap,
-                Sampler::Signs(_) => SamplerUsed::Signs,
+                Sampler::SignFlips(_) => SamplerUsed::Signs,
             },
             method: Method {
                 hypothesis: settings.hypothesis,
@@ -149,19 +151,15 @@ impl PermutationTest {
                 prediction_is_score: source.prediction_is_score,
             },
             columns: TestedColumns {
-                response: question.response.name.clone(),
-                shuffled: question.shuffled.name.clone(),
-                condition: question.condition().map(name),
-                controls: question.controls().iter().map(name).collect(),
-                cluster: question.cluster.as_ref().map(name),
-                weight: question.weight.as_ref().map(name),
+                response: input.response.name.clone(),
+                shuffled: input.permuted.name.clone(),
+                condition: input.condition().map(name),
+                controls: input.controls().iter().map(name).collect(),
+                cluster: input.cluster.as_ref().map(name),
+                weight: input.weight.as_ref().map(name),
             },
-            n: question.total(),
-            clusters: question
-                .cluster
-                .as_ref()
-                .and(self.data.clusters.as_ref())
-                .map(|clusters| clusters.count),
+            n: input.total(),
+            clusters: input.cluster.as_ref().and(self.data.clusters.as_ref()).map(|clusters| clusters.count),
             r2: self.triangle(r2),
             smallest_gap: effect.gap.map(|gap| gap.smallest_detectable()).filter(|&gap| gap > 0.0),
             effect,
@@ -180,23 +178,24 @@ impl PermutationTest {
     #[inline(never)]
     fn triangle(&self, response_shuffled: f64) -> Triangle {
         let people = &self.data.people;
-        let condition = self.question.condition().map(|condition| Standard::for_shuffling(condition, people));
-        let with_condition = |other: &Standard, entropy_of_other: bool| {
+        let condition =
+            self.input.condition().map(|condition| Standardised::for_permuting(condition, people));
+        let with_condition = |other: &Standardised, entropy_of_other: bool| {
             let condition = condition
                 .as_ref()
-                .filter(|condition| condition.width() * other.width() <= limits::TABLE_CELLS)?;
+                .filter(|condition| condition.width() * other.width() <= limits::MAX_TABLE_CELLS)?;
             let entries = condition
                 .values
                 .iter()
                 .zip(people)
                 .zip(0..)
                 .map(|((&value, &people), row)| (row, [value as f32], people));
-            Some(Classic::r2(other, condition, people, entropy_of_other).of(entries)[0])
+            Some(Association::r2(other, condition, people, entropy_of_other).of(entries)[0])
         };
         Triangle {
             response_shuffled,
             response_condition: with_condition(&self.data.response, true),
-            shuffled_condition: with_condition(&self.data.shuffled, false),
+            shuffled_condition: with_condition(&self.data.permuted, false),
         }
     }
 }

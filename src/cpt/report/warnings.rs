@@ -1,51 +1,50 @@
-//! Says in plain words when a test cannot be taken at its word.
+//! Warnings that a test may be unreliable.
 
-use super::design;
-use super::effect::LEAST_SPREAD;
-use super::misfit::{self, Misfit};
+use super::effect_size::MIN_SPREAD;
+use super::lack_of_fit::LackOfFit;
 use super::mixing::Mixing;
-use crate::cpt::model::Data;
-use crate::cpt::standard::Standard;
-use crate::cpt::strata::ByStratum;
-use crate::cpt::test::Sampler;
+use super::{design_warnings, lack_of_fit};
+use crate::cpt::permutation_test::Sampler;
 use crate::cpt::{Model, PermutationTest, StatisticKind};
 use crate::error::{Warning, WarningCode};
+use crate::stats::regression::{ByStratum, RegressionData, Standardised};
 use crate::wording::{quoted, quoted_list, rounded};
 
-/// A label with less than this share of the neighbours of other labels that chance would give it stands apart.
-const LEAST_OVERLAP: f64 = 0.1;
+/// A label overlaps poorly if it has less than this share of the neighbours with other labels that are expected by
+/// chance.
+const MIN_OVERLAP: f64 = 0.1;
 /// A chain that keeps more of the observed arrangement than this, beyond noise, has not mixed.
-const MOST_MEMORY: f64 = 0.2;
-const FEWEST_FOR_MODEL: f64 = 30.0;
+const MAX_MEMORY: f64 = 0.2;
+const MIN_FOR_MODEL: f64 = 30.0;
 
 /// `mixing` is there for the swap sampler only.
 pub fn about(test: &PermutationTest, mixing: Option<&Mixing>) -> Vec<Warning> {
     let overlap = no_overlap(test, mixing.is_some());
     let mut warnings: Vec<Warning> = no_variation(test).into_iter().collect();
-    let codes = design::codes_as_amounts(test);
+    let codes = design_warnings::codes_as_numbers(test);
     if overlap.is_none() && (mixing.is_some() || test.fits.are_joint()) {
         warnings.extend(few_rows(test));
         warnings.extend(codes.or_else(|| poor_fit(test)));
         warnings.extend(mixing.and_then(|mixing| slow_mixing(test, mixing)));
     }
     warnings.extend(overlap);
-    warnings.extend(design::few_clusters(test));
+    warnings.extend(design_warnings::few_clusters(test));
     warnings
 }
 
 fn condition_name(test: &PermutationTest) -> Option<String> {
-    let names: Vec<&String> = test.question.conditions.iter().map(|condition| &condition.name).collect();
+    let names: Vec<&String> = test.input.conditions.iter().map(|condition| &condition.name).collect();
     (!names.is_empty()).then(|| quoted_list(&names))
 }
 
-fn is_fixed(data: &Data, variable: &Standard, means: &ByStratum) -> bool {
+fn is_fixed(data: &RegressionData, variable: &Standardised, means: &ByStratum) -> bool {
     data.strata.squares_about(variable, means, &data.people).values.iter().sum::<f64>()
-        <= LEAST_SPREAD * data.strata.total()
+        <= MIN_SPREAD * data.strata.total()
 }
 
 fn no_variation(test: &PermutationTest) -> Option<Warning> {
-    let name = quoted(&test.question.response.name);
-    let cause = if test.question.response.is_constant() {
+    let name = quoted(&test.input.response.name);
+    let cause = if test.input.response.is_constant() {
         format!("Column {name} has the same value in every row tested")
     } else if is_fixed(&test.data, &test.data.response, &test.fits.response) {
         format!("Column {name} is fully determined by {}", condition_name(test)?)
@@ -54,23 +53,23 @@ fn no_variation(test: &PermutationTest) -> Option<Warning> {
     };
     Some(WarningCode::NoVariation.warning(format!(
         "{cause}, so nothing is left for {} to explain.",
-        quoted(&test.question.shuffled.name)
+        quoted(&test.input.permuted.name)
     )))
 }
 
 fn no_overlap(test: &PermutationTest, strata_are_neighbours: bool) -> Option<Warning> {
     let condition = condition_name(test)?;
-    let name = quoted(&test.question.shuffled.name);
-    let cause = match test.question.shuffled.labels() {
-        None if is_fixed(&test.data, &test.data.shuffled, &test.fits.law.mean) => {
+    let name = quoted(&test.input.permuted.name);
+    let cause = match test.input.permuted.labels() {
+        None if is_fixed(&test.data, &test.data.permuted, &test.fits.distribution.mean) => {
             format!("Column {name} is fully determined by {condition}")
         }
         None => return None,
         Some(labels) => {
             let is_frozen =
-                matches!(&test.sampler, Sampler::Swap { chain, .. } if chain.plan.cuts.is_empty());
+                matches!(&test.sampler, Sampler::Swap { chain, .. } if chain.pairings.cuts.is_empty());
             let overlaps = if test.fits.are_joint() {
-                unexplained(&test.data, &test.fits.law.mean)
+                unexplained(&test.data, &test.fits.distribution.mean)
             } else {
                 overlaps(&test.data, strata_are_neighbours && !test.data.strata.are_discrete)
             };
@@ -78,7 +77,7 @@ fn no_overlap(test: &PermutationTest, strata_are_neighbours: bool) -> Option<War
                 .names
                 .iter()
                 .zip(overlaps)
-                .filter(|&(_, overlap)| is_frozen || overlap < LEAST_OVERLAP)
+                .filter(|&(_, overlap)| is_frozen || overlap < MIN_OVERLAP)
                 .map(|(name, _)| name)
                 .collect();
             if apart.is_empty() {
@@ -91,16 +90,20 @@ fn no_overlap(test: &PermutationTest, strata_are_neighbours: bool) -> Option<War
         }
     };
     Some(WarningCode::NoOverlap.warning(format!(
-        "{cause}. With no one alike to compare them with, the test cannot tell the two columns' effects apart, whatever p says."
+        "{cause}. With no similar people to compare (poor overlap), the test cannot separate the two columns' \
+         effects, whatever p is."
     )))
 }
 
 /// For each label, the share of its variance that the conditions leave.
-fn unexplained(Data { shuffled, strata, people, .. }: &Data, chances: &ByStratum) -> Vec<f64> {
-    let squares = strata.squares_about(shuffled, chances, people);
+fn unexplained(
+    RegressionData { permuted, strata, people, .. }: &RegressionData,
+    probs: &ByStratum,
+) -> Vec<f64> {
+    let squares = strata.squares_about(permuted, probs, people);
     let left = |label: usize| squares.values[label..].iter().step_by(squares.width).sum::<f64>();
     let total = strata.total();
-    shuffled
+    permuted
         .totals(people)
         .iter()
         .enumerate()
@@ -109,45 +112,50 @@ fn unexplained(Data { shuffled, strata, people, .. }: &Data, chances: &ByStratum
 }
 
 /// For each label, how often it neighbours another along the condition, over how often it would by chance.
-fn overlaps(Data { shuffled, strata, people, .. }: &Data, across_strata: bool) -> Vec<f64> {
-    let counts = strata.sums_of(shuffled, people);
+fn overlaps(
+    RegressionData { permuted, strata, people, .. }: &RegressionData,
+    across_strata: bool,
+) -> Vec<f64> {
+    let counts = strata.sums_of(permuted, people);
     let unlike = |first: f64, second: f64| first * (1.0 - second) + second * (1.0 - first);
     let total = strata.total();
     let overlap = |(label, size): (usize, &f64)| {
-        let share = |stratum: usize| counts[stratum][label] / strata.people[stratum];
-        let within = (0..strata.count()).map(|at| strata.people[at] * unlike(share(at), share(at)));
-        let across = (1..strata.count()).filter(|_| across_strata).map(|at| unlike(share(at - 1), share(at)));
+        let fraction = |stratum: usize| counts[stratum][label] / strata.people[stratum];
+        let within = (0..strata.count()).map(|at| strata.people[at] * unlike(fraction(at), fraction(at)));
+        let across =
+            (1..strata.count()).filter(|_| across_strata).map(|at| unlike(fraction(at - 1), fraction(at)));
         within.chain(across).sum::<f64>() / (total * unlike(size / total, size / total))
     };
-    shuffled.totals(people).iter().enumerate().map(overlap).collect()
+    permuted.totals(people).iter().enumerate().map(overlap).collect()
 }
 
 fn few_rows(test: &PermutationTest) -> Option<Warning> {
     let total = test.data.strata.total();
-    if test.fits.are_joint() && 2.0 * test.fits.terms as f64 > total && total >= FEWEST_FOR_MODEL {
+    if test.fits.are_joint() && 2.0 * test.fits.terms as f64 > total && total >= MIN_FOR_MODEL {
         let message = format!(
-            "Holding {} equal takes {} terms for {total:.0} people, so p is no more than a rough guide. Name fewer \
+            "Controlling for {} takes {} terms for {total:.0} people, so p is only approximate. Name fewer \
              controls, or merge their rare labels.",
             condition_name(test)?,
             test.fits.terms
         );
         return Some(WarningCode::FewRows.warning(message).option("controls"));
     }
-    (total < FEWEST_FOR_MODEL).then(|| {
+    (total < MIN_FOR_MODEL).then(|| {
         WarningCode::FewRows.warning(format!(
-            "The shuffles follow a model fitted to only {total:.0} people, so p is no more than a rough guide."
+            "The permutations follow a model fitted to only {total:.0} people, so p is only approximate."
         ))
     })
 }
 
 fn poor_joint_fit(test: &PermutationTest) -> Option<Warning> {
-    let names: Vec<&String> = test.fits.misfit.iter().map(|&at| &test.question.conditions[at].name).collect();
+    let names: Vec<&String> =
+        test.fits.lack_of_fit.iter().map(|&at| &test.input.conditions[at].name).collect();
     let first = names.first()?;
     let message = format!(
-        "Both {} and {} follow a pattern in {} that the model cannot fit, so a small p may come from the misfit and \
-         not from bias. If you know the rule behind it, add that as a column to the controls.",
-        quoted(&test.question.response.name),
-        quoted(&test.question.shuffled.name),
+        "Both {} and {} follow a pattern in {} that the model cannot fit, so a small p may come from the poor fit \
+         and not from bias. If you know the rule behind it, add that as a column to the controls.",
+        quoted(&test.input.response.name),
+        quoted(&test.input.permuted.name),
         quoted_list(&names)
     );
     Some(WarningCode::PoorFit.warning(message).option("controls").column(first))
@@ -157,8 +165,8 @@ fn poor_fit(test: &PermutationTest) -> Option<Warning> {
     if test.fits.are_joint() {
         return poor_joint_fit(test);
     }
-    let [condition] = &test.question.conditions[..] else { return None };
-    let (misfit, [from, to]) = misfit::find(&test.data, &test.fits.law)?;
+    let [condition] = &test.input.conditions[..] else { return None };
+    let (lack_of_fit, [from, to]) = lack_of_fit::find(&test.data, &test.fits.distribution)?;
     let place = match condition.labels() {
         Some(labels) => format!("at {}", quoted(&labels.names[from as usize])),
         None if from == to => format!("at {}", rounded(from)),
@@ -167,16 +175,17 @@ fn poor_fit(test: &PermutationTest) -> Option<Warning> {
     let is_default =
         test.settings.model == Model::Flexible && test.settings.statistic == StatisticKind::Conditional;
     // The default is misled only where both fits are wrong.
-    if is_default && !misfit::is_in_response(&test.data, &test.fits) {
+    if is_default && !lack_of_fit::is_in_response(&test.data, &test.fits) {
         return None;
     }
     Some(WarningCode::PoorFit.warning(format!(
-        "The model misses the {} of {} where {} is {place}, so a small p may come from the misfit and not from bias. {}",
-        if matches!(misfit, Misfit::Mean) { "level" } else { "spread" },
-        quoted(&test.question.shuffled.name),
+        "The model misses the {} of {} where {} is {place}, so a small p may come from the poor fit and not from \
+         bias. {}",
+        if matches!(lack_of_fit, LackOfFit::Mean) { "level" } else { "spread" },
+        quoted(&test.input.permuted.name),
         quoted(&condition.name),
         if is_default {
-            "The conditional statistic withstands most misfit, but look at the plot of the fit."
+            "The conditional statistic is robust to most lack of fit, but look at the plot of the fit."
         } else {
             "Try the statistic “conditional” with the model “flexible”."
         }
@@ -185,10 +194,11 @@ fn poor_fit(test: &PermutationTest) -> Option<Warning> {
 
 fn slow_mixing(test: &PermutationTest, mixing: &Mixing) -> Option<Warning> {
     let last = mixing.trace.last()?;
-    (last.memory > MOST_MEMORY + 3.0 / test.data.strata.total().sqrt()).then(|| {
+    (last.memory > MAX_MEMORY + 3.0 / test.data.strata.total().sqrt()).then(|| {
         WarningCode::SlowMixing.warning(format!(
-            "The shuffles barely move: {}% of swaps are accepted, and after {} steps a copy still keeps {}% of the observed \
-             arrangement. A small p is still valid, but a real gap may be missed. Raise the number of steps.",
+            "The sampler mixes slowly: {}% of swaps are accepted, and after {} steps a permutation still keeps {}% \
+             of the observed arrangement. A small p is still valid, but a real gap may be missed. Raise the number \
+             of steps.",
             (mixing.accepted * 1000.0).round() / 10.0,
             last.step,
             (last.memory * 100.0).round()

@@ -1,59 +1,61 @@
 //! The conditional statistic, from the residuals of both variables (after Shah and Peters 2020).
 //!
-//! With μ and v the mean and variance of the shuffled c under q, and r the response's residual, each band of the
+//! With μ and v the mean and variance of the permuted c under q, and r the response's residual, each band of the
 //! condition has U = Σ(c − μ)r and V = Σv·r² for each pair of columns.
 
-use super::tally::{Form, Sums, Tally};
+use super::accumulator::{Accumulator, Form, Sums};
 use super::{Covariance, Covariances, Statistic};
-use crate::cpt::model::{Data, Fits};
+use crate::cpt::model::FittedModels;
+use crate::stats::regression::RegressionData;
 
 /// A smaller residual is rounding, from a response that the condition determines.
-pub(super) const LEAST_RESIDUAL: f64 = 1e-9;
+pub(super) const MIN_RESIDUAL: f64 = 1e-9;
 
-pub struct Conditional {
-    tally: Tally,
-    /// Columns of the response times columns of the shuffled variable; the latter vary fastest.
+pub struct ConditionalStatistic {
+    accumulator: Accumulator,
+    /// Columns of the response times columns of the permuted variable; the latter vary fastest.
     pairs: usize,
-    /// Σμ·r, where the tally leaves it in; by band, then pair.
+    /// Σμ·r, where the accumulator leaves it in; by band, then pair.
     expected: Vec<f64>,
     variances: Vec<f64>,
 }
 
-impl Conditional {
+impl ConditionalStatistic {
     #[inline(never)]
-    pub fn new(data: &Data, fits: &Fits, is_exact: bool) -> Self {
-        let Data { response, shuffled, strata, people, .. } = data;
+    pub fn new(data: &RegressionData, fits: &FittedModels, is_exact: bool) -> Self {
+        let RegressionData { response, permuted, strata, people, .. } = data;
         let rows = 0..people.len();
         let columns = response.width();
         let bands = strata.band_count();
-        let form = match shuffled.levels {
+        let form = match permuted.levels {
             Some(levels) => Form::Levels(levels),
-            // Under a fitted q the variance comes from each copy's own residuals, which holds even where v is wrong.
+            // Under a fitted q the variance comes from each permutation's own residuals, which holds even where v is
+            // wrong.
             None => Form::Number {
-                centres: rows.clone().map(|row| fits.law.mean[strata.of(row)][0]).collect(),
+                centres: rows.clone().map(|row| fits.distribution.mean[strata.of(row)][0]).collect(),
                 squares: !is_exact,
             },
         };
         // Where c − μ sums to 0 in each stratum, an indicator serves for its residual, and a row adds to one slot only.
         let is_sparse = is_exact && response.levels.is_some();
         let width = if is_sparse { 1 } else { columns };
-        let mut tally =
-            Tally { form, slots: bands * columns, width, offsets: Vec::new(), weights: Vec::new() };
+        let mut accumulator =
+            Accumulator { form, slots: bands * columns, width, offsets: Vec::new(), weights: Vec::new() };
         for row in rows {
             let stratum = strata.of(row);
             let own_column = if is_sparse { response.entry(row).0 } else { 0 };
-            tally.offsets.push(strata.bands[stratum] * columns as u32 + own_column as u32);
-            tally.weights.extend((0..width).map(|column| {
+            accumulator.offsets.push(strata.bands[stratum] * columns as u32 + own_column as u32);
+            accumulator.weights.extend((0..width).map(|column| {
                 let residual = if is_sparse {
                     1.0
                 } else {
                     response.feature(row, column) - fits.response[stratum][column]
                 };
-                if residual.abs() < LEAST_RESIDUAL { 0.0 } else { residual }
+                if residual.abs() < MIN_RESIDUAL { 0.0 } else { residual }
             }));
         }
 
-        let pairs = columns * shuffled.width();
+        let pairs = columns * permuted.width();
         let mut expected = vec![0.0; bands * pairs];
         let mut variances = vec![0.0; bands * pairs];
         let squares = strata.squares_about(response, &fits.response, people);
@@ -62,25 +64,25 @@ impl Conditional {
             let first_slot = strata.bands[stratum] as usize * columns;
             weights.fill(0.0);
             for row in strata.order[strata.span(stratum)].iter().map(|&row| row as usize) {
-                let own = weights[tally.offsets[row] as usize - first_slot..]
+                let own = weights[accumulator.offsets[row] as usize - first_slot..]
                     .iter_mut()
-                    .zip(&tally.weights[row * width..][..width]);
+                    .zip(&accumulator.weights[row * width..][..width]);
                 own.for_each(|(sum, weight)| *sum += people[row] * weight);
             }
             for (column, weight) in weights.iter().enumerate() {
-                let cells = (first_slot + column) * shuffled.width()..;
+                let cells = (first_slot + column) * permuted.width()..;
                 for ((cell, mean), variance) in
-                    cells.zip(&fits.law.mean[stratum]).zip(&fits.law.variance[stratum])
+                    cells.zip(&fits.distribution.mean[stratum]).zip(&fits.distribution.variance[stratum])
                 {
-                    expected[cell] += if shuffled.levels.is_some() { mean * weight } else { 0.0 };
+                    expected[cell] += if permuted.levels.is_some() { mean * weight } else { 0.0 };
                     variances[cell] += variance * squares[stratum][column];
                 }
             }
         }
-        Self { tally, pairs, expected, variances }
+        Self { accumulator, pairs, expected, variances }
     }
 
-    /// U and V, from one copy's sums.
+    /// U and V, from one permutation's sums.
     pub fn covariances(&self, sums: &Sums) -> Covariances {
         let variances = if sums.squares.is_empty() { &self.variances } else { &sums.squares };
         let cells = sums.terms.iter().zip(&self.expected).zip(variances);
@@ -91,9 +93,9 @@ impl Conditional {
     }
 }
 
-impl Statistic for Conditional {
-    fn tally(&self) -> &Tally {
-        &self.tally
+impl Statistic for ConditionalStatistic {
+    fn accumulator(&self) -> &Accumulator {
+        &self.accumulator
     }
 
     fn finish(&self, sums: &Sums) -> f64 {

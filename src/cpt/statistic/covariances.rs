@@ -3,8 +3,8 @@
 //! Each band of the condition has a sum U, with variance V, for each pair of columns. The statistic sums, over those
 //! pairs, (ΣU)²/ΣV + Σ U²/(V + 0.1·mean V)/max(bands − 1, 1). The second term finds gaps that cancel between bands.
 
-const LEAST_VARIANCE: f64 = 1e-12;
-/// Keeps a band with next to no variance from dominating.
+const MIN_VARIANCE: f64 = 1e-12;
+/// Keeps a band with almost no variance from dominating.
 const BAND_SHRINKAGE: f64 = 0.1;
 
 /// U and V for one pair of columns.
@@ -17,7 +17,7 @@ pub struct Covariance {
 impl Covariance {
     /// U²/V.
     pub fn chi_square(&self) -> f64 {
-        self.sum * self.sum / (self.variance + LEAST_VARIANCE)
+        self.sum * self.sum / (self.variance + MIN_VARIANCE)
     }
 }
 
@@ -32,7 +32,7 @@ impl std::iter::Sum for Covariance {
 
 /// U and V for every band and pair.
 pub struct Covariances {
-    /// Columns of the response times columns of the shuffled variable; the latter vary fastest.
+    /// Columns of the response times columns of the permuted variable; the latter vary fastest.
     pub pairs: usize,
     cells: Vec<Covariance>,
 }
@@ -40,8 +40,7 @@ pub struct Covariances {
 impl Covariances {
     /// From `cells` in order of band, then pair.
     pub fn new(pairs: usize, cells: impl Iterator<Item = Covariance>) -> Self {
-        let cells =
-            cells.map(|cell| Covariance { variance: cell.variance + LEAST_VARIANCE, ..cell }).collect();
+        let cells = cells.map(|cell| Covariance { variance: cell.variance + MIN_VARIANCE, ..cell }).collect();
         Self { pairs, cells }
     }
 
@@ -50,8 +49,8 @@ impl Covariances {
         let bands = self.cells[pair..].iter().step_by(self.pairs).copied();
         let Covariance { sum, variance } = bands.clone().sum();
         let floor = BAND_SHRINKAGE * variance / bands.len() as f64;
-        let freedom = (bands.len() - 1).max(1) as f64;
-        (sum * sum / variance, bands.map(move |band| band.sum * band.sum / (band.variance + floor) / freedom))
+        let df = (bands.len() - 1).max(1) as f64;
+        (sum * sum / variance, bands.map(move |band| band.sum * band.sum / (band.variance + floor) / df))
     }
 
     /// One pair's part of the statistic.

@@ -1,25 +1,25 @@
-//! The test statistics. Each is a function of a few sums, which one pass over a copy gathers.
+//! The test statistics. Each is a function of a few sums, which one pass over a permutation collects.
 
-mod classic;
+mod accumulator;
 mod conditional;
+mod correlation;
 mod covariances;
-pub mod curves;
-mod tally;
+pub mod nonlinear;
 
-pub use classic::Classic;
-pub use conditional::Conditional;
+pub use accumulator::Entry;
+pub use conditional::ConditionalStatistic;
+pub use correlation::Association;
 pub use covariances::{Covariance, Covariances};
-pub use tally::Entry;
 
-use tally::{Sums, Tally};
+use accumulator::{Accumulator, Sums};
 
 pub trait Statistic {
-    fn tally(&self) -> &Tally;
+    fn accumulator(&self) -> &Accumulator;
 
     fn finish(&self, sums: &Sums) -> f64;
 
-    /// The statistic of `L` copies at once. The observed data go through here too, so that ties are exact.
+    /// The statistic of `L` permutations at once. The observed data go through here too, so that ties are exact.
     fn of<const L: usize>(&self, entries: impl Iterator<Item = Entry<L>>) -> [f64; L] {
-        self.tally().gather(entries).map(|sums| self.finish(&sums))
+        self.accumulator().gather(entries).map(|sums| self.finish(&sums))
     }
 }

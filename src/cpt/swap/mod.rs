@@ -1,85 +1,91 @@
-//! The swap sampler: a Markov chain over permutations, with the copies of a batch as SIMD lanes.
+//! The swap sampler: a Markov chain over permutations, with a batch of chains in SIMD lanes.
 //!
-//! Rows i and j swap with chance sigmoid((T(cⱼ) − T(cᵢ))·(ηᵢ − ηⱼ)), where q is an exponential family with statistic
-//! T and natural parameter η. So it needs no n×n matrix of densities. The chain walks from the observed data to a
-//! hub, and from there to each copy (Besag and Clifford 1989), which is valid after any number of steps.
+//! Rows i and j swap with probability sigmoid((T(cⱼ) − T(cᵢ))·(ηᵢ − ηⱼ)), where q is an exponential family with
+//! statistic T and natural parameter η. So it needs no n×n matrix of densities. It is a hub-and-spoke sampler (Besag
+//! and Clifford 1989): the chain runs from the observed data to a common start, the hub, and from there to each
+//! permutation. That is valid after any number of steps.
 
-pub mod bits;
-pub mod coins;
-mod labels;
-mod numbers;
-mod plan;
+pub mod bernoulli;
+mod categorical_step;
+mod numeric_step;
+mod pairings;
+pub mod simd_rng;
 
-pub use plan::Plan;
+pub use pairings::Pairings;
 
-use super::BATCH;
-use super::standard::code;
-use crate::random::Generator;
-use bits::Bits;
+use super::{BATCH, label_code};
+use crate::stats::SeededRng;
 use bytemuck::cast;
+use simd_rng::SimdRng;
 use wide::f32x4;
 
-/// η for each seat.
-pub enum Natural {
+/// η for each position.
+pub enum NaturalParameters {
     /// T(c) = c: a normal of one variance.
     Linear(Vec<f32>),
     /// T(c) = (c, c²): a normal whose variance varies.
     Quadratic(Vec<[f32; 2]>),
     /// T(c) is the indicators of a few labels.
-    FewLabels(labels::Odds),
+    FewLabels(categorical_step::Odds),
     /// The same for any number of labels.
     ManyLabels(Vec<Box<[f32]>>),
 }
 
-impl Natural {
-    /// For a law with one natural parameter a row.
+impl NaturalParameters {
+    /// For a distribution with one natural parameter a row.
     pub fn linear(parameters: impl Iterator<Item = f64>) -> Self {
         Self::Linear(parameters.map(|parameter| parameter as f32).collect())
     }
 
-    /// For a normal law whose variance differs from row to row.
+    /// For a normal distribution whose variance differs from row to row.
     pub fn quadratic(parameters: impl Iterator<Item = [f64; 2]>) -> Self {
         Self::Quadratic(parameters.map(|pair| pair.map(|parameter| parameter as f32)).collect())
     }
 
-    /// From the log chance of each of two or more labels, seat by seat.
-    pub fn levels(count: usize, log_chances: impl Iterator<Item = f64>) -> Self {
-        let log_chances: Vec<f64> = log_chances.collect();
-        if count <= labels::MOST {
-            return Self::FewLabels(labels::Odds::new(count, &log_chances));
+    /// From the log probability of each of two or more labels, position by position.
+    pub fn levels(count: usize, log_probs: impl Iterator<Item = f64>) -> Self {
+        let log_probs: Vec<f64> = log_probs.collect();
+        if count <= categorical_step::MAX_LABELS {
+            return Self::FewLabels(categorical_step::Odds::new(count, &log_probs));
         }
-        let of_seat = |seat: &[f64]| seat.iter().map(|&log| log as f32).collect();
-        Self::ManyLabels(log_chances.chunks_exact(count).map(of_seat).collect())
+        let of_position = |position: &[f64]| position.iter().map(|&log| log as f32).collect();
+        Self::ManyLabels(log_probs.chunks_exact(count).map(of_position).collect())
     }
 }
 
-/// A batch of arrangements on their way.
-pub struct Walk {
-    seats: Seats,
-    bits: Bits,
+/// The current state of a batch of chains.
+pub struct ChainState {
+    positions: Values,
+    bits: SimdRng,
 }
 
-enum Seats {
-    Numbers(Vec<numbers::Seat>),
-    Labels(Vec<labels::Seat>),
+enum Values {
+    Numbers(Vec<numeric_step::Lanes>),
+    Labels(Vec<categorical_step::Lanes>),
 }
 
-impl Walk {
-    /// The value in every copy, for each of the `wanted` seats.
+impl ChainState {
+    /// The value in every permutation, for each of the `wanted` positions.
     #[inline(never)]
-    pub fn copies(&self, wanted: &[u32]) -> Vec<[f32; BATCH]> {
-        let wanted = wanted.iter().map(|&seat| seat as usize);
-        match &self.seats {
-            Seats::Numbers(seats) => wanted.map(|seat| cast(seats[seat])).collect(),
-            Seats::Labels(seats) => wanted.map(|seat| labels::values(seats[seat])).collect(),
+    pub fn permutations(&self, wanted: &[u32]) -> Vec<[f32; BATCH]> {
+        let wanted = wanted.iter().map(|&position| position as usize);
+        match &self.positions {
+            Values::Numbers(positions) => wanted.map(|position| cast(positions[position])).collect(),
+            Values::Labels(positions) => {
+                wanted.map(|position| categorical_step::values(positions[position])).collect()
+            }
         }
     }
 
-    /// The values of the batch's first copy.
-    pub fn first_copy(&self) -> Vec<f32> {
-        match &self.seats {
-            Seats::Numbers(seats) => seats.iter().map(|seat| seat[0].as_array()[0]).collect(),
-            Seats::Labels(seats) => seats.iter().map(|seat| seat.as_array()[0].into()).collect(),
+    /// The values of the batch's first permutation.
+    pub fn first_permutation(&self) -> Vec<f32> {
+        match &self.positions {
+            Values::Numbers(positions) => {
+                positions.iter().map(|position| position[0].as_array()[0]).collect()
+            }
+            Values::Labels(positions) => {
+                positions.iter().map(|position| position.as_array()[0].into()).collect()
+            }
         }
     }
 }
@@ -87,70 +93,76 @@ impl Walk {
 /// The swap chain.
 pub struct Chain {
     /// Who is paired with whom at each step.
-    pub plan: Plan,
+    pub pairings: Pairings,
     /// Each row's natural parameters.
-    pub natural: Natural,
+    pub natural: NaturalParameters,
 }
 
 impl Chain {
-    /// Walks from the `observed` values, seat by seat, to the hub, and shows `watch` each step's cut and result.
+    /// Walks from the `observed` values, position by position, to the hub, and shows `watch` each step's cut and
+    /// result.
     pub fn hub(
         &self,
         observed: &[f32],
-        random: &mut Generator,
-        mut watch: impl FnMut(usize, &Walk),
+        rng: &mut SeededRng,
+        mut watch: impl FnMut(usize, &ChainState),
     ) -> Vec<f32> {
-        let mut walk = self.start(observed, random);
-        for cut in self.plan.inward() {
+        let mut walk = self.start(observed, rng);
+        for cut in self.pairings.inward() {
             self.step(&mut walk, cut);
             watch(cut, &walk);
         }
-        walk.first_copy()
+        walk.first_permutation()
     }
 
-    /// Walks a batch of copies from the hub.
-    pub fn batch(&self, hub: &[f32], random: &mut Generator) -> Walk {
-        let mut walk = self.start(hub, random);
-        self.plan.outward().for_each(|cut| self.step(&mut walk, cut));
+    /// Walks a batch of permutations from the hub.
+    pub fn batch(&self, hub: &[f32], rng: &mut SeededRng) -> ChainState {
+        let mut walk = self.start(hub, rng);
+        self.pairings.outward().for_each(|cut| self.step(&mut walk, cut));
         walk
     }
 
-    fn start(&self, values: &[f32], random: &mut Generator) -> Walk {
-        let seats = match self.natural {
-            Natural::FewLabels(_) => {
-                Seats::Labels(values.iter().map(|&value| labels::Seat::splat(code(value) as u8)).collect())
-            }
-            _ => Seats::Numbers(values.iter().map(|&value| [f32x4::splat(value); BATCH / 4]).collect()),
+    fn start(&self, values: &[f32], rng: &mut SeededRng) -> ChainState {
+        let positions = match self.natural {
+            NaturalParameters::FewLabels(_) => Values::Labels(
+                values.iter().map(|&value| categorical_step::Lanes::splat(label_code(value) as u8)).collect(),
+            ),
+            _ => Values::Numbers(values.iter().map(|&value| [f32x4::splat(value); BATCH / 4]).collect()),
         };
-        Walk { seats, bits: Bits::new(random) }
+        ChainState { positions, bits: SimdRng::new(rng) }
     }
 
-    fn step(&self, Walk { seats, bits }: &mut Walk, cut: usize) {
-        let plan = &self.plan;
-        match (&self.natural, seats) {
-            (Natural::Linear(slopes), Seats::Numbers(seats)) => {
-                numbers::step(plan, cut, seats, slopes, bits, |here, there| {
+    fn step(&self, ChainState { positions, bits }: &mut ChainState, cut: usize) {
+        let pairings = &self.pairings;
+        match (&self.natural, positions) {
+            (NaturalParameters::Linear(slopes), Values::Numbers(positions)) => {
+                numeric_step::step(pairings, cut, positions, slopes, bits, |here, there| {
                     let slope = here - there;
                     move |first, second| (second - first) * slope
                 });
             }
-            (Natural::Quadratic(pairs), Seats::Numbers(seats)) => {
-                numbers::step(plan, cut, seats, pairs, bits, |here, there| {
+            (NaturalParameters::Quadratic(pairs), Values::Numbers(positions)) => {
+                numeric_step::step(pairings, cut, positions, pairs, bits, |here, there| {
                     let [slope, curve] = [0, 1].map(|term| here[term] - there[term]);
                     move |first, second| (second - first) * (slope + (first + second) * curve)
                 });
             }
-            (Natural::ManyLabels(table), Seats::Numbers(seats)) => {
-                numbers::step(plan, cut, seats, table, bits, |here, there| {
+            (NaturalParameters::ManyLabels(table), Values::Numbers(positions)) => {
+                numeric_step::step(pairings, cut, positions, table, bits, |here, there| {
                     let there = &there[..here.len()];
-                    let lean = move |values: f32x4| {
-                        f32x4::from(values.to_array().map(code).map(|label| here[label] - there[label]))
+                    let log_ratio = move |values: f32x4| {
+                        f32x4::from(values.to_array().map(label_code).map(|label| here[label] - there[label]))
                     };
-                    move |first, second| lean(second) - lean(first)
+                    move |first, second| log_ratio(second) - log_ratio(first)
                 });
             }
-            (Natural::FewLabels(odds), Seats::Labels(seats)) => odds.step(plan, cut, seats, bits),
-            _ => unreachable!("a walk starts with the seats that its chain needs"),
+            (NaturalParameters::FewLabels(odds), Values::Labels(positions)) => {
+                odds.step(pairings, cut, positions, bits)
+            }
+            _ => unreachable!("a walk starts with the values that its chain needs"),
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,15 +1,15 @@
-//! Keeps the scores, and gives each group its own lottery between two thresholds (Hardt, Price and Srebro 2016).
+//! Post-processing: each group gets a randomised choice between two thresholds (Hardt, Price and Srebro 2016).
 //!
-//! Such lotteries reach every point on a group's upper ROC hull, and adding a coin reaches the points under it.
-//! The rule needs to know each person's group when it decides.
+//! Such choices reach every point on a group's upper ROC hull, and random decisions reach the points under it. The
+//! classifier needs each person's group at prediction time.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task};
-use crate::learn::Matrix;
-use crate::metrics::{Confusion, GroupScores, Rate};
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
+use crate::metrics::{Confusion, Rate};
 use crate::mitigate::Constraint;
-use crate::mitigate::aim::Aim;
+use crate::mitigate::decision_policy::DecisionPolicy;
 use crate::mitigate::method::GroupHull;
-use crate::numeric::{bisect, position_of_max};
+use crate::models::FeatureMatrix;
+use crate::stats::{GroupScores, argmax, bisect};
 
 /// Under equalised odds the best point may be where two hulls cross, so a grid is tried as well as their corners.
 const GRID: u32 = 1000;
@@ -29,7 +29,7 @@ impl Hull {
         for (at, score) in group.scores.iter().enumerate() {
             let table = group.table(at + 1);
             let below = group.scores.get(at + 1);
-            // Corners in line with their neighbours stay: a lottery between closer thresholds touches fewer people.
+            // Corners in line with their neighbours stay: randomising between closer thresholds affects fewer people.
             while let [.., (_, a), (_, b)] = corners[..]
                 && (b.fp - a.fp) * (table.tp - a.tp) > (b.tp - a.tp) * (table.fp - a.fp)
             {
@@ -40,112 +40,118 @@ impl Hull {
         Self(corners)
     }
 
-    /// Whether the group has anyone for this rate to be of.
+    /// Whether the rate's denominator is above 0.
     fn has(&self, rate: Rate) -> bool {
         self.0[0].1.rate(rate).is_some()
     }
 
-    /// The most accurate lottery whose rate is `level`, and its expected table.
-    fn reach(&self, held: Rate, level: f64) -> (Lottery, Confusion) {
-        // Along an edge where the rate stands still, a TPR is best had at the first corner and an FPR at the last.
-        let is_before = |own: f64| own < level || (own == level && held == Rate::Fpr);
+    /// The most accurate randomised threshold whose rate is `level`, and its expected confusion matrix.
+    fn reach(&self, equalised: Rate, level: f64) -> (RandomisedThreshold, Confusion) {
+        // Along an edge where the rate is constant, the first corner is best for a TPR and the last for an FPR.
+        let is_before = |own: f64| own < level || (own == level && equalised == Rate::Fpr);
         let next =
-            self.0.partition_point(|(_, table)| is_before(rate(table, held))).clamp(1, self.0.len() - 1);
+            self.0.partition_point(|(_, table)| is_before(rate(table, equalised))).clamp(1, self.0.len() - 1);
         let (strict, few) = self.0[next - 1];
         let (lenient, many) = self.0[next];
-        let low = rate(&few, held);
-        let high = rate(&many, held);
-        let between = if high > low { (level - low) / (high - low) } else { f64::from(held == Rate::Fpr) };
+        let low = rate(&few, equalised);
+        let high = rate(&many, equalised);
+        let between =
+            if high > low { (level - low) / (high - low) } else { f64::from(equalised == Rate::Fpr) };
         let table = few.plus(between, &many.plus(-1.0, &few));
-        (Lottery { strict, lenient, between, coin: 0.0, heads: level }, table)
+        (RandomisedThreshold { strict, lenient, between, random_share: 0.0, random_rate: level }, table)
     }
 }
 
-/// Yes from `strict` up, no under `lenient`, and with the chance `between` otherwise. But a share `coin` of
-/// decisions ignores the score, and says yes with the chance `heads`.
+/// Positive from `strict` up, negative under `lenient`, and positive with probability `between` otherwise. A fraction
+/// `random_share` of decisions ignores the score, and is positive with probability `random_rate`.
 #[derive(Clone, Copy)]
-struct Lottery {
+struct RandomisedThreshold {
     strict: f64,
     lenient: f64,
     between: f64,
-    coin: f64,
-    heads: f64,
+    random_share: f64,
+    random_rate: f64,
 }
 
-impl Lottery {
-    fn chance(&self, score: f64) -> f64 {
+impl RandomisedThreshold {
+    fn prob(&self, score: f64) -> f64 {
         let by_score =
             if score >= self.strict { 1.0 } else { f64::from(score >= self.lenient) * self.between };
-        by_score + self.coin * (self.heads - by_score)
+        by_score + self.random_share * (self.random_rate - by_score)
     }
 }
 
 struct Thresholds {
-    scorer: Box<dyn Rule>,
+    scorer: Box<dyn Predictor>,
     hulls: Vec<Hull>,
     /// The rate that the groups have in common.
-    held: Rate,
-    /// Its cheapest level. With a fixed number of places, those settle it instead.
+    equalised: Rate,
+    /// Its cost-minimising level. For top k, k sets the level instead.
     level: f64,
-    aim: Aim,
-    /// The share of decisions that the lotteries make.
+    policy: DecisionPolicy,
+    /// The share of decisions that the group thresholds make.
     strength: f64,
 }
 
 impl Thresholds {
-    fn lotteries(&self, level: f64) -> Vec<Option<Lottery>> {
-        settle(&self.hulls, self.held, level, self.aim.miss_cost).0
+    fn thresholds(&self, level: f64) -> Vec<Option<RandomisedThreshold>> {
+        equalise(&self.hulls, self.equalised, level, self.policy.miss_cost).0
     }
 }
 
-impl Rule for Thresholds {
-    fn chances(&self, rows: &Matrix, groups: &[u32]) -> Vec<f64> {
+impl Predictor for Thresholds {
+    fn decision_probs(&self, rows: &FeatureMatrix, groups: &[u32]) -> Vec<f64> {
         let scores = self.scorer.scores(rows).expect("a method with no score is refused");
-        let plain = self.aim.decide(&scores, self.scorer.cheapest_cut(self.aim.miss_cost));
-        // A group without a lottery keeps the model's own decisions.
+        let plain = self.policy.decide(&scores, self.scorer.optimal_threshold(self.policy.miss_cost));
+        // A group without thresholds keeps the model's own decisions.
         let at_level = |level: f64| -> Vec<f64> {
-            let lotteries = self.lotteries(level);
-            let chance = |row: usize| {
-                lotteries[groups[row] as usize].map_or(plain[row], |lottery| lottery.chance(scores[row]))
+            let thresholds = self.thresholds(level);
+            let prob = |row: usize| {
+                thresholds[groups[row] as usize].map_or(plain[row], |threshold| threshold.prob(scores[row]))
             };
-            (0..scores.len()).map(chance).collect()
+            (0..scores.len()).map(prob).collect()
         };
-        let drawn = match self.aim.share {
-            Some(_) => fill(plain.iter().sum(), at_level),
+        let drawn = match self.policy.top_fraction {
+            Some(_) => select_k(plain.iter().sum(), at_level),
             None => at_level(self.level),
         };
         plain.iter().zip(drawn).map(|(plain, drawn)| plain + self.strength * (drawn - plain)).collect()
     }
 }
 
-/// The chances at the level that fills so many places. No outcome is needed to find it.
-fn fill(places: f64, at_level: impl Fn(f64) -> Vec<f64>) -> Vec<f64> {
-    let total = |chances: &[f64]| chances.iter().sum::<f64>();
-    let (below, above) = bisect(0.0, 1.0, |level| total(&at_level(level)) < places);
+/// The probabilities at the level that selects `k` rows. It needs no outcomes.
+fn select_k(k: f64, at_level: impl Fn(f64) -> Vec<f64>) -> Vec<f64> {
+    let total = |probs: &[f64]| probs.iter().sum::<f64>();
+    let (below, above) = bisect(0.0, 1.0, |level| total(&at_level(level)) < k);
     let [mut few, mut many] = [below, above].map(at_level);
     // Where a hull is flat, even the lowest level may select too many, or the highest too few.
-    if total(&few) > places {
+    if total(&few) > k {
         many = std::mem::replace(&mut few, vec![0.0; many.len()]);
-    } else if total(&many) < places {
+    } else if total(&many) < k {
         few = std::mem::replace(&mut many, vec![1.0; few.len()]);
     }
     let room = total(&many) - total(&few);
-    let between = if room > 0.0 { ((places - total(&few)) / room).clamp(0.0, 1.0) } else { 0.0 };
+    let between = if room > 0.0 { ((k - total(&few)) / room).clamp(0.0, 1.0) } else { 0.0 };
     few.iter().zip(many).map(|(few, many)| few + between * (many - few)).collect()
 }
 
-/// Every group's lottery at a common level, and what their right decisions are worth. Under equalised odds, a group that
-/// lacks one outcome is held to the one rate that it has.
-fn settle(hulls: &[Hull], held: Rate, level: f64, miss_cost: f64) -> (Vec<Option<Lottery>>, f64) {
+/// Every group's thresholds at a common level, and their cost-weighted correct decisions. Under equalised odds, a group
+/// that lacks one outcome is constrained only in the rate that it has.
+fn equalise(
+    hulls: &[Hull],
+    equalised: Rate,
+    level: f64,
+    miss_cost: f64,
+) -> (Vec<Option<RandomisedThreshold>>, f64) {
     let mut reached: Vec<_> =
-        hulls.iter().map(|hull| hull.has(held).then(|| hull.reach(held, level))).collect();
+        hulls.iter().map(|hull| hull.has(equalised).then(|| hull.reach(equalised, level))).collect();
     let lowest = reached.iter().flatten().filter_map(|(_, table)| table.rate(Rate::Tpr)).reduce(f64::min);
-    if let Some(lowest) = lowest.filter(|_| held == Rate::Fpr) {
+    if let Some(lowest) = lowest.filter(|_| equalised == Rate::Fpr) {
         for (hull, found) in hulls.iter().zip(&mut reached).filter(|(hull, _)| hull.has(Rate::Tpr)) {
-            let (lottery, table) = found.get_or_insert_with(|| hull.reach(Rate::Tpr, lowest));
+            let (threshold, table) = found.get_or_insert_with(|| hull.reach(Rate::Tpr, lowest));
             let own = rate(table, Rate::Tpr);
             if own > lowest + 1e-12 {
-                lottery.coin = ((own - lowest) / (own - level)).clamp(0.0, 1.0);
+                threshold.random_share = ((own - lowest) / (own - level)).clamp(0.0, 1.0);
                 table.tp *= lowest / own;
             }
         }
@@ -155,71 +161,71 @@ fn settle(hulls: &[Hull], held: Rate, level: f64, miss_cost: f64) -> (Vec<Option
 }
 
 impl Method for Hardt {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "hardt",
             name: "Group thresholds",
             stage: Stage::After,
             learner: true,
             constraint: true,
             unscored: true,
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
-        let model = task.learn(&task.people.rows, None, notes);
-        Ok(post_process(Box::new(model), task, task.constraint(), task.strength(), notes))
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+        let model = task.learn(&task.data.rows, None, log);
+        Ok(post_process(Box::new(model), task, task.constraint(), task.strength(), log))
     }
 }
 
-/// Sets the lotteries on the scores of any trained method.
+/// Fits group thresholds on the scores of any trained method.
 pub fn post_process(
-    scorer: Box<dyn Rule>,
+    scorer: Box<dyn Predictor>,
     task: &Task,
     constraint: Constraint,
     strength: f64,
-    notes: &mut Notes,
-) -> Box<dyn Rule> {
-    let people = task.people;
-    let aim = task.aim;
-    let cut = scorer.cheapest_cut(aim.miss_cost);
-    let held = match constraint {
+    log: &mut TrainingLog,
+) -> Box<dyn Predictor> {
+    let data = task.data;
+    let policy = task.policy;
+    let cut = scorer.optimal_threshold(policy.miss_cost);
+    let equalised = match constraint {
         Constraint::Parity => Rate::Selection,
         Constraint::Opportunity => Rate::Tpr,
         Constraint::Odds => Rate::Fpr,
     };
-    let mut entries = vec![Vec::new(); people.names.len()];
-    for (row, score) in scorer.scores(&people.rows).into_iter().flatten().enumerate() {
-        entries[people.group[row] as usize].push((score, people.outcome[row], 1.0));
+    let mut entries = vec![Vec::new(); data.names.len()];
+    for (row, score) in scorer.scores(&data.rows).into_iter().flatten().enumerate() {
+        entries[data.group[row] as usize].push((score, data.outcome[row], 1.0));
     }
     let groups: Vec<GroupScores> = entries.iter().map(|entries| GroupScores::new(entries)).collect();
     let hulls: Vec<Hull> = groups.iter().map(Hull::of).collect();
 
     let corners = hulls
         .iter()
-        .filter(|hull| hull.has(held))
-        .flat_map(|hull| hull.0.iter().map(|(_, table)| rate(table, held)));
+        .filter(|hull| hull.has(equalised))
+        .flat_map(|hull| hull.0.iter().map(|(_, table)| rate(table, equalised)));
     let levels: Vec<f64> = corners.chain((0..=GRID).map(|step| f64::from(step) / f64::from(GRID))).collect();
     let level =
-        levels[position_of_max(levels.iter().map(|&level| settle(&hulls, held, level, aim.miss_cost).1))];
-    let rule = Thresholds { scorer, hulls, held, level, aim, strength };
+        levels[argmax(levels.iter().map(|&level| equalise(&hulls, equalised, level, policy.miss_cost).1))];
+    let predictor = Thresholds { scorer, hulls, equalised, level, policy, strength };
 
-    let chances = rule.chances(&people.rows, &people.group);
-    let selected = people.cell_sums(|row| chances[row]);
-    let sizes = people.sizes();
+    let probs = predictor.decision_probs(&data.rows, &data.group);
+    let selected = data.cell_sums(|row| probs[row]);
+    let sizes = data.sizes();
     let point = |table: &Confusion| [Rate::Fpr, Rate::Tpr].map(|kind| rate(table, kind));
-    for (at, (hull, lottery)) in rule.hulls.iter().zip(rule.lotteries(level)).enumerate() {
-        let Some(lottery) = lottery else { continue };
+    for (at, (hull, threshold)) in predictor.hulls.iter().zip(predictor.thresholds(level)).enumerate() {
+        let Some(threshold) = threshold else { continue };
         let mut corners: Vec<[f64; 2]> = hull.0.iter().map(|(_, table)| point(table)).collect();
         corners.dedup_by(|next, kept| next[1] == 1.0 && kept[1] == 1.0 && next[0] < 1.0);
-        notes.mechanism.hulls.push(GroupHull {
-            name: people.names[at].clone(),
+        log.mechanism.hulls.push(GroupHull {
+            name: data.names[at].clone(),
             corners,
             plain: point(&groups[at].table_at(cut)),
             chosen: [0, 1].map(|outcome| selected[2 * at + outcome] / sizes[at][outcome].max(1.0)),
-            coin: lottery.coin * rule.strength,
+            coin: threshold.random_share * predictor.strength,
         });
     }
-    Box::new(rule)
+    Box::new(predictor)
 }

@@ -1,10 +1,10 @@
-//! Descends the mean log loss + λ·g, where g is a gap between groups in mean predicted probability.
-//! λ is learnt, unless it is given.
+//! Minimises the mean log loss + λ·g, where g is a gap between groups in mean predicted probability. λ is learnt,
+//! unless it is given.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
-use crate::mitigate::constrained::Constrained;
-use crate::mitigate::moments::{Against, Moments};
-use crate::numeric::sigmoid;
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use crate::mitigate::augmented_lagrangian::Constrained;
+use crate::mitigate::constraints::{Baseline, Moments};
+use crate::stats::sigmoid;
 
 const DAMPING: f64 = 10.0;
 
@@ -18,40 +18,40 @@ parameters! {
 }
 
 fn probability(score: f64, _outcome: bool) -> [f64; 3] {
-    let chance = sigmoid(score);
-    let slope = chance * (1.0 - chance);
-    [chance, slope, slope * (1.0 - 2.0 * chance)]
+    let prob = sigmoid(score);
+    let slope = prob * (1.0 - prob);
+    [prob, slope, slope * (1.0 - 2.0 * prob)]
 }
 
 impl Method for Lagrange {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "lagrange",
             name: "Lagrange multipliers",
             stage: Stage::During,
             constraint: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        let people = task.people;
+        let data = task.data;
         let fixed = parameters.lambda;
-        let moments = Moments::new(people, task.constraint(), Against::Largest);
+        let moments = Moments::new(data, task.constraint(), Baseline::Largest);
         let damping = parameters.mu.unwrap_or(if fixed.is_some() { 0.0 } else { DAMPING });
-        let problem = Constrained { people, rows: &people.rows, moments, measure: probability, damping };
-        let free = problem.free();
-        let gaps = problem.gaps(&free);
+        let problem = Constrained { data, rows: &data.rows, moments, measure: probability, damping };
+        let unconstrained = problem.unconstrained();
+        let gaps = problem.gaps(&unconstrained);
         if let Some(multiplier) = fixed {
-            // It pushes against each gap as the free model has it, and keeps pushing once that has closed.
+            // It pushes against each gap as the unconstrained model has it, and keeps pushing once that has closed.
             let multipliers: Vec<f64> = gaps.iter().map(|gap| multiplier.copysign(*gap)).collect();
-            let (model, _) = problem.round(&free, &multipliers, &vec![0.0; gaps.len()], notes);
-            return Ok(Box::new(notes.checked(model)));
+            let (model, _) = problem.round(&unconstrained, &multipliers, &vec![0.0; gaps.len()], log);
+            return Ok(Box::new(log.checked(model)));
         }
         let bounds = gaps.iter().map(|gap| (1.0 - task.strength()) * gap.abs()).collect();
         let rate = parameters.eta.or(parameters.mu.map(|given| given.max(1.0)));
-        Ok(Box::new(problem.solve(free, bounds, rate, parameters.rounds, notes)))
+        Ok(Box::new(problem.solve(unconstrained, bounds, rate, parameters.rounds, log)))
     }
 }

@@ -1,17 +1,16 @@
-//! Charges for treating like cases differently: mean log loss + λ·mean max(0, |pᵢ − pⱼ| − L·d(xᵢ, xⱼ)), over near and
-//! random pairs. The condition is from Dwork and others (2012); |pᵢ − pⱼ| is the total variation of two predictions.
+//! Individual fairness, as a penalty: mean log loss + λ·mean max(0, |pᵢ − pⱼ| − L·d(xᵢ, xⱼ)), over near and random
+//! pairs. The condition is from Dwork and others (2012); |pᵢ − pⱼ| is the total variation of two predictions.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
-use crate::learn::{Descent, LogLoss, Loss, Terms};
-use crate::mitigate::people::People;
-use crate::numeric::sigmoid;
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use crate::models::{Dataset, Derivatives, Lbfgs, LogLoss, Loss};
+use crate::stats::sigmoid;
 use rand::RngExt;
 
-/// Pairs are made among this many rows, each with so many nearest and as many random partners.
+/// Pairs are made among this many rows, each with `PARTNERS` nearest and as many random partners.
 const POOL: usize = 2_000;
 const PARTNERS: usize = 5;
-/// The hinge is rounded over this width, so that the loss has a slope everywhere.
-const ROUNDING: f64 = 0.01;
+/// The hinge is rounded over this width, so that the loss is differentiable.
+const SMOOTHING: f64 = 0.01;
 
 pub struct Lipschitz;
 
@@ -28,11 +27,11 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// The pairs of some people, under the task's distance and L.
-    pub fn among(people: &People, task: &Task) -> Vec<Self> {
-        let rows = &people.rows;
-        let mut generator = task.generator();
-        let pool = task.options.metric(&rows.slots).pool(rows, people.sample(POOL, &mut generator));
+    /// The pairs of some rows, under the task's distance and L.
+    pub fn among(data: &Dataset, task: &Task) -> Vec<Self> {
+        let rows = &data.rows;
+        let mut rng = task.rng();
+        let pool = task.options.distance_metric(&rows.features).index(rows, data.sample(POOL, &mut rng));
         let limit = Parameters::of(task).lipschitz;
         let mut pairs = Vec::new();
         for row in pool.members.iter().map(|&row| row as usize) {
@@ -43,7 +42,7 @@ impl Pair {
                 .into_iter()
                 .for_each(|(other, distance)| add(other, distance, true));
             let squares = pool.squared_distances(rows, row);
-            for at in (0..PARTNERS).map(|_| generator.random_range(0..squares.len() as u32) as usize) {
+            for at in (0..PARTNERS).map(|_| rng.random_range(0..squares.len() as u32) as usize) {
                 add(pool.members[at], f64::from(squares[at]).sqrt(), false);
             }
         }
@@ -52,8 +51,8 @@ impl Pair {
     }
 
     /// Negative if the condition holds with room to spare.
-    pub fn excess(&self, chances: &[f64]) -> f64 {
-        (chances[self.rows[0]] - chances[self.rows[1]]).abs() - self.allowed
+    pub fn excess(&self, probs: &[f64]) -> f64 {
+        (probs[self.rows[0]] - probs[self.rows[1]]).abs() - self.allowed
     }
 }
 
@@ -65,18 +64,18 @@ struct Penalised<'a> {
 }
 
 impl Loss for Penalised<'_> {
-    fn evaluate(&self, scores: &[f64], terms: &mut Terms) -> f64 {
-        let mut total = LogLoss { labels: self.labels, weights: None }.evaluate(scores, terms);
-        let chances: Vec<f64> = scores.iter().map(|&score| sigmoid(score)).collect();
+    fn evaluate(&self, scores: &[f64], derivatives: &mut Derivatives) -> f64 {
+        let mut total = LogLoss { labels: self.labels, weights: None }.evaluate(scores, derivatives);
+        let probs: Vec<f64> = scores.iter().map(|&score| sigmoid(score)).collect();
         for pair in &self.pairs {
             let [first, second] = pair.rows;
-            let excess = pair.excess(&chances);
+            let excess = pair.excess(&probs);
             if excess > 0.0 {
-                let steepness = (excess / ROUNDING).min(1.0);
-                total += self.weight * steepness * (excess - steepness * ROUNDING / 2.0);
-                let pull = self.weight * steepness * (chances[first] - chances[second]).signum();
-                terms.slopes[first] += pull * chances[first] * (1.0 - chances[first]);
-                terms.slopes[second] -= pull * chances[second] * (1.0 - chances[second]);
+                let steepness = (excess / SMOOTHING).min(1.0);
+                total += self.weight * steepness * (excess - steepness * SMOOTHING / 2.0);
+                let gradient = self.weight * steepness * (probs[first] - probs[second]).signum();
+                derivatives.gradients[first] += gradient * probs[first] * (1.0 - probs[first]);
+                derivatives.gradients[second] -= gradient * probs[second] * (1.0 - probs[second]);
             }
         }
         total
@@ -84,24 +83,24 @@ impl Loss for Penalised<'_> {
 }
 
 impl Method for Lipschitz {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "lipschitz",
             name: "Lipschitz loss",
             stage: Stage::During,
             distance: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        let people = task.people;
-        let pairs = Pair::among(task.people, task);
+        let data = task.data;
+        let pairs = Pair::among(task.data, task);
         let multiplier = parameters.lambda.unwrap_or(2.0 * task.strength());
-        let weight = multiplier * people.count() as f64 / pairs.len().max(1) as f64;
-        let descent = Descent { tolerance: 1e-7, ..Descent::on(&people.rows) };
-        Ok(Box::new(notes.checked(descent.minimise(&Penalised { labels: &people.outcome, pairs, weight }))))
+        let weight = multiplier * data.count() as f64 / pairs.len().max(1) as f64;
+        let optimiser = Lbfgs { tolerance: 1e-7, ..Lbfgs::on(&data.rows) };
+        Ok(Box::new(log.checked(optimiser.minimise(&Penalised { labels: &data.outcome, pairs, weight }))))
     }
 }

@@ -1,9 +1,9 @@
-//! Flips, all at once, each training label that fewer than a share τ of its k nearest neighbours have.
-//! This treats like cases alike; it need not close a gap between groups.
+//! Flips, all at once, each training label that fewer than a share τ of its k nearest neighbours have. This treats
+//! similar people similarly; it need not close a gap between groups.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
 
-/// Neighbours are sought among this many training rows, so that the time grows only in step with the table.
+/// Neighbours are searched among this many rows, so that the time is linear in the table's size.
 const POOL: usize = 2_000;
 
 pub struct NeighbourFlip;
@@ -14,37 +14,37 @@ parameters! {
 }
 
 impl Method for NeighbourFlip {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "neighbour-flip",
             name: "Label flipping",
             stage: Stage::Before,
             learner: true,
             distance: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        let rows = &task.people.rows;
-        let outcome = &task.people.outcome;
+        let rows = &task.data.rows;
+        let outcome = &task.data.outcome;
         let count = parameters.k;
-        let least = parameters.tau.unwrap_or(0.3 * task.strength());
+        let tau = parameters.tau.unwrap_or(0.3 * task.strength());
         let pool =
-            task.options.metric(&rows.slots).pool(rows, task.people.sample(POOL, &mut task.generator()));
+            task.options.distance_metric(&rows.features).index(rows, task.data.sample(POOL, &mut task.rng()));
         let is_outvoted = |&row: &usize| {
             let neighbours = pool.nearest(rows, row, count);
             let alike =
                 neighbours.iter().filter(|(other, _)| outcome[*other as usize] == outcome[row]).count();
-            (alike as f64 / neighbours.len() as f64) < least
+            (alike as f64 / neighbours.len() as f64) < tau
         };
         let mut labels = outcome.clone();
-        for row in (0..labels.len()).filter(|row| least > 0.0 && is_outvoted(row)) {
+        for row in (0..labels.len()).filter(|row| tau > 0.0 && is_outvoted(row)) {
             labels[row] = !labels[row];
-            notes.mechanism.flipped.push(row as u32);
+            log.mechanism.flipped.push(row as u32);
         }
-        Ok(Box::new(task.learn_labels(rows, &labels, None, notes)))
+        Ok(Box::new(task.learn_labels(rows, &labels, None, log)))
     }
 }

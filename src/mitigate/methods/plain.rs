@@ -1,22 +1,22 @@
-//! The learner as it comes, with no mitigation.
+//! The base learner, with no mitigation.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task};
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
 
 pub struct Plain;
 
 impl Method for Plain {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "plain",
             name: "No mitigation",
             stage: Stage::Baseline,
             learner: true,
             fixed: true,
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
-        Ok(Box::new(task.learn(&task.people.rows, None, notes)))
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+        Ok(Box::new(task.learn(&task.data.rows, None, log)))
     }
 }

@@ -1,7 +1,7 @@
-//! Tosses a coin for everyone, which meets parity and equalised odds and is of no use.
+//! A baseline that decides at random. It meets parity and equalised odds, but is useless.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
-use crate::learn::Matrix;
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use crate::models::FeatureMatrix;
 
 pub struct Random;
 
@@ -9,30 +9,30 @@ parameters! {
     rate: f64 = 0.5, 0..=1;
 }
 
-/// Says yes with the same chance to all.
-pub struct Coin(pub f64);
+/// Gives everyone the same probability of a positive decision.
+pub struct ConstantRate(pub f64);
 
-impl Rule for Coin {
-    fn chances(&self, rows: &Matrix, _groups: &[u32]) -> Vec<f64> {
+impl Predictor for ConstantRate {
+    fn decision_probs(&self, rows: &FeatureMatrix, _groups: &[u32]) -> Vec<f64> {
         vec![self.0; rows.row_count()]
     }
 }
 
 impl Method for Random {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "random",
             name: "Coin toss",
             stage: Stage::Baseline,
             fixed: true,
             unscored: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, _notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        Ok(Box::new(Coin(task.aim.share.unwrap_or(parameters.rate))))
+        Ok(Box::new(ConstantRate(task.policy.top_fraction.unwrap_or(parameters.rate))))
     }
 }

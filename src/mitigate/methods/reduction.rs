@@ -1,23 +1,24 @@
-//! Makes any weighted learner keep each group's rate within ε of everyone's (Agarwal and others 2018).
+//! The exponentiated-gradient reduction: it makes any weighted learner keep each group's rate within ε of everyone's
+//! (Agarwal and others 2018).
 //!
-//! Multipliers put a price on each gap, and prices turn into labels and weights. Exponentiated gradient steps move the
-//! multipliers, and a linear programme finds the best lottery among the fits. From time to time the learner also answers
-//! that programme's own prices; when it cannot improve on the lottery, the search is over.
+//! Lagrange multipliers turn the constraints into a cost-sensitive problem. Exponentiated gradient steps move the
+//! multipliers, and a linear programme finds the best mixture of the fits. At intervals the learner also responds to
+//! that programme's duals; the search ends when this no longer improves the mixture.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::error::WarningCode;
-use crate::learn::{Descent, Linear, Matrix, Model, maximise};
+use crate::mitigate::constraints::{Baseline, Moments, max_abs};
 use crate::mitigate::method::{MixtureMember, TrainingRound};
-use crate::mitigate::moments::{Against, Moments, widest};
+use crate::models::{FeatureMatrix, Lbfgs, LinearModel, Model, maximise};
 
 /// B, the most that the multipliers may add up to.
-const BUDGET: f64 = 100.0;
-const RATE: f64 = 2.0 / BUDGET;
+const MAX_MULTIPLIER_SUM: f64 = 100.0;
+const LEARNING_RATE: f64 = 2.0 / MAX_MULTIPLIER_SUM;
 const EPSILON: f64 = 0.01;
 const ROUNDS_BETWEEN_CHECKS: usize = 10;
 const FITS_PER_CHECK: usize = 6;
 /// A fit that would add less accuracy than this is no improvement.
-const NEGLIGIBLE: f64 = 2e-4;
+const MIN_IMPROVEMENT: f64 = 2e-4;
 
 pub struct Reduction;
 
@@ -26,24 +27,27 @@ parameters! {
     rounds: usize = 50, 1..=200;
 }
 
-/// Models, each with the chance that it decides.
-struct Lottery(Vec<(f64, Model)>);
+/// A randomised classifier: models, each with the probability that it decides.
+struct Mixture(Vec<(f64, Model)>);
 
-impl Rule for Lottery {
-    fn chances(&self, rows: &Matrix, groups: &[u32]) -> Vec<f64> {
-        let mut chances = vec![0.0; rows.row_count()];
+impl Predictor for Mixture {
+    fn decision_probs(&self, rows: &FeatureMatrix, groups: &[u32]) -> Vec<f64> {
+        let mut probs = vec![0.0; rows.row_count()];
         for (share, model) in &self.0 {
-            chances.iter_mut().zip(model.chances(rows, groups)).for_each(|(sum, yes)| *sum += share * yes);
+            probs
+                .iter_mut()
+                .zip(model.decision_probs(rows, groups))
+                .for_each(|(sum, yes)| *sum += share * yes);
         }
         // Those whom every model accepts get exactly 1.
         let total = self.0.iter().fold(0.0, |sum, (share, _)| sum + share);
-        chances.into_iter().map(|chance| chance / total).collect()
+        probs.into_iter().map(|prob| prob / total).collect()
     }
 }
 
 struct Candidate {
     model: Model,
-    /// With each positive counted as often as its miss costs.
+    /// Weighted by the cost of each error.
     accuracy: f64,
     gaps: Vec<f64>,
 }
@@ -52,53 +56,55 @@ struct Game<'a> {
     task: &'a Task<'a>,
     moments: Moments,
     /// For a negative and for a positive outcome.
-    stakes: [f64; 2],
-    /// The first says no to everyone, so that some lottery always meets the bounds.
+    error_costs: [f64; 2],
+    /// The first selects no one, so that some mixture always meets the bounds.
     candidates: Vec<Candidate>,
 }
 
 impl Game<'_> {
     /// What a wrong decision on a row costs, where the mean is 1.
-    fn stakes(task: &Task) -> [f64; 2] {
-        let positives = task.people.outcome.iter().filter(|&&outcome| outcome).count() as f64;
-        let mean = 1.0 + (task.aim.miss_cost - 1.0) * positives / task.people.count() as f64;
-        [1.0 / mean, task.aim.miss_cost / mean]
+    fn error_costs(task: &Task) -> [f64; 2] {
+        let positives = task.data.outcome.iter().filter(|&&outcome| outcome).count() as f64;
+        let mean = 1.0 + (task.policy.miss_cost - 1.0) * positives / task.data.count() as f64;
+        [1.0 / mean, task.policy.miss_cost / mean]
     }
 
     fn add(&mut self, model: Model) -> usize {
-        let people = self.task.people;
-        let chances = model.chances(&people.rows, &people.group);
-        let right = chances.iter().zip(&people.outcome).filter(|&(&yes, &outcome)| yes == f64::from(outcome));
-        let worth: f64 = right.map(|(_, &outcome)| self.stakes[usize::from(outcome)]).sum();
-        let accuracy = worth / people.count() as f64;
-        self.candidates.push(Candidate {
-            model,
-            accuracy,
-            gaps: self.moments.gaps(people, |row| chances[row]),
-        });
+        let data = self.task.data;
+        let probs = model.decision_probs(&data.rows, &data.group);
+        let right = probs.iter().zip(&data.outcome).filter(|&(&yes, &outcome)| yes == f64::from(outcome));
+        let value: f64 = right.map(|(_, &outcome)| self.error_costs[usize::from(outcome)]).sum();
+        let accuracy = value / data.count() as f64;
+        self.candidates.push(Candidate { model, accuracy, gaps: self.moments.gaps(data, |row| probs[row]) });
         self.candidates.len() - 1
     }
 
-    /// Adds the learner's best answer to these multipliers, starting from an earlier candidate.
-    fn answer(&mut self, multipliers: &[f64], start: usize) -> usize {
-        let people = self.task.people;
-        let prices = self.moments.prices(self.task.people, multipliers);
+    /// Adds the learner's best response to these multipliers, starting from an earlier candidate.
+    fn best_response(&mut self, multipliers: &[f64], start: usize) -> usize {
+        let data = self.task.data;
+        let cell_costs = self.moments.cell_costs(self.task.data, multipliers);
         let cost_of_yes = |row: usize| {
-            prices[people.cell(row)] + if people.outcome[row] { -self.stakes[1] } else { self.stakes[0] }
+            cell_costs[data.cell(row)]
+                + if data.outcome[row] { -self.error_costs[1] } else { self.error_costs[0] }
         };
-        let costs: Vec<f64> = (0..people.count()).map(cost_of_yes).collect();
+        let costs: Vec<f64> = (0..data.count()).map(cost_of_yes).collect();
         let mean = (costs.iter().map(|cost| cost.abs()).sum::<f64>() / costs.len() as f64).max(1e-12);
         let (labels, weights): (Vec<bool>, Vec<f64>) =
             costs.iter().map(|cost| (*cost < 0.0, cost.abs() / mean)).unzip();
         let start = self.candidates[start].model.linear();
-        let descent = Descent { tolerance: 1e-6, start, ..Descent::on(&people.rows) };
+        let optimiser = Lbfgs { tolerance: 1e-6, start, ..Lbfgs::on(&data.rows) };
         // How many fits it takes is not known beforehand.
         (self.task.progress)(1.0 - libm::pow(0.95, self.candidates.len() as f64));
-        self.add(self.task.options.learner.unwrap_or_default().fit(descent, &labels, Some(&weights), &|_| {}))
+        self.add(self.task.options.learner.unwrap_or_default().fit(
+            optimiser,
+            &labels,
+            Some(&weights),
+            &|_| {},
+        ))
     }
 
-    /// The most accurate lottery within the bounds, and the multiplier of each gap there.
-    fn best_lottery(&self, bound: f64) -> (Vec<f64>, Vec<f64>) {
+    /// The most accurate mixture within the bounds, and the multiplier of each gap there.
+    fn best_mixture(&self, bound: f64) -> (Vec<f64>, Vec<f64>) {
         let nobody = &self.candidates[0];
         let others = &self.candidates[1..];
         let gains: Vec<f64> = others.iter().map(|other| other.accuracy - nobody.accuracy).collect();
@@ -108,27 +114,27 @@ impl Game<'_> {
                 .extend([1.0, -1.0].map(|sign| (others.iter().map(|c| sign * c.gaps[gap]).collect(), bound)));
         }
         let optimum = maximise(&gains, &constraints);
-        let rest = 1.0 - optimum.amounts.iter().sum::<f64>();
-        let multipliers = optimum.prices[1..].chunks(2).map(|pair| pair[0] - pair[1]).collect();
-        ([rest].into_iter().chain(optimum.amounts).collect(), multipliers)
+        let rest = 1.0 - optimum.primal.iter().sum::<f64>();
+        let multipliers = optimum.duals[1..].chunks(2).map(|pair| pair[0] - pair[1]).collect();
+        ([rest].into_iter().chain(optimum.primal).collect(), multipliers)
     }
 
-    /// Answers the programme's prices a few times, and says whether that has stopped helping.
-    fn is_settled(&mut self, bound: f64, mut start: usize) -> bool {
+    /// Responds to the programme's duals a few times, and returns whether that has stopped helping.
+    fn has_converged(&mut self, bound: f64, mut start: usize) -> bool {
         (0..FITS_PER_CHECK).any(|_| {
-            let (_, multipliers) = self.best_lottery(bound);
-            start = self.answer(&multipliers, start);
-            let worth = |candidate: &Candidate| {
+            let (_, multipliers) = self.best_mixture(bound);
+            start = self.best_response(&multipliers, start);
+            let value = |candidate: &Candidate| {
                 candidate.accuracy
                     - candidate.gaps.iter().zip(&multipliers).map(|(gap, by)| gap * by).sum::<f64>()
             };
             self.candidates[..start]
                 .iter()
-                .any(|known| worth(known) + NEGLIGIBLE > worth(&self.candidates[start]))
+                .any(|known| value(known) + MIN_IMPROVEMENT > value(&self.candidates[start]))
         })
     }
 
-    /// Plays from the free fit, which is the last candidate.
+    /// Starts from the unconstrained fit, which is the last candidate.
     fn play(&mut self, bound: f64, rounds: usize, history: &mut Vec<TrainingRound>) -> bool {
         let mut logits = vec![[0.0_f64; 2]; self.moments.0.len()];
         let mut latest = self.candidates.len() - 1;
@@ -136,24 +142,27 @@ impl Game<'_> {
         for round in 1..=rounds {
             let gaps = self.candidates[latest].gaps.clone();
             for ([above, below], gap) in logits.iter_mut().zip(&gaps) {
-                (*above, *below) = (*above + RATE * (gap - bound), *below + RATE * (-gap - bound));
+                (*above, *below) =
+                    (*above + LEARNING_RATE * (gap - bound), *below + LEARNING_RATE * (-gap - bound));
             }
             history.push(TrainingRound { multipliers, gaps });
-            if (round % ROUNDS_BETWEEN_CHECKS == 0 || round == rounds) && self.is_settled(bound, latest) {
+            if (round % ROUNDS_BETWEEN_CHECKS == 0 || round == rounds) && self.has_converged(bound, latest) {
                 return true;
             }
             let total = 1.0 + logits.iter().flatten().map(|&logit| libm::exp(logit)).sum::<f64>();
-            multipliers =
-                logits.iter().map(|&[a, b]| BUDGET * (libm::exp(a) - libm::exp(b)) / total).collect();
-            latest = self.answer(&multipliers, latest);
+            multipliers = logits
+                .iter()
+                .map(|&[a, b]| MAX_MULTIPLIER_SUM * (libm::exp(a) - libm::exp(b)) / total)
+                .collect();
+            latest = self.best_response(&multipliers, latest);
         }
         false
     }
 }
 
 impl Method for Reduction {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "reduction",
             name: "Reduction",
             stage: Stage::During,
@@ -162,42 +171,43 @@ impl Method for Reduction {
             unscored: true,
             unranked: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        let rows = &task.people.rows;
-        let moments = Moments::new(task.people, task.constraint(), Against::Everyone);
-        let mut game = Game { task, moments, stakes: Game::stakes(task), candidates: Vec::new() };
+        let rows = &task.data.rows;
+        let moments = Moments::new(task.data, task.constraint(), Baseline::Everyone);
+        let mut game = Game { task, moments, error_costs: Game::error_costs(task), candidates: Vec::new() };
         for intercept in [-1.0, 1.0] {
             let weights = (1..rows.width).map(|_| 0.0).chain([intercept]).collect();
-            game.add(Model::Logistic(Linear { weights, converged: true }));
+            game.add(Model::Logistic(LinearModel { weights, converged: true }));
         }
-        let stakes: Vec<f64> =
-            task.people.outcome.iter().map(|&outcome| game.stakes[usize::from(outcome)]).collect();
-        let free = game.add(Task { progress: &|_| {}, ..*task }.learn(rows, Some(&stakes), notes));
-        let free_gap = widest(&game.candidates[free].gaps);
-        let bound = parameters.epsilon.unwrap_or(free_gap + task.strength() * (EPSILON - free_gap));
-        notes.mechanism.bounds = vec![bound; game.moments.0.len()];
-        let shares = if free_gap <= bound {
+        let error_costs: Vec<f64> =
+            task.data.outcome.iter().map(|&outcome| game.error_costs[usize::from(outcome)]).collect();
+        let unconstrained =
+            game.add(Task { progress: &|_| {}, ..*task }.learn(rows, Some(&error_costs), log));
+        let initial_gap = max_abs(&game.candidates[unconstrained].gaps);
+        let bound = parameters.epsilon.unwrap_or(initial_gap + task.strength() * (EPSILON - initial_gap));
+        log.mechanism.bounds = vec![bound; game.moments.0.len()];
+        let shares = if initial_gap <= bound {
             vec![0.0, 0.0, 1.0]
         } else {
-            if !game.play(bound, parameters.rounds, &mut notes.mechanism.rounds) {
-                notes.warnings.push(WarningCode::NotConverged.warning(
-                    "The reduction had not converged when its rounds ran out. Its lottery meets the bounds on the \
-                     training rows, but more rounds may find a more accurate one.",
+            if !game.play(bound, parameters.rounds, &mut log.mechanism.rounds) {
+                log.warnings.push(WarningCode::NotConverged.warning(
+                    "The reduction had not converged when its rounds ran out. Its randomised classifier meets the \
+                     bounds on the training rows, but more rounds may find a more accurate one.",
                 ));
             }
-            game.best_lottery(bound).0
+            game.best_mixture(bound).0
         };
-        let mut lottery = Vec::new();
+        let mut mixture = Vec::new();
         for (Candidate { model, accuracy, gaps }, share) in game.candidates.into_iter().zip(shares) {
             let share = if share > 1e-9 { share } else { 0.0 };
-            notes.mechanism.mixture.push(MixtureMember { share, accuracy, gaps });
-            lottery.extend((share > 0.0).then_some((share, model)));
+            log.mechanism.mixture.push(MixtureMember { share, accuracy, gaps });
+            mixture.extend((share > 0.0).then_some((share, model)));
         }
-        Ok(Box::new(Lottery(lottery)))
+        Ok(Box::new(Mixture(mixture)))
     }
 }

@@ -1,14 +1,14 @@
 //! Weighs each row by P(group)·P(outcome)/P(group, outcome), so that the outcome no longer depends on the group
 //! (Kamiran and Calders 2012).
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task};
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
 use crate::mitigate::method::GroupCells;
 
 pub struct Reweighing;
 
 /// What each cell should weigh in all. A group that lacks an outcome cannot be balanced, and stays as it is.
 pub fn balanced_cells(task: &Task) -> Vec<GroupCells> {
-    let sizes = task.people.sizes();
+    let sizes = task.data.sizes();
     let is_whole = |cells: &[f64; 2]| cells.iter().all(|&size| size > 0.0);
     let totals =
         [0, 1].map(|at| sizes.iter().filter(|cells| is_whole(cells)).map(|cells| cells[at]).sum::<f64>());
@@ -21,28 +21,28 @@ pub fn balanced_cells(task: &Task) -> Vec<GroupCells> {
             after: if is_whole(&before) { [0, 1].map(moved) } else { before },
         }
     };
-    task.people.names.iter().zip(&sizes).map(balance).collect()
+    task.data.names.iter().zip(&sizes).map(balance).collect()
 }
 
 impl Method for Reweighing {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "reweighing",
             name: "Reweighing",
             stage: Stage::Before,
             learner: true,
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
-        let people = task.people;
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+        let data = task.data;
         let cells = balanced_cells(task);
         let weight = |cell: usize| cells[cell / 2].after[cell % 2] / cells[cell / 2].before[cell % 2];
-        let weights: Vec<f64> = (0..people.count()).map(|row| weight(people.cell(row))).collect();
-        notes.mechanism.cells = cells;
-        let model = task.learn(&people.rows, Some(&weights), notes);
-        notes.weights = Some(weights);
+        let weights: Vec<f64> = (0..data.count()).map(|row| weight(data.cell(row))).collect();
+        log.mechanism.cells = cells;
+        let model = task.learn(&data.rows, Some(&weights), log);
+        log.weights = Some(weights);
         Ok(Box::new(model))
     }
 }

@@ -1,6 +1,7 @@
-//! Leaves the group out of the features, and if asked its strongest proxies too (see Pedreschi and others 2008).
+//! Fairness through unawareness: leaves the group out of the features, and if asked its strongest proxies too (see
+//! Pedreschi and others 2008).
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::mitigate::proxies::ranking;
 
 pub struct Unaware;
@@ -10,29 +11,29 @@ parameters! {
 }
 
 impl Method for Unaware {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "unaware",
             name: "Unawareness",
             stage: Stage::Before,
             learner: true,
             fixed: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        let people = task.people;
-        let slots = &task.people.rows.slots;
+        let data = task.data;
+        let features = &task.data.rows.features;
         let hides_group = task.strength() > 0.0 || parameters.proxies.is_some();
         let mut dropped: Vec<usize> =
-            (0..slots.len()).filter(|&at| hides_group && slots[at].sensitive).collect();
+            (0..features.len()).filter(|&at| hides_group && features[at].sensitive).collect();
         if let proxies @ 1.. = parameters.proxies.unwrap_or(0) {
-            dropped.extend(ranking(people, people).into_iter().take(proxies).map(|(slot, _)| slot));
+            dropped.extend(ranking(data, data).into_iter().take(proxies).map(|(feature, _)| feature));
         }
-        notes.mechanism.dropped = dropped.iter().map(|&at| slots[at].name.clone()).collect();
-        Ok(Box::new(task.learn(&people.rows.only(|at, _| !dropped.contains(&at)), None, notes)))
+        log.mechanism.dropped = dropped.iter().map(|&at| features[at].name.clone()).collect();
+        Ok(Box::new(task.learn(&data.rows.select_features(|at, _| !dropped.contains(&at)), None, log)))
     }
 }

@@ -3,18 +3,18 @@
 //!
 //! For opportunity and odds it is their variant against disparate mistreatment: the covariance is with how far a row
 //! lies on the wrong side of the boundary, among rows of one outcome. That is not convex, and shrinking every weight
-//! would meet a strict bound to no purpose, so there the excess is only charged for.
+//! would meet a strict bound without reducing the gap, so there the excess is only penalised.
 
-use super::{About, Method, Notes, Result, Rule, Stage, Task, parameters};
-use crate::learn::softplus;
+use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::mitigate::Constraint;
-use crate::mitigate::constrained::{Constrained, Measure};
-use crate::mitigate::moments::{Against, Moments};
+use crate::mitigate::augmented_lagrangian::{Constrained, Measure};
+use crate::mitigate::constraints::{Baseline, Moments};
+use crate::models::softplus;
 
 /// min(0, margin) is rounded over about 1/SHARPNESS of a log odd.
 const SHARPNESS: f64 = 8.0;
 const DAMPING: f64 = 10.0;
-const MOST_ROUNDS: usize = 50;
+const MAX_ROUNDS: usize = 50;
 const PENALTY: f64 = 50.0;
 
 pub struct Zafar;
@@ -30,40 +30,40 @@ fn wrong_side(score: f64, outcome: bool) -> [f64; 3] {
 }
 
 impl Method for Zafar {
-    fn about(&self) -> About {
-        About {
+    fn metadata(&self) -> Metadata {
+        Metadata {
             id: "zafar",
             name: "Covariance bound",
             stage: Stage::During,
             constraint: true,
             parameters: Parameters::declared(),
-            ..About::default()
+            ..Metadata::default()
         }
     }
 
-    fn train(&self, task: &Task, notes: &mut Notes) -> Result<Box<dyn Rule>> {
+    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         let parameters = Parameters::of(task);
-        let people = task.people;
-        let rows = &task.people.rows.blind();
+        let data = task.data;
+        let rows = &task.data.rows.without_sensitive();
         let is_parity = task.constraint() == Constraint::Parity;
         let (measure, damping): (Measure, f64) =
             if is_parity { (|score, _| [score, 1.0, 0.0], DAMPING) } else { (wrong_side, PENALTY) };
-        let moments = Moments::new(people, task.constraint(), Against::Everyone);
+        let moments = Moments::new(data, task.constraint(), Baseline::Everyone);
         // A group's covariance with a value is its share times the distance of its mean from everyone's.
         let shares: Vec<f64> = moments.0.iter().map(|moment| moment.share).collect();
-        let problem = Constrained { people, rows, moments, measure, damping };
-        let free = problem.free();
+        let problem = Constrained { data, rows, moments, measure, damping };
+        let unconstrained = problem.unconstrained();
         let bound = |(gap, share): (f64, &f64)| {
             parameters.covariance.map_or((1.0 - task.strength()) * gap.abs(), |covariance| covariance / share)
         };
-        let bounds: Vec<f64> = problem.gaps(&free).into_iter().zip(&shares).map(bound).collect();
+        let bounds: Vec<f64> = problem.gaps(&unconstrained).into_iter().zip(&shares).map(bound).collect();
         let model = if is_parity {
-            problem.solve(free, bounds, None, MOST_ROUNDS, notes)
+            problem.solve(unconstrained, bounds, None, MAX_ROUNDS, log)
         } else {
-            let (model, _) = problem.round(&free, &vec![0.0; bounds.len()], &bounds, notes);
-            notes.checked(model)
+            let (model, _) = problem.round(&unconstrained, &vec![0.0; bounds.len()], &bounds, log);
+            log.checked(model)
         };
-        let mechanism = &mut notes.mechanism;
+        let mechanism = &mut log.mechanism;
         for gaps in mechanism.rounds.iter_mut().map(|round| &mut round.gaps).chain([&mut mechanism.bounds]) {
             gaps.iter_mut().zip(&shares).for_each(|(gap, share)| *gap *= share);
         }

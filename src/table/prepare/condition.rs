@@ -1,7 +1,7 @@
 //! Which of a column's values are meant: some labels, all but some, or a range of numbers.
 
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
-use crate::numeric::extent;
+use crate::stats::extent;
 use crate::table::column::Column;
 use crate::table::label_key;
 use crate::wording::{quoted, quoted_list, rounded};
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
 use tsify::Tsify;
 
-/// A value must meet every part that is given. A missing one meets none, unless `among` names its very mark.
+/// A value must meet every part that is given. A missing one meets none, unless `among` names its exact mark.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct Condition {
@@ -87,20 +87,25 @@ impl Condition {
         format!("Their labels are {}.", quoted_list(&spellings(column, rows())))
     }
 
-    /// A label that no row of the whole file has is most likely mistyped, and would change nothing in silence.
-    pub(super) fn stranger_warning(&self, option: &str, column: &Column, rows: usize) -> Option<Warning> {
-        let mut strangers: Vec<&String> = self.among.iter().flatten().chain(&self.not).collect();
+    /// A label that no row of the whole file has is most likely mistyped, and would silently change nothing.
+    pub(super) fn unknown_label_warning(
+        &self,
+        option: &str,
+        column: &Column,
+        rows: usize,
+    ) -> Option<Warning> {
+        let mut unknown: Vec<&String> = self.among.iter().flatten().chain(&self.not).collect();
         let mut seen = HashSet::new();
         for row in (0..rows).filter(|&row| seen.insert(column.cell(row))) {
             let keys = [key_of(column, row), label_key(column.cell(row))];
-            strangers.retain(|label| !keys.contains(&label_key(label)));
-            if strangers.is_empty() {
+            unknown.retain(|label| !keys.contains(&label_key(label)));
+            if unknown.is_empty() {
                 return None;
             }
         }
         let message = format!(
             "The option “{option}” names {}, which no row has in column {}. Its values are {}.",
-            quoted_list(&strangers),
+            quoted_list(&unknown),
             quoted(column.name()),
             quoted_list(&spellings(column, 0..rows))
         );

@@ -48,9 +48,9 @@ pub fn read(columns: &[Column; 2], rows: &[u32]) -> Result<[Vec<f64>; 2]> {
         (Ok(dates), _) | (_, Ok(dates)) => Ok(dates),
         (Err(first), Err(second)) => {
             let (at, side): (usize, usize) = std::cmp::max(first, second);
-            let fault = "but a difference needs two columns of numbers, or two of dates such as 2024-12-31, each \
+            let problem = "but a difference needs two columns of numbers, or two of dates such as 2024-12-31, each \
                          with its whole year.";
-            Err(columns[side].fault(ErrorCode::BadValue, rows[at] as usize, fault))
+            Err(columns[side].cell_notice(ErrorCode::BadValue, rows[at] as usize, problem))
         }
     }
 }

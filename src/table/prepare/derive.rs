@@ -11,9 +11,9 @@ use tsify::Tsify;
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Formula {
-    /// The first less the second. Of dates, in days.
+    /// The first minus the second. Of dates, in days.
     Difference([String; 2]),
-    /// The first over the second.
+    /// The first divided by the second.
     Ratio([String; 2]),
 }
 
@@ -57,13 +57,13 @@ impl Table {
     }
 }
 
-/// Without the digits that come of binary fractions alone, so that 0.3 − 0.1 passes a filter from 0.2.
+/// Without floating-point noise, so that 0.3 − 0.1 passes a filter from 0.2.
 fn difference(first: f64, second: f64) -> f64 {
     const KEPT_DIGITS: f64 = 14.0;
     let exact = first - second;
     if exact.fract() == 0.0 {
         return exact;
     }
-    let places = KEPT_DIGITS - libm::log10(first.abs().max(second.abs())).ceil();
-    format!("{exact:.*}", places.max(0.0) as usize).parse().unwrap_or(exact)
+    let decimals = KEPT_DIGITS - libm::log10(first.abs().max(second.abs())).ceil();
+    format!("{exact:.*}", decimals.max(0.0) as usize).parse().unwrap_or(exact)
 }

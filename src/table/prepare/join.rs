@@ -1,14 +1,14 @@
 //! A second table's columns beside a first's. Every row of the first is kept, once.
 
 use crate::error::{Error, ErrorCode, Result, Warning, WarningCode};
-use crate::table::cells::Cells;
+use crate::table::changed_cells::Cells;
 use crate::table::column::Column;
-use crate::table::{Table, label_key, number};
+use crate::table::{Table, label_key, parse_number};
 use crate::wording::{counted, lines, quoted, quoted_list, thousands};
 use std::collections::{HashMap, HashSet};
 
 /// For each row of the first table, its row in the second.
-type Partners = Vec<Option<usize>>;
+type Matches = Vec<Option<usize>>;
 
 impl Table {
     /// Adds the columns of `other`: by the key in the column `on`, or else row for row.
@@ -20,32 +20,32 @@ impl Table {
             ..notice
         };
         let mut warnings: Vec<Warning> = other.warnings().into_iter().map(of_second).collect();
-        let partners = match on {
-            Some(key) => self.partners_by(key, other, &mut warnings).map_err(|error| error.option("on"))?,
-            None => self.partners_in_turn(other)?,
+        let matches = match on {
+            Some(key) => self.match_by_key(key, other, &mut warnings).map_err(|error| error.option("on"))?,
+            None => self.match_by_order(other)?,
         };
         let key = on.map(|key| other.find(key)).transpose()?;
         let mut renamed = Vec::new();
         for (at, name) in other.layout.names.iter().enumerate() {
             let agrees = |own: usize| {
-                let pairs = partners.iter().enumerate().filter_map(|(row, partner)| Some((row, (*partner)?)));
-                pairs.into_iter().all(|(row, partner)| is_same(self.cell(row, own), other.cell(partner, at)))
+                let pairs = matches.iter().enumerate().filter_map(|(row, matched)| Some((row, (*matched)?)));
+                pairs.into_iter().all(|(row, matched)| is_same(self.cell(row, own), other.cell(matched, at)))
             };
             if name.is_empty() || Some(at) == key || self.find(name).is_ok_and(agrees) {
                 continue;
             }
             let free = self.free_name(name);
             renamed.extend((free != *name).then(|| format!("{} as {}", quoted(name), quoted(&free))));
-            self.add(&free, self.cells_from(other, at, &partners))?;
+            self.add(&free, self.cells_from(other, at, &matches))?;
         }
         if !renamed.is_empty() {
-            let doubt = if on.is_none() {
+            let hint = if on.is_none() {
                 " If they should agree, the rows are in another order: join by a key."
             } else {
                 ""
             };
             warnings.push(WarningCode::RenamedColumn.warning(format!(
-                "The two tables have different values under one name, so the second's are added under another: {}.{doubt}",
+                "The two tables have different values under one name, so the second's are added under another: {}.{hint}",
                 renamed.join(", ")
             )));
         }
@@ -54,17 +54,18 @@ impl Table {
     }
 
     /// A number such as 1,234 is rewritten, since this table may have the other decimal mark.
-    fn cells_from(&self, other: &Self, at: usize, partners: &Partners) -> Cells {
+    fn cells_from(&self, other: &Self, at: usize, matches: &Matches) -> Cells {
         let column = Column::at(other, at, other.row_count(), None);
-        let is_ambiguous = |row| number::read(column.cell(row)).is_some_and(|reading| reading.is_ambiguous());
+        let is_ambiguous =
+            |row| parse_number::read(column.cell(row)).is_some_and(|reading| reading.is_ambiguous());
         if column.all_numbers() && (0..other.row_count()).any(is_ambiguous) {
-            let values = partners.iter().map(|partner| partner.map_or(f64::NAN, |row| column.number(row)));
+            let values = matches.iter().map(|matched| matched.map_or(f64::NAN, |row| column.number(row)));
             return Cells::of_numbers(values, self.own_mark());
         }
-        partners.iter().map(|partner| partner.map_or("", |row| column.cell(row))).collect()
+        matches.iter().map(|matched| matched.map_or("", |row| column.cell(row))).collect()
     }
 
-    fn partners_in_turn(&self, other: &Self) -> Result<Partners> {
+    fn match_by_order(&self, other: &Self) -> Result<Matches> {
         let [own, others] = [self, other].map(|table| table.data_rows().collect::<Vec<_>>());
         if own.len() != others.len() {
             let message = format!(
@@ -75,12 +76,12 @@ impl Table {
             );
             return Err(ErrorCode::CannotCompute.error(message).option("on"));
         }
-        let mut partners = vec![None; self.row_count()];
-        own.iter().zip(others).for_each(|(&row, partner)| partners[row as usize] = Some(partner as usize));
-        Ok(partners)
+        let mut matches = vec![None; self.row_count()];
+        own.iter().zip(others).for_each(|(&row, matched)| matches[row as usize] = Some(matched as usize));
+        Ok(matches)
     }
 
-    fn partners_by(&self, key: &str, other: &Self, warnings: &mut Vec<Warning>) -> Result<Partners> {
+    fn match_by_key(&self, key: &str, other: &Self, warnings: &mut Vec<Warning>) -> Result<Matches> {
         let column_of = |table: &'_ Self, which: &str| -> Result<usize> {
             table.find(key).map_err(|error| Error {
                 message: format!("In the {which} table: {}", error.message),
@@ -92,22 +93,22 @@ impl Table {
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         keyed(other, &others).for_each(|(row, key)| by_key.entry(key).or_default().push(row));
 
-        let mut partners = vec![None; self.row_count()];
+        let mut matches = vec![None; self.row_count()];
         for (row, key) in keyed(self, &own) {
             match by_key.get(&key).map(Vec::as_slice) {
-                Some(&[partner]) => partners[row] = Some(partner),
+                Some(&[matched]) => matches[row] = Some(matched),
                 Some(several) => {
-                    let fault = format!(
+                    let problem = format!(
                         "and the second table has that key in {}. Joining would multiply rows, and count people \
                          again. Keep one row for each key there, or swap the tables.",
                         counted(several.len(), "row")
                     );
-                    return Err(own.fault(ErrorCode::BadValue, row, &fault));
+                    return Err(own.cell_notice(ErrorCode::BadValue, row, &problem));
                 }
                 None => {}
             }
         }
-        let taken: HashSet<usize> = partners.iter().flatten().copied().collect();
+        let taken: HashSet<usize> = matches.iter().flatten().copied().collect();
         if taken.is_empty() {
             let sample = |table: &Self, column: &Column| {
                 quoted_list(
@@ -119,17 +120,17 @@ impl Table {
                 )
             };
             let message = format!(
-                "No row finds a partner by {}. The first table's keys begin {}, and the second's {}.",
+                "No row has a match by {}. The first table's keys begin {}, and the second's {}.",
                 quoted(own.name()),
                 sample(self, &own),
                 sample(other, &others)
             );
             return Err(ErrorCode::EmptyTable.error(message).column(own.name()));
         }
-        let alone = self.data_rows().map(|row| row as usize).filter(|&row| partners[row].is_none());
-        let alone: Vec<u32> = alone.map(|row| self.line(row)).collect();
-        warnings.extend(unmatched_warning(own.name(), &alone, other.data_rows().count() - taken.len()));
-        Ok(partners)
+        let unmatched = self.data_rows().map(|row| row as usize).filter(|&row| matches[row].is_none());
+        let unmatched: Vec<u32> = unmatched.map(|row| self.line(row)).collect();
+        warnings.extend(unmatched_warning(own.name(), &unmatched, other.data_rows().count() - taken.len()));
+        Ok(matches)
     }
 }
 
@@ -142,24 +143,22 @@ fn is_same(first: &str, second: &str) -> bool {
     first == second || label_key(first) == label_key(second)
 }
 
-/// `alone` holds the lines of the first table's rows with no partner.
-fn unmatched_warning(key: &str, alone: &[u32], unused: usize) -> Option<Warning> {
+/// `unmatched` holds the lines of the first table's rows with no match.
+fn unmatched_warning(key: &str, unmatched: &[u32], unused: usize) -> Option<Warning> {
     let mut sentences = Vec::new();
-    if !alone.is_empty() {
+    if !unmatched.is_empty() {
         sentences.push(format!(
-            "In the first table, {} found no partner by {} ({}), so the second's columns are empty there.",
-            counted(alone.len(), "row"),
+            "In the first table, {} had no match by {} ({}), so the second's columns are empty there.",
+            counted(unmatched.len(), "row"),
             quoted(key),
-            lines(alone)
+            lines(unmatched)
         ));
     }
     if unused > 0 {
         let rows = counted(unused, "row");
-        sentences.push(format!(
-            "In the second table, {rows} found no partner by {}, and went unused.",
-            quoted(key)
-        ));
+        sentences
+            .push(format!("In the second table, {rows} had no match by {}, and went unused.", quoted(key)));
     }
     let warning = WarningCode::UnmatchedRows.warning(sentences.join(" ")).option("on").column(key);
-    (!sentences.is_empty()).then_some(Warning { line: alone.first().copied(), ..warning })
+    (!sentences.is_empty()).then_some(Warning { line: unmatched.first().copied(), ..warning })
 }

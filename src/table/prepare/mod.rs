@@ -1,4 +1,4 @@
-//! The second stage: a table's rows filtered, its labels merged, and columns added. Rows keep their places and their
+//! The second stage: a table's rows filtered, its labels merged, and columns added. Rows keep their indices and their
 //! lines in the file throughout, so a message or a score can always be traced to one.
 
 mod condition;
@@ -9,9 +9,9 @@ mod join;
 pub use condition::Condition;
 pub use derive::Formula;
 
-use super::cells::Cells;
+use super::changed_cells::Cells;
 use super::column::Column;
-use super::read::Aside;
+use super::read::NonDataRow;
 use super::{DecimalMark, Named, Table};
 use crate::error::{Error, ErrorCode, Result};
 use crate::wording::{counted, quoted};
@@ -81,7 +81,7 @@ impl Table {
             );
             return Err(ErrorCode::EmptyTable.error(message).column(column.name()));
         }
-        let warning = condition.stranger_warning("where", &column, self.row_count());
+        let warning = condition.unknown_label_warning("where", &column, self.row_count());
         self.layout.warnings.extend(warning);
         self.leave_out(rows.iter().zip(passes).filter(|(_, passes)| !passes).map(|(&row, _)| row));
         self.rows_left.push(kept);
@@ -89,7 +89,7 @@ impl Table {
     }
 
     pub(super) fn leave_out(&mut self, rows: impl Iterator<Item = u32>) {
-        rows.for_each(|row| self.asides[row as usize] = Some(Aside::LeftOut));
+        rows.for_each(|row| self.non_data_rows[row as usize] = Some(NonDataRow::LeftOut));
     }
 
     fn relabel(
@@ -106,12 +106,12 @@ impl Table {
         for (label, condition) in labels {
             for (&row, _) in rows.iter().zip(condition.test(&column, &rows)?).filter(|(_, passes)| *passes) {
                 if let Some(other) = new_labels[row as usize].replace(label.trim()) {
-                    let fault =
+                    let problem =
                         format!("which “{option}” gives to both {} and {}.", quoted(other), quoted(label));
-                    return Err(column.fault(ErrorCode::BadOption, row as usize, &fault));
+                    return Err(column.cell_notice(ErrorCode::BadOption, row as usize, &problem));
                 }
             }
-            warnings.extend(condition.stranger_warning(option, &column, self.row_count()));
+            warnings.extend(condition.unknown_label_warning(option, &column, self.row_count()));
         }
         let cells = new_labels.iter().enumerate().map(|(row, label)| label.unwrap_or(column.cell(row)));
         let cells = Arc::new(cells.collect());
@@ -137,7 +137,8 @@ impl Table {
     fn add(&mut self, name: &str, cells: Cells) -> Result<()> {
         let name = name.trim();
         if name.is_empty() || self.has_name(name) {
-            let message = format!("A new column needs a name of its own, and {} is not one.", quoted(name));
+            let message =
+                format!("A new column needs a unique name, but {} is empty or already used.", quoted(name));
             return Err(ErrorCode::BadOption.error(message).column(name));
         }
         self.layout.names.push(name.to_owned());

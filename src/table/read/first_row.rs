@@ -1,9 +1,10 @@
 //! Whether a record names the columns under it, or is one more row of them.
 
 use super::records::Records;
-use crate::numeric::extent;
-use crate::table::labels::{fold, is_missing_number};
-use crate::table::number::{self, DecimalMark};
+use crate::stats::extent;
+use crate::table::labels::{is_missing_number, normalise};
+use crate::table::parse_number;
+use crate::table::parse_number::DecimalMark;
 use std::collections::HashSet;
 
 const SAMPLED_ROWS: usize = 1000;
@@ -11,20 +12,20 @@ const SAMPLED_COLUMNS: usize = 40;
 
 /// What one cell says of its record.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+enum Evidence {
     /// A word above numbers.
     Name,
     /// Unlike the values under it, though they are much alike.
-    Stranger,
+    Unusual,
     /// A label that recurs under it.
     Label,
     /// A number like those under it.
     Number,
-    Silent,
+    Neutral,
 }
 
 pub struct FirstRow {
-    signs: Vec<Sign>,
+    evidence: Vec<Evidence>,
     /// As pandas names columns that have no name: 0, 1, 2 and so on.
     is_numbered: bool,
 }
@@ -32,7 +33,7 @@ pub struct FirstRow {
 impl FirstRow {
     pub fn of(records: &Records, record: usize) -> Self {
         let is_same = |other: usize| records.cells(other).eq(records.cells(record));
-        // Stacked files repeat their header, but not three times running.
+        // Stacked files repeat their header, but not three times in a row.
         let is_repeated_header =
             |row: usize| is_same(row) && !(row >= record + 2 && (row - 2..row).all(is_same));
         // From all over the table, which may be sorted.
@@ -43,77 +44,77 @@ impl FirstRow {
             let below = rows.iter().map(|&row| records.cell(row, column));
             // R and pandas give their index no name.
             if column == 0 && cell.is_empty() && below.clone().all(|cell| !cell.is_empty()) {
-                return Sign::Stranger;
+                return Evidence::Unusual;
             }
-            sign_of(cell, &below.filter(|cell| !is_missing_number(cell)).collect::<Vec<_>>())
+            evidence_of(cell, &below.filter(|cell| !is_missing_number(cell)).collect::<Vec<_>>())
         };
         let filled: Vec<&str> = records.cells(record).skip_while(|cell| cell.is_empty()).collect();
         let counts_from = |first: usize| filled.iter().zip(first..).all(|(cell, at)| *cell == at.to_string());
         Self {
-            signs: records.cells(record).enumerate().take(SAMPLED_COLUMNS).map(sign).collect(),
+            evidence: records.cells(record).enumerate().take(SAMPLED_COLUMNS).map(sign).collect(),
             is_numbered: counts_from(0) || counts_from(1),
         }
     }
 
-    fn count(&self, kinds: &[Sign]) -> usize {
-        self.signs.iter().filter(|sign| kinds.contains(sign)).count()
+    fn count(&self, kinds: &[Evidence]) -> usize {
+        self.evidence.iter().filter(|sign| kinds.contains(sign)).count()
     }
 
     fn for_names(&self) -> usize {
-        self.count(&[Sign::Name, Sign::Stranger])
+        self.count(&[Evidence::Name, Evidence::Unusual])
     }
 
     fn for_data(&self) -> usize {
-        self.count(&[Sign::Label, Sign::Number])
+        self.count(&[Evidence::Label, Evidence::Number])
     }
 
-    /// Whether it is data, with nothing to speak against that.
+    /// Whether it is data, with no evidence against that.
     pub fn is_data(&self) -> bool {
         self.for_data() > 1 && self.for_names() == 0 && !self.is_numbered
     }
 
     pub fn may_be_data(&self) -> bool {
         let has_only_numbers_above_numbers =
-            self.count(&[Sign::Name]) == 0 && self.count(&[Sign::Number]) > 0;
+            self.count(&[Evidence::Name]) == 0 && self.count(&[Evidence::Number]) > 0;
         let is_plainly_numbered = self.is_numbered && self.for_names() > 0;
         (self.for_data() > self.for_names() || has_only_numbers_above_numbers) && !is_plainly_numbered
     }
 
-    /// Whether it names columns, with nothing to speak against that.
+    /// Whether it names columns, with no evidence against that.
     pub fn is_names(&self) -> bool {
         self.for_names() > 1 && self.for_data() == 0
     }
 
     /// Whether some column of numbers has a word on top, and no cell is like those under it.
     pub fn is_words(&self) -> bool {
-        self.count(&[Sign::Name]) > 0 && self.for_data() == 0
+        self.count(&[Evidence::Name]) > 0 && self.for_data() == 0
     }
 }
 
-fn sign_of(cell: &str, below: &[&str]) -> Sign {
+fn evidence_of(cell: &str, below: &[&str]) -> Evidence {
     if below.is_empty() || is_missing_number(cell) {
-        return Sign::Silent;
+        return Evidence::Neutral;
     }
-    let value = |cell: &str| Some(number::read(cell)?.value(DecimalMark::Point));
+    let value = |cell: &str| Some(parse_number::read(cell)?.value(DecimalMark::Point));
     let numbers: Vec<f64> = below.iter().filter_map(|cell| value(cell)).collect();
     if 2 * numbers.len() > below.len() {
-        return value(cell).map_or(Sign::Name, |own| sign_of_number(cell, own, &numbers));
+        return value(cell).map_or(Evidence::Name, |own| evidence_of_number(cell, own, &numbers));
     }
     if below.contains(&cell) {
-        return Sign::Label;
+        return Evidence::Label;
     }
-    let labels: HashSet<String> = below.iter().map(|cell| fold(cell)).collect();
-    if 2 * labels.len() <= below.len() { Sign::Stranger } else { Sign::Silent }
+    let labels: HashSet<String> = below.iter().map(|cell| normalise(cell)).collect();
+    if 2 * labels.len() <= below.len() { Evidence::Unusual } else { Evidence::Neutral }
 }
 
-/// A year or a class may name a column, but seldom looks like the numbers in it.
-fn sign_of_number(cell: &str, own: f64, below: &[f64]) -> Sign {
+/// A year or a class may name a column, but rarely looks like the numbers in it.
+fn evidence_of_number(cell: &str, own: f64, below: &[f64]) -> Evidence {
     if below.contains(&own) || cell.parse::<u32>().is_err() {
-        return Sign::Number;
+        return Evidence::Number;
     }
     let (low, high) = extent(below.iter().copied());
     let is_near = (2.0 * low - high..=2.0 * high - low).contains(&own);
     let whole = below.iter().filter(|value| value.fract() == 0.0).count();
     let kinds = below.iter().map(|value| value.to_bits()).collect::<HashSet<_>>().len();
-    if is_near && 2 * whole > below.len() && kinds > 2 { Sign::Number } else { Sign::Stranger }
+    if is_near && 2 * whole > below.len() && kinds > 2 { Evidence::Number } else { Evidence::Unusual }
 }

@@ -1,18 +1,18 @@
-//! Tells the header from the titles above it. A record is passed over only if it is out of shape with the data, and
-//! a later one reads as names: so no data row, however odd, can displace a header.
+//! Separates the header from the titles above it. A record is skipped only if it is shaped unlike the data, and a later
+//! one reads as names: so no data row, however odd, can displace a header.
 
 use super::records::Records;
-use crate::table::labels::{fold, is_missing_number, truth};
-use crate::table::number;
+use crate::table::labels::{as_boolean, is_missing_number, normalise};
+use crate::table::parse_number;
 use std::collections::HashSet;
 
 /// How much of the start is examined.
 pub const SAMPLE_RECORDS: usize = 200;
-const MOST_TITLES: usize = 30;
+const MAX_TITLES: usize = 30;
 const ID_NAMES: [&str; 6] = ["id", "index", "row", "no", "nr", "#"];
 
-/// The commonest value, the greatest on a tie, and how often it occurs.
-pub fn commonest(values: impl Iterator<Item = usize>) -> (usize, usize) {
+/// The most common value, the greatest on a tie, and how often it occurs.
+pub fn mode(values: impl Iterator<Item = usize>) -> (usize, usize) {
     let values: Vec<usize> = values.collect();
     let occurrences = |value: usize| values.iter().filter(|&&other| other == value).count();
     values
@@ -22,15 +22,14 @@ pub fn commonest(values: impl Iterator<Item = usize>) -> (usize, usize) {
         .map_or((0, 0), |(count, value)| (value, count))
 }
 
-/// Nothing if no record has two cells.
+/// `None` if no record has two cells.
 pub fn header_record(records: &Records) -> Option<usize> {
     let end = records.len().min(SAMPLE_RECORDS);
     let filled = |record: usize| records.cells(record).filter(|cell| !cell.is_empty()).count();
-    let usual = |measure: &dyn Fn(usize) -> usize| {
-        commonest((0..end).filter(|&record| filled(record) > 1).map(measure)).0
-    };
-    let least_filled = (usual(&filled) / 2).max(2);
-    let first = (0..end).find(|&record| filled(record) >= least_filled)?;
+    let usual =
+        |measure: &dyn Fn(usize) -> usize| mode((0..end).filter(|&record| filled(record) > 1).map(measure)).0;
+    let min_filled = (usual(&filled) / 2).max(2);
+    let first = (0..end).find(|&record| filled(record) >= min_filled)?;
     let spacing = |record: usize| usize::from(records.style(record).is_spaced);
     let gap_after =
         |record: usize| usize::from(record + 1 < end && records.line(record + 1) > records.line(record) + 1);
@@ -39,12 +38,12 @@ pub fn header_record(records: &Records) -> Option<usize> {
     let usual_gap = usual(&gap_after);
     let is_in_shape = |&record: &usize| {
         extents.contains(&records.extent(record))
-            && filled(record) >= least_filled
+            && filled(record) >= min_filled
             && spacing(record) <= usual_spacing
             && gap_after(record) <= usual_gap
     };
-    let in_shape = (first..end.min(first + MOST_TITLES)).find(is_in_shape).unwrap_or(first);
-    let is_header = |&record: &usize| filled(record) >= least_filled && reads_as_names(records, record, end);
+    let in_shape = (first..end.min(first + MAX_TITLES)).find(is_in_shape).unwrap_or(first);
+    let is_header = |&record: &usize| filled(record) >= min_filled && reads_as_names(records, record, end);
     Some((first + 1..=in_shape).rfind(is_header).unwrap_or(first))
 }
 
@@ -57,15 +56,15 @@ fn reads_as_names(records: &Records, record: usize, end: usize) -> bool {
     for (column, cell) in records.cells(record).enumerate().filter(|(_, cell)| !cell.is_empty()) {
         let below: Vec<&str> =
             rows.iter().map(|&row| records.cell(row, column)).filter(|cell| !cell.is_empty()).collect();
-        let labels: HashSet<String> = below.iter().map(|cell| fold(cell)).collect();
-        // A single letter, such as y or n, may well be a name.
+        let labels: HashSet<String> = below.iter().map(|cell| normalise(cell)).collect();
+        // A single letter, such as y or n, may be a name.
         let is_value = is_missing_number(cell)
-            || number::read(cell).is_some()
-            || (cell.len() > 1 && truth(cell).is_some());
-        if is_value || labels.contains(&fold(cell)) {
+            || parse_number::read(cell).is_some()
+            || (cell.len() > 1 && as_boolean(cell).is_some());
+        if is_value || labels.contains(&normalise(cell)) {
             return false;
         }
-        let numbers = below.iter().filter(|cell| number::read(cell).is_some()).count();
+        let numbers = below.iter().filter(|cell| parse_number::read(cell).is_some()).count();
         has_evidence |= 2 * numbers > below.len() || (!below.is_empty() && 2 * labels.len() <= below.len());
     }
     has_evidence
@@ -78,7 +77,7 @@ pub fn starts_with_row_names(records: &Records, header: usize, names: usize, row
     let first_cells: HashSet<&str> = sample().map(|row| records.cell(row, 0)).collect();
     let are_quoted = sample().chain([header]).all(|row| records.style(row).starts_quoted);
     let are_numbered = first_cells.iter().all(|cell| cell.parse::<u32>().is_ok())
-        && !ID_NAMES.contains(&fold(records.cell(header, 0)).as_str());
+        && !ID_NAMES.contains(&normalise(records.cell(header, 0)).as_str());
     sample().all(|row| records.width(row) == width)
         && sample().any(|row| records.extent(row) == width)
         && first_cells.len() == sample().count()

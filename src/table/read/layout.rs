@@ -2,12 +2,12 @@
 
 use super::Header;
 use super::first_row::FirstRow;
-use super::header::{SAMPLE_RECORDS, commonest, header_record, starts_with_row_names};
+use super::header::{SAMPLE_RECORDS, header_record, mode, starts_with_row_names};
 use super::records::Records;
-use super::separator::{Separator, USUAL};
+use super::separator::{COMMON, Separator};
 use crate::error::{ErrorCode, Result, Warning, WarningCode, within};
 use crate::limits;
-use crate::table::number;
+use crate::table::parse_number;
 use crate::wording::{counted, quoted};
 
 #[derive(Clone, Default)]
@@ -40,17 +40,17 @@ impl Layout {
             return ErrorCode::EmptyTable.fail("The table has a header but no rows of data under it.");
         }
         let advice = "Take a sample, or merge equal rows with a count column.";
-        limits::check(layout.rows.len() as f64, limits::ROWS, "rows", advice)?;
-        layout.refuse_unsplit_rows(records, separator)?;
+        limits::check(layout.rows.len() as f64, limits::MAX_ROWS, "rows", advice)?;
+        layout.check_rows_are_split(records, separator)?;
         layout.fit_names(records);
         Ok(layout)
     }
 
-    /// Nothing unless every line is one number or word. Without a header, the column is named "prediction".
+    /// `None` unless every line is one number or word. Without a header, the column is named "prediction".
     pub fn single_column(text: &str) -> Option<(Records, Separator, Self)> {
         let is_single = |line: &str| {
             !line.contains(['\t', ';', '|', '\0'])
-                && (!line.contains(',') || number::read(line.trim().trim_matches('"')).is_some())
+                && (!line.contains(',') || parse_number::read(line.trim().trim_matches('"')).is_some())
         };
         let first = text.lines().find(|line| !line.trim().is_empty())?;
         // Under a header of one name, a comma is a decimal mark.
@@ -59,11 +59,12 @@ impl Layout {
         }
         let separator = Separator(';');
         let records = Records::read(text, separator).ok().filter(|records| records.len() > 1)?;
-        let layout = if FirstRow::of(&records, 0).is_data() || number::read(records.cell(0, 0)).is_some() {
-            Self { names: vec!["prediction".to_owned()], ..Self::numbered(&records, 0) }
-        } else {
-            Self { has_second_header: false, ..Self::under(&records, 0, separator) }
-        };
+        let layout =
+            if FirstRow::of(&records, 0).is_data() || parse_number::read(records.cell(0, 0)).is_some() {
+                Self { names: vec!["prediction".to_owned()], ..Self::numbered(&records, 0) }
+            } else {
+                Self { has_second_header: false, ..Self::under(&records, 0, separator) }
+            };
         Some((records, separator, layout))
     }
 
@@ -106,8 +107,8 @@ impl Layout {
             (Self::numbered(records, first), message)
         } else {
             let message = format!(
-                "Line {line} is taken for the header, though it looks much like the rows under it. If it is data, that \
-                 row is lost: set “header” to none (false). If not, set it to {line}."
+                "Line {line} is read as the header, though it looks much like the rows under it. If it is data, \
+                 that row is lost: set “header” to none (false). If not, set it to {line}."
             );
             (Self::under(records, first, separator), message)
         };
@@ -129,7 +130,7 @@ impl Layout {
             records.extent(record) == records.extent(header)
                 && records.cells(record).zip(cells()).all(|(cell, name)| cell.eq_ignore_ascii_case(name))
         };
-        // Stacked files repeat their header. But a row that could be data is never passed over.
+        // Stacked files repeat their header. But a row that could be data is never skipped.
         let may_repeat = !FirstRow::of(records, header).may_be_data();
         let rows: Vec<u32> = (header + 1..records.len())
             .filter(|&record| !(may_repeat && repeats_header(record)))
@@ -137,7 +138,7 @@ impl Layout {
             .collect();
         let reads_as_header = |&record: &u32| {
             let second = FirstRow::of(records, record as usize);
-            let has_number = records.cells(record as usize).any(|cell| number::read(cell).is_some());
+            let has_number = records.cells(record as usize).any(|cell| parse_number::read(cell).is_some());
             rows.len() > 2 && !has_number && (second.is_names() || second.is_words())
         };
         Self {
@@ -151,7 +152,7 @@ impl Layout {
     }
 
     /// A header that was typed above pasted rows may be all that the separator splits.
-    fn refuse_unsplit_rows(&self, records: &Records, separator: Separator) -> Result<()> {
+    fn check_rows_are_split(&self, records: &Records, separator: Separator) -> Result<()> {
         let sample = || self.rows.iter().take(SAMPLE_RECORDS).map(|&row| row as usize);
         let unsplit: Vec<usize> = sample().filter(|&row| records.width(row) == 1).collect();
         if 2 * unsplit.len() <= sample().count() {
@@ -160,7 +161,7 @@ impl Layout {
         let line = records.line(unsplit[0]);
         let splits = |other: &Separator| other.split(records.cell(unsplit[0], 0)).len() > 1;
         let used = separator.name();
-        let message = match USUAL.into_iter().chain([Separator::SPACES]).find(splits) {
+        let message = match COMMON.into_iter().chain([Separator::SPACES]).find(splits) {
             Some(other) => format!(
                 "From line {line}, the cells are separated by {}, not by {used}. Set “separator” to that.",
                 other.name()
@@ -179,8 +180,8 @@ impl Layout {
         if starts_with_row_names(records, header, width, &self.rows) {
             self.names.insert(0, String::new());
             self.warnings.push(WarningCode::RowNames.warning(
-                "Every row has one cell more than the header, so its first is taken for a row name, as R writes \
-                 them. If it is not, the columns have shifted: name them all in the header.",
+                "Every row has one cell more than the header, so its first is read as a row name, as R writes them. \
+                 If it is not, the columns have shifted: name them all in the header.",
             ));
         } else if self.rows.iter().all(|&row| records.width(row as usize) == width) {
             // Unnamed columns at the right hold notes in the margin, not cells that have shifted.
@@ -203,10 +204,10 @@ fn record_on(records: &Records, line: f64) -> Result<usize> {
     Err(ErrorCode::BadOption.error(message).option("header").line(line))
 }
 
-/// How many cells the rows from `first` on mostly have, less any at the end that are always empty.
+/// How many cells the rows from `first` on mostly have, without any at the end that are always empty.
 fn usual_width(records: &Records, first: usize) -> usize {
     let sample = first..records.len().min(first + SAMPLE_RECORDS);
-    let (width, _) = commonest(sample.map(|record| records.width(record)));
+    let (width, _) = mode(sample.map(|record| records.width(record)));
     width.min((first..records.len()).map(|record| records.extent(record)).max().unwrap_or(0))
 }
 
@@ -217,7 +218,7 @@ fn typed_names(records: &Records, record: usize, separator: Separator) -> Option
     }
     let line = records.cells(record).collect::<Vec<_>>().join(" ");
     let width = usual_width(records, record + 1);
-    let others = USUAL.into_iter().chain([Separator::SPACES]).filter(|&other| other != separator);
+    let others = COMMON.into_iter().chain([Separator::SPACES]).filter(|&other| other != separator);
     let names = others.map(|other| other.split(&line)).find(|names| width > 1 && names.len() == width)?;
     Some(names.into_iter().map(str::to_owned).collect())
 }

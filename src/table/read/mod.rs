@@ -1,21 +1,21 @@
 //! The first stage: from a file's text to named columns and data rows.
 
-mod asides;
 mod first_row;
 mod header;
 mod layout;
+mod non_data_rows;
 mod records;
 mod separator;
 
-pub(super) use asides::{Aside, Margin, is_margin_word};
 pub(super) use layout::Layout;
+pub(super) use non_data_rows::{Margin, NonDataRow, is_margin_word};
 pub(super) use records::Records;
 pub(super) use separator::Separator;
 
 use serde::Deserialize;
 use tsify::Tsify;
 
-/// How a file is laid out. Whatever is left out is worked out from the file.
+/// How a file is laid out. Whatever is left out is detected from the file.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
 pub struct ReadOptions {

@@ -26,7 +26,7 @@ pub struct Style {
     pub starts_quoted: bool,
 }
 
-/// The records that hold any value, in order. A drawn line is none.
+/// The records that hold any value, in order. A horizontal rule is skipped.
 pub struct Records {
     text: String,
     /// Cell `k` is `text[bounds[k]..bounds[k + 1]]`.
@@ -38,18 +38,18 @@ pub struct Records {
 
 impl Records {
     pub fn read(text: &str, separator: Separator) -> Result<Self> {
-        let records = Self::read_some(text, separator, limits::ROWS + SPARE_RECORDS)?;
+        let records = Self::read_some(text, separator, limits::MAX_ROWS + SPARE_RECORDS)?;
         match records.broken_quote {
             Some(line) => Err(ErrorCode::UnreadableFile.error(format!(
-                "A quotation mark on line {line} opens a cell that is not closed, so it swallows the lines after it. \
-                 Close it or remove it."
+                "A quotation mark on line {line} opens a cell that is not closed, so the lines after it become part \
+                 of that cell. Close it or remove it."
 )).line(line)),
             None => Ok(records),
         }
     }
 
-    /// Reads no more than `most` records.
-    pub fn read_some(text: &str, separator: Separator, most: usize) -> Result<Self> {
+    /// Reads no more than `max` records.
+    pub fn read_some(text: &str, separator: Separator, max: usize) -> Result<Self> {
         let (text, separator) = separator.for_reader(text);
         let newline = if text.contains('\n') { b'\n' } else { b'\r' };
         let count_lines = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == newline).count() as u32;
@@ -61,10 +61,10 @@ impl Records {
             broken_quote: None,
         };
         let mut output = vec![0; 1024];
-        let mut ends = vec![0; limits::COLUMNS];
+        let mut ends = vec![0; limits::MAX_COLUMNS];
         let mut start = 0;
         let mut line = 1;
-        while table.records.len() < most {
+        while table.records.len() < max {
             let mut end = start;
             let mut written = 0;
             let mut width = 0;
@@ -80,7 +80,7 @@ impl Records {
                     ReadRecordResult::OutputEndsFull => {
                         limits::check(
                             f64::INFINITY,
-                            limits::COLUMNS,
+                            limits::MAX_COLUMNS,
                             "columns",
                             "Remove those that you do not need.",
                         )?;
@@ -107,14 +107,14 @@ impl Records {
         let mut unchecked = raw;
         for (position, &end) in ends.iter().enumerate() {
             let cell = &cells[start..end];
-            // The reader forgives a stray quote, and would merge rows in silence.
+            // The reader accepts an unmatched quote, and would silently merge rows.
             if spans_lines && self.broken_quote.is_none() && cell.contains(['\r', '\n']) {
                 match unchecked.split_once(&format!("\"{}\"", cell.replace('"', "\"\""))) {
                     Some((_, rest)) => unchecked = rest,
                     None => self.broken_quote = Some(line),
                 }
             }
-            let value = tidy(cell);
+            let value = trim_cell(cell);
             if !value.is_empty() {
                 extent = position + 1;
             }
@@ -171,7 +171,7 @@ impl Records {
 }
 
 /// Strips spaces, invisible marks, and the quotes that survive when a space is typed before them.
-fn tidy(cell: &str) -> &str {
+fn trim_cell(cell: &str) -> &str {
     let is_blank =
         |letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0');
     let trimmed = cell.trim_matches(is_blank);

@@ -1,18 +1,18 @@
 //! What divides a line into cells.
 
-use super::header::{SAMPLE_RECORDS, commonest};
+use super::header::{SAMPLE_RECORDS, mode};
 use super::records::Records;
 use crate::error::{ErrorCode, Result};
-use crate::numeric::position_of_max;
+use crate::stats::argmax;
 use crate::wording::quoted;
 use std::borrow::Cow;
 
-/// On a tie the earlier wins: commas are the likeliest to turn up inside cells.
-pub const USUAL: [Separator; 4] = [Separator('\t'), Separator(';'), Separator('|'), Separator(',')];
+/// On a tie the earlier wins: commas are the most likely to turn up inside cells.
+pub const COMMON: [Separator; 4] = [Separator('\t'), Separator(';'), Separator('|'), Separator(',')];
 /// How much of the start is examined.
 const SAMPLE_BYTES: usize = 1 << 20;
 /// ASCII's unit separator, which stands in for those that the CSV reader cannot take.
-const STAND_IN: u8 = 0x1f;
+const PLACEHOLDER: u8 = 0x1f;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Separator(pub char);
@@ -24,21 +24,21 @@ impl Separator {
     pub fn of(text: &str, asked: Option<&str>) -> Result<Self> {
         let end = (0..=SAMPLE_BYTES.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         let start = &text[..end];
-        refuse_other_formats(start)?;
+        check_format(start)?;
         if let Some(asked) = asked {
             return Self::named(asked);
         }
         let mut fitness = Vec::new();
-        for separator in USUAL {
+        for separator in COMMON {
             let records = Records::read_some(start, separator, SAMPLE_RECORDS)?;
             let split = || (0..records.len()).filter(|&record| records.extent(record) > 1);
-            let regular = commonest(split().map(|record| records.width(record))).1;
+            let regular = mode(split().map(|record| records.width(record))).1;
             fitness.push((split().count() + regular) as f64);
         }
         if fitness.iter().all(|&fitness| fitness == 0.0) && is_spaced(start)? {
             return Ok(Self::SPACES);
         }
-        Ok(USUAL[position_of_max(fitness)])
+        Ok(COMMON[argmax(fitness)])
     }
 
     fn named(asked: &str) -> Result<Self> {
@@ -82,7 +82,7 @@ impl Separator {
         let mut in_quotes = false;
         for letter in text.chars() {
             let last = rewritten.as_bytes().last().copied();
-            let starts_cell = matches!(last, None | Some(STAND_IN | b'\r' | b'\n'));
+            let starts_cell = matches!(last, None | Some(PLACEHOLDER | b'\r' | b'\n'));
             // A quotation mark straight after a closing one is a doubled mark, inside the cell.
             if letter == '"' && (in_quotes || starts_cell || last == Some(b'"')) {
                 in_quotes = !in_quotes;
@@ -91,25 +91,25 @@ impl Separator {
             if in_quotes || !separates {
                 rewritten.push(letter);
             } else if self != Self::SPACES || !starts_cell {
-                rewritten.push(STAND_IN.into());
+                rewritten.push(PLACEHOLDER.into());
             }
         }
-        (Cow::Owned(rewritten), STAND_IN)
+        (Cow::Owned(rewritten), PLACEHOLDER)
     }
 }
 
 /// Whether spaces split every line into the same number of cells, too many to be the words of one label.
 fn is_spaced(start: &str) -> Result<bool> {
-    const FEWEST_CELLS: usize = 4;
-    const FEWEST_LINES: usize = 10;
+    const MIN_CELLS: usize = 4;
+    const MIN_LINES: usize = 10;
     let records = Records::read_some(start, Separator::SPACES, SAMPLE_RECORDS)?;
     // The last line of the sample may be cut short.
     let whole = records.len().saturating_sub(1);
     let is_regular = (0..whole).all(|record| records.extent(record) == records.extent(0));
-    Ok(whole >= FEWEST_LINES && is_regular && records.extent(0) >= FEWEST_CELLS)
+    Ok(whole >= MIN_LINES && is_regular && records.extent(0) >= MIN_CELLS)
 }
 
-fn refuse_other_formats(start: &str) -> Result<()> {
+fn check_format(start: &str) -> Result<()> {
     let unreadable = |message: String| ErrorCode::UnreadableFile.error(message);
     let advice = "copy the cells and paste them, or use File › Save As › “CSV UTF-8”";
     if start.starts_with("PK\u{3}\u{4}") {

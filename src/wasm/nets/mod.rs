@@ -1,11 +1,11 @@
-//! The exports of the networks' module. A run is an object that is asked for its state at so many percent, and trains
+//! The exports of the networks' module. A run is an object that is asked for its state at some percentage, and trains
 //! on until it is there. So a worker that is lost can be replaced: the next one trains to the same weights.
 
 use super::{from_js, plain, seed_or_random, to_js, unpack};
 use crate::error::Result;
+use crate::mitigate::neural::digits::{DigitCheckup, DigitOptions, DigitPicture, DigitTraining};
+use crate::mitigate::neural::tabular::{TableCheckup, TablePicture, TableTraining};
 use crate::mitigate::{Mitigation, TrainingOptions, TrainingScore};
-use crate::nets::digits::{DigitCheckup, DigitOptions, DigitPicture, DigitTraining};
-use crate::nets::tables::{TableCheckup, TablePicture, TableTraining};
 use crate::table::Table;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -18,7 +18,7 @@ pub fn random_seed() -> f64 {
 /// Read by the build, for the catalogue of methods.
 #[wasm_bindgen]
 pub fn catalogue() -> JsValue {
-    plain(&crate::nets::tables::catalogue())
+    plain(&crate::mitigate::neural::tabular::catalogue())
 }
 
 #[wasm_bindgen]
@@ -32,7 +32,7 @@ impl TableRun {
         TableTraining::new(unpack(packed), from_js(options)?, seed_or_random(Some(seed))).map(Self)
     }
 
-    /// Refuses a method that is to follow, before any time is spent on training.
+    /// Rejects a method that is to follow, before any time is spent on training.
     pub fn check(&self, downstream: &Ts<TrainingOptions>) -> Result<()> {
         self.0.check(Some(&from_js(downstream)?)).map(drop)
     }

@@ -4,7 +4,7 @@ use super::{from_js, to_js, unpack};
 use crate::cpt::Demonstration;
 use crate::error::Result;
 use crate::metrics::{self, ThresholdRule};
-use crate::scenario::{
+use crate::scenarios::{
     Amplification, Hiring, HiringOptions, Impossibility, ImpossibilityOptions, Population, PopulationOptions,
     ProxyLabel, Screens, Simulated, Trial, WrongLabels,
 };

@@ -1,7 +1,7 @@
 //! The exports of the page's module.
 
-mod causal;
 mod figures;
+mod lending;
 mod plot;
 mod scores;
 

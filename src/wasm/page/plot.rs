@@ -44,7 +44,7 @@ pub fn histogram(
     to_js(&Histogram::new(in_pieces(values), bins, low.zip(high), mark))
 }
 
-/// The module's memory never shrinks, so a long run's shuffles are not copied into it whole.
+/// The module's memory never shrinks, so a long run's permutations are not copied into it whole.
 fn in_pieces(values: &Float64Array) -> impl Iterator<Item = f64> + Clone {
     const PIECE: u32 = 512;
     (0..values.length())

@@ -2,12 +2,13 @@
 
 use super::table::ParsedTable;
 use super::{from_js, pack, to_js, unpack};
-use crate::causal::{
-    self, Arrow, Correction, LawSchool, LawSummary, Mediation, PathQuestion, PathReport, RivalGraphs, Switch,
+use crate::error::Result;
+use crate::scenarios::causal;
+use crate::scenarios::causal::{
+    Arrow, Correction, LawSchool, LawSummary, Mediation, PathQuestion, PathReport, RivalGraphs, Switch,
     SwitchedStudent,
 };
-use crate::error::Result;
-use crate::lending::{Bank, CreditTables, DelayedImpact, LendingOptions};
+use crate::scenarios::lending::{Bank, CreditTables, DelayedImpact, LendingOptions};
 use crate::table::Columns;
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
@@ -45,7 +46,7 @@ pub fn rival_graphs(tie: f64, direct: f64, seed: u32) -> Result<Ts<RivalGraphs>>
 impl ParsedTable {
     #[wasm_bindgen(js_name = pathEffects)]
     pub fn path_effects(&self, columns: &Ts<Columns>, question: &Ts<PathQuestion>) -> Result<Ts<PathReport>> {
-        let (table, columns) = self.cast(columns)?;
+        let (table, columns) = self.assign_roles(columns)?;
         Ok(to_js(&from_js(question)?.answer(&table, &columns)?))
     }
 

@@ -1,7 +1,7 @@
 //! A permutation test in pieces that workers can share.
 
 use super::{from_js, plain, to_js, unpack};
-use crate::cpt::{self, PermutationTest, Request, Significance, Source, TestReport};
+use crate::cpt::{self, PermutationTest, ReadSummary, Significance, TestReport, TestRequest};
 use crate::error::Result;
 use crate::metrics::{Power, PowerOptions};
 use js_sys::{Array, Float64Array};
@@ -11,22 +11,22 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub struct PreparedTest {
     test: PermutationTest,
-    source: Source,
+    source: ReadSummary,
 }
 
 #[wasm_bindgen]
 impl PreparedTest {
     #[wasm_bindgen(constructor)]
     pub fn new(packed: &[u8]) -> Result<Self> {
-        let Request { question, settings, source } = unpack(packed);
-        Ok(Self { test: PermutationTest::new(question, settings)?, source })
+        let TestRequest { input, settings, source } = unpack(packed);
+        Ok(Self { test: PermutationTest::new(input, settings)?, source })
     }
 
     pub fn report(&self) -> Ts<TestReport> {
         to_js(&self.test.report(&self.source))
     }
 
-    /// The statistic and the R² of each copy in the batches from `start` up to `end`.
+    /// The statistic and the R² of each permutation in the batches from `start` up to `end`.
     #[wasm_bindgen(unchecked_return_type = "[Float64Array, Float64Array]")]
     pub fn draw(&self, start: usize, end: usize) -> Array {
         let draws = self.test.draw(start..end);
@@ -34,7 +34,7 @@ impl PreparedTest {
     }
 }
 
-/// The p-value, and the R² to be expected under the null if the copies have one.
+/// The p-value, and the R² to be expected under the null if the permutations have one.
 #[wasm_bindgen(unchecked_return_type = "[Significance, Estimate | undefined]")]
 pub fn conclude(cutoff: f64, statistics: &[f64], r2: &[f64]) -> JsValue {
     let expected = r2.iter().all(|r2| !r2.is_nan()).then(|| cpt::null_range(r2));
@@ -43,7 +43,7 @@ pub fn conclude(cutoff: f64, statistics: &[f64], r2: &[f64]) -> JsValue {
 
 #[wasm_bindgen]
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
-    cpt::holm(p_values)
+    crate::stats::holm(p_values)
 }
 
 #[wasm_bindgen]

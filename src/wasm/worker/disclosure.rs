@@ -2,11 +2,11 @@
 
 use super::table::ParsedTable;
 use super::{from_js, plain, to_js, unpack};
-use crate::cpt::{PermutationTest, PooledDiagnostics, Request, TestOptions};
-use crate::disclosure::{self, DisclosableFeature, MIN_PEOPLE, PinnedBands, Scope, Suppression};
+use crate::cpt::{PermutationTest, PooledDiagnostics, TestOptions, TestRequest};
 use crate::error::{Result, Warning};
 use crate::metrics::PooledCurves;
-use crate::table::{Columns, Direction, Examples, Preparation};
+use crate::table::disclosure::{DisclosableFeature, MIN_PEOPLE, PinnedBands, Scope, Suppression};
+use crate::table::{Columns, Direction, Examples, Preparation, disclosure};
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -40,7 +40,7 @@ impl ParsedTable {
 
     #[wasm_bindgen(js_name = pinnedBands)]
     pub fn pinned_bands(&self, options: &Ts<Columns>) -> Result<Ts<PinnedBands>> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         Ok(to_js(&PinnedBands::of(&table, &columns)?))
     }
 
@@ -51,7 +51,7 @@ impl ParsedTable {
         name: &str,
         labels: Vec<String>,
     ) -> Result<JsValue> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         Ok(plain(&disclosure::disclosable_labels(&table, &columns, name, &labels)?))
     }
 
@@ -63,13 +63,13 @@ impl ParsedTable {
         bound: f64,
         side: &Ts<Direction>,
     ) -> Result<f64> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         disclosure::disclosable_bound(&table, &columns, name, bound, from_js(side)?)
     }
 
     #[wasm_bindgen(js_name = disclosableFeatures, unchecked_return_type = "DisclosableFeature[]")]
     pub fn disclosable_features(&self, options: &Ts<Columns>, features: Vec<String>) -> Result<JsValue> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         Ok(plain(&DisclosableFeature::all(&Examples::for_folds(&table, &columns, Some(&features))?)))
     }
 
@@ -79,10 +79,11 @@ impl ParsedTable {
         columns: &Ts<Columns>,
         options: &Ts<TestOptions>,
     ) -> Result<Ts<PooledDiagnostics>> {
-        let (table, columns) = self.cast(columns)?;
+        let (table, columns) = self.assign_roles(columns)?;
         // No copy is drawn, so the seed plays no part.
-        let Request { question, settings, .. } = Request::new(&table, &columns, from_js(options)?.check(0)?)?;
-        Ok(to_js(&PermutationTest::new(question, settings)?.pooled_diagnostics()))
+        let TestRequest { input, settings, .. } =
+            TestRequest::new(&table, &columns, from_js(options)?.check(0)?)?;
+        Ok(to_js(&PermutationTest::new(input, settings)?.pooled_diagnostics()))
     }
 }
 

@@ -3,13 +3,13 @@
 use super::table::ParsedTable;
 use super::{from_js, pack, plain, report_progress, seed_or_random, to_js, unpack};
 use crate::error::Result;
-use crate::mitigate::cloud::{self, CloudFit};
 use crate::mitigate::{
     Mitigation, Proxies, Spread, TrainingOptions, TrainingScore, find_proxies, mitigate, mitigate_reporting,
     probe_without,
 };
-use crate::table::Columns;
-use crate::table::Examples;
+use crate::scenarios::decision_boundary;
+use crate::scenarios::decision_boundary::CloudFit;
+use crate::table::{Columns, Examples};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -18,7 +18,7 @@ use wasm_bindgen::prelude::*;
 impl ParsedTable {
     /// Packed for a `Trainer`.
     pub fn examples(&self, columns: &Ts<Columns>, features: Option<Vec<String>>) -> Result<Vec<u8>> {
-        let (table, columns) = self.cast(columns)?;
+        let (table, columns) = self.assign_roles(columns)?;
         Ok(pack(&Examples::select(&table, &columns, features.as_deref())?))
     }
 }
@@ -74,7 +74,7 @@ pub fn spread_of(values: &[f64]) -> Ts<Spread> {
 
 #[wasm_bindgen(js_name = fitCloud)]
 pub fn fit_cloud(options: &Ts<TrainingOptions>, seed: u32) -> Result<Ts<CloudFit>> {
-    Ok(to_js(&cloud::fit(&from_js(options)?, seed.into())?))
+    Ok(to_js(&decision_boundary::fit(&from_js(options)?, seed.into())?))
 }
 
 #[wasm_bindgen(js_name = cloudNeighbours)]
@@ -84,7 +84,7 @@ pub fn cloud_neighbours(
     count: usize,
     seed: u32,
 ) -> Result<Vec<u32>> {
-    cloud::neighbours(&from_js(options)?, person, count, seed.into())
+    decision_boundary::neighbours(&from_js(options)?, person, count, seed.into())
 }
 
 /// Read by the build, for the catalogue of methods.

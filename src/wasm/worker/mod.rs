@@ -9,6 +9,7 @@ mod table;
 mod train;
 
 use super::{from_js, plain, seed_or_random, to_js, unpack};
+use crate::metrics::{Rate, Rates};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -22,4 +23,10 @@ extern "C" {
     /// Tells whoever made the running call what share of it is done. The worker's script defines it.
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(share: f64);
+}
+
+/// Read by the build, for the rates' names and formulas.
+#[wasm_bindgen]
+pub fn rates() -> JsValue {
+    plain(&Rates::from_fn(Rate::describe))
 }

@@ -2,7 +2,7 @@
 
 use super::{from_js, seed_or_random, to_js};
 use crate::error::Result;
-use crate::scenario::{
+use crate::scenarios::{
     Assignment, AssignmentOptions, Firm, FirmOptions, SimulateOptions, Simulated, Trials, VisitOptions,
 };
 use js_sys::Float64Array;
@@ -46,7 +46,7 @@ pub fn assignment(options: &Ts<AssignmentOptions>) -> Result<Ts<Assignment>> {
 /// A table, as text.
 #[wasm_bindgen]
 pub fn borrowers(seed: u32, rows: f64) -> Result<String> {
-    crate::scenario::borrowers(seed, rows)
+    crate::scenarios::borrowers(seed, rows)
 }
 
 #[wasm_bindgen]

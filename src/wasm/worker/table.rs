@@ -1,7 +1,7 @@
 //! A parsed table, and what can be asked of it.
 
 use super::{from_js, pack, plain, seed_or_random, to_js};
-use crate::cpt::{BATCH, Request, TestOptions};
+use crate::cpt::{BATCH, TestOptions, TestRequest};
 use crate::error::{Error, Result};
 use crate::metrics::{Audit, CompareOptions, ModelComparison, ThresholdRule, audit, compare, scores_of};
 use crate::table::{Columns, Header, Preparation, Preview, ReadOptions, Table};
@@ -15,7 +15,7 @@ pub struct ParsedTable(pub(super) Table);
 
 impl ParsedTable {
     /// The table as a call's options prepare it, and the roles that they give its columns.
-    pub(super) fn cast(&self, options: &Ts<Columns>) -> Result<(Table, Columns)> {
+    pub(super) fn assign_roles(&self, options: &Ts<Columns>) -> Result<(Table, Columns)> {
         let preparation = from_js(&Ts::<Preparation>::new_unchecked(options.js_value()))?;
         Ok((self.0.prepared(&preparation)?, from_js(options)?))
     }
@@ -55,18 +55,18 @@ impl ParsedTable {
     }
 
     pub fn audit(&self, options: &Ts<Columns>, reference: Option<String>) -> Result<Ts<Audit>> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         Ok(to_js(&audit(&table, &columns, reference.as_deref())?))
     }
 
     pub fn compare(&self, options: &Ts<Columns>, models: &Ts<CompareOptions>) -> Result<Ts<ModelComparison>> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         Ok(to_js(&compare(&table, &columns, &from_js(models)?)?))
     }
 
     /// Packed for a `ScoreExplorer`.
     pub fn scores(&self, options: &Ts<Columns>, reference: Option<String>) -> Result<Vec<u8>> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         Ok(pack(&scores_of(&table, &columns, reference.as_deref())?))
     }
 
@@ -78,7 +78,7 @@ impl ParsedTable {
         rule: &Ts<ThresholdRule>,
         miss_cost: f64,
     ) -> Result<JsValue> {
-        let (table, columns) = self.cast(options)?;
+        let (table, columns) = self.assign_roles(options)?;
         let scores = scores_of(&table, &columns, None)?;
         let thresholds = scores.thresholds(from_js(rule)?, miss_cost)?;
         Ok(plain(&scores.names.iter().zip(thresholds).collect::<Vec<_>>()))
@@ -92,14 +92,14 @@ impl ParsedTable {
         seed: Option<f64>,
     ) -> Result<Ts<PackedTest>> {
         let settings = from_js(options)?.check(seed_or_random(seed))?;
-        let (table, columns) = self.cast(columns)?;
-        let request = Request::new(&table, &columns, settings)?;
+        let (table, columns) = self.assign_roles(columns)?;
+        let request = TestRequest::new(&table, &columns, settings)?;
         let bytes = Uint8Array::from(&pack(&request)[..]);
         Ok(to_js(&PackedTest {
             bytes,
             permutations: settings.permutations,
             batch_size: BATCH,
-            rows: request.question.people.len(),
+            rows: request.input.people.len(),
         }))
     }
 }

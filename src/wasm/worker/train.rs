@@ -3,8 +3,8 @@
 use super::table::ParsedTable;
 use super::{from_js, pack, report_progress, seed_or_random, to_js, unpack};
 use crate::error::Result;
+use crate::models::train::{TrainOptions, TrainReport, Trained, WhatIf};
 use crate::table::{Columns, Examples, Named};
-use crate::train::{TrainOptions, TrainReport, Trained, WhatIf};
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -14,7 +14,7 @@ impl ParsedTable {
     /// Packed for `Folds`.
     #[wasm_bindgen(js_name = foldExamples)]
     pub fn fold_examples(&self, columns: &Ts<Columns>, features: Option<Vec<String>>) -> Result<Vec<u8>> {
-        let (table, columns) = self.cast(columns)?;
+        let (table, columns) = self.assign_roles(columns)?;
         Ok(pack(&Examples::for_folds(&table, &columns, features.as_deref())?))
     }
 }

@@ -1,0 +1,236 @@
+//! Chooses the response, the permuted variable and the conditions that a hypothesis needs.
+
+use super::{Hypothesis, Settings};
+use crate::error::{ErrorCode, Result, Warning, WarningCode};
+use crate::limits;
+use crate::stats::{Values, Variable, extent};
+use crate::table::{Columns, RepeatRisk, Requirements, RowCounts, Sample, Table};
+use crate::wording::quoted;
+use serde::{Deserialize, Serialize};
+
+/// Is `response` independent of `permuted`, given the `conditions`?
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestInput {
+    /// The variable that stays fixed.
+    pub response: Variable,
+    /// The variable that is permuted.
+    pub permuted: Variable,
+    /// What the hypothesis conditions on, if anything, and then the controls.
+    pub conditions: Vec<Variable>,
+    /// How many of the conditions are controls.
+    pub control_count: usize,
+    /// Labels that say which rows belong together.
+    pub cluster: Option<Variable>,
+    /// Survey weights, all above 0.
+    pub weight: Option<Variable>,
+    /// How many people each row stands for.
+    pub people: Vec<f64>,
+}
+
+/// Row counts and warnings from reading the table.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ReadSummary {
+    /// Whether the prediction is tested as a number.
+    pub prediction_is_score: bool,
+    /// The rows that were read, used and dropped.
+    pub rows: RowCounts,
+    /// Why the result may mislead.
+    pub warnings: Vec<Warning>,
+}
+
+/// All that a worker needs to take part in a test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestRequest {
+    /// The columns.
+    pub input: TestInput,
+    /// How to test them.
+    pub settings: Settings,
+    /// Row counts and warnings.
+    pub source: ReadSummary,
+}
+
+impl TestRequest {
+    /// Assigns the table's columns as the hypothesis needs.
+    pub fn new(table: &Table, options: &Columns, settings: Settings) -> Result<Self> {
+        use Hypothesis::{Full, Generalisation, Independence, Opportunity, Separation, Sufficiency};
+        let hypothesis = settings.hypothesis;
+        if options.given.is_some() && matches!(hypothesis, Sufficiency | Full) {
+            return ErrorCode::BadOption.fail(
+                "The option “given” replaces the outcome, so it cannot go with the hypotheses “sufficiency” and \
+                 “full”.",
+            );
+        }
+        let needs_outcome = match hypothesis {
+            Independence => false,
+            Separation | Generalisation => options.given.is_none(),
+            Opportunity | Sufficiency | Full => true,
+        };
+        if needs_outcome && options.outcome.is_none() {
+            return ErrorCode::BadOption.fail(
+                "This hypothesis needs the option “outcome”. Without an outcome, test “independence”, or name a column as “given”.",
+            );
+        }
+        let numeric_group = options.thresholds.is_empty();
+        let mut sample = Sample::select(
+            table,
+            options,
+            Requirements { outcome: needs_outcome, numeric_group, ..Requirements::ALL },
+        )?;
+        for variable in sample.outcome.iter_mut().chain([&mut sample.prediction, &mut sample.group]) {
+            if let Values::Labels(labels) = &mut variable.values {
+                labels.sort_pair();
+            }
+        }
+        sample.set_positive(options, hypothesis == Opportunity)?;
+        if let Some(thresholds) = sample.thresholds(options, false)? {
+            sample.decide(&thresholds, options.direction);
+        }
+
+        let numbers = sample.outcome.iter().chain([&sample.prediction, &sample.group]);
+        let outliers =
+            numbers.map(|variable| (variable.name.clone(), sample.outlier_warning(table, variable)));
+        let outliers: Vec<_> = outliers.collect();
+        sample.warnings.extend(sample.repeat_warning(table, options, RepeatRisk::NarrowIntervals));
+
+        let Sample {
+            group,
+            outcome,
+            prediction,
+            given,
+            mut controls,
+            cluster,
+            weight,
+            people,
+            rows,
+            warnings,
+            ..
+        } = sample;
+        let mut source = ReadSummary { prediction_is_score: prediction.numbers().is_some(), rows, warnings };
+        let kept = match &outcome {
+            Some(outcome) if hypothesis == Opportunity => positive_rows(outcome)?,
+            _ => (0..people.len() as u32).collect(),
+        };
+        let (response, permuted, condition) = match (hypothesis, outcome) {
+            (Sufficiency, Some(outcome)) => (outcome, group, Some(prediction)),
+            (Full, Some(outcome)) => (prediction, outcome, Some(group)),
+            (Separation | Generalisation, Some(outcome)) => (prediction, group, Some(outcome)),
+            _ => (prediction, group, given),
+        };
+        controls.retain(|control| condition.as_ref().is_none_or(|condition| condition.name != control.name));
+        let input = TestInput { people, cluster, weight, ..TestInput::new(response, permuted, condition) };
+        let input = input.with_controls(controls).pick(&kept);
+        // In a condition, an outlier only gets its own knot.
+        let is_tested = |name: &String| [&input.response.name, &input.permuted.name].contains(&name);
+        source.warnings.extend(
+            outliers.into_iter().filter(|(name, _)| is_tested(name)).filter_map(|(_, warning)| warning),
+        );
+        source.warnings.extend(banded_conditions(table, options, &input));
+        Ok(Self { input, settings, source })
+    }
+}
+
+/// Within a band the condition still varies, and what it explains there looks like bias.
+fn banded_conditions(table: &Table, options: &Columns, input: &TestInput) -> Vec<Warning> {
+    let find = |name: &String| table.find(name).ok();
+    let is_group = |condition: &Variable| options.group.len() > 1 && find(&condition.name).is_none();
+    let columns =
+        input.conditions.iter().filter(|condition| condition.labels().is_some()).flat_map(|condition| {
+            if is_group(condition) { options.group.iter().collect() } else { vec![&condition.name] }
+        });
+    let is_banded = |name: &&String| options.bands.iter().any(|(banded, _)| find(banded) == find(name));
+    let warning = |name: &String| {
+        let message = format!(
+            "Column {} is held fixed only within its bands. It still varies inside each, and that can look like \
+             bias, so a small p may be false. Leave it out of “bands”: the test takes numbers as they are.",
+            quoted(name)
+        );
+        WarningCode::BandedCondition.warning(message).option("bands").column(name)
+    };
+    columns.filter(is_banded).map(warning).collect()
+}
+
+fn positive_rows(outcome: &Variable) -> Result<Vec<u32>> {
+    let name = quoted(&outcome.name);
+    let Some(labels) = outcome.labels() else {
+        let message = format!(
+            "Equal opportunity needs an outcome with classes, but column {name} is numeric. Test “separation”."
+        );
+        return ErrorCode::CannotCompute.fail(message);
+    };
+    let rows: Vec<u32> =
+        (0..labels.codes.len() as u32).filter(|&row| labels.codes[row as usize] == 1).collect();
+    if rows.is_empty() {
+        return ErrorCode::CannotCompute
+            .fail(format!("No one has a positive outcome in column {name}, so there is no one to compare."));
+    }
+    Ok(rows)
+}
+
+impl TestInput {
+    /// For independent rows of one person each, with no controls.
+    pub fn new(response: Variable, permuted: Variable, condition: Option<Variable>) -> Self {
+        let people = vec![1.0; response.row_count()];
+        let conditions = condition.into_iter().collect();
+        Self { response, permuted, conditions, control_count: 0, cluster: None, weight: None, people }
+    }
+
+    /// The same, with further columns held fixed.
+    pub fn with_controls(mut self, controls: Vec<Variable>) -> Self {
+        self.control_count += controls.len();
+        self.conditions.extend(controls);
+        self
+    }
+
+    /// What the hypothesis itself conditions on.
+    pub fn condition(&self) -> Option<&Variable> {
+        self.conditions.first().filter(|_| self.conditions.len() > self.control_count)
+    }
+
+    /// What is held fixed beside that.
+    pub fn controls(&self) -> &[Variable] {
+        &self.conditions[self.conditions.len() - self.control_count..]
+    }
+
+    /// Whether people are independent and unweighted, and so exchangeable.
+    pub(super) fn has_plain_rows(&self) -> bool {
+        self.cluster.is_none() && self.weight.is_none()
+    }
+
+    /// How much each row counts in a fit: its people, times its weight over the mean weight.
+    pub(super) fn masses(&self) -> Vec<f64> {
+        let Some(weight) = &self.weight else { return self.people.clone() };
+        let (_, largest) = extent(weight.iter());
+        let masses = weight.iter().zip(&self.people).map(|(weight, people)| weight / largest * people);
+        let masses: Vec<f64> = masses.collect();
+        let scale = self.total() / masses.iter().sum::<f64>();
+        masses.iter().map(|mass| mass * scale).collect()
+    }
+
+    /// The people in all.
+    pub fn total(&self) -> f64 {
+        self.people.iter().sum()
+    }
+
+    fn pick(&self, rows: &[u32]) -> Self {
+        Self {
+            response: self.response.pick(rows),
+            permuted: self.permuted.pick(rows),
+            conditions: self.conditions.iter().map(|condition| condition.pick(rows)).collect(),
+            control_count: self.control_count,
+            cluster: self.cluster.as_ref().map(|cluster| cluster.pick(rows)),
+            weight: self.weight.as_ref().map(|weight| weight.pick(rows)),
+            people: rows.iter().map(|&row| self.people[row as usize]).collect(),
+        }
+    }
+
+    /// The same people, one to a row.
+    #[inline(never)]
+    pub(super) fn expand_counts(&self) -> Result<Self> {
+        let advice = "Larger counts can be tested when the columns have few distinct values, the sampler is “auto”, and \
+                      there is no “cluster” or “weight”.";
+        limits::check(self.total(), limits::MAX_ROWS, "people to permute one by one", advice)?;
+        let repeat = |(&people, row): (&f64, u32)| std::iter::repeat_n(row, people as usize);
+        let rows: Vec<u32> = self.people.iter().zip(0..).flat_map(repeat).collect();
+        Ok(Self { people: vec![1.0; rows.len()], ..self.pick(&rows) })
+    }
+}

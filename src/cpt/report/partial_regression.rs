@@ -1,0 +1,129 @@
+//! The slope of one column's residuals on the other's, with an interval that allows for unequal noise, for clusters,
+//! and for the pair of labels having been picked from many.
+
+use super::effect_size::MIN_SPREAD;
+use crate::cpt::PermutationTest;
+use crate::cpt::sign_flips::fit_inflation;
+use crate::stats::regression::RegressionData;
+use crate::stats::{Estimate, checked_div};
+use statrs::function::beta::inv_beta_reg;
+use std::collections::BTreeMap;
+
+/// With fewer degrees of freedom, the rows' own squares may fall far short, so those that the null expects are a floor.
+const FEW_DF: f64 = 10.0;
+/// With more, Student's t is the normal for every purpose.
+const MAX_DF: f64 = 2000.0;
+
+/// The residuals of one column of each variable.
+pub struct PartialRegression<'a> {
+    test: &'a PermutationTest,
+    response: Vec<f64>,
+    permuted: Vec<f64>,
+    shuffled_column: usize,
+    /// With clusters or weights, how many times too small the fit makes their squares.
+    inflation: f64,
+}
+
+impl<'a> PartialRegression<'a> {
+    /// Both are taken from the response's terms, so that the slope is the one of a joint regression.
+    pub fn new(test: &'a PermutationTest, response_column: usize, shuffled_column: usize) -> Self {
+        let PermutationTest { data, fits, .. } = test;
+        let response = fits.residuals(data, &data.response.column(response_column));
+        let permuted = fits.residuals(data, &data.permuted.column(shuffled_column));
+        let inflation = data
+            .clusters
+            .as_ref()
+            .map_or(1.0, |clusters| fit_inflation(data, fits, clusters, &permuted, &response));
+        Self { test, response, permuted, shuffled_column, inflation }
+    }
+
+    /// The sum of products, and the sums of squares of the permuted column and the response; `None` if one is fixed.
+    fn moments(&self, rows: &[u32]) -> Option<[f64; 3]> {
+        let [mut products, mut spread, mut response_spread, mut size] = [0.0; 4];
+        for row in rows.iter().map(|&row| row as usize) {
+            let people = self.test.data.people[row];
+            products += people * self.permuted[row] * self.response[row];
+            spread += people * self.permuted[row].powi(2);
+            response_spread += people * self.response[row].powi(2);
+            size += people;
+        }
+        (spread.min(response_spread) > MIN_SPREAD * size).then_some([products, spread, response_spread])
+    }
+
+    /// The partial correlation among some rows.
+    pub fn correlation(&self, rows: &[u32]) -> Option<f64> {
+        let [products, spread, response_spread] = self.moments(rows)?;
+        Some((products / (spread * response_spread).sqrt()).clamp(-1.0, 1.0))
+    }
+
+    /// The slope among some rows, in the columns' own units.
+    pub fn gap(&self, rows: &[u32]) -> Option<Estimate> {
+        let RegressionData { response, permuted, .. } = &self.test.data;
+        let [products, spread, _] = self.moments(rows)?;
+        let slope = products / spread;
+        let unit = response.scale.std_dev / permuted.scale.std_dev;
+        let Estimate { value, low, high } =
+            Estimate::around(unit * slope, unit * self.margin(rows, slope, spread) / spread);
+        // A difference of two rates cannot pass 1.
+        let bound = if response.levels.is_some() && permuted.levels.is_some() { 1.0 } else { f64::INFINITY };
+        let [value, low, high] = [value, low, high].map(|end| end.clamp(-bound, bound));
+        Some(Estimate { value, low, high })
+    }
+
+    /// Half the interval of the sum of products: a sandwich variance, with Satterthwaite's degrees of freedom.
+    fn margin(&self, rows: &[u32], slope: f64, spread: f64) -> f64 {
+        let PermutationTest { data, fits, .. } = self.test;
+        let RegressionData { response, permuted, strata, people, clusters } = data;
+        // For each cluster: its sum of products, and its share of the spread.
+        let mut sums: BTreeMap<u32, [f64; 2]> = BTreeMap::new();
+        let [mut squares, mut fourths, mut row_squares, mut expected] = [0.0; 4];
+        let mut add = |count: f64, sum: f64, leverage: f64| {
+            let square = sum * sum / (1.0 - leverage).max(0.1);
+            squares += count * square;
+            fourths += count * square * square;
+        };
+        for row in rows.iter().map(|&row| row as usize) {
+            let own = self.permuted[row];
+            let product = own * (self.response[row] - slope * own);
+            let variance = fits.distribution.variance[strata.of(row)][self.shuffled_column];
+            let inflation = match clusters {
+                Some(clusters) => {
+                    let [sum, leverage] = sums.entry(clusters.of_row[row]).or_default();
+                    *sum += people[row] * product;
+                    *leverage += people[row] * own * own / spread;
+                    people[row]
+                }
+                None => {
+                    let inflation = checked_div(1.0, 1.0 - fits.leverage(data, row)).unwrap_or(0.0);
+                    add(people[row], product * inflation.sqrt(), own * own / spread);
+                    inflation
+                }
+            };
+            row_squares += people[row] * inflation * product * product;
+            expected += people[row] * inflation * variance * self.response[row].powi(2);
+        }
+        sums.values().for_each(|&[sum, leverage]| add(1.0, sum, leverage));
+
+        let max = clusters.as_ref().map_or(MAX_DF, |_| (sums.len() as f64 - 1.0).clamp(1.0, MAX_DF));
+        // A rate's variance rises and falls with the rate itself, which halves its degrees of freedom.
+        let per_ratio = if response.levels.is_some() { 1.0 } else { 2.0 };
+        let df = checked_div(per_ratio * squares * squares, fourths).unwrap_or(0.0).clamp(1.0, max);
+        // Bonferroni's correction for having picked one label of several.
+        let choices = |width: usize| if width > 2 { width as f64 } else { 1.0 };
+        let alpha = 0.05 / (choices(response.width()) * choices(permuted.width()));
+        let margin = student(df, alpha) * (squares * self.inflation).sqrt();
+        if response.levels.is_none() && df >= FEW_DF {
+            return margin;
+        }
+        let clustering = match clusters {
+            Some(_) if row_squares > MIN_SPREAD * spread && sums.len() > 1 => squares / row_squares,
+            _ => 1.0,
+        };
+        margin.max(student(max, alpha) * (expected * clustering * self.inflation).sqrt())
+    }
+}
+
+/// The two-sided critical value of Student's t at level `alpha`.
+fn student(df: f64, alpha: f64) -> f64 {
+    (df * (1.0 / inv_beta_reg(df / 2.0, 0.5, alpha) - 1.0)).sqrt()
+}

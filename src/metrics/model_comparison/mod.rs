@@ -1,0 +1,170 @@
+//! Several models' predictions for the same people, by several attributes.
+
+mod decisions;
+
+use super::group_comparison::GroupReport;
+use super::grouped::Grouped;
+use super::{Criteria, Gap};
+use crate::error::{ErrorCode, Result, Warning, WarningCode};
+use crate::limits;
+use crate::stats::Estimate;
+use crate::table::{Columns, Named, RepeatRisk, RowCounts, Table, position_of};
+use crate::wording::quoted;
+use decisions::{Decided, Panel};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+const MAX_MODELS: usize = 1000;
+/// Models times attributes times rows.
+const MAX_DECISIONS: usize = 200_000_000;
+
+/// Which models are compared, and by what.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct CompareOptions {
+    /// A column for each model.
+    pub predictions: Vec<String>,
+    /// The sensitive columns, each taken alone.
+    pub groups: Vec<String>,
+    /// The threshold of a prediction that has its own.
+    #[tsify(type = "[string, number][]")]
+    pub cuts: Named<f64>,
+}
+
+/// Models side by side.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct ModelComparison {
+    /// The label that counted as 1.
+    pub positive: Option<String>,
+    /// In the order asked for.
+    pub models: Vec<ComparedModel>,
+    /// Each model minus each earlier one. With more than ten, each minus the first.
+    pub differences: Vec<ModelDifference>,
+    /// The rows that were read, used and dropped. Every model is evaluated on the same.
+    pub rows: RowCounts,
+    /// Why the result may mislead.
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct ComparedModel {
+    pub name: String,
+    pub threshold: Option<f64>,
+    pub auc: Option<f64>,
+    pub selection: Option<Estimate>,
+    pub accuracy: Option<Estimate>,
+    pub balanced_accuracy: Option<Estimate>,
+    pub attributes: Vec<AttributeReport>,
+}
+
+/// One model's audit by one sensitive column.
+#[derive(Debug, Serialize, Tsify)]
+pub struct AttributeReport {
+    pub column: String,
+    pub reference: String,
+    pub criteria: Criteria,
+    pub groups: Vec<GroupReport>,
+}
+
+/// One model's value minus another's, with paired intervals.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct ModelDifference {
+    pub model: String,
+    pub against: String,
+    pub accuracy: Option<Gap>,
+    pub balanced_accuracy: Option<Gap>,
+    /// For each group but the references.
+    pub gaps: Vec<GapDifference>,
+}
+
+/// How a group's signed gaps to the reference differ between two models.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct GapDifference {
+    pub column: String,
+    pub group: String,
+    pub reference: String,
+    pub selection: Option<Gap>,
+    pub tpr: Option<Gap>,
+    pub fpr: Option<Gap>,
+}
+
+/// Audits each of some predictions by each of some groups, and compares the models.
+pub fn compare(table: &Table, columns: &Columns, options: &CompareOptions) -> Result<ModelComparison> {
+    let CompareOptions { predictions, groups, cuts } = options;
+    for (option, names) in [("predictions", predictions), ("groups", groups)] {
+        if names.is_empty() {
+            let message = format!("The option “{option}” must name at least one column.");
+            return Err(ErrorCode::BadOption.error(message).option(option));
+        }
+    }
+    limits::check(predictions.len() as f64, MAX_MODELS, "predictions", "Compare fewer at once.")?;
+    let decisions = predictions.len() as f64 * groups.len() as f64 * table.row_count() as f64;
+    limits::check(decisions, MAX_DECISIONS, "decisions to compare", "Name fewer predictions or groups.")?;
+    let mut thresholds = vec![None; predictions.len()];
+    for (name, cut) in cuts {
+        let at = position_of(predictions.iter().map(String::as_str), name).ok_or_else(|| {
+            let message =
+                format!("The option “cuts” names {}, which is not among “predictions”.", quoted(name));
+            ErrorCode::UnknownColumn.error(message).option("cuts")
+        })?;
+        thresholds[at] = Some(*cut);
+    }
+    let roles = [&columns.outcome, &columns.cluster, &columns.weight].into_iter().flatten();
+    let (table, selection) =
+        table.complete_in(groups, &roles.chain(predictions).collect::<Vec<_>>(), columns)?;
+    let of = |group: &String, prediction: &String| Columns {
+        group: vec![group.clone()],
+        prediction: prediction.clone(),
+        ..columns.clone()
+    };
+
+    let mut warnings = selection.warnings;
+    let mut attributes = Vec::new();
+    let mut positive = None;
+    for group in groups {
+        let columns = of(group, &predictions[0]);
+        let mut grouped = Grouped::select(&table, &columns, None)?;
+        if attributes.is_empty() {
+            warnings.extend(grouped.sample.repeat_warning(&table, &columns, RepeatRisk::NarrowIntervals));
+        }
+        positive = grouped.sample.set_positive(&columns, true)?;
+        warnings.append(&mut grouped.sample.warnings);
+        attributes.push(grouped);
+    }
+    let panel = Panel::of(attributes)?;
+    let mut decided = Vec::new();
+    for (prediction, cut) in predictions.iter().zip(thresholds) {
+        let mut columns = of(&groups[0], prediction);
+        if cut.is_some() {
+            (columns.threshold, columns.top) = (cut, None);
+        }
+        decided.push(Decided::of(&table, columns, &mut warnings)?);
+    }
+    if decided.iter().all(|model| model.threshold.is_none()) && (columns.is_cut() || !cuts.is_empty()) {
+        let message = "No threshold is used, since every prediction holds decisions, not scores.";
+        warnings.push(WarningCode::UnusedOption.warning(message).option("threshold"));
+    }
+    let models = decided.iter().map(|model| panel.report(model, &mut warnings)).collect();
+    let RowCounts { used, dropped, .. } = panel.attributes[0].sample.rows;
+    let RowCounts { read, left_out, .. } = selection.counts;
+    let rows = RowCounts { read, used, dropped: selection.counts.dropped + dropped, left_out };
+    Ok(ModelComparison {
+        positive,
+        models,
+        differences: panel.differences(&decided),
+        rows,
+        warnings: deduplicate(warnings),
+    })
+}
+
+fn deduplicate(mut warnings: Vec<Warning>) -> Vec<Warning> {
+    let mut seen = std::collections::HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.message.clone()));
+    warnings
+}

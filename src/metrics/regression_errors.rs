@@ -1,0 +1,68 @@
+//! Errors and residuals by group, for a numeric outcome.
+
+use super::Gap;
+use super::survey_design::{Average, Design};
+use crate::stats::{Estimate, Mean, means_p};
+use serde::Serialize;
+use tsify::Tsify;
+
+/// A gap under this share of the largest outcome may be rounding error.
+pub const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+/// Means have Student's interval, and are `null` for a single person.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct Amounts {
+    pub outcome: Option<Estimate>,
+    pub prediction: Option<Estimate>,
+    /// The mean of prediction minus outcome: above 0, the group is overestimated.
+    pub residual: Option<Estimate>,
+    /// This group's mean residual minus that of the reference.
+    pub residual_gap: Option<Gap>,
+    /// Mean absolute error: mean |prediction − outcome|.
+    pub mae: Option<Estimate>,
+    /// Root mean squared error: √mean (prediction − outcome)².
+    pub rmse: Option<f64>,
+}
+
+impl Amounts {
+    /// For each group, given as its rows.
+    pub fn of_groups(
+        members: &[Vec<u32>],
+        reference: usize,
+        outcomes: &[f64],
+        predictions: Option<&[f64]>,
+        design: &Design,
+    ) -> Vec<Self> {
+        let residual = predictions.map(|predictions| move |row: usize| predictions[row] - outcomes[row]);
+        let average =
+            |rows: &[u32], value: &dyn Fn(usize) -> f64| design.average(rows, &|row| value(row as usize));
+        let mean = |rows: &[u32], value: &dyn Fn(usize) -> f64| average(rows, value).alone();
+        let estimate = |mean: Mean| (mean.people > 1.0).then(|| mean.estimate());
+        let base = residual.map(|residual| average(&members[reference], &residual));
+        let rounding = ROUNDING * outcomes.iter().fold(0.0, |max, outcome| outcome.abs().max(max));
+        let gap = |own: &Average, base: &Average, is_reference: bool| {
+            let [own, base] = own.minus(base);
+            let (first, second) = estimate(own).zip(estimate(base))?;
+            let p = if (own.value - base.value).abs() > rounding { means_p(own, base) } else { 1.0 };
+            Some(if is_reference { Gap::NONE } else { Gap::new(first, second, p) })
+        };
+        let of_group = |(at, rows): (usize, &Vec<u32>)| {
+            let residuals = residual.map(|residual| average(rows, &residual));
+            let own = residuals.as_ref().map(Average::alone);
+            Self {
+                outcome: estimate(mean(rows, &|row| outcomes[row])),
+                prediction: predictions.and_then(|predictions| estimate(mean(rows, &|row| predictions[row]))),
+                residual: own.and_then(estimate),
+                residual_gap: residuals
+                    .as_ref()
+                    .zip(base.as_ref())
+                    .and_then(|(own, base)| gap(own, base, at == reference)),
+                mae: residual.and_then(|residual| estimate(mean(rows, &|row| residual(row).abs()))),
+                rmse: own.map(|own| libm::hypot(own.value, own.std_dev)),
+            }
+        };
+        members.iter().enumerate().map(of_group).collect()
+    }
+}

@@ -1,0 +1,53 @@
+//! A mitigation method's metadata. The build writes the page's catalogue of methods from it.
+
+use super::Parameter;
+use serde::Serialize;
+
+/// A method's names, and which options it takes.
+#[derive(Default, Serialize)]
+pub struct Metadata {
+    /// What the option `method` calls it.
+    pub(crate) id: &'static str,
+    /// What the page calls it.
+    pub(crate) name: &'static str,
+    pub(crate) stage: Stage,
+    pub(crate) product: OutputKind,
+    pub(crate) learner: bool,
+    pub(crate) constraint: bool,
+    pub(crate) distance: bool,
+    /// It is on or off, with no strength between.
+    pub(crate) fixed: bool,
+    /// It gives no score, so nothing can be done after it.
+    pub(crate) unscored: bool,
+    /// It cannot select the top k.
+    pub(crate) unranked: bool,
+    pub(crate) parameters: Vec<Parameter>,
+}
+
+/// When a method acts: pre-processing, in-processing, post-processing or representation learning.
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Stage {
+    #[default]
+    Baseline,
+    Before,
+    During,
+    After,
+    Represent,
+}
+
+/// What a method outputs for each row.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(not(feature = "nets"), expect(dead_code, reason = "only networks make codes and translations"))]
+pub(crate) enum OutputKind {
+    /// Only its own decision.
+    #[default]
+    Decision,
+    /// A latent representation.
+    Code,
+    /// Another row, in its place.
+    Translation,
+    /// Another row, of another group, beside it.
+    Twin,
+}

@@ -1,0 +1,11 @@
+//! Neural methods for images, on tinted digits. Colour is the group, and predicts the digit in training only.
+
+mod data;
+mod flow;
+mod model;
+mod recolouring;
+mod run;
+mod translation;
+mod vae;
+
+pub use run::{DigitCheckup, DigitMethod, DigitOptions, DigitPicture, DigitTraining};

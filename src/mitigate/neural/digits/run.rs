@@ -1,0 +1,164 @@
+//! One run of a method on the digits, its snapshots, and a probe's accuracy on its output.
+
+use super::data::{CLASSES, Digits, Images};
+use super::flow::FlowSampler;
+use super::model::{ImageModel, Settings};
+use super::recolouring::Recolouring;
+use super::translation::Translation;
+use super::vae::Vae;
+use crate::error::Result;
+use crate::mitigate::neural::layers::{one_hot, values};
+use crate::mitigate::neural::probe::Probe;
+use crate::mitigate::neural::training::{LossCurves, Training};
+use crate::stats::{Purpose, stream};
+use crate::table::Table;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+/// A probe's steps: few during training, and more at the end.
+const QUICK_PROBE_STEPS: usize = 150;
+const FULL_PROBE_STEPS: usize = 800;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum DigitMethod {
+    Cvae,
+    Cflow,
+    Translation,
+    Recolouring,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct DigitOptions {
+    pub method: DigitMethod,
+    /// The penalty's weight, as a multiple of the recommended one.
+    pub strength: f64,
+    /// The share of training images whose colour is their digit's.
+    pub bias: f64,
+}
+
+/// Test images, one of each digit, as rows of 192 numbers.
+#[derive(Debug, Serialize, Tsify)]
+pub struct DigitPicture {
+    losses: LossCurves,
+    /// Training images, which show the bias.
+    training: Vec<f32>,
+    original: Vec<f32>,
+    output: Vec<f32>,
+    removed: Vec<f32>,
+}
+
+/// Two probes' accuracies on the test set.
+#[derive(Debug, Serialize, Tsify)]
+pub struct DigitCheckup {
+    /// Learnt from the training set.
+    pub digit: f64,
+    /// Learnt from the representative set.
+    pub colour: f64,
+}
+
+pub struct DigitTraining {
+    digits: Digits,
+    method: DigitMethod,
+    model: Box<dyn ImageModel>,
+    training: Training,
+    seed: u64,
+}
+
+impl DigitTraining {
+    pub fn new(table: &Table, options: DigitOptions, seed: u64) -> Result<Self> {
+        let DigitOptions { method, strength, bias } = options;
+        let mut rng = stream(seed, Purpose::Training, 0);
+        let at = |lambda: f64, rate: f64| Settings { lambda: strength * lambda, rate };
+        let (model, steps): (Box<dyn ImageModel>, _) = match method {
+            DigitMethod::Cvae => (Box::new(Vae::new(&at(1.0, 0.003), &mut rng)?), 1500),
+            DigitMethod::Cflow => (Box::new(FlowSampler::new(&at(5.0, 0.005), &mut rng)?), 1000),
+            DigitMethod::Translation => (Box::new(Translation::new(&at(1000.0, 0.01), &mut rng)?), 500),
+            DigitMethod::Recolouring => (Box::new(Recolouring::new(&at(0.05, 0.005), &mut rng)?), 1000),
+        };
+        let digits = Digits::new(table, bias, seed)?;
+        Ok(Self { digits, method, model, training: Training::new(steps, rng), seed })
+    }
+
+    pub fn advance(&mut self, percent: usize) -> Result<()> {
+        self.training.advance(percent, |progress, rng| self.model.step(&self.digits, progress, rng))
+    }
+
+    pub fn picture(&self) -> Result<DigitPicture> {
+        let Images { images, colours, .. } = self.digits.test.one_of_each()?;
+        // A twin is shown in the opposite colour.
+        let rotation = if self.method == DigitMethod::Recolouring { CLASSES as u32 / 2 } else { 0 };
+        let colours = one_hot(&rotate_colours(&colours, rotation), CLASSES)?;
+        Ok(DigitPicture {
+            losses: self.training.curves(),
+            training: values(&self.digits.training.one_of_each()?.images)?,
+            original: values(&images)?,
+            output: values(&self.model.output(&images, &colours)?)?,
+            removed: values(&self.model.removed(&images, &colours)?)?,
+        })
+    }
+
+    /// What a classifier is given for a set. Recolouring adds a twin in every other colour, with its source's labels.
+    fn represent(&self, set: &Images) -> Result<Images> {
+        let output = |rotation: u32| {
+            Ok(self
+                .model
+                .output(&set.images, &one_hot(&rotate_colours(&set.colours, rotation), CLASSES)?)?
+                .detach())
+        };
+        let parts = match self.method {
+            DigitMethod::Recolouring => [Ok(set.images.clone())]
+                .into_iter()
+                .chain((1..CLASSES as u32).map(output))
+                .collect::<Result<_>>()?,
+            _ => vec![output(0)?],
+        };
+        Ok(Images {
+            images: candle_core::Tensor::cat(&parts, 0)?,
+            colours: set.colours.repeat(parts.len()),
+            digits: set.digits.repeat(parts.len()),
+        })
+    }
+
+    pub fn checkup(&self) -> Result<DigitCheckup> {
+        let Digits { test, training, representative, .. } = &self.digits;
+        let steps = if self.training.is_finished() { FULL_PROBE_STEPS } else { QUICK_PROBE_STEPS };
+        let represented = self.represent(test)?;
+        // Twins are for training only: the classifier is tested on real images.
+        let classified = if self.method == DigitMethod::Recolouring { test } else { &represented };
+        Ok(DigitCheckup {
+            digit: self.accuracy([&self.represent(training)?, classified], |set| &set.digits, steps)?,
+            colour: self.accuracy(
+                [&self.represent(representative)?, &represented],
+                |set| &set.colours,
+                steps,
+            )?,
+        })
+    }
+
+    /// The same on the images as they are.
+    pub fn baseline(&self) -> Result<DigitCheckup> {
+        let Digits { test, training, representative, .. } = &self.digits;
+        Ok(DigitCheckup {
+            digit: self.accuracy([training, test], |set| &set.digits, FULL_PROBE_STEPS)?,
+            colour: self.accuracy([representative, test], |set| &set.colours, QUICK_PROBE_STEPS)?,
+        })
+    }
+
+    fn accuracy(
+        &self,
+        [learnt, tested]: [&Images; 2],
+        labels: fn(&Images) -> &[u32],
+        steps: usize,
+    ) -> Result<f64> {
+        let probe = Probe::fit(&learnt.images, labels(learnt), CLASSES, steps, self.seed)?;
+        let guesses: Vec<u32> = probe.log_probs(&tested.images)?.argmax(1)?.to_vec1()?;
+        let right = guesses.iter().zip(labels(tested)).filter(|(guess, label)| guess == label).count();
+        Ok(right as f64 / guesses.len() as f64)
+    }
+}
+
+fn rotate_colours(colours: &[u32], by: u32) -> Vec<u32> {
+    colours.iter().map(|colour| (colour + by) % CLASSES as u32).collect()
+}

@@ -1,0 +1,77 @@
+//! Contrastive examples from a GAN (Sharmanska, Hendricks, Darrell and Quadrianto 2020). A generator moves a row to
+//! another group; a discriminator says whether a row is real, and of which group.
+
+use super::prelude::*;
+use crate::mitigate::neural::discriminator::Discriminator;
+use crate::mitigate::neural::layers::one_hot;
+use crate::mitigate::neural::losses::absolute_distance;
+use crate::mitigate::neural::tabular::RowOutput;
+
+pub struct ContrastiveGan;
+
+parameters! {
+    lambda: f64 = 0.02, 0..=1000;
+    learning_rate: f64 = 0.002, LEARNING_RATES;
+    steps: usize = 1000, STEPS;
+}
+
+struct Gan {
+    generator: Mlp,
+    discriminator: Discriminator,
+    shape: RowOutput,
+    lambda: f64,
+    adam: Adam,
+}
+
+impl NeuralMethod for ContrastiveGan {
+    fn metadata(&self) -> Metadata {
+        Metadata {
+            id: "contrastive-gan",
+            name: "GAN twins",
+            stage: Stage::Represent,
+            product: OutputKind::Twin,
+            learner: true,
+            parameters: Parameters::declared(),
+            ..Metadata::default()
+        }
+    }
+
+    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
+        let parameters = Parameters::of(task);
+        let rate = parameters.learning_rate;
+        let generator = Mlp::new(&[layout.width + layout.groups, HIDDEN_DIM, layout.width], rng)?;
+        let model = Gan {
+            adam: Adam::adversarial(generator.weights(), rate)?,
+            discriminator: Discriminator::new(layout.width, HIDDEN_DIM, layout.groups, rate, rng)?,
+            shape: layout.shape()?,
+            lambda: parameters.lambda,
+            generator,
+        };
+        Ok((Box::new(model), parameters.steps))
+    }
+}
+
+impl Gan {
+    fn moved(&self, rows: &Tensor, groups: &Tensor) -> Result<Tensor> {
+        Ok(self.shape.shift(rows, &self.generator.forward(&concat_columns(rows, groups)?)?)?)
+    }
+}
+
+impl Model for Gan {
+    fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses> {
+        let batch = batches.draw(BATCH_SIZE)?;
+        let wanted = one_hot(&batches.other_groups(&batch), batches.layout.groups)?;
+        // Soft labels would let the discriminator spot a twin at once.
+        let twins = self.shape.harden(&self.moved(&batch.rows, &wanted)?)?;
+        let discriminator_loss = self.discriminator.learn(&batch.rows, &batch.groups, &twins, progress)?;
+        let generator_loss = self.discriminator.generator_loss(&twins, &wanted)?;
+        let cycle_loss = absolute_distance(&self.moved(&twins, &batch.groups)?, &batch.rows)?;
+        let distance = ((cycle_loss + absolute_distance(&twins, &batch.rows)?)? * self.lambda)?;
+        self.adam.step(&(&generator_loss + &distance)?.backward()?, progress)?;
+        Ok(vec![("Generator", generator_loss), ("Discriminator", discriminator_loss), ("Distance", distance)])
+    }
+
+    fn output(&self, batch: &Batch) -> Result<Tensor> {
+        self.moved(&batch.rows, &batch.groups)
+    }
+}

@@ -1,0 +1,17 @@
+//! Neural methods for tables. They take the options of `mitigate`, and are audited as its methods are.
+
+mod batches;
+mod dense_layout;
+mod evaluation;
+mod methods;
+mod model;
+mod row_changes;
+mod row_output;
+mod run;
+mod snapshot;
+
+pub use evaluation::TableCheckup;
+pub use methods::catalogue;
+pub use row_output::RowOutput;
+pub use run::TableTraining;
+pub use snapshot::TablePicture;

@@ -1,0 +1,69 @@
+//! The interface of a neural method. It is shown batches of training rows, and never a held-out one.
+
+use super::batches::{Batch, Batches};
+use super::dense_layout::Layout;
+use crate::error::Result;
+use crate::mitigate::Metadata;
+use crate::mitigate::method::Task;
+use crate::mitigate::neural::training::Losses;
+use crate::stats::SeededRng;
+use candle_core::Tensor;
+use serde::Serialize;
+use std::ops::RangeInclusive;
+use tsify::Tsify;
+
+pub const HIDDEN_DIM: usize = 32;
+/// The size of a latent representation.
+pub const LATENT_DIM: usize = 8;
+/// The ranges of the two parameters that every network takes.
+pub const LEARNING_RATES: RangeInclusive<f64> = 1e-6..=100.0;
+pub const STEPS: RangeInclusive<u32> = 1..=20_000;
+
+/// An untrained model, and its number of training steps.
+pub type Start = (Box<dyn Model>, usize);
+
+pub trait NeuralMethod {
+    fn metadata(&self) -> Metadata;
+
+    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start>;
+}
+
+pub trait Model {
+    /// Trains on one batch. `progress` runs from 0 to 1.
+    fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses>;
+
+    /// Its output for each row. For a twin, the batch's groups are those wanted.
+    fn output(&self, batch: &Batch) -> Result<Tensor>;
+
+    /// The output that users get. A stochastic model samples it.
+    fn sample_output(&self, batch: &Batch, _generator: &mut SeededRng) -> Result<Tensor> {
+        self.output(batch)
+    }
+
+    /// How it decides from that output. Without this, a learner is trained on the output.
+    fn head(&self) -> Result<Option<Vec<f64>>> {
+        Ok(None)
+    }
+
+    /// The rows as it would rebuild them for other groups, if it can.
+    fn reconstruct(&self, _batch: &Batch, _groups: &Tensor) -> Result<Option<Tensor>> {
+        Ok(None)
+    }
+
+    fn arrows(&self) -> Option<Arrows> {
+        None
+    }
+}
+
+/// A step's gradients, in the plane that they span, with the adversary's along the first axis.
+#[derive(Clone, Copy, Debug, Serialize, Tsify)]
+pub struct Arrows {
+    pub adversary: [f64; 2],
+    pub prediction: [f64; 2],
+    pub combined: [f64; 2],
+}
+
+/// A penalty's weight: the parameter if it is given, or else the strength's share of the recommended one.
+pub fn weight(task: &Task, given: Option<f64>, recommended: f64) -> f64 {
+    given.unwrap_or(task.strength() * recommended)
+}

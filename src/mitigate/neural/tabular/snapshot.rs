@@ -1,0 +1,178 @@
+//! A snapshot of a run for its live figure, on a sample of the held-out rows.
+
+use super::batches::Batch;
+use super::model::Arrows;
+use super::row_changes;
+use super::row_changes::{FeatureChanges, ShownPerson};
+use super::run::TableTraining;
+use crate::error::Result;
+use crate::mitigate::contrastive::{Neighbours, other_groups};
+use crate::mitigate::metadata::OutputKind;
+use crate::mitigate::method::TrainingLog;
+use crate::mitigate::neural::layers::one_hot;
+use crate::mitigate::neural::training::LossCurves;
+use crate::mitigate::proxies::fit_group_probe;
+use crate::models::{Dataset, FeatureMatrix};
+use crate::stats::{Purpose, linspace, sigmoid, stream};
+use serde::Serialize;
+use tsify::Tsify;
+
+/// Rows in a picture: few while it must keep up with training.
+const LIVE_ROWS: usize = 800;
+const FINAL_ROWS: usize = 6_000;
+const BINS: usize = 10;
+const SCATTERED: usize = 500;
+/// People shown from each cell of group and outcome.
+const FROM_EACH_CELL: usize = 5;
+
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct TablePicture {
+    losses: LossCurves,
+    groups: Vec<String>,
+    code: Option<CodePicture>,
+    chances: Option<ChanceHistograms>,
+    arrows: Option<Arrows>,
+    /// The features other than the group.
+    columns: Vec<String>,
+    features: Vec<FeatureChanges>,
+    people: Vec<ShownPerson>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct CodePicture {
+    /// For some rows: the group, the score for the outcome, and a linear probe's log odds of the first group.
+    group: Vec<u32>,
+    score: Vec<f64>,
+    tell: Vec<f64>,
+    /// Each group's mean of each number in the code, and each number's weight in the score, with the intercept last.
+    means: Vec<Vec<f64>>,
+    weights: Vec<f64>,
+}
+
+/// For each group, the share of its rows whose predicted probability lies between each two edges.
+#[derive(Debug, Serialize, Tsify)]
+pub struct ChanceHistograms {
+    edges: Vec<f64>,
+    shares: Vec<Vec<f64>>,
+}
+
+impl TableTraining {
+    /// The same rows every time.
+    pub(super) fn sample(&self, data: &Dataset, max: usize) -> Dataset {
+        data.select(&data.sample(max, &mut stream(self.seed, Purpose::Demonstration, 0)))
+    }
+
+    pub fn picture(&self) -> Result<TablePicture> {
+        let size = if self.training.is_finished() { FINAL_ROWS } else { LIVE_ROWS };
+        let features = match self.product {
+            OutputKind::Decision | OutputKind::Code => Vec::new(),
+            OutputKind::Translation | OutputKind::Twin => {
+                let shown = self.sample(&self.split.test, size);
+                row_changes::by_feature(&self.layout, &shown, &self.rewritten(&shown)?)
+            }
+        };
+        Ok(TablePicture {
+            losses: self.training.curves(),
+            groups: self.split.test.names.clone(),
+            code: (self.product == OutputKind::Code).then(|| self.code_picture(size)).transpose()?,
+            chances: (self.product == OutputKind::Decision).then(|| self.chances(size)).transpose()?,
+            columns: self.layout.blocks.iter().map(|block| block.name.clone()).collect(),
+            arrows: self.model.arrows(),
+            people: self.shown_people()?,
+            features,
+        })
+    }
+
+    fn rewritten(&self, data: &Dataset) -> Result<FeatureMatrix> {
+        if self.product == OutputKind::Twin { Ok(self.twins(data)?.rows) } else { self.translate(data) }
+    }
+
+    fn chances(&self, size: usize) -> Result<ChanceHistograms> {
+        let shown = self.represent(&self.sample(&self.split.test, size))?;
+        let sizes = shown.sizes();
+        let mut shares = vec![vec![0.0; BINS]; shown.names.len()];
+        for (row, group) in shown.group.iter().map(|&group| group as usize).enumerate() {
+            let bin = (sigmoid(shown.rows.entry(row, 0).1) * BINS as f64) as usize;
+            shares[group][bin.min(BINS - 1)] += 1.0 / (sizes[group][0] + sizes[group][1]);
+        }
+        Ok(ChanceHistograms { edges: linspace(0.0, 1.0, BINS).collect(), shares })
+    }
+
+    fn code_picture(&self, size: usize) -> Result<CodePicture> {
+        let represented = |data, max| self.represent(&self.sample(data, max));
+        let training = represented(&self.split.training, size)?;
+        let test = represented(&self.split.test, size)?;
+        let predictor = self.classifier(&training, &mut TrainingLog::default())?;
+        // Trees have no direction, and no figure asks for them.
+        let weights = predictor
+            .linear()
+            .map_or_else(|| vec![0.0; training.rows.width], |linear| linear.weights.clone());
+        let mean_of = |group: u32| {
+            let is_member: Vec<f64> = test.group.iter().map(|&own| f64::from(own == group)).collect();
+            let sums = test.rows.transposed_times(&is_member);
+            let (size, sums) = sums.split_last().expect("the intercept's column counts the rows");
+            sums.iter().map(|sum| sum / size.max(1.0)).collect()
+        };
+        let scattered = represented(&self.split.test, SCATTERED)?;
+        Ok(CodePicture {
+            score: scattered.rows.times(&weights),
+            tell: scattered.rows.times(&fit_group_probe(&training.rows, &training.group, 0).weights),
+            means: (0..test.names.len() as u32).map(mean_of).collect(),
+            group: scattered.group,
+            weights,
+        })
+    }
+
+    /// A few held-out people, each beside what the model makes of them, if that is a row.
+    fn shown_people(&self) -> Result<Vec<ShownPerson>> {
+        let test = &self.split.test;
+        let mut taken = vec![0; 2 * test.names.len()];
+        let has_room = |&row: &u32| {
+            let count = &mut taken[test.cell(row as usize)];
+            *count += 1;
+            *count <= FROM_EACH_CELL
+        };
+        let shown = test.select(&(0..test.count() as u32).filter(has_room).collect::<Vec<_>>());
+        let versions = match self.product {
+            OutputKind::Translation => vec![self.translate(&shown)?],
+            OutputKind::Twin => self.both_twins(&shown)?,
+            OutputKind::Code | OutputKind::Decision => self.reconstruct(&shown)?,
+        };
+        // A decoding for another group is compared with the first, or errors that both share would hide the difference.
+        let before =
+            |at: usize| if self.product == OutputKind::Code && at > 0 { &versions[0] } else { &shown.rows };
+        let versions: Vec<_> =
+            versions.iter().enumerate().map(|(at, version)| [version, before(at)]).collect();
+        let rows = if versions.is_empty() { 0..0 } else { 0..shown.count() };
+        Ok(rows.map(|row| row_changes::person(&self.layout, &shown, &versions, row)).collect())
+    }
+
+    /// The model's twins, and then the nearest real rows of the same groups.
+    fn both_twins(&self, shown: &Dataset) -> Result<Vec<FeatureMatrix>> {
+        let twins = self.twins(shown)?;
+        let training = &self.split.training;
+        let distance_metric = self.options.distance_metric(&training.rows.features);
+        let neighbours =
+            Neighbours::new(training, &distance_metric, &mut stream(self.seed, Purpose::Training, 0));
+        let nearest =
+            twins.group.iter().enumerate().map(|(row, &group)| neighbours.nearest(&shown.rows, row, group));
+        let nearest = training.rows.select(&nearest.collect::<Vec<_>>());
+        Ok(vec![twins.rows, nearest])
+    }
+
+    /// The rows decoded for their own groups and for others, by a model that has a decoder.
+    fn reconstruct(&self, shown: &Dataset) -> Result<Vec<FeatureMatrix>> {
+        let rows: Vec<u32> = (0..shown.count() as u32).collect();
+        let batch = Batch::of(&self.layout, shown, &rows, shown.group.clone())?;
+        let others =
+            other_groups(&shown.group, &self.row_index.present, &mut stream(self.seed, Purpose::Training, 1));
+        let mut versions = Vec::new();
+        for groups in [&batch.groups, &one_hot(&others, self.layout.groups)?] {
+            if let Some(reconstruct) = self.model.reconstruct(&batch, groups)? {
+                versions.push(self.layout.encode(&reconstruct, &shown.rows)?);
+            }
+        }
+        Ok(versions)
+    }
+}

@@ -1,0 +1,193 @@
+//! A linear model's coefficients in the features' own units, with Wald's intervals.
+
+use super::TrainOptions;
+use crate::error::{ErrorCode, Result, Warning, WarningCode};
+use crate::models::encoding::{Decoding, Encoding};
+use crate::models::{Derivatives, FeatureMatrix, Lbfgs, Learner, LogLoss, Loss, SquaredHinge};
+use crate::stats::{Estimate, Z_95};
+use crate::table::{Examples, label_key, position_of};
+use crate::wording::{counted, quoted, quoted_list};
+use nalgebra::DMatrix;
+use serde::Serialize;
+use tsify::Tsify;
+
+/// A normal prior of 10 on each standardised log odds. It keeps a label with one outcome finite, and leaves the others
+/// at their maximum likelihood.
+const WEAK_RIDGE: f64 = 0.01;
+/// With fewer, a sandwich variance is too small.
+const MIN_CLUSTERS: usize = 40;
+
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub struct Coefficient {
+    pub feature: String,
+    /// `null` for a numeric feature.
+    pub label: Option<String>,
+    /// The label that it is measured from. That label's own coefficient is 0.
+    pub baseline: Option<String>,
+    /// For one unit of a numeric feature, or for this label against the baseline.
+    pub value: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    pub high: f64,
+    /// For logistic regression.
+    pub odds_ratio: Option<Estimate>,
+}
+
+/// `None` for trees.
+pub fn of(
+    examples: &Examples,
+    encoding: &Encoding,
+    training: &[u32],
+    TrainOptions { learner, baselines, .. }: &TrainOptions,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<Vec<Coefficient>>> {
+    if *learner == Learner::Trees {
+        let message = "Trees have no coefficients, so the option “baselines” is not used.";
+        warnings.extend(
+            (!baselines.is_empty()).then(|| WarningCode::UnusedOption.warning(message).option("baselines")),
+        );
+        return Ok(None);
+    }
+    let rows = encoding.apply(&examples.features, training);
+    let decodings = encoding.decodings(&examples.features);
+    let baselines = baseline_columns(&rows, &decodings, baselines)?;
+    let labels = &examples.outcomes_of(training);
+    let is_logistic = *learner == Learner::Logistic;
+    let (loss, optimiser): (&dyn Loss, _) = if is_logistic {
+        (&LogLoss { labels, weights: None }, Lbfgs { ridge: WEAK_RIDGE, ..Lbfgs::on(&rows) })
+    } else {
+        (&SquaredHinge { labels, weights: None }, Lbfgs { free_intercept: false, ..Lbfgs::on(&rows) })
+    };
+    let weights = optimiser.minimise(loss).weights;
+    let mut derivatives = Derivatives::new(labels.len());
+    loss.evaluate(&rows.times(&weights), &mut derivatives);
+
+    let ridge = DMatrix::identity(rows.width, rows.width) * optimiser.ridge;
+    let inverse =
+        (symmetric(rows.gram(&derivatives.hessians)) + &ridge).cholesky().map(|factor| factor.inverse());
+    let inverse = inverse.ok_or_else(|| {
+        ErrorCode::CannotCompute.error("The coefficients have no variance. Leave out some features.")
+    })?;
+    let meat = match &examples.clusters {
+        Some(clusters) => Some(clustered_meat(&rows, &derivatives.gradients, training, clusters, warnings)),
+        None => (!is_logistic).then(|| {
+            symmetric(rows.gram(&derivatives.gradients.iter().map(|slope| slope * slope).collect::<Vec<_>>()))
+        }),
+    };
+    let sandwich = meat.map(|meat| &inverse * (meat + &ridge) * &inverse);
+    // A sandwich is misled by a few rows that happen to be similar, so the likelihood's own variance is a floor.
+    let covariances: Vec<&DMatrix<f64>> = sandwich.iter().chain(is_logistic.then_some(&inverse)).collect();
+    let error = |variance: &dyn Fn(&DMatrix<f64>) -> f64| {
+        covariances.iter().map(|covariance| variance(covariance)).fold(0.0, f64::max).sqrt()
+    };
+
+    let mut coefficients = Vec::new();
+    for ((slot, (first, decoding)), baseline) in rows.features.iter().zip(&decodings).zip(baselines) {
+        let mut add = |labels: Option<[&String; 2]>, value: f64, error: f64| {
+            let Estimate { value, low, high } = Estimate::around(value, Z_95 * error);
+            let [ratio, min, max] = [value, low, high].map(|end| libm::exp(end).min(f64::MAX));
+            coefficients.push(Coefficient {
+                feature: slot.name.clone(),
+                label: labels.map(|[label, _]| label.clone()),
+                baseline: labels.map(|[_, baseline]| baseline.clone()),
+                value,
+                low,
+                high,
+                odds_ratio: is_logistic.then_some(Estimate { value: ratio, low: min, high: max }),
+            });
+        };
+        match decoding {
+            Decoding::Amount(scale) => {
+                add(None, weights[*first] / scale.std_dev, error(&|of| of[(*first, *first)]) / scale.std_dev)
+            }
+            Decoding::Labels(names) => {
+                let base = first + baseline;
+                for index in [baseline].into_iter().chain((0..names.len()).filter(|&index| index != baseline))
+                {
+                    let own = first + index;
+                    let error = error(&|of| of[(own, own)] + of[(base, base)] - 2.0 * of[(own, base)]);
+                    add(Some([&names[index], &names[baseline]]), weights[own] - weights[base], error);
+                }
+            }
+        }
+    }
+    Ok(Some(coefficients))
+}
+
+fn symmetric(mut lower: DMatrix<f64>) -> DMatrix<f64> {
+    lower.fill_upper_triangle_with_lower_triangle();
+    lower
+}
+
+/// For each feature, its baseline's index among its labels. The most common label comes first.
+fn baseline_columns(
+    rows: &FeatureMatrix,
+    decodings: &[(usize, Decoding)],
+    named: &[(String, String)],
+) -> Result<Vec<usize>> {
+    let mut indices = vec![0; decodings.len()];
+    for (feature, label) in named {
+        let slot = position_of(rows.features.iter().map(|slot| slot.name.as_str()), feature);
+        let Some((slot, Decoding::Labels(names))) = slot.map(|slot| (slot, &decodings[slot].1)) else {
+            let message = format!(
+                "The option “baselines” names {}, which is not a feature with labels.",
+                quoted(feature)
+            );
+            return Err(ErrorCode::UnknownColumn.error(message).option("baselines"));
+        };
+        indices[slot] =
+            names.iter().position(|name| label_key(name) == label_key(label)).ok_or_else(|| {
+                let message = format!(
+                    "The option “baselines” names {}, which is not a label of {}. Those are {}.",
+                    quoted(label),
+                    quoted(feature),
+                    quoted_list(names)
+                );
+                ErrorCode::UnknownLabel.error(message).option("baselines").column(&rows.features[slot].name)
+            })?;
+    }
+    Ok(indices)
+}
+
+/// The sum of each cluster's gradient times itself.
+fn clustered_meat(
+    rows: &FeatureMatrix,
+    gradients: &[f64],
+    training: &[u32],
+    clusters: &[u32],
+    warnings: &mut Vec<Warning>,
+) -> DMatrix<f64> {
+    let cluster_of = |&row: &usize| clusters[training[row] as usize];
+    let mut order: Vec<usize> = (0..training.len()).collect();
+    order.sort_by_key(cluster_of);
+    let mut meat = DMatrix::zeros(rows.width, rows.width);
+    let mut count = 0;
+    let mut gradient = vec![0.0; rows.width];
+    for members in order.chunk_by(|a, b| cluster_of(a) == cluster_of(b)) {
+        let mut touched = Vec::new();
+        for (row, slot) in
+            members.iter().flat_map(|&row| (0..=rows.features.len()).map(move |slot| (row, slot)))
+        {
+            let (column, value) = rows.entry(row, slot);
+            gradient[column as usize] += gradients[row] * value;
+            touched.push(column as usize);
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        for &first in &touched {
+            touched.iter().for_each(|&second| meat[(second, first)] += gradient[first] * gradient[second]);
+        }
+        touched.iter().for_each(|&column| gradient[column] = 0.0);
+        count += 1;
+    }
+    if count < MIN_CLUSTERS {
+        let message = format!(
+            "With only {}, the coefficients' intervals may be too narrow.",
+            counted(count, "cluster")
+        );
+        warnings.push(WarningCode::FewClusters.warning(message).option("cluster"));
+    }
+    meat * (count as f64 / (count as f64 - 1.0).max(1.0))
+}

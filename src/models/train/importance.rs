@@ -1,0 +1,56 @@
+//! Permutation importance (Breiman 2001): the AUC that is lost when a feature is shuffled among the held-out rows.
+
+use super::Fold;
+use crate::models::Progress;
+use crate::stats::{Purpose, auc, sort_indexed, stream};
+use crate::table::Examples;
+use rand::seq::SliceRandom;
+use serde::Serialize;
+use tsify::Tsify;
+
+/// A small table is shuffled repeatedly, until about this many rows have been scored.
+const ENOUGH_ROWS: usize = 5_000;
+const MAX_REPEATS: usize = 10;
+
+#[derive(Debug, Serialize, Tsify)]
+pub struct Importance {
+    pub feature: String,
+    /// The loss in AUC. Chance can take it a little under 0.
+    pub value: f64,
+}
+
+/// `labels` are those of each fold's held-out rows in turn.
+pub fn of(
+    examples: &Examples,
+    folds: &[Fold],
+    labels: &[bool],
+    whole: Option<f64>,
+    seed: u64,
+    progress: Progress,
+) -> Vec<Importance> {
+    let Some(whole) = whole else { return Vec::new() };
+    let rows: Vec<_> = folds.iter().map(|fold| fold.rows(examples)).collect();
+    let slots = &rows[0].features;
+    let repeats = ENOUGH_ROWS.div_ceil(labels.len()).min(MAX_REPEATS);
+    let mut rng = stream(seed, Purpose::Probe, 1);
+    let mut loss_without = |slot: usize| {
+        progress(slot as f64 / slots.len() as f64);
+        let mut shuffled_auc = |_| {
+            let mut scores = Vec::with_capacity(labels.len());
+            for (fold, rows) in folds.iter().zip(&rows) {
+                let mut donors: Vec<usize> = (0..rows.row_count()).collect();
+                donors.shuffle(&mut rng);
+                scores
+                    .extend(fold.model.scores(&rows.with_feature(slot, |row| rows.entry(donors[row], slot))));
+            }
+            auc(&scores, labels.iter().copied()).unwrap_or(whole)
+        };
+        whole - (0..repeats).map(&mut shuffled_auc).sum::<f64>() / repeats as f64
+    };
+    let greatest_first = sort_indexed((0..slots.len()).map(|slot| -loss_without(slot)));
+    let named = |(gain, slot): (f64, u32)| Importance {
+        feature: slots[slot as usize].name.clone(),
+        value: 0.0 - gain,
+    };
+    greatest_first.into_iter().map(named).collect()
+}

@@ -1,0 +1,40 @@
+//! A synthetic table of loans for one student's homework, with features to train on and a confounder.
+//!
+//! Women and men live in different regions, and incomes differ by region. In half of the tables that is the only path
+//! from gender to the score; in the others the score also marks one gender down.
+
+use crate::error::{Result, within};
+use crate::stats::{Purpose, SeededRng, sigmoid, stream};
+use rand::RngExt;
+use rand_distr::StandardNormal;
+use std::fmt::Write;
+
+const GENDERS: [&str; 2] = ["Female", "Male"];
+/// Each with its mean income, in standard deviations within a region.
+const REGIONS: [(&str, f64); 3] = [("Country", -0.8), ("Town", 0.0), ("City", 0.8)];
+
+/// The table as text. A homework's key makes its tables again, so a seed must go on giving the same one.
+pub fn borrowers(seed: u32, rows: f64) -> Result<String> {
+    let rows = within("rows", rows, 100.0, 20_000.0)? as usize;
+    let rng = &mut stream(seed.into(), Purpose::Simulation, 0);
+    let normal = |rng: &mut SeededRng| rng.sample::<f64, _>(StandardNormal);
+    let poorer = usize::from(rng.random::<bool>());
+    let lean = rng.random_range(0.08..0.16);
+    let penalty = if rng.random() { rng.random_range(0.3..0.6) } else { 0.0 };
+
+    let mut csv = String::from("gender,region,income,debt,repaid,score\n");
+    for _ in 0..rows {
+        let gender = usize::from(rng.random::<bool>());
+        let towards_city = if gender == poorer { 0.5 - lean } else { 0.5 + lean };
+        let steps = (0..2).filter(|_| rng.random_bool(towards_city)).count();
+        let (region, wealth) = REGIONS[steps];
+        let (income, debt) = (wealth + normal(rng), normal(rng));
+        let log_odds = 0.3 + 1.1 * income - 0.8 * debt;
+        let repaid = rng.random_bool(sigmoid(log_odds));
+        let score = sigmoid(log_odds + 0.5 * normal(rng) - if gender == poorer { penalty } else { 0.0 });
+        let (income, debt) = ((45.0 + 9.0 * income).max(5.0), (20.0 + 5.0 * debt).max(0.0));
+        writeln!(csv, "{},{region},{income:.1},{debt:.1},{},{score:.3}", GENDERS[gender], u8::from(repaid))
+            .expect("writing to a string cannot fail");
+    }
+    Ok(csv)
+}

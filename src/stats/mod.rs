@@ -1,0 +1,19 @@
+//! The statistics that the audit, the permutation test and the models share. Nothing here knows about tables or fairness.
+
+mod auc;
+pub mod gam;
+mod holm;
+mod interval;
+mod numeric;
+mod random;
+pub(crate) mod regression;
+mod two_sample;
+mod variable;
+
+pub use auc::{GroupScores, auc};
+pub use holm::holm;
+pub use interval::{Estimate, Proportion, Z_95};
+pub use numeric::*;
+pub use random::{Purpose, SeededRng, stream};
+pub(crate) use two_sample::{Mean, means_p, proportions_p, student_975, student_p};
+pub use variable::{Labels, Values, Variable, are_equivalent};

@@ -1,0 +1,26 @@
+//! Seeded random streams. Each piece of work has its own, so no result depends on scheduling.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+/// Named rather than `SmallRng`, which differs between platforms and versions.
+pub type SeededRng = Xoshiro256PlusPlus;
+
+/// What a stream is for. The numbers are part of what a seed means.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Pairings = 1,
+    Hub = 2,
+    Permutations = 3,
+    Simulation = 4,
+    Demonstration = 5,
+    Split = 6,
+    Training = 7,
+    Decisions = 8,
+    Probe = 9,
+}
+
+pub fn stream(seed: u64, purpose: Purpose, index: u64) -> SeededRng {
+    let scramble = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
+    SeededRng::seed_from_u64(scramble(scramble(scramble(seed) ^ purpose as u64) ^ index))
+}

@@ -1,0 +1,164 @@
+//! The distinct values of the conditions, in order. Every fit is a function of these, so it is held by stratum.
+
+use super::Standardised;
+use crate::stats::{Variable, sort_indexed};
+use std::cmp::Ordering;
+use std::ops::{Index, IndexMut, Range};
+
+const NUMERIC_BANDS: f64 = 3.0;
+/// Each cell of several conditions costs one degree of freedom, so cells must average this many.
+const PEOPLE_PER_CELL: f64 = 5.0;
+
+/// Some columns of numbers for each stratum.
+#[derive(Clone, Debug)]
+pub struct ByStratum {
+    pub width: usize,
+    pub values: Vec<f64>,
+}
+
+impl ByStratum {
+    pub fn zeros(strata: usize, width: usize) -> Self {
+        Self { width, values: vec![0.0; strata * width] }
+    }
+
+    pub fn column(values: Vec<f64>) -> Self {
+        Self { width: 1, values }
+    }
+
+    pub fn map(&self, change: impl Fn(f64) -> f64) -> Self {
+        Self { width: self.width, values: self.values.iter().map(|&value| change(value)).collect() }
+    }
+}
+
+impl Index<usize> for ByStratum {
+    type Output = [f64];
+
+    fn index(&self, stratum: usize) -> &[f64] {
+        &self.values[stratum * self.width..][..self.width]
+    }
+}
+
+impl IndexMut<usize> for ByStratum {
+    fn index_mut(&mut self, stratum: usize) -> &mut [f64] {
+        &mut self.values[stratum * self.width..][..self.width]
+    }
+}
+
+pub struct Strata {
+    /// Each stratum's value of the first condition.
+    pub values: Vec<f64>,
+    pub people: Vec<f64>,
+    /// Each stratum's band: a label is its own band, and numbers fall in thirds by mid-rank.
+    pub bands: Vec<u32>,
+    /// The rows, stratum by stratum.
+    pub order: Vec<u32>,
+    /// Whether strata are few enough to stand alone: labels, at most √n distinct numbers, or well-filled cells.
+    pub are_discrete: bool,
+    starts: Vec<u32>,
+    of_row: Vec<u32>,
+}
+
+impl Strata {
+    /// If `is_banded`, the first of the `conditions` gives the bands. Otherwise there is one.
+    pub fn new(conditions: &[Variable], is_banded: bool, people: &[f64]) -> Self {
+        let first = conditions.first();
+        let others = conditions.get(1..).unwrap_or_default();
+        let mut sorted = sort_indexed((0..people.len()).map(|row| first.map_or(0.0, |first| first.at(row))));
+        let by_others = |a: &(f64, u32), b: &(f64, u32)| {
+            let mut orders =
+                others.iter().map(|other| other.at(a.1 as usize).partial_cmp(&other.at(b.1 as usize)));
+            orders.find_map(|order| order.filter(|order| order.is_ne())).unwrap_or(Ordering::Equal)
+        };
+        let is_numeric = first.is_some_and(|first| first.numbers().is_some());
+        let total: f64 = people.iter().sum();
+        let size_of = |rows: &[(f64, u32)]| rows.iter().map(|&(_, row)| people[row as usize]).sum::<f64>();
+        let mut strata = Self {
+            values: Vec::new(),
+            people: Vec::new(),
+            bands: Vec::new(),
+            order: Vec::with_capacity(people.len()),
+            are_discrete: true,
+            starts: vec![0],
+            of_row: vec![0; people.len()],
+        };
+        let mut below = 0.0;
+        let mut last_third = None;
+        for tied in sorted.chunk_by_mut(|a, b| a.0 == b.0) {
+            let size = size_of(tied);
+            let third = Some((NUMERIC_BANDS * (2.0 * below + size) / (2.0 * total)).floor());
+            let starts_band = is_banded && (!is_numeric || third != last_third);
+            let band = strata.bands.last().map_or(0, |band| band + u32::from(starts_band));
+            tied.sort_by(by_others);
+            for cell in tied.chunk_by(|a, b| by_others(a, b).is_eq()) {
+                cell.iter().for_each(|&(_, row)| strata.of_row[row as usize] = strata.values.len() as u32);
+                strata.bands.push(band);
+                strata.values.push(cell[0].0);
+                strata.people.push(size_of(cell));
+                strata.order.extend(cell.iter().map(|&(_, row)| row));
+                strata.starts.push(strata.order.len() as u32);
+            }
+            (below, last_third) = (below + size, third);
+        }
+        let count = strata.count() as f64;
+        strata.are_discrete = match others {
+            [] => !is_numeric || count <= total.sqrt(),
+            _ => count <= total.sqrt().max(total / PEOPLE_PER_CELL),
+        };
+        strata
+    }
+
+    pub fn count(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn band_count(&self) -> usize {
+        self.bands.last().map_or(0, |&last| last as usize + 1)
+    }
+
+    pub fn total(&self) -> f64 {
+        self.people.iter().sum()
+    }
+
+    pub fn of(&self, row: usize) -> usize {
+        self.of_row[row] as usize
+    }
+
+    /// A row that stands for its stratum.
+    pub fn first_row(&self, stratum: usize) -> usize {
+        self.order[self.starts[stratum] as usize] as usize
+    }
+
+    /// Where a stratum's rows lie in `order`.
+    pub fn span(&self, stratum: usize) -> Range<usize> {
+        self.starts[stratum] as usize..self.starts[stratum + 1] as usize
+    }
+
+    /// Each stratum's sum of a value of its rows.
+    pub fn sum(&self, value: impl Fn(usize) -> f64) -> ByStratum {
+        let mut sums = vec![0.0; self.count()];
+        (0..self.of_row.len()).for_each(|row| sums[self.of(row)] += value(row));
+        ByStratum::column(sums)
+    }
+
+    /// Each stratum's sums of a variable's columns, over people.
+    pub fn sums_of(&self, variable: &Standardised, people: &[f64]) -> ByStratum {
+        let mut sums = ByStratum::zeros(self.count(), variable.width());
+        for (row, people) in people.iter().enumerate() {
+            let (column, value) = variable.entry(row);
+            sums[self.of(row)][column] += people * value;
+        }
+        sums
+    }
+
+    /// Each stratum's sums of squared distances from `means`, over people.
+    pub fn squares_about(&self, variable: &Standardised, means: &ByStratum, people: &[f64]) -> ByStratum {
+        if variable.levels.is_none() {
+            return self.sum(|row| people[row] * (variable.values[row] - means[self.of(row)][0]).powi(2));
+        }
+        let mut squares = self.sums_of(variable, people);
+        for (at, (ones, mean)) in squares.values.iter_mut().zip(&means.values).enumerate() {
+            *ones = *ones * (1.0 - mean).powi(2) + (self.people[at / means.width] - *ones) * mean * mean;
+        }
+        squares
+    }
+}

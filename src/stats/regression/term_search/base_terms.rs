@@ -1,0 +1,183 @@
+//! The terms that every fit has, and the room that is left for more.
+
+use super::ScaledResiduals;
+use super::covariate::Covariate;
+use crate::error::Result;
+use crate::limits;
+use crate::stats::regression::least_squares::Block;
+use crate::stats::regression::{LeastSquares, RegressionData, Standardised, discontinuities};
+use crate::stats::{Variable, sort_indexed};
+use std::collections::BTreeSet;
+
+/// Of a column with many labels, only the most common are searched for patterns.
+const MAX_LABELS_SEARCHED: usize = 4;
+/// Rows for each term: of the surfaces that every pair gets, of the plain products, and of all that is found.
+const ROWS_PER_SURFACE_TERM: usize = 16;
+pub const ROWS_PER_PRODUCT: usize = 5;
+pub const ROWS_PER_TERM: usize = 3;
+/// Terms beyond those of the conditions themselves. The cost of a fit is cubic in their number.
+const MAX_FURTHER_TERMS: usize = 700;
+/// Below this mean square, in standard units, residuals are rounding.
+const MIN_MEAN_SQUARE: f64 = 1e-11;
+
+pub struct Builder<'a> {
+    pub data: &'a RegressionData,
+    /// The conditions, then any fitted scores along which a column bends.
+    pub covariates: Vec<Covariate>,
+    pub conditions: usize,
+    /// The columns to search, each with whether it is the response's.
+    pub targets: Vec<(Vec<f64>, bool)>,
+    pub regression: LeastSquares,
+    /// The rank of the conditions' plain terms.
+    plain_rank: usize,
+    /// The independent rows or clusters that those leave.
+    spare: usize,
+    /// The pairs of conditions in which a corner was found.
+    pub cornered: BTreeSet<[usize; 2]>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(data: &'a RegressionData, conditions: &[Variable]) -> Result<Self> {
+        let rows = data.people.len();
+        let covariates: Vec<Covariate> = conditions.iter().map(Covariate::new).collect();
+        let advice = "Name fewer “controls”, or merge their rare labels.";
+        limits::check(
+            3.0 * rows as f64 * covariates.len() as f64,
+            2 * limits::MAX_MODEL_CELLS,
+            "rows times controls",
+            advice,
+        )
+        .map_err(|error| error.option("controls"))?;
+        let mut plain: Vec<Block> = covariates.iter().map(Covariate::plain).collect();
+        let widest =
+            (0..covariates.len()).filter(|&at| !covariates[at].is_numeric).max_by_key(|&at| plain[at].terms);
+        let cells = widest.map_or_else(|| Block::indicators(1, (0..rows).map(|_| 0)), |at| plain.remove(at));
+        let terms: usize = plain.iter().map(|block| block.terms).sum();
+        limits::check(
+            terms as f64,
+            limits::MAX_CONTROL_TERMS,
+            "numbers and labels among the controls",
+            advice,
+        )
+        .map_err(|error| error.option("controls"))?;
+        let mut regression = LeastSquares::new(cells, &data.people);
+        plain.into_iter().for_each(|block| regression.add(block));
+
+        let plain_rank = regression.rank();
+        let units = covariates
+            .iter()
+            .filter(|covariate| covariate.is_numeric)
+            .map(|covariate| units(data, covariate))
+            .min()
+            .unwrap_or(rows);
+        let spare = units.min(rows.saturating_sub(plain_rank));
+        let columns = |variable: &Standardised, is_response: bool| {
+            let by_size = sort_indexed(variable.totals(&data.people).iter().map(|size| -size));
+            let wanted = if variable.width() == 2 { 1 } else { MAX_LABELS_SEARCHED };
+            let columns = by_size.iter().take(wanted).map(|&(_, column)| variable.column(column as usize));
+            columns.map(|values| (values, is_response)).collect::<Vec<_>>()
+        };
+        let targets = [columns(&data.response, true), columns(&data.permuted, false)].concat();
+        let cornered = BTreeSet::new();
+        Ok(Self {
+            data,
+            conditions: covariates.len(),
+            covariates,
+            targets,
+            regression,
+            plain_rank,
+            spare,
+            cornered,
+        })
+    }
+
+    /// How many more terms there is room for, at `rows_per_term`.
+    pub fn room(&self, rows_per_term: usize) -> usize {
+        if self.regression.per_row().saturating_mul(self.data.people.len()) > 2 * limits::MAX_MODEL_CELLS {
+            return 0;
+        }
+        let max = (self.spare / rows_per_term).min(MAX_FURTHER_TERMS);
+        max.saturating_sub(self.regression.rank() - self.plain_rank)
+    }
+
+    pub fn target_residuals(&self) -> Vec<ScaledResiduals> {
+        let scaled = |(values, is_response): &(Vec<f64>, bool)| {
+            self.scale_residuals(self.regression.residuals(values), *is_response)
+        };
+        self.targets.iter().filter_map(scaled).collect()
+    }
+
+    pub fn scale_residuals(&self, mut values: Vec<f64>, is_response: bool) -> Option<ScaledResiduals> {
+        values.iter_mut().zip(&self.data.people).for_each(|(value, weight)| *value *= weight);
+        let rows = values.len() as f64;
+        let squares = values.iter().map(|value| value * value).sum::<f64>() / rows;
+        if squares < MIN_MEAN_SQUARE {
+            return None;
+        }
+        values.iter_mut().for_each(|value| *value /= squares.sqrt());
+        let clustering = self.data.clusters.as_ref().map_or(1.0, |clusters| {
+            clusters.sums(values.iter().copied().enumerate()).iter().map(|sum| sum * sum).sum::<f64>() / rows
+        });
+        Some(ScaledResiduals { values, clustering: clustering.max(1.0), is_response })
+    }
+
+    /// Each pair of conditions with the new terms that it needs, fewest first.
+    fn pairs(&self, parts: usize) -> Vec<(f64, [usize; 2])> {
+        let terms = |covariate: usize| self.covariates[covariate].cell_count(parts + 1) as f64 - 1.0;
+        let pairs: Vec<[usize; 2]> =
+            (0..self.conditions).flat_map(|second| (0..second).map(move |first| [first, second])).collect();
+        let sizes = sort_indexed(pairs.iter().map(|&[first, second]| terms(first) * terms(second)));
+        let has_number =
+            |pair: &[usize; 2]| pair.iter().any(|&covariate| self.covariates[covariate].is_numeric);
+        let sized = sizes.into_iter().map(|(size, at)| (size, pairs[at as usize]));
+        sized.filter(|(_, pair)| parts == 1 || has_number(pair)).collect()
+    }
+
+    pub fn surfaces_fit(&self, parts: usize) -> bool {
+        let terms: f64 = self.pairs(parts).iter().map(|(size, _)| size).sum();
+        terms <= (self.spare / ROWS_PER_SURFACE_TERM).min(MAX_FURTHER_TERMS / 10) as f64
+    }
+
+    /// The products of pairs of conditions: of their plain terms, or of splines in several `parts`.
+    pub fn add_pairs(&mut self, parts: usize, rows_per_term: usize) {
+        for (size, pair) in self.pairs(parts) {
+            if size > self.room(rows_per_term) as f64 {
+                break;
+            }
+            let [first, second] = pair.map(|covariate| match parts {
+                1 => self.covariates[covariate].plain(),
+                _ => self.covariates[covariate].splines(parts, &[]),
+            });
+            self.regression.add(first.times(&second));
+        }
+    }
+
+    pub fn add_splines(&mut self) {
+        let numbers: Vec<usize> =
+            (0..self.conditions).filter(|&covariate| self.covariates[covariate].is_numeric).collect();
+        let share = self.room(ROWS_PER_TERM) / numbers.len().max(1) * 2 / 3 + 1;
+        let all_scaled = self.target_residuals();
+        for &covariate in &numbers {
+            let covariate = &self.covariates[covariate];
+            let units = units(self.data, covariate) as f64;
+            let intervals =
+                libm::cbrt(units).max(units.sqrt().min(100.0) / numbers.len() as f64).ceil() as usize;
+            let of_response = all_scaled.iter().filter(|scaled| scaled.is_response);
+            let mut jumps: Vec<usize> = of_response
+                .flat_map(|scaled| discontinuities::in_column(&scaled.values, &covariate.strata))
+                .collect();
+            jumps.truncate(share / 2 * 2);
+            self.regression.add(covariate.splines(intervals.min(share), &jumps));
+        }
+    }
+}
+
+/// How many independent values a condition has: one for each cluster, if it never varies within one.
+fn units(data: &RegressionData, covariate: &Covariate) -> usize {
+    match &data.clusters {
+        Some(clusters) if clusters.is_constant_within(|row| covariate.strata.of(row) as f64) => {
+            clusters.count
+        }
+        _ => data.people.len(),
+    }
+}

@@ -1,0 +1,196 @@
+//! The terms that a fit gains where a column's residuals show a need for them.
+
+use super::base_terms::{Builder, ROWS_PER_PRODUCT, ROWS_PER_TERM};
+use super::covariate::Covariate;
+use super::interactions::{Grid, Scorer};
+use super::oblique_splits::ObliqueSplit;
+use super::tree_splits::TreeSplit;
+use super::{ScaledResiduals, interactions};
+use crate::stats::Variable;
+use crate::stats::regression::least_squares::Block;
+
+/// The parts that a surface is cut in once it has been found, if there is room.
+const SURFACE_PARTS: usize = 8;
+const MAX_ROUNDS: usize = 10;
+const MAX_EDGES: usize = 2;
+/// The χ² that marks a corner, minus twice the log of the rows times the conditions. A false one costs a few terms.
+const CORNER_MARGIN: f64 = 2.0;
+/// The z-score that marks a bend along a fitted score, and the parts that the score is cut in.
+const MIN_Z_FOR_CURVE: f64 = 1.5;
+const SCORE_PARTS: usize = 12;
+/// The z-score at which a surface that was tried is kept.
+const MIN_Z_TO_KEEP: f64 = 1.5;
+/// A pattern with this z-score, in both columns, is warned of if it cannot be fitted.
+const LACK_OF_FIT_Z: f64 = 3.5;
+
+impl Builder<'_> {
+    /// The fitted values. Rows that are alike in every condition get the very same score.
+    fn score(&self, values: &[f64], residuals: &[f64]) -> Vec<f64> {
+        let strata = &self.data.strata;
+        let fitted = |row: usize| {
+            let first = strata.first_row(strata.of(row));
+            f64::from((values[first] - residuals[first]) as f32)
+        };
+        (0..values.len()).map(fitted).collect()
+    }
+
+    /// The χ² that marks a corner or an edge.
+    fn min_gain(&self) -> f64 {
+        2.0 * libm::log((self.data.people.len() * self.covariates.len()) as f64) + CORNER_MARGIN
+    }
+
+    /// The edges that the plain terms leave. None is added yet.
+    pub fn find_edges(&mut self) -> Vec<Block> {
+        let score = |(values, _): &(Vec<f64>, bool)| self.score(values, &self.regression.residuals(values));
+        let scores: Vec<Vec<f64>> = self.targets.iter().map(score).collect();
+        let mut found = Vec::new();
+        while self.conditions > 1 && found.len() < MAX_EDGES && self.room(ROWS_PER_TERM) > 0 {
+            let all_scaled = self.target_residuals();
+            let edge_in = |scaled| ObliqueSplit::best(&self.covariates, &scores, scaled, self.min_gain());
+            let edges = all_scaled.iter().filter_map(edge_in);
+            let Some(edge) = edges.max_by(|a, b| a.gain.total_cmp(&b.gain)) else { break };
+            found.push(edge.block());
+            self.regression.add(edge.block());
+        }
+        found.iter().for_each(|_| self.regression.undo());
+        found
+    }
+
+    /// Splines of each column's own fitted score, where it bends along that: a probability levels off toward 0 and 1.
+    pub fn add_scores(&mut self) {
+        for target in (0..self.targets.len()).filter(|_| self.conditions > 1) {
+            let (values, is_response) = &self.targets[target];
+            let residuals = self.regression.residuals(values);
+            let score = Covariate::new(&Variable::numeric("", self.score(values, &residuals)));
+            let Some(scaled) = self.scale_residuals(residuals, *is_response) else { continue };
+            let parts = score.cells(SCORE_PARTS).into_iter().map(|part| part as usize);
+            let bend = interactions::z_score(&Block::indicators(SCORE_PARTS, parts), &scaled);
+            if bend > MIN_Z_FOR_CURVE && self.room(ROWS_PER_TERM) >= SCORE_PARTS {
+                self.regression.add(score.splines(SCORE_PARTS, &[]));
+                self.covariates.push(score);
+            }
+        }
+    }
+
+    /// The products of three conditions, where either column shows them.
+    pub fn add_triples(&mut self) {
+        let conditions = &self.covariates[..self.conditions];
+        let plain: Vec<Block> = conditions.iter().map(Covariate::plain).collect();
+        let mut triples = Grid::all(conditions);
+        triples.retain(|grid| grid.covariates.len() == 3);
+        triples.dedup_by(|grid, other| grid.covariates == other.covariates);
+        let min = z_threshold(triples.len());
+        let all_scaled = self.target_residuals();
+        for block in triples.iter().map(|triple| triple.plain(&plain)) {
+            let shows = all_scaled.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
+            if shows && block.terms <= self.room(ROWS_PER_PRODUCT) {
+                self.regression.add(block);
+            }
+        }
+    }
+
+    /// Adds corners until no more are found.
+    pub fn add_corners(&mut self) {
+        for _ in 0..MAX_ROUNDS {
+            if !self.add_corner(&self.target_residuals()) {
+                break;
+            }
+        }
+    }
+
+    fn add_corner(&mut self, all_scaled: &[ScaledResiduals]) -> bool {
+        let min = self.min_gain();
+        let corners = all_scaled.iter().map(|scaled| TreeSplit::best(&self.covariates, scaled));
+        let best = corners.filter(|corner| corner.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain));
+        let Some(corner) = best.filter(|_| self.room(ROWS_PER_TERM) > 0) else { return false };
+        self.regression.add(corner.block(&self.covariates));
+        self.cornered.extend(corner.pairs());
+        true
+    }
+
+    /// Corners may have stood in for a smooth surface, and left too little of it for a grid to show.
+    pub fn smooth_corners(&mut self) {
+        for pair in std::mem::take(&mut self.cornered) {
+            let sizes = (2..=SURFACE_PARTS).rev().map(|parts| Grid { covariates: pair.to_vec(), parts });
+            let room = self.room(ROWS_PER_TERM) / 2;
+            let Some(grid) = sizes.into_iter().find(|grid| grid.terms(&self.covariates) <= room) else {
+                continue;
+            };
+            self.add_if_it_helps(grid.block(&self.covariates));
+        }
+    }
+
+    /// Keeps some terms if they take more from a column's sum of squares than chance would.
+    fn add_if_it_helps(&mut self, block: Block) {
+        let all_scaled = self.target_residuals();
+        let rank = self.regression.rank();
+        self.regression.add(block);
+        let added = (self.regression.rank() - rank) as f64;
+        let people = &self.data.people;
+        let squares =
+            |values: &[f64]| values.iter().zip(people).map(|(value, w)| w * value * value).sum::<f64>();
+        let helps = |scaled: &ScaledResiduals| {
+            let before: Vec<f64> = scaled.values.iter().zip(people).map(|(value, w)| value / w).collect();
+            let explained = 1.0 - squares(&self.regression.residuals(&before)) / squares(&before);
+            let chi_square = explained * (people.len() - rank) as f64 / scaled.clustering;
+            interactions::chi_square_to_z(chi_square, added) > MIN_Z_TO_KEEP
+        };
+        if added == 0.0 || !all_scaled.iter().any(helps) {
+            self.regression.undo();
+        }
+    }
+
+    /// Fits the strongest remaining pattern, repeatedly. Returns the conditions of one that it could not.
+    pub fn add_patterns(&mut self) -> Vec<usize> {
+        let mut grids = Grid::all(&self.covariates);
+        let min = z_threshold(grids.len());
+        let mut scorer = Scorer::default();
+        let mut lack_of_fit = Vec::new();
+        for round in 0..=MAX_ROUNDS {
+            let all_scaled = self.target_residuals();
+            let room = self.room(ROWS_PER_TERM);
+            let mut best = (min, None);
+            let mut worst = (LACK_OF_FIT_Z, Vec::new());
+            for (at, grid) in grids.iter().enumerate() {
+                let z_scores = scorer.z_scores(grid, &self.covariates, &all_scaled);
+                let [response, permuted] = [true, false].map(|is_response| {
+                    let own =
+                        z_scores.iter().zip(&all_scaled).filter(|(_, left)| left.is_response == is_response);
+                    own.map(|(&z_score, _)| z_score).fold(0.0, f64::max)
+                });
+                let evidence = response.hypot(permuted);
+                if evidence > best.0 && grid.terms(&self.covariates) <= room {
+                    best = (evidence, Some(at));
+                }
+                if response.min(permuted) > worst.0 {
+                    worst = (response.min(permuted), grid.covariates.clone());
+                }
+            }
+            lack_of_fit = worst.1;
+            let (_, Some(at)) = best else { break };
+            if round == MAX_ROUNDS {
+                break;
+            }
+            self.add_corner(&all_scaled);
+            // What shows on one grid mostly has finer detail that is too faint to show.
+            let grid = grids.remove(at);
+            let finer =
+                [if grid.covariates.len() == 2 { SURFACE_PARTS } else { 0 }, grid.parts * 3 / 2, grid.parts]
+                    .map(|parts| Grid { parts: parts.max(grid.parts), ..grid.clone() });
+            let fitting = finer.into_iter().filter(|finer| finer.terms(&self.covariates) <= room);
+            let chosen = fitting.max_by_key(|finer| finer.parts).unwrap_or(grid);
+            self.regression.add(chosen.block(&self.covariates));
+        }
+        // A fitted score is made of all the conditions.
+        if lack_of_fit.iter().any(|&covariate| covariate >= self.conditions) {
+            (0..self.conditions).collect()
+        } else {
+            lack_of_fit
+        }
+    }
+}
+
+/// The z-score that the largest of `count` rarely exceeds by chance.
+fn z_threshold(count: usize) -> f64 {
+    (2.0 * libm::log(count.max(8) as f64)).sqrt()
+}

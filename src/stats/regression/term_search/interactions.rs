@@ -1,0 +1,120 @@
+//! Looks for one, two or three conditions in whose cells the residuals do not average out.
+
+use super::ScaledResiduals;
+use super::covariate::Covariate;
+use crate::stats::regression::least_squares::Block;
+
+/// The parts that each number is cut in, for grids of one, two and three conditions.
+const PARTS: [[usize; 3]; 3] = [[12, 36, 108], [3, 6, 12], [2, 3, 5]];
+/// Rows times grids of one size that are searched.
+const MAX_WORK: usize = 30_000_000;
+const MIN_PER_CELL: usize = 4;
+
+/// Some conditions, crossed.
+#[derive(Clone, PartialEq)]
+pub struct Grid {
+    pub covariates: Vec<usize>,
+    pub parts: usize,
+}
+
+impl Grid {
+    /// Every grid whose cells hold a few rows each.
+    pub fn all(covariates: &[Covariate]) -> Vec<Self> {
+        let rows = covariates[0].strata.order.len();
+        let mut grids = Vec::new();
+        let mut sets: Vec<Vec<usize>> = vec![Vec::new()];
+        for sizes in PARTS {
+            let next = |set: &Vec<usize>| set.last().map_or(0, |last| last + 1)..covariates.len();
+            let count: usize = sets.iter().map(|set| next(set).len()).sum();
+            if count.saturating_mul(rows) > MAX_WORK {
+                break;
+            }
+            sets = sets
+                .iter()
+                .flat_map(|set| next(set).map(|covariate| [&set[..], &[covariate]].concat()))
+                .collect();
+            for set in &sets {
+                let mut sized = sizes.map(|parts| Self { covariates: set.clone(), parts }).to_vec();
+                sized.dedup_by_key(|grid| grid.cell_count(covariates));
+                grids.extend(
+                    sized.into_iter().filter(|grid| grid.cell_count(covariates) <= rows / MIN_PER_CELL),
+                );
+            }
+        }
+        grids
+    }
+
+    fn cell_count(&self, covariates: &[Covariate]) -> usize {
+        self.covariates
+            .iter()
+            .fold(1, |count, &covariate| count.saturating_mul(covariates[covariate].cell_count(self.parts)))
+    }
+
+    /// The products of the conditions' plain terms.
+    pub fn plain(&self, plain: &[Block]) -> Block {
+        let first = plain[self.covariates[0]].clone();
+        self.covariates[1..].iter().fold(first, |block, &covariate| block.times(&plain[covariate]))
+    }
+
+    /// The most terms that `block` has.
+    pub fn terms(&self, covariates: &[Covariate]) -> usize {
+        Self { parts: self.parts + 1, ..self.clone() }.cell_count(covariates)
+    }
+
+    /// The products of the conditions' splines.
+    pub fn block(&self, covariates: &[Covariate]) -> Block {
+        let splines = |covariate: usize| covariates[covariate].splines(self.parts, &[]);
+        self.covariates[1..]
+            .iter()
+            .fold(splines(self.covariates[0]), |block, &covariate| block.times(&splines(covariate)))
+    }
+}
+
+/// Scores grids, and keeps each condition's cells for the next.
+#[derive(Default)]
+pub struct Scorer(std::collections::HashMap<(usize, usize), Vec<u32>>);
+
+impl Scorer {
+    /// How far each column's sums of residuals by cell are beyond chance, as a z-score.
+    pub fn z_scores(
+        &mut self,
+        grid: &Grid,
+        covariates: &[Covariate],
+        all_scaled: &[ScaledResiduals],
+    ) -> Vec<f64> {
+        let mut cells = vec![0; covariates[0].strata.order.len()];
+        for &covariate in &grid.covariates {
+            let own = self
+                .0
+                .entry((covariate, grid.parts))
+                .or_insert_with(|| covariates[covariate].cells(grid.parts));
+            let count = covariates[covariate].cell_count(grid.parts) as u32;
+            cells.iter_mut().zip(own).for_each(|(cell, own)| *cell = *cell * count + *own);
+        }
+        let block =
+            Block::indicators(grid.cell_count(covariates), cells.into_iter().map(|cell| cell as usize));
+        all_scaled.iter().map(|scaled| z_score(&block, scaled)).collect()
+    }
+}
+
+/// The χ² of some residuals on some terms, of which each row has one, as a z-score.
+pub fn z_score(block: &Block, scaled: &ScaledResiduals) -> f64 {
+    let mut sums = vec![[0.0; 3]; block.terms];
+    for (&(term, factor), value) in block.entries.iter().zip(&scaled.values) {
+        let [sum, squares, rows] = &mut sums[term as usize];
+        let factor = f64::from(factor);
+        *sum += factor * value;
+        *squares += (factor * value) * (factor * value);
+        *rows += factor * factor;
+    }
+    sums.retain(|&[_, _, rows]| rows > 0.0);
+    // The larger variance keeps a noisy cell, or one that lacks a rare label, from counting as lack of fit.
+    let chi_square: f64 = sums.iter().map(|&[sum, squares, rows]| sum * sum / squares.max(rows)).sum();
+    chi_square_to_z(chi_square / scaled.clustering, sums.len() as f64)
+}
+
+/// A χ², made normal by Wilson and Hilferty's cube root.
+pub fn chi_square_to_z(chi_square: f64, df: f64) -> f64 {
+    let variance = 2.0 / (9.0 * df);
+    (libm::cbrt(chi_square / df) - 1.0 + variance) / variance.sqrt()
+}

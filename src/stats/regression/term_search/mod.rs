@@ -1,0 +1,62 @@
+//! Chooses the regression terms for several conditions at once.
+//!
+//! Both tested columns are fitted on the same terms, so a false positive needs a pattern that they share and that the
+//! terms miss. Splines and the products of pairs are always there. Whatever pattern is left in either column is then
+//! searched for, and given terms of its own.
+
+mod base_terms;
+mod covariate;
+mod forward_selection;
+mod interactions;
+mod oblique_splits;
+mod tree_splits;
+
+use super::{LeastSquares, RegressionData};
+use crate::error::Result;
+use crate::stats::Variable;
+use base_terms::{Builder, ROWS_PER_PRODUCT, ROWS_PER_TERM};
+
+/// A column's weighted residuals, scaled to a mean square of 1.
+pub struct ScaledResiduals {
+    values: Vec<f64>,
+    /// How many times a sum of them varies as much as one of independent rows would.
+    clustering: f64,
+    is_response: bool,
+}
+
+/// The terms that were chosen.
+pub struct SelectedTerms {
+    pub regression: LeastSquares,
+    /// Conditions in which both columns still show a pattern.
+    pub lack_of_fit: Vec<usize>,
+}
+
+impl SelectedTerms {
+    /// The `conditions` alone: a term for each number and label.
+    pub fn additive(data: &RegressionData, conditions: &[Variable]) -> Result<LeastSquares> {
+        Ok(Builder::new(data, conditions)?.regression)
+    }
+
+    /// Chooses terms for the `conditions`, by what the two columns of `data` need.
+    #[inline(never)]
+    pub fn new(data: &RegressionData, conditions: &[Variable]) -> Result<Self> {
+        let mut builder = Builder::new(data, conditions)?;
+        // An edge can look like part of a corner, and a corner like part of an edge, so each is searched for without
+        // the other.
+        let edges = builder.find_edges();
+        builder.add_scores();
+        builder.add_pairs(1, ROWS_PER_PRODUCT);
+        builder.add_triples();
+        // Before the splines, which would round an edge off and so hide it.
+        builder.add_corners();
+        edges.into_iter().for_each(|edge| builder.regression.add(edge));
+        builder.add_splines();
+        builder.smooth_corners();
+        if let Some(parts) = [3, 2].into_iter().find(|&parts| builder.surfaces_fit(parts)) {
+            builder.add_pairs(parts, ROWS_PER_TERM);
+        }
+        let lack_of_fit = builder.add_patterns();
+        builder.add_scores();
+        Ok(Self { regression: builder.regression, lack_of_fit })
+    }
+}

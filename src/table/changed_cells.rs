@@ -1,0 +1,46 @@
+//! A column that is not as the file has it: one that was changed, or added.
+
+use super::DecimalMark;
+
+#[derive(Default)]
+pub struct Cells {
+    text: String,
+    /// Where each row's cell ends.
+    ends: Vec<u32>,
+}
+
+impl Cells {
+    /// NaN becomes an empty cell.
+    pub fn of_numbers(values: impl IntoIterator<Item = f64>, mark: DecimalMark) -> Self {
+        values.into_iter().map(|value| written(value, mark)).collect()
+    }
+
+    pub fn get(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[row] as usize]
+    }
+}
+
+impl<Cell: AsRef<str>> FromIterator<Cell> for Cells {
+    fn from_iter<All: IntoIterator<Item = Cell>>(all: All) -> Self {
+        let mut cells = Self::default();
+        for cell in all {
+            cells.text.push_str(cell.as_ref());
+            cells.ends.push(cells.text.len() as u32);
+        }
+        cells
+    }
+}
+
+/// With every digit, and never with just three after the mark, which could be read as thousands.
+fn written(value: f64, mark: DecimalMark) -> String {
+    if !value.is_finite() {
+        return String::new();
+    }
+    let is_plain = value == 0.0 || (1e-6..1e15).contains(&value.abs());
+    let mut text = if is_plain { (value + 0.0).to_string() } else { format!("{value:e}") };
+    if is_plain && text.rfind('.').is_some_and(|point| text.len() - point == 4) {
+        text.push('0');
+    }
+    if mark == DecimalMark::Comma { text.replace('.', ",") } else { text }
+}

@@ -1,0 +1,114 @@
+//! Finds a column by its name, or says why there is none.
+
+use super::labels::normalise;
+use super::{Table, parse_number};
+use crate::error::{Error, ErrorCode, Result};
+use crate::stats::argmax;
+use crate::wording::{listed, quoted, quoted_list};
+
+/// Records searched for a name that the header lacks.
+const SEARCHED_RECORDS: usize = 40;
+/// By Jaro and Winkler's measure.
+const MIN_SIMILARITY: f64 = 0.85;
+
+/// The indices of the names that are spelt just as `name` is; or if none is, of those that differ only in case.
+fn matching<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Vec<usize> {
+    let indices = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        names
+            .clone()
+            .enumerate()
+            .filter(|(_, other)| !other.is_empty() && is_match(other))
+            .map(|(at, _)| at)
+            .collect()
+    };
+    let exact = indices(&|other| other == name.trim());
+    let key = normalise(name);
+    if exact.is_empty() { indices(&|other| normalise(other) == key) } else { exact }
+}
+
+/// The index of the one among some columns' names that `name` means.
+pub fn position_of<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
+    matching(names, name).first().copied()
+}
+
+impl Table {
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        position_of(self.layout.names.iter().map(String::as_str), name).is_some()
+    }
+
+    /// The position of the column that `name` means. Columns may share a name only if they agree.
+    pub(crate) fn find(&self, name: &str) -> Result<usize> {
+        let names = &self.layout.names;
+        let matches = matching(names.iter().map(String::as_str), name);
+        let Some((&first, others)) = matches.split_first() else { return Err(self.unknown_column(name)) };
+        let agrees =
+            |&other: &usize| (0..self.row_count()).all(|row| self.cell(row, other) == self.cell(row, first));
+        if others.iter().all(agrees) {
+            return Ok(first);
+        }
+        let spellings: Vec<&String> = matches.iter().map(|&at| &names[at]).collect();
+        let advice = if spellings.iter().all(|spelling| *spelling == spellings[0]) {
+            "Rename all but one of them, in the file or with “names”.".to_owned()
+        } else {
+            format!("Spell the one that you mean as the header does: they are {}.", quoted_list(&spellings))
+        };
+        let message = format!(
+            "Columns {} are each named {} but hold different values. {advice}",
+            listed(matches.iter().map(|at| (at + 1).to_string())),
+            quoted(name)
+        );
+        Err(ErrorCode::AmbiguousColumn.error(message).column(&names[first]))
+    }
+
+    fn unknown_column(&self, name: &str) -> Error {
+        let names: Vec<&String> = self.layout.names.iter().filter(|name| !name.is_empty()).collect();
+        let error = |hint: &str| {
+            let columns = quoted_list(&names);
+            let message =
+                format!("There is no column named {}. {hint}The columns are {columns}.", quoted(name));
+            ErrorCode::UnknownColumn.error(message)
+        };
+        let Some(header) = self.layout.header else {
+            if !self.has_name("1") {
+                return error("");
+            }
+            return error("The table is read as having no header, so its columns are numbered. ")
+                .option("header");
+        };
+        if let Some(line) = self.other_header_with(name, header) {
+            let hint = format!(
+                "It is on line {line}, but line {} is read as the header. If the names are on line {line}, set \
+                 “header” to that. ",
+                self.records.line(header)
+            );
+            return error(&hint).option("header").line(line);
+        }
+        if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            let hint = "The header is not UTF-8 text: set “encoding”, or save the file as “CSV UTF-8”. ";
+            return error(hint).option("encoding").line(self.records.line(header));
+        }
+        let similarity = |other: &&String| strsim::jaro_winkler(&normalise(name), &normalise(other));
+        let closest = names.get(argmax(names.iter().map(similarity)));
+        if let Some(closest) = closest.filter(|closest| similarity(closest) > MIN_SIMILARITY) {
+            return error(&format!("Did you mean {}? ", quoted(closest))).column(closest);
+        }
+        if names.iter().any(|name| parse_number::read(name).is_some()) {
+            return error("If the first row is data, set “header” to none (false), or add a header row. ")
+                .option("header");
+        }
+        error("")
+    }
+
+    /// The line near the top that has `name` in a cell, unless that is a label which other rows have too.
+    fn other_header_with(&self, name: &str, header: usize) -> Option<u32> {
+        let key = normalise(name);
+        let searched = 0..self.records.len().min(header + SEARCHED_RECORDS);
+        let holders: Vec<usize> = searched
+            .filter(|&record| self.records.cells(record).any(|cell| normalise(cell) == key))
+            .collect();
+        match holders[..] {
+            [only] if only <= header + 3 && !key.is_empty() => Some(self.records.line(only)),
+            _ => None,
+        }
+    }
+}

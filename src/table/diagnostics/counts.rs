@@ -1,0 +1,160 @@
+//! Whether a row is a person or a count: counts that were not named, and survey weights that were named as counts.
+
+use crate::error::{Warning, WarningCode};
+use crate::table::column::Column;
+use crate::table::{DecimalMark, Table, name_hints, parse_number};
+use crate::wording::{counted, quoted, thousands};
+use std::collections::{HashMap, HashSet};
+
+const SAMPLED_ROWS: usize = 2000;
+/// A cross-table has few columns.
+const MAX_COLUMNS: usize = 30;
+/// With fewer rows, their pattern says little.
+const MIN_RESPONDENTS: usize = 20;
+
+pub struct CountCheck<'a> {
+    pub table: &'a Table,
+    /// The columns in use, but for the count.
+    pub used: &'a [&'a Column<'a>],
+    pub rows: &'a [u32],
+}
+
+/// How the rows fill the combinations of their labels.
+struct Grid {
+    /// How often each combination that occurs does so, if that is the same for all.
+    repeats: Option<usize>,
+    /// The rows for each combination of the columns that are not in use.
+    rows_per_layer: f64,
+    /// The combinations that the columns in use allow.
+    cells_per_layer: f64,
+}
+
+impl Grid {
+    /// As a table of counts has it: each combination once, or equally often if a column has been deleted.
+    fn is_cross_table(&self) -> bool {
+        self.repeats.is_some() && self.rows_per_layer >= 1.5
+    }
+
+    fn is_full(&self) -> bool {
+        self.repeats == Some(1) && self.rows_per_layer >= 0.9 * self.cells_per_layer
+    }
+}
+
+impl CountCheck<'_> {
+    pub fn unnamed_count(&self) -> Option<Warning> {
+        let all = &self.table.layout.names;
+        if all.len() > MAX_COLUMNS {
+            return None;
+        }
+        let is_count = |&at: &usize| {
+            let name = &all[at];
+            let is_named =
+                name_hints::suggests(name, name_hints::COUNT) && name_hints::words(name).len() == 1;
+            let is_unlikely = name.is_empty()
+                || [name_hints::INDEX, name_hints::AMOUNT]
+                    .iter()
+                    .any(|hints| name_hints::suggests(name, hints));
+            let fits = |grid: Grid| if is_named { grid.is_cross_table() } else { grid.is_full() };
+            !self.is_used(at)
+                && !is_unlikely
+                && self.holds_counts(at, is_named)
+                && self.grid(at).is_some_and(fits)
+        };
+        let likelihood = |&at: &usize| {
+            [name_hints::COUNT, name_hints::TALLY].map(|hints| name_hints::suggests(&all[at], hints))
+        };
+        let name = &all[(0..all.len()).filter(is_count).max_by_key(likelihood)?];
+        let message = format!(
+            "Each row is read as one person, but this looks like a table of counts, with a row for each combination \
+             of labels. If column {} says how many people a row stands for, set “count” to it. Until then the rates \
+             are of rows, not of people, and a gap of 0 means nothing.",
+            quoted(name)
+        );
+        Some(WarningCode::UnnamedCount.warning(message).option("count").column(name))
+    }
+
+    pub fn weights_as_count(&self, count: &Column, people: &[f64]) -> Option<Warning> {
+        let name = count.name();
+        let total: f64 = people.iter().sum();
+        // Where equal rows of people were merged and few are equal, many counts are 1.
+        let has_few_ones = 3 * people.iter().filter(|&&people| people <= 1.0).count() < people.len();
+        let has_respondents = || {
+            people.len() >= MIN_RESPONDENTS
+                && has_few_ones
+                && ![name_hints::COUNT, name_hints::TALLY]
+                    .iter()
+                    .any(|hints| name_hints::suggests(name, hints))
+                && !self.grid(count.index()).is_some_and(|grid| grid.is_cross_table() || grid.is_full())
+        };
+        let is_weight =
+            total > people.len() as f64 && (name_hints::suggests_weight(name) || has_respondents());
+        is_weight.then(|| {
+            let message = format!(
+                "Column {} looks like survey weights, but as “count” it turns {} into {} people. If each row is one \
+                 respondent, the intervals are far too narrow and p is far too small: give it as “weight”, not as “count”.",
+                quoted(name),
+                counted(people.len(), "row"),
+                thousands(total as usize)
+            );
+            WarningCode::WeightsAsCount.warning(message).option("count").column(name)
+        })
+    }
+
+    fn is_used(&self, column: usize) -> bool {
+        self.used.iter().any(|used| used.index() == column)
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().take(SAMPLED_ROWS).map(move |&row| self.table.cell(row as usize, column))
+    }
+
+    /// Whole numbers that differ. Without an informative name, they must also not be serial numbers or a few codes.
+    fn holds_counts(&self, column: usize, is_named: bool) -> bool {
+        let count = |cell: &str| {
+            let reading = parse_number::read(cell)?;
+            let values = [DecimalMark::Point, DecimalMark::Comma].map(|mark| reading.value(mark));
+            values.into_iter().find(|value| *value >= 0.0 && value.fract() == 0.0).map(|value| value as u64)
+        };
+        let Some(counts) = self.cells(column).map(count).collect::<Option<Vec<u64>>>() else { return false };
+        let distinct = counts.iter().collect::<HashSet<_>>().len();
+        let is_serial = counts.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        let fits = if is_named { distinct > 1 } else { distinct > 2 && !is_serial };
+        fits && counts.iter().any(|&count| count > 1)
+    }
+
+    /// Over every column of labels but `counts`. `None` if a column in use has too many values to be labels.
+    fn grid(&self, counts: usize) -> Option<Grid> {
+        let rows = self.rows.len().min(SAMPLED_ROWS);
+        let mut layers = vec![Vec::new(); rows];
+        let mut cells = vec![Vec::new(); rows];
+        let mut cells_per_layer = 1.0;
+        for column in (0..self.table.layout.names.len().min(MAX_COLUMNS))
+            .filter(|&at| !self.is_used(at) && at != counts)
+        {
+            // An index or a percentage is not a dimension of the table.
+            if 2 * self.distinct_values(column) <= rows {
+                layers.iter_mut().zip(self.cells(column)).for_each(|(layer, cell)| layer.push(cell));
+            }
+        }
+        for column in self.used.iter().map(|column| column.index()).collect::<HashSet<_>>() {
+            let distinct = self.distinct_values(column);
+            if 2 * distinct > rows {
+                return None;
+            }
+            cells_per_layer *= distinct as f64;
+            cells.iter_mut().zip(self.cells(column)).for_each(|(labels, cell)| labels.push(cell));
+        }
+        let mut repeats = HashMap::new();
+        layers.iter().zip(&cells).for_each(|combination| *repeats.entry(combination).or_insert(0) += 1);
+        let max = repeats.values().copied().max()?;
+        Some(Grid {
+            repeats: (max * repeats.len() == rows).then_some(max),
+            rows_per_layer: rows as f64 / layers.iter().collect::<HashSet<_>>().len() as f64,
+            cells_per_layer,
+        })
+    }
+
+    fn distinct_values(&self, column: usize) -> usize {
+        self.cells(column).collect::<HashSet<_>>().len()
+    }
+}

@@ -1,0 +1,68 @@
+//! Target leakage: a feature that encodes the outcome, such as the date of the arrest that is to be predicted.
+
+use crate::error::{Warning, WarningCode};
+use crate::stats::{Values, Variable, auc, sort_indexed};
+use crate::table::Feature;
+use crate::wording::{listed, quoted};
+use std::collections::HashMap;
+
+/// Few things that are known beforehand predict an outcome this well alone.
+const LEAKAGE_AUC: f64 = 0.95;
+const MAX_ROWS: usize = 6000;
+/// With fewer of either outcome, some feature may predict it by chance.
+const MIN_CLASS_ROWS: usize = 15;
+const BINS: usize = 20;
+
+pub fn leak_warning(features: &[Feature], outcome: &[bool]) -> Option<Warning> {
+    let [negatives, positives] = [false, true].map(|class| {
+        let own: Vec<usize> = (0..outcome.len()).filter(|&row| outcome[row] == class).collect();
+        own.iter().copied().step_by((2 * own.len()).div_ceil(MAX_ROWS).max(1)).collect::<Vec<_>>()
+    });
+    if negatives.len().min(positives.len()) < MIN_CLASS_ROWS {
+        return None;
+    }
+    let rows = [negatives, positives].concat();
+    let outcome: Vec<bool> = rows.iter().map(|&row| outcome[row]).collect();
+    let leaks = |Feature { variable, .. }: &'_ Feature| {
+        let auc = auc_alone(variable, &rows, &outcome)?;
+        (auc >= LEAKAGE_AUC).then(|| (variable.name.clone(), auc))
+    };
+    let found: Vec<(String, f64)> = features.iter().filter_map(leaks).collect();
+    let (first, _) = found.first()?;
+    let message = format!(
+        "Possible leakage: the outcome is predicted almost perfectly by {}. Such a feature may encode the outcome, \
+         or be caused by it. Unless it is known before the decision is made, leave it out: the model would look far \
+         better than it is.",
+        listed(found.iter().map(|(name, auc)| format!("{} (AUC {auc:.2} alone)", quoted(name))))
+    );
+    Some(WarningCode::Leakage.warning(message).option("features").column(first))
+}
+
+/// Each half of the rows is scored by the other half's rate at the same value. Having no value is a value too.
+fn auc_alone(variable: &Variable, rows: &[usize], outcome: &[bool]) -> Option<f64> {
+    let bins: Vec<u32> = match &variable.values {
+        Values::Labels(labels) => rows.iter().map(|&row| labels.codes[row]).collect(),
+        Values::Numbers(numbers) => binned(rows.iter().map(|&row| numbers[row])),
+    };
+    let mut tallies: HashMap<(u32, usize), [f64; 2]> = HashMap::new();
+    for (at, (&bin, &class)) in bins.iter().zip(outcome).enumerate() {
+        tallies.entry((bin, at % 2)).or_default()[usize::from(class)] += 1.0;
+    }
+    let rate = |(at, &bin): (usize, &u32)| {
+        let [no, yes] = tallies.get(&(bin, 1 - at % 2)).copied().unwrap_or_default();
+        (yes + 0.5) / (no + yes + 1.0)
+    };
+    auc(&bins.iter().enumerate().map(rate).collect::<Vec<_>>(), outcome.iter().copied())
+}
+
+fn binned(values: impl Iterator<Item = f64>) -> Vec<u32> {
+    let sorted = sort_indexed(values);
+    let mut bins = vec![u32::MAX; sorted.len()];
+    let mut below = 0;
+    for tied in sorted.chunk_by(|a, b| a.0 == b.0).filter(|tied| !tied[0].0.is_nan()) {
+        let bin = (below + tied.len() / 2) * BINS / sorted.len();
+        tied.iter().for_each(|&(_, at)| bins[at as usize] = bin as u32);
+        below += tied.len();
+    }
+    bins
+}

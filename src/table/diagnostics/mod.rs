@@ -1,0 +1,16 @@
+//! Checks for common mistakes in a table. Each mistake would silently give a false finding, so each gets a warning.
+//! Each check must rarely fire on sound tables.
+
+mod constant_predictions;
+mod counts;
+mod leakage;
+mod outliers;
+mod repeated_rows;
+mod totals;
+mod typos;
+
+pub use counts::CountCheck;
+pub use leakage::leak_warning;
+pub use repeated_rows::RepeatRisk;
+pub use totals::totals;
+pub use typos::Typos;

@@ -1,0 +1,148 @@
+//! Guesses each column's role from its name and its values. Only the lab uses a guess, and shows it for changing.
+
+use super::labels::as_boolean;
+use super::name_hints::{hint, words};
+use super::preview::ColumnSummary;
+use super::{ColumnType, label_key, name_hints};
+use serde::Serialize;
+use tsify::Tsify;
+
+const SCORE_WORDS: &str = "score prob proba probability chance risk";
+const DECISION_WORDS: &str = "prediction predictions predicted pred preds yhat hat decision admit admitted approved hired selected accepted verdict model";
+/// These name what a model made, and never what it was told.
+const OUTPUT_WORDS: &str =
+    "prediction predictions predicted pred preds yhat hat proba decision verdict model";
+const OUTCOME_WORDS: &str = "outcome label target true truth actual observed y recid graduated repaid survived default class income status result";
+/// These name an outcome even where the prediction is spelt otherwise, so that the mismatch gets its message.
+const PLAIN_OUTCOME_WORDS: &str = "outcome label target truth actual";
+const POSITIVE_WORDS: &str = "admitted admit approved approve accepted accept hired hire pass passed good repaid granted positive selected success high";
+
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+pub struct Guess {
+    pub group: Option<String>,
+    pub outcome: Option<String>,
+    pub prediction: Option<String>,
+    pub count: Option<String>,
+    /// The columns that a model seems to have made.
+    pub outputs: Vec<String>,
+}
+
+/// The columns that have no role yet.
+struct Unassigned<'a>(Vec<&'a ColumnSummary>);
+
+impl<'a> Unassigned<'a> {
+    fn take_named(
+        &mut self,
+        hints: &str,
+        fits: impl Fn(&ColumnSummary) -> bool,
+    ) -> Option<&'a ColumnSummary> {
+        let ranks = self.0.iter().enumerate().filter(|(_, column)| fits(column));
+        // Of prob_0 and prob_1, the second is the probability of a positive.
+        let (.., at) = ranks
+            .filter_map(|(at, column)| Some((column.name.ends_with('0'), hint(&column.name, hints)?, at)))
+            .min()?;
+        Some(self.0.remove(at))
+    }
+
+    fn take_first(&mut self, fits: impl Fn(&ColumnSummary) -> bool) -> Option<&'a ColumnSummary> {
+        self.0.iter().position(|column| fits(column)).map(|at| self.0.remove(at))
+    }
+
+    fn take_last(&mut self, fits: impl Fn(&ColumnSummary) -> bool) -> Option<&'a ColumnSummary> {
+        self.0.iter().rposition(|column| fits(column)).map(|at| self.0.remove(at))
+    }
+}
+
+fn is_numeric(column: &ColumnSummary) -> bool {
+    column.column_type == ColumnType::Numeric
+}
+
+fn is_binary(column: &ColumnSummary) -> bool {
+    column.labels.as_ref().is_some_and(|labels| labels.len() == 2)
+}
+
+fn is_probability(column: &ColumnSummary) -> bool {
+    is_numeric(column)
+        && column.numbers.as_ref().is_some_and(|numbers| numbers.min >= 0.0 && numbers.max <= 1.0)
+}
+
+/// Whether `prediction` could be a prediction of `outcome`.
+fn could_predict(prediction: &ColumnSummary, outcome: &ColumnSummary) -> bool {
+    match (&prediction.labels, &outcome.labels) {
+        _ if is_probability(prediction) => !is_numeric(outcome) || is_probability(outcome),
+        _ if is_numeric(prediction) || (prediction.numbers.is_some() && is_binary(outcome)) => true,
+        (Some(predicted), Some(actual)) if !is_numeric(outcome) => predicted.iter().all(|label| {
+            actual.iter().any(|other| {
+                label_key(other) == label_key(label)
+                    || (as_boolean(label).is_some() && as_boolean(other) == as_boolean(label))
+            })
+        }),
+        _ => false,
+    }
+}
+
+pub fn guess(columns: &[ColumnSummary]) -> Guess {
+    let is_usable = |column: &&ColumnSummary| {
+        hint(&column.name, name_hints::INDEX).is_none()
+            && (is_numeric(column) || column.labels.as_ref().is_some_and(|labels| !labels.is_empty()))
+    };
+    let mut unassigned = Unassigned(columns.iter().filter(is_usable).collect());
+    let count = unassigned.take_named(name_hints::COUNT, |column| {
+        words(&column.name).len() == 1
+            && column.numbers.as_ref().is_some_and(|numbers| numbers.whole && numbers.min >= 0.0)
+    });
+    let group = unassigned.take_named(name_hints::GROUP, |_| true);
+    let score = unassigned.take_named(SCORE_WORDS, |column| column.numbers.is_some());
+    let decision = unassigned.take_named(DECISION_WORDS, |_| true);
+
+    // A score shows more than the decisions made from it, but only probabilities come with a threshold.
+    let prediction = score.filter(|score| is_probability(score)).or(decision).or(score);
+    let named_outcome = unassigned
+        .take_named(OUTCOME_WORDS, |column| {
+            prediction.is_none_or(|prediction| could_predict(prediction, column))
+        })
+        .or_else(|| unassigned.take_named(PLAIN_OUTCOME_WORDS, |_| true));
+    let prediction = prediction.or_else(|| unassigned.take_last(is_probability)).or_else(|| {
+        unassigned.take_last(|column| named_outcome.is_none_or(|outcome| could_predict(column, outcome)))
+    });
+    let group = group
+        .or_else(|| unassigned.take_first(|column| column.numbers.is_none()))
+        .or_else(|| unassigned.take_first(|_| true));
+    let outcome = named_outcome.or_else(|| {
+        let prediction = prediction?;
+        let fits = |column: &ColumnSummary| {
+            could_predict(prediction, column) && hint(&column.name, name_hints::GROUP).is_none()
+        };
+        unassigned.take_last(|column| fits(column) && is_binary(column)).or_else(|| {
+            unassigned.take_last(|column| fits(column) && is_numeric(column) == is_numeric(prediction))
+        })
+    });
+    // With nothing that predicts it, the outcome is itself the decision to examine.
+    let (outcome, prediction) = if prediction.is_some() { (outcome, prediction) } else { (None, outcome) };
+    let is_output = |column: &&ColumnSummary| {
+        name_hints::suggests(&column.name, OUTPUT_WORDS)
+            || (is_probability(column) && name_hints::suggests(&column.name, SCORE_WORDS))
+    };
+    let name = |column: Option<&ColumnSummary>| column.map(|column| column.name.clone());
+    Guess {
+        group: name(group),
+        outcome: name(outcome),
+        prediction: name(prediction),
+        count: name(count),
+        outputs: columns.iter().filter(is_output).map(|column| column.name.clone()).collect(),
+    }
+}
+
+pub fn likely_positive(labels: &[String]) -> Option<String> {
+    let sounds_positive = |label: &&String| {
+        as_boolean(label) == Some(true)
+            || label.starts_with(['>', '≥'])
+            || (hint(label, POSITIVE_WORDS).is_some() && hint(label, "not no non").is_none())
+    };
+    labels
+        .iter()
+        .find(sounds_positive)
+        .or_else(|| labels.iter().max_by_key(|label| label_key(label)))
+        .cloned()
+}
