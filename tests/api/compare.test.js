@@ -99,5 +99,5 @@ test("what is missing or cannot be is named", async () => {
   await refuses(compare(table, { ...ROLES, predictions: [] }), "bad-option", "predictions");
   await refuses(compare(table, { ...ROLES, predictions: ["a", "points"] }), "threshold-needed", "“points”");
   await refuses(compare(table, { ...ROLES, cuts: { points: 3 } }), "unknown-column", "cuts");
-  await refuses(compare(table, { ...ROLES, outcome: "points" }), "bad-option", "amounts");
+  await refuses(compare(table, { ...ROLES, outcome: "points" }), "bad-option", "“points”");
 });

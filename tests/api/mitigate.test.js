@@ -147,7 +147,7 @@ test("bad options and tables are refused by name", async () => {
   await refuses(run({ method: "lipschitz", distance: { height: 1 } }), "unknown-column", "height");
   await refuses(run({ features: ["skill", "hired"] }), "bad-option", "hired", "outcome");
   await refuses(run({ features: ["skil"] }), "unknown-column", "skill");
-  await refuses(run({ outcome: "skill" }), "bad-option", "skill", "amounts");
+  await refuses(run({ outcome: "skill" }), "bad-option", "skill");
   await refuses(run({ testRows: [120] }), "bad-option", "120");
   await refuses(run({ testRows: [4, 4] }), "bad-option", "twice");
   await refuses(run({ testRows: firstRows(120) }), "cannot-compute", "train");

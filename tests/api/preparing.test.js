@@ -135,7 +135,7 @@ describe("join", () => {
     await refuses(join(left, csv([...scores, scores[3]]), { on: "id" }), "bad-value", "multiply", "“1003”");
     await refuses(join(left, csv(scores.slice(1))), "cannot-compute", "400", "399");
     await refuses(join(left, csv(scores), { on: "town" }), "unknown-column", "second table");
-    await refuses(join(left, "id,x\n1,2\n2,3", { on: "id" }), "empty-table", "no row finds");
+    await refuses(join(left, "id,x\n1,2\n2,3", { on: "id" }), "empty-table", "“id”", "“1000”");
     assert.match((await join(left, csv(scores.toReversed()))).warnings[0].message, /“id” as “id_2”.*another order/);
   });
 });
