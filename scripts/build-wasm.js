@@ -4,18 +4,15 @@ import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "nod
 import { constants, getPriority, homedir } from "node:os";
 import { join } from "node:path";
 import { writeCatalogue } from "./catalogue.js";
+import { generated } from "./paths.js";
 import { useToolchain, WASM_TARGET } from "./setup.js";
 import { root, runBeside } from "./shell.js";
 
 const target = join(root, "target");
-const generated = join(root, "www", "generated");
 const MODULES = ["core", "nets", "page"];
 
-/** Cargo's flags for all the modules at once, so that they share their compiled dependencies. */
-export const ALL_MODULES = ["--target", WASM_TARGET, ...MODULES.map((name) => `--package=evenhand-${name}`)];
-
 const CARGO = ["--locked", "--target-dir", target];
-const BINDGEN = [...CARGO, "--profile", "tool", "--package", "evenhand-bindgen"];
+export const BINDGEN = [...CARGO, "--profile", "tool", "--package", "evenhand-bindgen"];
 
 /**
  * @param {object} [options]
@@ -27,20 +24,28 @@ export async function buildWasm({ profile = "wasm", modules = MODULES } = {}) {
   const wanted = MODULES.filter((name) => modules.includes(name) || !existsSync(join(generated, `${name}.wasm`)));
   // The tool is needed last, so it gives way, and fills the time when the longest module keeps only one core busy.
   const priority = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
-  await Promise.all([compileModules(profile, wanted), runBeside("cargo", ["build", ...BINDGEN], { priority })]);
+  await Promise.all([
+    cargoOnModules(["build"], profile, wanted),
+    runBeside("cargo", ["build", ...BINDGEN], { priority }),
+  ]);
   await Promise.all(wanted.map((name) => writeBindings(profile, name)));
   writeFileSync(join(generated, "types.d.ts"), plainTypes(readFileSync(join(generated, "core.d.ts"), "utf8")));
   await writeCatalogue(generated);
 }
 
-/** @type {(profile: string, modules: string[]) => Promise<void>} */
-async function compileModules(profile, modules) {
+/**
+ * Runs Cargo on the modules all at once and with the same flags, so that they share their compiled dependencies.
+ * @param {string[]} command such as `build`, and what goes after Cargo's flags
+ * @param {string} profile
+ */
+export async function cargoOnModules([command = "", ...rest], profile, modules = MODULES) {
   // Panic messages hold source paths, which should not give away where the build was made.
   const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${join(cargoHome, "registry", "src")}=`];
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
   const packages = [...modules, "features"].map((name) => `--package=evenhand-${name}`);
-  await runBeside("cargo", ["build", ...CARGO, "--profile", profile, "--target", WASM_TARGET, ...packages], { env });
+  const scope = [...CARGO, "--profile", profile, "--target", WASM_TARGET, ...packages];
+  await runBeside("cargo", [command, ...scope, ...rest], { env });
 }
 
 /** @type {(profile: string, name: string) => Promise<void>} */

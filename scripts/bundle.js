@@ -5,6 +5,7 @@ import { build } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { noticesText } from "./notices/index.js";
 import { writePackageTypes } from "./package-types.js";
+import { ENTRIES } from "./paths.js";
 import { packedModules } from "./plugins/packed-assets.js";
 import { securityPolicy } from "./plugins/security-policy.js";
 import { selfUnpacking } from "./plugins/self-unpacking.js";
@@ -15,14 +16,6 @@ import { bundleScript, configWith } from "./vite-config.js";
 const dist = join(root, "dist");
 const site = join(dist, "site");
 const packageFolder = join(dist, "package");
-
-/** Paths under www/. */
-const ENTRIES = {
-  package: { index: "api/index.ts", node: "api/node.ts", cli: "cli/start.ts" },
-  embed: "embed.ts",
-  loader: "loader.ts",
-  serviceWorker: "offline/service-worker.ts",
-};
 
 async function bundlePackage() {
   const lib = { entry: ENTRIES.package, formats: /** @type {["es"]} */ (["es"]) };

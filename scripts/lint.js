@@ -1,22 +1,31 @@
-// `npm run lint`: formatting, clippy, the TypeScript linter and the type checker. It needs a build's generated types.
+// `npm run lint`: formatting, the linters and the type checker, with the quickest first.
 import { join } from "node:path";
-import { ALL_MODULES, buildWasm } from "./build-wasm.js";
+import { parseArgs } from "node:util";
+import { BINDGEN, buildWasm, cargoOnModules } from "./build-wasm.js";
 import { longLines } from "./long-lines.js";
-import { layoutProblems, readSources } from "./rust-layout.js";
-import { installPackages } from "./setup.js";
-import { root, run, runTool, stop, www } from "./shell.js";
+import { installPackages, useToolchain } from "./setup.js";
+import { run, runTool, stop, www } from "./shell.js";
+import { NATIVE } from "./suites.js";
+
+const { values } = parseArgs({ options: { release: { type: "boolean" } } });
+const profile = values.release ? "wasm" : "quick";
 
 const tooLong = longLines();
 if (tooLong.length > 0) stop(tooLong.join("\n"));
-const misplaced = layoutProblems(readSources(join(root, "src")));
-if (misplaced.length > 0) stop(misplaced.join("\n"));
-await Promise.all([installPackages(), buildWasm()]);
+const installed = installPackages();
+useToolchain();
+await installed;
 run("cargo", ["fmt", "--all", "--check"]);
-const native = ["--package=evenhand", "--package=evenhand-bindgen", "--all-targets", "--features", "nets"];
-for (const scope of [native, ALL_MODULES]) {
-  run("cargo", ["clippy", "--locked", "--profile", "tool", ...scope, "--", "--deny", "warnings"]);
-}
 runTool("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
+
+// Each runs in the profile that builds the same code, and so shares its compiled macros.
+const DENY = ["--", "--deny", "warnings"];
+run("cargo", ["clippy", ...NATIVE, "--all-targets", ...DENY]);
+await cargoOnModules(["clippy", ...DENY], profile);
+run("cargo", ["clippy", ...BINDGEN, ...DENY]);
+
+// The types of the modules' exports come only from building them.
+await buildWasm({ profile });
 runTool("typescript/bin/tsc", ["--strict"]);
 // The service worker has other globals than the page, and so a project of its own.
 runTool("typescript/bin/tsc", ["--project", join(www, "offline")]);

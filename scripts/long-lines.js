@@ -1,11 +1,12 @@
 // Biome wraps code, but not strings, templates or comments.
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { generated } from "./paths.js";
 import { root } from "./shell.js";
 
-const LONGEST = 200;
+const MAX_LENGTH = 200;
 const FOLDERS = ["benches", "scripts", "tests", "www"];
-const GENERATED = join("www", "generated");
+const GENERATED = relative(root, generated);
 
 /** A complaint for each line of TypeScript or JavaScript that is too long. */
 export function longLines() {
@@ -17,6 +18,8 @@ export function longLines() {
     .flatMap((file) =>
       readFileSync(join(root, file), "utf8")
         .split(/\r?\n/)
-        .flatMap((line, at) => ([...line].length > LONGEST ? [`${file}:${at + 1} is over ${LONGEST} characters`] : [])),
+        .flatMap((line, at) =>
+          [...line].length > MAX_LENGTH ? [`${file}:${at + 1} is over ${MAX_LENGTH} characters`] : [],
+        ),
     );
 }

@@ -1,4 +1,5 @@
-# A push to main publishes the site; a tag such as v1.2.0 makes a release, with the single file.
+# Lints and tests every push and pull request. If that passes, main publishes the site, and a tag such as v1.2.0 makes
+# a release with the single file.
 # Once, in the repository's settings, set the source of Pages to “GitHub Actions”.
 name: Publish
 
@@ -6,14 +7,16 @@ on:
   push:
     branches: [main]
     tags: ["v*"]
+  pull_request:
   workflow_dispatch:
 
 permissions:
   contents: read
 
 jobs:
-  build:
+  test:
     runs-on: ubuntu-latest
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v7
         with:
@@ -21,8 +24,12 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 24
-      # The runner has rustup, with which the build adds the WebAssembly target.
-      - run: npm run build
+      # A fixed version, since a new clippy may find new faults.
+      - run: |
+          rustup toolchain install 1.96.0 --component clippy,rustfmt --target wasm32-unknown-unknown
+          rustup default 1.96.0
+      # The runner has Chrome and Firefox. The tests build dist/, so what is published is what was tested.
+      - run: .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site
@@ -35,7 +42,7 @@ jobs:
   pages:
     # By default, Pages takes deployments from the default branch alone, and not from a release's tag.
     if: github.ref == 'refs/heads/main'
-    needs: build
+    needs: test
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -50,7 +57,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: test
     runs-on: ubuntu-latest
     permissions:
       contents: write

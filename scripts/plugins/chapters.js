@@ -1,22 +1,24 @@
 // Turns www/lecture/chapters/ into modules: an outline that loads at once, and each chapter's slides
 // and back matter on demand.
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import katex from "katex";
-import { root } from "../shell.js";
+import { chapterFolder } from "../paths.js";
 import { drawDiagrams } from "./diagrams.js";
 
-const folder = join(root, "www", "lecture", "chapters");
 const OUTLINE = "virtual:outline";
 const LOADERS = "virtual:chapters";
 const CHAPTER = "virtual:chapter/";
 const BACK_MATTER = "virtual:back-matter/";
 const GLOSSARY = /<dl class="glossary">[\s\S]*?<\/dl>/g;
 
-const files = () => readdirSync(folder).sort();
+const files = () =>
+  readdirSync(chapterFolder)
+    .filter((name) => name.endsWith(".html"))
+    .sort();
 
 /** @type {(file: string) => string} */
-const read = (file) => drawDiagrams(readFileSync(join(folder, file), "utf8"));
+const read = (file) => drawDiagrams(readFileSync(join(chapterFolder, file), "utf8"));
 
 /** @type {(tag: string, name: string) => string | undefined} */
 const attribute = (tag, name) => new RegExp(` ${name}="([^"]*)"`).exec(tag)?.[1];
@@ -96,6 +98,13 @@ export function chapters() {
       const [kind, partOf] = PARTS.find(([kind]) => id.startsWith(`\0${kind}`)) ?? [];
       if (!kind || !partOf) return undefined;
       return `export default ${JSON.stringify(typeset(partOf(read(`${id.slice(kind.length + 1)}.html`))))};`;
+    },
+    hotUpdate({ file }) {
+      if (relative(chapterFolder, file).startsWith("..")) return;
+      const { moduleGraph, hot } = this.environment;
+      for (const [id, module] of moduleGraph.idToModuleMap)
+        if (id.startsWith("\0virtual:")) moduleGraph.invalidateModule(module);
+      hot.send({ type: "full-reload" });
     },
     // Every supported browser reads WOFF2, so KaTeX's other two formats would only add weight.
     transform: (code, id) =>

@@ -1,0 +1,16 @@
+// Where the scripts find things under www/.
+import { join } from "node:path";
+import { www } from "./shell.js";
+
+/** What the build writes from Rust. */
+export const generated = join(www, "generated");
+export const chapterFolder = join(www, "lecture", "chapters");
+export const figureFolder = join(www, "figures");
+
+/** Relative to www/. */
+export const ENTRIES = {
+  package: { index: "api/index.ts", node: "api/node.ts", cli: "cli/start.ts" },
+  embed: "embed.ts",
+  loader: "loader.ts",
+  serviceWorker: "offline/service-worker.ts",
+};

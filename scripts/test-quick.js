@@ -1,0 +1,8 @@
+// `npm run test:quick`: the tests that need no bundle and no browser.
+import { buildWasm } from "./build-wasm.js";
+import { installPackages } from "./setup.js";
+import { testNode, testRust } from "./suites.js";
+
+await Promise.all([installPackages(), buildWasm({ profile: "quick" })]);
+testRust(["--tests", "--quiet"]);
+testNode("unit");

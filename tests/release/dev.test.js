@@ -1,0 +1,100 @@
+// `npm run dev` on a bare clone of the last commit: it sets itself up, and each kind of edit shows in the open page.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, test } from "node:test";
+import { root } from "../../scripts/shell.js";
+import { launch, settled, visit } from "../support/browser.js";
+import { scratchFolder } from "../support/folder.js";
+import { run, USER } from "../support/installed.js";
+
+const clone = scratchFolder();
+run(clone, ["git", "clone", root, "."], USER);
+// In a group of its own, since npm would leave the server running.
+const npm = spawn("npm", ["run", "dev"], { cwd: clone, env: USER, detached: true, stdio: ["ignore", "pipe", 2] });
+process.on("exit", () => npm.exitCode === null && process.kill(-npm.pid));
+let address;
+for await (const line of createInterface(npm.stdout)) {
+  address = /^evenhand is at (\S+)/.exec(line)?.[1];
+  if (address) break;
+}
+assert.ok(address, "it ended without an address");
+
+const browser = await launch();
+after(() => {
+  npm.unref();
+  npm.stdout.destroy();
+  return browser.close();
+});
+const { page } = await visit(browser, `${address}#/admissions`);
+page.setDefaultTimeout(300_000);
+await settled(page);
+
+/** The one file that has a text, so that this test outlives a file's move. */
+const fileWith = (text, files) => run(clone, ["git", "grep", "-lF", text, "--", files], USER).trim().split("\n")[0];
+
+/** Changes a file, waits until the page shows it, and reports how long that took. */
+async function edit(t, file, change, isShown) {
+  const path = join(clone, file);
+  const start = performance.now();
+  writeFileSync(path, change(readFileSync(path, "utf8")));
+  await isShown();
+  t.diagnostic(`${file}: ${((performance.now() - start) / 1000).toFixed(1)} s`);
+  await settled(page);
+}
+
+const shows = (text) => () => page.getByText(text).first().waitFor();
+
+test("an edit to a slide shows", (t) =>
+  edit(
+    t,
+    fileWith('id="admissions"', "www/*.html"),
+    (html) => html.replace(/id="admissions".*?<h2[^>]*>/s, "$&A new title. "),
+    () => page.locator("section.present h2", { hasText: "A new title" }).waitFor(),
+  ));
+
+test("an edit to a style shows", (t) =>
+  edit(
+    t,
+    fileWith("@font-face", "www/*page.css"),
+    (css) => `${css}body { --edited: yes; }`,
+    () => page.waitForFunction(() => getComputedStyle(document.body).getPropertyValue("--edited") === "yes"),
+  ));
+
+test("an edit to TypeScript shows", (t) =>
+  edit(t, fileWith("↺ Reset", "www/*figure.ts"), (code) => code.replace("↺ Reset", "Start over"), shows("Start over")));
+
+test("an edit to Rust shows, after a compile error that a reload does not hide", async (t) => {
+  await page.goto(`${address}#lab/audit?v=1&example=berkeley`);
+  await page.locator(".findings").first().waitFor();
+  const file = fileWith("pub fn audit(", "src/metrics");
+  const sound = readFileSync(join(clone, file), "utf8");
+  const startingWith = (code) => () => sound.replace(/pub fn audit\(.*?\{\n/s, `$&${code}`);
+  const error = page.locator("vite-error-overlay").getByText(/cannot find function `unheard_of`/);
+  await edit(t, file, startingWith("unheard_of();"), () => error.waitFor());
+  await page.reload();
+  await error.waitFor();
+  await edit(
+    t,
+    file,
+    startingWith('assert!(std::hint::black_box(false), "Rust was edited");'),
+    shows("Rust was edited"),
+  );
+  assert.equal(await page.locator("vite-error-overlay").count(), 0);
+  await edit(
+    t,
+    file,
+    () => sound,
+    () => page.locator(".findings").first().waitFor(),
+  );
+});
+
+test("an edit to a worker runs", (t) =>
+  edit(
+    t,
+    fileWith("generated/core.js", "www/*/worker.ts"),
+    (code) => `${code}console.log("The worker was edited");`,
+    () => page.waitForEvent("console", (message) => message.text() === "The worker was edited"),
+  ));
