@@ -76,11 +76,11 @@ export const shown = (value = Number.NaN) => value.toLocaleString("en", { maximu
 
 export const machine = () => `${cpus()[0]?.model}, ${cpus().length} cores, load average ${shown(loadavg()[0])}`;
 
-/** @param {[work: string, time: number, against: string, other: number, ratio: number, target: string][]} lines */
+/** @param {[work: string, time: number, against: string, other: number, ratio: number][]} lines */
 export function printTable(lines) {
   console.log(`${machine()}, Node ${process.version}\n`);
-  console.log(`| work | ms | against | ms | ratio | target |\n|${" --- |".repeat(6)}`);
-  for (const [work, time, against, other, ratio, target] of lines) {
-    console.log(`| ${work} | ${shown(time)} | ${against} | ${shown(other)} | ${shown(ratio)}× | ${target} |`);
+  console.log(`| work | ms | against | ms | ratio |\n|${" --- |".repeat(5)}`);
+  for (const [work, time, against, other, ratio] of lines) {
+    console.log(`| ${work} | ${shown(time)} | ${against} | ${shown(other)} | ${shown(ratio)}× |`);
   }
 }

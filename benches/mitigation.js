@@ -36,15 +36,15 @@ const [trees = 0, wholeTrees = 0] = await medians(5, training(table, { method: "
 const boosted = JSON.parse(python?.("trees.py", [file]) ?? "{}");
 const theirs = JSON.parse(python?.("mitigation.py", [file]) ?? "{}");
 
-/** @type {[work: string, time: number, against: string, other: number, target: string][]} */
+/** @type {[work: string, time: number, against: string, other: number][]} */
 const lines = [
-  ["logistic regression", fit, "scikit-learn's `fit` (lbfgs, its default; sparse)", theirs.defaultFit, "≥ 1× faster"],
-  ["the same", fit, `its fastest solver (${theirs.fastest})`, theirs.fit, "≥ 1× faster"],
-  ["the same, from CSV text", whole, "pandas and that solver", theirs.whole, "none"],
-  ["reduction, parity", parity, "Fairlearn's `fit`", theirs.parity, "≥ 5× faster"],
-  ["reduction, opportunity", opportunity, "Fairlearn's `fit`", theirs.opportunity, "≥ 5× faster"],
-  ["boosted trees", trees, "`HistGradientBoostingClassifier`'s `fit`, one-hot", boosted.oneHot, "≥ 0.67×"],
-  ["the same", trees, "its `fit` on labels as they are", boosted.native, "≥ 0.67×"],
-  ["all of `train`, with importance", wholeTrees, "that `fit`", boosted.native, "none"],
+  ["logistic regression", fit, "scikit-learn's `fit` (lbfgs, its default; sparse)", theirs.defaultFit],
+  ["the same", fit, `its fastest solver (${theirs.fastest})`, theirs.fit],
+  ["the same, from CSV text", whole, "pandas and that solver", theirs.whole],
+  ["reduction, parity", parity, "Fairlearn's `fit`", theirs.parity],
+  ["reduction, opportunity", opportunity, "Fairlearn's `fit`", theirs.opportunity],
+  ["boosted trees", trees, "`HistGradientBoostingClassifier`'s `fit`, one-hot", boosted.oneHot],
+  ["the same", trees, "its `fit` on labels as they are", boosted.native],
+  ["all of `train`, with importance", wholeTrees, "that `fit`", boosted.native],
 ];
-printTable(lines.map(([work, time, against, other, target]) => [work, time, against, other, other / time, target]));
+printTable(lines.map(([work, time, against, other]) => [work, time, against, other, other / time]));

@@ -96,20 +96,18 @@ const [asLarge = 0, separation = 0, bySex = 0, byRace = 0] = await cpuMedians(
 const [tenth = 0, million = 0] = await cpuMedians(5, await auditOf(100_000), await auditOf(1_000_000));
 
 printTable([
-  ["1,000 numeric rows, `gam` and `r2`", classic, "mlconfound", peerNumeric, peerNumeric / classic, "≥ 400× faster"],
-  ["the same, as a process's first call", fresh, "mlconfound", peerNumeric, peerNumeric / fresh, "none"],
-  ["1,000 binary rows", exact, "mlconfound", peerBinary, peerBinary / exact, "≥ 3,000× faster"],
-  ["1,000 numeric rows, the default", conditional, "`gam` and `r2`", classic, conditional / classic, "≤ 2× the time"],
-  ["Adult, separation by race", separation, "45,222 numeric rows", asLarge, separation / asLarge, "≤ 0.25× the time"],
-  ["Adult, sufficiency by sex", bySex, "45,222 numeric rows", asLarge, bySex / asLarge, "≤ 0.6× the time"],
-  ["Adult, sufficiency by race", byRace, "45,222 numeric rows", asLarge, byRace / asLarge, "≤ 1.3× the time"],
-  ["100,000 rows", hundred, "10,000 rows", ten, hundred / ten, "≤ 20× the time"],
-  ["10,000 rows, five controls besides", five, "one numeric condition", single, five / single, "≤ 3× the time"],
-  ["10,000 rows, two workers, elapsed", two, "one worker", one, one / two, "≥ 1.7× faster"],
-  ["audit of 1,000,000 scores", million, "100,000", tenth, million / tenth, "≤ 15× the time"],
+  ["1,000 numeric rows, `gam` and `r2`", classic, "mlconfound", peerNumeric, peerNumeric / classic],
+  ["the same, as a process's first call", fresh, "mlconfound", peerNumeric, peerNumeric / fresh],
+  ["1,000 binary rows", exact, "mlconfound", peerBinary, peerBinary / exact],
+  ["1,000 numeric rows, the default", conditional, "`gam` and `r2`", classic, conditional / classic],
+  ["Adult, separation by race", separation, "45,222 numeric rows", asLarge, separation / asLarge],
+  ["Adult, sufficiency by sex", bySex, "45,222 numeric rows", asLarge, bySex / asLarge],
+  ["Adult, sufficiency by race", byRace, "45,222 numeric rows", asLarge, byRace / asLarge],
+  ["100,000 rows", hundred, "10,000 rows", ten, hundred / ten],
+  ["10,000 rows, five controls besides", five, "one numeric condition", single, five / single],
+  ["10,000 rows, two workers, elapsed", two, "one worker", one, one / two],
+  ["audit of 1,000,000 scores", million, "100,000", tenth, million / tenth],
 ]);
 console.log(`\nThe first line's rounds: ${rounds.map(({ ratio }) => `${shown(ratio)}×`).join(", ")}.`);
 console.log(`A process's first call returns after ${shown(waited)} ms elapsed.`);
-console.log(
-  `Peak memory of a Node process that tests 100,000 rows: ${shown(inNewProcess(large, DEFAULT).memory)} MB (target: 200).`,
-);
+console.log(`Peak memory of a Node process that tests 100,000 rows: ${shown(inNewProcess(large, DEFAULT).memory)} MB.`);

@@ -5,7 +5,7 @@ import { root } from "../../scripts/shell.js";
 
 const names = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
 
-export const PAGES = ["README.md", ...names.map((name) => `docs/${name}`)].map((path) => ({
+export const PAGES = ["README.md", "CONTRIBUTING.md", ...names.map((name) => `docs/${name}`)].map((path) => ({
   path,
   text: readFileSync(join(root, path), "utf8"),
 }));
