@@ -4,13 +4,12 @@ import { createRequire } from "node:module";
 
 const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-/** Serious findings of axe-core under a selector. */
-export async function violations(page, selector) {
+/** Serious findings of axe-core under a selector, by all its rules or by those in `runOnly`. */
+export async function violations(page, selector, runOnly) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe);
   const results = await page.evaluate(
-    (selector) =>
-      window.axe.run(selector, { resultTypes: ["violations"], rules: { "target-size": { enabled: true } } }),
-    selector,
+    ([selector, options]) => window.axe.run(selector, { resultTypes: ["violations"], ...options }),
+    [selector, runOnly ? { runOnly } : { rules: { "target-size": { enabled: true } } }],
   );
   const serious = results.violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   return serious.map(({ id, nodes }) => `${id} at ${nodes[0].html.slice(0, 120)}`);
