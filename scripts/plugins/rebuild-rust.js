@@ -39,7 +39,8 @@ export function rebuildRust() {
       let errors;
       let isWaiting = false;
       let latest = Promise.resolve();
-      const showErrors = () => errors && ws.send({ type: "error", err: { message: errors, stack: "" } });
+      const showErrors = () =>
+        errors && ws.clients.size > 0 && ws.send({ type: "error", err: { message: errors, stack: "" } });
 
       async function rebuild() {
         isWaiting = false;
@@ -47,7 +48,8 @@ export function rebuildRust() {
         if (errors) return void showErrors();
         for (const name of readdirSync(generated))
           environments.client.moduleGraph.onFileChange(normalizePath(join(generated, name)));
-        ws.send({ type: "full-reload" });
+        // With no page open, Vite would keep the message and reload the first page that opens.
+        if (ws.clients.size > 0) ws.send({ type: "full-reload" });
       }
 
       /** One build runs at a time, and all the edits made meanwhile share the next. */

@@ -3,34 +3,31 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { after, test } from "node:test";
+import { after, before, test } from "node:test";
 import { root } from "../../scripts/shell.js";
 import { launch, settled, visit } from "../support/browser.js";
 import { scratchFolder } from "../support/folder.js";
-import { run, USER } from "../support/installed.js";
+import { addressFrom, run, USER } from "../support/installed.js";
 
 const clone = scratchFolder();
 run(clone, ["git", "clone", root, "."], USER);
 // In a group of its own, since npm would leave the server running.
 const npm = spawn("npm", ["run", "dev"], { cwd: clone, env: USER, detached: true, stdio: ["ignore", "pipe", 2] });
-process.on("exit", () => npm.exitCode === null && process.kill(-npm.pid));
-let address;
-for await (const line of createInterface(npm.stdout)) {
-  address = /^evenhand is at (\S+)/.exec(line)?.[1];
-  if (address) break;
-}
-assert.ok(address, "it ended without an address");
-
 const browser = await launch();
+let address;
+let page;
+
+before(async () => {
+  address = await addressFrom(npm);
+  ({ page } = await visit(browser, `${address}#/admissions`));
+  page.setDefaultTimeout(120_000);
+  await settled(page);
+});
+
 after(() => {
-  npm.unref();
-  npm.stdout.destroy();
+  if (npm.exitCode === null) process.kill(-npm.pid);
   return browser.close();
 });
-const { page } = await visit(browser, `${address}#/admissions`);
-page.setDefaultTimeout(300_000);
-await settled(page);
 
 /** The one file that has a text, so that this test outlives a file's move. */
 const fileWith = (text, files) => run(clone, ["git", "grep", "-lF", text, "--", files], USER).trim().split("\n")[0];

@@ -1,13 +1,12 @@
 // What a stranger gets from the last commit. Each of the two ways is a whole build from nothing.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { root } from "../../scripts/shell.js";
 import { launch, visit } from "../support/browser.js";
 import { scratchFolder } from "../support/folder.js";
-import { projectWith, run, testInstalled, USER } from "../support/installed.js";
+import { addressFrom, projectWith, run, testInstalled, USER } from "../support/installed.js";
 
 const commit = run(root, ["git", "rev-parse", "HEAD"], USER).trim();
 
@@ -20,16 +19,11 @@ test("`npm start` on a bare clone builds, serves, and prints the address", async
   // In a group of its own, since npm would leave the server running.
   const npm = spawn("npm", ["start"], { cwd: clone, env: USER, detached: true, stdio: ["ignore", "pipe", "inherit"] });
   t.after(() => npm.exitCode === null && process.kill(-npm.pid));
-  let address;
-  for await (const line of createInterface(npm.stdout)) {
-    address = /^evenhand is at (\S+)/.exec(line)?.[1];
-    if (address) break;
-  }
-  assert.ok(address, "it ended without an address");
+  const address = await addressFrom(npm);
 
   const browser = await launch();
   t.after(() => browser.close());
   const { page, errors } = await visit(browser, `${address}#/gap-null`);
-  await page.getByText(/\d of 100 /).waitFor();
+  await page.locator("#gap-null .caption", { hasText: /\d/ }).waitFor();
   assert.deepEqual([errors, run(clone, ["git", "status", "--porcelain"], USER)], [[], ""]);
 });

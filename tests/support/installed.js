@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
@@ -31,6 +32,15 @@ const WITHOUT_RUST = {
 
 export const run = (cwd, [program, ...words], env = WITHOUT_RUST) =>
   execFileSync(program, words, { cwd, env, encoding: "utf8", stdio: "pipe" });
+
+/** The address that a starting server prints. */
+export async function addressFrom(server) {
+  for await (const line of createInterface(server.stdout)) {
+    const address = /^evenhand is at (\S+)/.exec(line)?.[1];
+    if (address) return address;
+  }
+  assert.fail("It ended without an address");
+}
 
 /** A new project, with one thing installed. */
 export function projectWith(words, env) {
