@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { BINDGEN, buildWasm, cargoOnModules } from "./build-wasm.js";
 import { longLines } from "./long-lines.js";
+import { layoutProblems, readSources } from "./rust-layout.js";
 import { installPackages, useToolchain } from "./setup.js";
-import { run, runTool, stop, www } from "./shell.js";
+import { root, run, runTool, stop, www } from "./shell.js";
 import { NATIVE } from "./suites.js";
 
 const { values } = parseArgs({ options: { release: { type: "boolean" } } });
@@ -12,6 +13,8 @@ const profile = values.release ? "wasm" : "quick";
 
 const tooLong = longLines();
 if (tooLong.length > 0) stop(tooLong.join("\n"));
+const misplaced = layoutProblems(readSources(join(root, "src")));
+if (misplaced.length > 0) stop(misplaced.join("\n"));
 const installed = installPackages();
 useToolchain();
 await installed;

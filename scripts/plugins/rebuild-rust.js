@@ -24,8 +24,8 @@ async function compile() {
   });
   const [status] = await once(child, "close");
   if (status === 0) return undefined;
-  const plain = stripVTControlCharacters(output);
-  // Each of the three modules reports the same errors.
+  const plain = stripVTControlCharacters(output).replace(/modules\/\w+\/\.\.\/\.\.\//g, "");
+  // Each of the three modules reports the same errors, by its own path to src/.
   const errors = new Set(plain.match(/^error(?!: could not compile).*?(?=\n\n|$(?!\n))/gms));
   return [...errors].join("\n\n") || plain;
 }

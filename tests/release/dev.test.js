@@ -48,7 +48,7 @@ test("an edit to a slide shows", (t) =>
   edit(
     t,
     fileWith('id="admissions"', "www/*.html"),
-    (html) => html.replace(/id="admissions".*?<h2[^>]*>/s, "$&A new title. "),
+    (html) => html.replace(/<section[^>]* id="admissions".*?<h2[^>]*>/s, "$&A new title. "),
     () => page.locator("section.present h2", { hasText: "A new title" }).waitFor(),
   ));
 
@@ -70,15 +70,11 @@ test("an edit to Rust shows, after a compile error that a reload does not hide",
   const sound = readFileSync(join(clone, file), "utf8");
   const startingWith = (code) => () => sound.replace(/pub fn audit\(.*?\{\n/s, `$&${code}`);
   const error = page.locator("vite-error-overlay").getByText(/cannot find function `unheard_of`/);
-  await edit(t, file, startingWith("unheard_of();"), () => error.waitFor());
+  writeFileSync(join(clone, file), startingWith("unheard_of();")());
+  await error.waitFor();
   await page.reload();
   await error.waitFor();
-  await edit(
-    t,
-    file,
-    startingWith('assert!(std::hint::black_box(false), "Rust was edited");'),
-    shows("Rust was edited"),
-  );
+  await edit(t, file, startingWith('let reference = reference.or(Some("Rust was edited"));'), shows("Rust was edited"));
   assert.equal(await page.locator("vite-error-overlay").count(), 0);
   await edit(
     t,
