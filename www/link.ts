@@ -73,7 +73,7 @@ export function pushLink(path: string, state: URLSearchParams): void {
 export const readMark = (): string | undefined => history.state?.mark;
 
 export function writeMark(mark: string): void {
-  if (location.hash === opened && readMark() !== mark) history.replaceState({ mark }, "");
+  if (location.hash === opened && readMark() !== mark) history.replaceState({ ...history.state, mark }, "");
 }
 
 export function followLink(hash: string): void {

@@ -8,6 +8,8 @@ import { connectWindows, isSpeaker } from "./lecture/windows.js";
 import { markOpened, readLink, settleLink } from "./link.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "./notice.js";
 import { keepForOffline } from "./offline/register.js";
+// It must see every step of the history, also before any stored work is opened.
+import "./storage/keyring.js";
 import { otherScheme, useScheme } from "./theme/scheme.js";
 
 interface View {
@@ -78,10 +80,12 @@ async function route(): Promise<void> {
   const hash = location.hash;
   const { path, state } = readLink();
   const name = viewAt(path);
+  main.ariaBusy = "true";
   const course = await own;
   const loading: Promise<View> = views.get(name) ?? LOADERS[name]();
   views.set(name, loading);
   const view = await loading;
+  main.ariaBusy = null;
   if (hash !== location.hash) return;
   if (view !== shown) {
     if (shown) shown.element.hidden = true;
@@ -102,7 +106,10 @@ async function route(): Promise<void> {
 }
 
 function follow(): void {
-  route().catch((error: unknown) => notify(`Part of the page could not be loaded (${error}). Reload it to try again.`));
+  route().catch((error: unknown) => {
+    main.ariaBusy = null;
+    notify(`Part of the page could not be loaded (${error}). Reload it to try again.`);
+  });
 }
 
 const toLecture = document.getElementById("to-lecture") as HTMLAnchorElement;

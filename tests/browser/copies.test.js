@@ -72,11 +72,11 @@ test("a course's students get nothing private and the same numbers, and the sour
   }
 
   await tick(page, "history");
-  await tick(page, "Give students my notes");
+  await tick(page, "Include my notes");
   const withNotes = marksIn(await studentsCopy(page));
   assert.deepEqual(withNotes, ["PRIVATEHISTORY", "PRIVATENAME", "PRIVATENOTE", "PRIVATENOTEIMAGE"]);
   await tick(page, "history");
-  await tick(page, "Give students my notes");
+  await tick(page, "Include my notes");
   assert.equal(await source(page), COURSE);
 
   const other = await openAt(browser, "#course", SINGLE_FILE, PHONE);

@@ -6,36 +6,28 @@ import { examplesOf } from "../course/assemble.js";
 import { type Compiled, compile, type PlacedSlide } from "../course/compile.js";
 import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../course/copies.js";
 import type { Files, Folder } from "../course/files.js";
-import { heldCourse, singleFile } from "../course/held.js";
+import { singleFile } from "../course/held.js";
 import { CHAPTERS, FIGURE_TAGS, FRONT, LIBRARY, nameOf } from "../course/library.js";
 import { inOrder, type Problem } from "../course/problems.js";
 import type { SharedTable } from "../course/shared-table.js";
 import { namesIn, type Part, textOf } from "../course/source.js";
-import { courseIn, type Manuscript, readCourse, withCourse } from "../course/stored.js";
+import { courseIn, type Manuscript, withCourse } from "../course/stored.js";
 import { sharedTables } from "../course/table-uses.js";
 import { type CheckedTable, checkTable } from "../course/tables.js";
 import { offerTables } from "../data/examples.js";
-import { digest } from "../digest.js";
 import { minutesOf } from "../lecture/outline.js";
+import { markExported } from "../storage/database.js";
 import { download, slug } from "../ui/download.js";
 import { Job } from "../ui/job.js";
 import { counted, listed, quoted } from "../views/format.js";
+import { courseDraftOptions } from "./course-drafts.js";
 import { CoursePreview } from "./course-preview.js";
-import { FIRST, STARTS, snippets } from "./course-starts.js";
+import { STARTS, snippets } from "./course-starts.js";
 import { withCourseTable } from "./dropped-table.js";
 import { Editor, type Row } from "./editor.js";
 import { partAt, spliced, used, withFrontMatter } from "./edits.js";
 import { identity } from "./identity.js";
 import { sharedTableView, sharingPanel } from "./sharing.js";
-
-/** Each saved course has a draft of its own, which starts as that course. */
-function ownDraft(): [name: string, first: Manuscript] {
-  try {
-    return [`course-${digest(heldCourse())}`, readCourse(heldCourse())];
-  } catch {
-    return ["course", FIRST];
-  }
-}
 
 const builtInName = ({ content }: PlacedSlide): string[] => {
   if ("own" in content) return [];
@@ -45,6 +37,7 @@ const builtInName = ({ content }: PlacedSlide): string[] => {
 };
 
 export class CourseEditor extends Editor {
+  protected override readonly advice = { save: "Save the source", tablesOnly: true };
   readonly #preview = new CoursePreview(() => this.requestUpdate());
   readonly #tables = new Job<CheckedTable[]>(this);
   #compiled: { markdown: string; files: Files; course: Compiled } | undefined;
@@ -54,7 +47,7 @@ export class CourseEditor extends Editor {
   #stepped: string | undefined;
 
   constructor() {
-    super(...ownDraft());
+    super(courseDraftOptions());
   }
 
   get #course(): Compiled {
@@ -82,7 +75,9 @@ export class CourseEditor extends Editor {
     this.requestUpdate();
   }
 
-  protected override reopen = courseIn;
+  protected override reopen(text: string): void {
+    this.draft.open(courseIn(text));
+  }
 
   protected override folderOf(manuscript: Manuscript): Folder {
     return (manuscript === this.draft ? this.#course : compile(manuscript.markdown, manuscript.files)).folder;
@@ -144,6 +139,7 @@ export class CourseEditor extends Editor {
           : lecturersCopy({ markdown, files: course.folder.namedIn(markdown) }, shared);
       const name = `${slug(course.title) || "course"}${reader === "students" ? "" : "-lecturer"}.html`;
       download(name, new Blob([withCourse(await singleFile(), copy)], { type: "text/html" }));
+      if (reader === "lecturer") markExported();
     });
 
   #row(part: Part, at: number): Row {
@@ -212,7 +208,7 @@ export class CourseEditor extends Editor {
     const summary = html`<span><b>Students get</b> your slides without comments${this.#lastShared.length > 0 ? ", and the ticked columns" : ""}.
         The lecturer’s copy has everything, and is the one to present from.</span>
       <label><input type="checkbox" .checked=${live(sharesNotes)} @change=${() => set(["notes"], sharesNotes ? undefined : "shared")} />
-        Give students my notes</label>`;
+        Include my notes</label>`;
     return sharingPanel(summary, this.#lastShared.map(view), isStale);
   }
 
@@ -231,7 +227,7 @@ export class CourseEditor extends Editor {
       ${heading}
       ${this.toolbar(title, STARTS, savers)}
       ${isStudentsCopy ? html`<p class="note" role="status">${lackedBy(this.#course)}</p>` : nothing} ${this.#sharing()}
-      <div class="editor" aria-busy=${isBusy || this.#tables.running}>
+      <div class="editor" aria-busy=${isBusy || this.draft.isBusy || this.#tables.running}>
         <div class="stack">
           <h2>Slides <small>${this.#slides.length}, in ${counted(minutesOf(chapters), "minute")}</small></h2>
           ${this.#adders()} ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
@@ -244,6 +240,7 @@ export class CourseEditor extends Editor {
           ${notes.length > 0 ? html`<div class="script" role="group" aria-label="Notes">${notes}</div>` : nothing}
         </div>
       </div>
+      ${this.footer()}
     `;
   }
 }

@@ -19,7 +19,7 @@ export const FIRST: Manuscript = {
 
 Write here, and see it beside you. Maths goes between dollar signs: $P(\\hat Y = 1 \\mid S)$.
 
-Note: This is for the speaker view. Students get it only if you tick “Give students my notes”.
+Note: This is for the speaker view. Students get it only if you tick “Include my notes”.
 
 ---
 

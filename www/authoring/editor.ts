@@ -7,13 +7,17 @@ import { faultsOf, type Problem } from "../course/problems.js";
 import { type Part, readSource } from "../course/source.js";
 import type { Manuscript } from "../course/stored.js";
 import "../lab/lab.css";
+import { markExported } from "../storage/database.js";
+import { withoutRecovery } from "../storage/recovery.js";
 import { errorNote, typedValue } from "../ui/controls.js";
 import { download, slug } from "../ui/download.js";
 import { filePicker, takeDrops } from "../ui/files.js";
 import { messageOf } from "../ui/job.js";
+import type { Advice } from "../ui/storage-notes.js";
 import { counted, quoted } from "../views/format.js";
 import { unzipped, zipped } from "../views/zip.js";
-import { Draft } from "./draft.js";
+import { Draft, type DraftOptions } from "./draft.js";
+import { draftFooter, draftNotes, draftOption } from "./draft-views.js";
 import "./editor.css";
 import { type Edited, moved, type Piece, partAt, spliced, withParagraph } from "./edits.js";
 
@@ -37,9 +41,9 @@ export abstract class Editor extends LitElement {
   protected failure: string | undefined;
   #isCaretDue = false;
 
-  constructor(name: string, first: Manuscript) {
+  constructor(options: DraftOptions) {
     super();
-    this.draft = new Draft(name, first, () => this.requestUpdate());
+    this.draft = new Draft(options, () => this.requestUpdate());
     takeDrops(this, (files) => this.take(files));
   }
 
@@ -47,12 +51,19 @@ export abstract class Editor extends LitElement {
     return this;
   }
 
-  /** The manuscript inside a file that this editor saved. */
-  protected abstract reopen(text: string): Manuscript | Promise<Manuscript>;
+  /** How to keep a draft as a file. */
+  protected abstract readonly advice: Advice;
+  /** Opens a file that this editor saved. */
+  protected abstract reopen(text: string): void | Promise<void>;
   /** The Markdown with a table named in its front matter. */
   protected abstract withTable: (manuscript: Manuscript, name: string, bytes: Uint8Array) => Promise<string>;
   /** The files that a text names. */
   protected abstract folderOf(manuscript: Manuscript): Folder;
+
+  /** Goes on in a new draft. One that is not `isFresh` is another version of the open one. */
+  protected openDraft(manuscript: Manuscript, _isFresh: boolean): void {
+    this.draft.open(manuscript);
+  }
 
   protected withImage(markdown: string, name: string): string {
     const { parts } = readSource(markdown);
@@ -63,35 +74,36 @@ export abstract class Editor extends LitElement {
     return withParagraph(markdown, Math.min(this.line, part.lines.at(-1)?.number ?? this.line), image);
   }
 
-  /** A manuscript takes the draft's place. Any other file joins it, and is named in the text if it is not yet. */
-  async #took(given: File[]): Promise<Manuscript> {
+  /** A manuscript opens as a draft of its own. Any other file joins the open one, and is named in the text if it is not yet. */
+  async #take(given: File[]): Promise<void> {
     const bytes = given.reduce((sum, { size }) => sum + size, 0);
     // A lecturer's copy has its files and the students' tables in base64, and evenhand beside them.
     if (bytes > 3 * MOST_BYTES) throw new Error(tooLarge(bytes));
-    const read = await unzipped(given, MOST_BYTES);
+    const read = await unzipped(await withoutRecovery(given), MOST_BYTES);
     const [manuscript, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
     if (second) throw new Error(`Open one at a time: ${quoted(manuscript?.name ?? "")} or ${quoted(second.name)}.`);
     const others = read.filter((file) => file !== manuscript);
     const stray = others.find(({ name }) => !isImage(name) && !TABLE.test(name));
     if (stray && !manuscript) throw new Error(`${quoted(stray.name)} is no image, table or Markdown file.`);
 
-    let { markdown, files }: Manuscript = this.draft;
-    if (manuscript) {
-      const text = new TextDecoder().decode(manuscript.bytes);
-      try {
-        ({ markdown, files } = MARKDOWN.test(manuscript.name) ? { markdown: text, files } : await this.reopen(text));
-      } catch (error) {
-        throw new Error(`${quoted(manuscript.name)} cannot be opened. ${messageOf(error)}`);
-      }
+    const text = manuscript && new TextDecoder().decode(manuscript.bytes);
+    const isMarkdown = MARKDOWN.test(manuscript?.name ?? "");
+    try {
+      if (text !== undefined && !isMarkdown) await this.reopen(text);
+    } catch (error) {
+      throw new Error(`${quoted(manuscript?.name ?? "")} cannot be opened. ${messageOf(error)}`);
     }
-    files = new Map([...files, ...others.map(({ name, bytes }) => [name, bytes] as const)]);
+    await this.draft.settled();
+    const files = new Map([...this.draft.files, ...others.map(({ name, bytes }) => [name, bytes] as const)]);
+    if (isMarkdown) return this.openDraft({ markdown: text ?? "", files }, false);
+    let { markdown } = this.draft;
     for (const { name, bytes } of manuscript ? [] : others) {
       if (this.folderOf({ markdown, files }).used.has(name)) continue;
       markdown = isImage(name)
         ? this.withImage(markdown, name)
         : await this.withTable({ markdown, files }, name, bytes);
     }
-    return { markdown: markdown.replace(/\r\n?/g, "\n"), files };
+    if (others.length > 0) this.draft.change({ markdown, files });
   }
 
   protected async attempt(step: () => Promise<void>): Promise<void> {
@@ -100,12 +112,12 @@ export abstract class Editor extends LitElement {
     await step().catch((error: unknown) => {
       this.failure = messageOf(error);
     });
+    await this.draft.settled();
     this.ariaBusy = null;
     this.requestUpdate();
   }
 
-  protected take = (files: File[]): Promise<void> =>
-    this.attempt(async () => this.draft.change(await this.#took(files)));
+  protected take = (files: File[]): Promise<void> => this.attempt(() => this.#take(files));
 
   protected goTo(line: number): void {
     this.line = line;
@@ -216,6 +228,7 @@ export abstract class Editor extends LitElement {
     const files = this.folderOf(this.draft).namedIn(markdown);
     if (files.size > 0) download(`${name}-source.zip`, zipped([[`${name}.md`, markdown], ...files]));
     else download(`${name}.md`, new Blob([markdown], { type: "text/markdown" }));
+    markExported();
   }
 
   protected toolbar(
@@ -225,7 +238,13 @@ export abstract class Editor extends LitElement {
   ): TemplateResult {
     const start = (name: string): Promise<void> =>
       this.attempt(async () => {
-        this.draft.change((await starts[name]?.()) ?? {});
+        this.openDraft(await (starts[name] as () => Manuscript)(), true);
+        this.goTo(1);
+      });
+    const { others } = this.draft;
+    const switchTo = (id: string): Promise<void> =>
+      this.attempt(async () => {
+        await this.draft.switchTo(others.find((other) => other.id === id) ?? this.draft.info);
         this.goTo(1);
       });
     return html`
@@ -238,10 +257,15 @@ export abstract class Editor extends LitElement {
           Object.keys(starts).map((name) => html`<option>${name}</option>`),
           start,
         )}
-        <button ?disabled=${!this.draft.canUndo} @click=${this.draft.undo}>Undo</button>
+        ${others.length > 0 ? this.adder("Other drafts…", others.map(draftOption), switchTo) : nothing}
+        <button ?disabled=${!this.draft.canUndo} @click=${() => this.attempt(() => this.draft.undo())}>Undo</button>
       </div>
       ${errorNote(this.failure)}
-      ${this.draft.records.isFailing ? html`<p class="note" role="status">This browser is not keeping your draft. Save it before you reload or close this tab.</p>` : nothing}
+      ${draftNotes(this.draft, this.advice)}
     `;
+  }
+
+  protected footer(): unknown {
+    return draftFooter(this.draft, this.advice);
   }
 }

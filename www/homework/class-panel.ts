@@ -1,94 +1,91 @@
 // The class in the homework's editor: its roster, setting the homework for it, and saving the files.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Records } from "../records.js";
+import { live } from "lit/directives/live.js";
+import type { Draft } from "../authoring/draft.js";
+import { identity } from "../authoring/identity.js";
+import { markExported } from "../storage/database.js";
+import { newSecret } from "../storage/encryption.js";
+import { unlock } from "../storage/recovery.js";
 import { errorNote, field, progressBar, typedValue } from "../ui/controls.js";
 import { download, slug } from "../ui/download.js";
 import { Job, type JobHost } from "../ui/job.js";
 import { counted } from "../views/format.js";
 import { zipped } from "../views/zip.js";
 import { compileHomework, type Homework, readHeading } from "./compile.js";
-import { type Key, writeKey } from "./key.js";
-import { keepKey } from "./marking/gradebook.js";
+import { type Given, givenOf, storeKey } from "./drafts.js";
+import { contentIdOf, writeKey } from "./key.js";
 import { fileName, sheetPage } from "./paper.js";
 import { readClass } from "./roster.js";
-import { inWordingOf, newSecret, type Order, type SetHomework, setHomework } from "./set.js";
-
-type Enrolment = Pick<Order, "roster" | "secret">;
+import { inWordingOf, type Order, type SetHomework, setHomework } from "./set.js";
 
 /** What the editor contributes to an order. */
-export type Written = Omit<Order, keyof Enrolment | "worded" | "earlier">;
+export type Written = Omit<Order, "roster" | "secret" | "worded" | "earlier">;
 
-/** Of the key that was last made or reopened. */
-interface Given extends Pick<Key, "title" | "markdown" | "tasks"> {
-  studentIds: string[];
-  /** Not in what 0.2.0 kept. */
-  answers?: Order["earlier"];
+function asGiven({ manuscript, homework, frame }: Written, given: Given | undefined): Homework {
+  if (!given) return homework;
+  return inWordingOf(given.tasks, compileHomework(readHeading(given.markdown, manuscript.files), frame), homework);
 }
 
 export class ClassPanel {
   readonly job: Job<SetHomework>;
-  readonly #host: JobHost;
-  readonly #records: Records;
-  #enrolment: Enrolment = { roster: "", secret: newSecret() };
-  #given: Given | undefined;
+  readonly #draft: Draft;
   /** How many students' files, set earlier under this title, the new key does not mark. */
   #outdated = 0;
   #setFrom = "";
 
-  constructor(host: JobHost, records: Records) {
+  constructor(host: JobHost, draft: Draft) {
     this.job = new Job(host, { clears: true });
-    this.#host = host;
-    this.#records = records;
-    records.get<Enrolment>("class").then((kept) => this.#change(kept ?? {}));
-    records.get<Given>("given").then((kept) => {
-      this.#given ??= kept;
-    });
+    this.#draft = draft;
   }
 
-  #change(changes: Partial<Enrolment>): void {
-    this.#enrolment = { ...this.#enrolment, ...changes };
-    this.#records.put("class", this.#enrolment);
-    this.#host.requestUpdate();
+  get #roster(): string {
+    return this.#draft.detail("roster") ?? "";
   }
 
-  #keepGiven({ title, markdown, tasks, homework, students }: Key): void {
-    this.#given = { title, markdown, tasks, studentIds: students.map(({ id }) => id), answers: { homework, students } };
-    this.#records.put("given", this.#given);
+  get #inputs(): string {
+    const { info, markdown, files } = this.#draft;
+    return JSON.stringify([info.id, markdown, identity(files), this.#roster]);
   }
 
-  reopen(key: Key): void {
-    this.#keepGiven(key);
-    this.#change({ roster: key.roster, secret: key.secret });
+  /** Withdraws the files once the draft or the class is no longer what they were set from. */
+  follow(): void {
+    if (this.#inputs !== this.#setFrom) this.job.forget();
+    this.#setFrom = this.#inputs;
   }
 
-  /** Withdraws the files once the `draft` or the class is no longer what they were set from. */
-  follow(draft: unknown): void {
-    const from = JSON.stringify([draft, this.#enrolment]);
-    if (from !== this.#setFrom) this.job.forget();
-    this.#setFrom = from;
-  }
-
-  #asGiven({ manuscript, homework, frame }: Written): Homework {
-    if (!this.#given) return homework;
-    const recompiled = compileHomework(readHeading(this.#given.markdown, manuscript.files), frame);
-    return inWordingOf(this.#given.tasks, recompiled, homework);
+  /** The earlier homework keeps its draft, as it was set. */
+  #branchOff(earlier: Given, secret: string): void {
+    const { markdown, files } = this.#draft;
+    this.#draft.change({ markdown: earlier.markdown });
+    this.#draft.open({ markdown, files }, secret, { roster: this.#roster });
+    this.#setFrom = this.#inputs;
   }
 
   #start(finished: () => Written): void {
     this.job.start(async (signal, report) => {
       const written = finished();
-      const { isFaulty, reading } = readClass(this.#enrolment.roster);
+      const roster = this.#roster;
+      const { isFaulty, reading } = readClass(roster);
       if (isFaulty) throw new Error(reading);
-      const set = await setHomework(
-        { ...written, worded: this.#asGiven(written), earlier: this.#given?.answers, ...this.#enrolment },
-        signal,
-        report,
-      );
-      const earlier = this.#given?.title === set.key.title ? this.#given.studentIds : [];
-      this.#outdated = earlier.filter((id) => !set.key.students.some((student) => student.id === id)).length;
-      this.#keepGiven(set.key);
-      await keepKey(set.key);
-      return set;
+      const last = this.#draft.detail<Given>("given");
+      // Under another title it is other homework, whose tables must not follow from the first one's key.
+      const isOther = last !== undefined && last.title !== written.homework.title;
+      const given = isOther ? undefined : last;
+      const secret = isOther ? newSecret() : (this.#draft.info.secret as string);
+      const order = { ...written, worded: asGiven(written, given), earlier: given?.answers, roster, secret };
+      const set = await setHomework(order, signal, report);
+      signal.throwIfAborted();
+      // Setting an old version again, unchanged, must not make it the latest.
+      const isUnchanged = given?.contentId === contentIdOf(set.key);
+      const key = {
+        ...set.key,
+        revision: isUnchanged ? given.revision : Math.max(Date.now(), (given?.revision ?? 0) + 1),
+      };
+      this.#outdated = given?.studentIds.filter((id) => !key.students.some((student) => student.id === id)).length ?? 0;
+      if (isOther) this.#branchOff(last, secret);
+      this.#draft.setDetail("given", givenOf(key));
+      await storeKey(key, { hasFile: false });
+      return { ...set, key };
     });
   }
 
@@ -99,7 +96,11 @@ export class ClassPanel {
         `${name}-students.zip`,
         zipped(sheets.map((sheet, at) => [fileName(sheet.student.name, at, ""), sheetPage(sheet)])),
       );
-    const saveKey = (): void => download(`${name}-key.json`, new Blob([writeKey(key)], { type: "application/json" }));
+    const saveKey = (): void => {
+      download(`${name}-key.json`, new Blob([writeKey(key)], { type: "application/json" }));
+      markExported();
+      unlock(key.secret);
+    };
     const outdated = html`<p class="note" role="status">This key does not mark the files that you set earlier for ${counted(this.#outdated, "student")},
       since the questions, the table, the columns that a model learns from or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
     return html`
@@ -124,8 +125,8 @@ export class ClassPanel {
 
   /** `finished` gives the homework, and throws if it has a fault. */
   view(isReady: boolean, finished: () => Written): TemplateResult {
-    const { roster } = this.#enrolment;
-    const box = html`<textarea rows="6" .value=${roster} @input=${(event: Event) => this.#change({ roster: typedValue(event) })}></textarea>`;
+    const roster = this.#roster;
+    const box = html`<textarea rows="6" .value=${live(roster)} @input=${(event: Event) => this.#draft.setDetail("roster", typedValue(event))}></textarea>`;
     return html`<section class="results class">
       <h2>Your class</h2>
       ${field("Students", box, "A name on each line, with any email or student number after it. Names never leave this tab.")}

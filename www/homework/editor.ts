@@ -19,10 +19,11 @@ import { type Selection, selectColumns, trainsModel } from "./columns.js";
 import { borrowedParts, compileHomework, type Heading, type Homework, readHeading } from "./compile.js";
 import { type Frame, type Framed, frameOf, SIMULATED, variantOf } from "./frame.js";
 import "./homework.css";
-import { type Expected, readKey } from "./key.js";
+import { offerNote } from "../authoring/draft-views.js";
+import { migrateHomeworkDraft, openKeyAsDraft, openLatest } from "./drafts.js";
+import { type Expected, type Key, readKey } from "./key.js";
 import { pointsText } from "./paper.js";
 import { tasksPreview } from "./preview.js";
-import { manuscriptOf } from "./reopen.js";
 import { FIRST, STARTS, snippets } from "./starts.js";
 
 interface Compiled {
@@ -42,21 +43,37 @@ function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Com
 }
 
 export class HomeworkEditor extends Editor {
+  protected override readonly advice = { save: "Save the key", unlockWith: "its key" };
   readonly #framed = new Job<Framed>(this, { clears: true });
   /** One student's answers, which show whether each task has one. */
   readonly #sample = new Job<Expected[]>(this, { clears: true });
-  readonly #class = new ClassPanel(this, this.draft.records);
+  readonly #class = new ClassPanel(this, this.draft);
+  /** A key that was opened, while a later version of its homework is on show in that draft. */
+  #older: { key: Key; draft: string } | undefined;
   #compiled: Compiled | undefined;
   #shownTask: HTMLElement | null | undefined;
 
   constructor() {
-    super("homework", FIRST);
+    super({ kind: "homework", first: FIRST, migrate: migrateHomeworkDraft });
   }
 
-  protected override reopen(text: string): Promise<Manuscript> {
+  protected override async reopen(text: string): Promise<void> {
     const key = readKey(text);
-    this.#class.reopen(key);
-    return manuscriptOf(key);
+    this.#older = (await openLatest(this.draft, key)) ? undefined : { key, draft: this.draft.info.id };
+  }
+
+  /** The class carries over. Fresh homework gets a secret of its own. */
+  protected override openDraft(manuscript: Manuscript, isFresh: boolean): void {
+    const { draft } = this;
+    const details = { roster: draft.detail("roster"), given: isFresh ? undefined : draft.detail("given") };
+    draft.open(manuscript, isFresh ? undefined : draft.info.secret, details);
+  }
+
+  #olderKeyNote(): unknown {
+    const { key, draft } = this.#older ?? {};
+    if (!key || draft !== this.draft.info.id) return nothing;
+    const text = "This browser already had another version of this homework, which is kept and shown here.";
+    return offerNote(text, "Open the file’s version", () => this.attempt(() => openKeyAsDraft(this.draft, key)));
   }
 
   protected override folderOf(manuscript: Manuscript): Folder {
@@ -101,9 +118,9 @@ export class HomeworkEditor extends Editor {
 
   override willUpdate(): void {
     if (this.draft.isLoading) return;
-    const { homework, selection, markdown, files } = this.#current;
+    const { homework, selection } = this.#current;
     const frame = selection?.frame;
-    this.#class.follow([markdown, identity(files)]);
+    this.#class.follow();
     const inputs = [
       frame && identity(frame.records ?? frame),
       homework?.rows,
@@ -184,7 +201,8 @@ export class HomeworkEditor extends Editor {
     const answers = this.#sample.value;
     return html`
       ${intro} ${this.toolbar(heading.title, STARTS, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go on to the class</button>`)}
-      <div class="editor" aria-busy=${!isReady || this.#class.job.running}>
+      ${this.#olderKeyNote()}
+      <div class="editor" aria-busy=${!isReady || this.draft.isBusy || this.#class.job.running}>
         <div class="stack">
           <h2>Tasks <small>${homework?.tasks.length}</small></h2>
           <div class="adders">
@@ -208,7 +226,7 @@ export class HomeworkEditor extends Editor {
           ${guard([homework, answers, current], () => (homework ? tasksPreview(homework, answers, current) : nothing))}
         </div>
       </div>
-      ${this.#sharing()} ${this.#class.view(isReady, this.#finished)}
+      ${this.#sharing()} ${this.#class.view(isReady, this.#finished)} ${this.footer()}
     `;
   }
 

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { UNITS } from "../course/number-key.js";
 import { MANUSCRIPT, writeManuscript } from "../course/stored.js";
+import { idOf } from "../digest.js";
 import { isEnvelopeOf, readEnvelope, toEnvelope } from "../formats/envelope.js";
 import { STUDENT, TASK } from "./sheet.js";
 
@@ -30,14 +31,19 @@ const HAND_MARK = v.object({
   points: v.string(),
   comment: v.string(),
   givenAt: v.number(),
+  /** When each of the two was last typed, where that is known. */
+  pointsAt: v.optional(v.number()),
+  commentAt: v.optional(v.number()),
 });
 
 /** Which of a student's several hand-ins is marked, if not the latest. */
-const PREFERENCE = v.object({ student: v.string(), savedAt: v.number() });
+const PREFERENCE = v.object({ student: v.string(), savedAt: v.number(), givenAt: v.optional(v.number(), 0) });
 
 const KEY = v.pipe(
   v.object({
     homework: v.string(),
+    /** When it was set. Of two keys of one homework, the later is used. */
+    revision: v.optional(v.number()),
     title: v.string(),
     ...MANUSCRIPT,
     /** Every student's table follows from it. */
@@ -59,6 +65,16 @@ export type KeyedTask = v.InferOutput<typeof KEYED_TASK>;
 export type HandIn = v.InferOutput<typeof HAND_IN>;
 export type HandMark = v.InferOutput<typeof HAND_MARK>;
 export type Preference = v.InferOutput<typeof PREFERENCE>;
+
+/** The same for two keys that were set from the same text, table and roster. */
+export const contentIdOf = ({ homework, markdown, roster }: Key): string => idOf(homework, markdown, roster);
+
+/** Keys of release 0.2 have no revision. Of those, one that adds students is the later; otherwise neither is. */
+export function isLaterKey(key: Key, other: Key): boolean {
+  if (key.revision !== other.revision) return (key.revision ?? 0) > (other.revision ?? 0);
+  const ids = new Set(key.students.map(({ id }) => id));
+  return ids.size > other.students.length && other.students.every(({ id }) => ids.has(id));
+}
 
 const FORMAT = { version: 1, schema: KEY };
 

@@ -1,5 +1,4 @@
 // Setting homework: a file for each student, and the lecturer's key.
-import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Manuscript } from "../course/stored.js";
 import { idOf } from "../digest.js";
 import type { Report } from "../ui/job.js";
@@ -30,8 +29,6 @@ export interface SetHomework {
   key: Key;
   sheets: Sheet[];
 }
-
-export const newSecret = (): string => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
 
 const wordingOf = (tasks: KeyedTask[]): unknown[] => tasks.map(({ prompt, asked }) => [prompt, asked]);
 

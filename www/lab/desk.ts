@@ -1,15 +1,17 @@
-// Which piece of work is open. Whatever makes way for another is put on the shelf, and one press brings it back.
+// Which piece of work is open. Whatever makes way for another stays in the store, and one press brings it back.
 import { without } from "../api/declaration.js";
 import { EXAMPLES } from "../data/examples.js";
 import { DAMAGED_LINK, notify } from "../notice.js";
+import { heldSecrets, IS_STORAGE_SHARED } from "../storage/keyring.js";
+import { unlock, withoutRecovery } from "../storage/recovery.js";
 import { keep, kept } from "../storage.js";
 import { messageOf } from "../ui/job.js";
 import { quoted } from "../views/format.js";
 import { auditOptions, NO_ROLES } from "../views/roles.js";
+import { type Entry, keyOf, ProjectStore, randomId } from "./project-store.js";
 import { reopen } from "./saved.js";
 import { fromLink, readingOf, type Settings, toLink } from "./settings.js";
-import { type Entry, keyOf, randomId, Shelf } from "./shelf.js";
-import { fileSource, heldSource, type Source } from "./source.js";
+import { fileSource, type Loaded, type Source } from "./source.js";
 import { startOf, Tasks } from "./tasks/tasks.js";
 import { blankWork, readWork, type Tuning, type Work, writeWork } from "./work.js";
 import { Workspace } from "./workspace.js";
@@ -31,27 +33,39 @@ export class Desk {
   /** Of the open work. Each entry in the browser's history carries one. */
   id = randomId();
   readonly workspace: Workspace;
-  readonly shelf: Shelf;
+  readonly store: ProjectStore;
   readonly tasks: Tasks;
   /** The work that has just made way for this one. */
   putAside: Entry | undefined;
+  /** Whether the open work came back because its table was added again. */
+  isRestored = false;
   /** Why the last report or kept work could not be opened. */
   failure: string | undefined;
   readonly #onUpdate: () => void;
   /** The open work as it was last kept. */
-  #kept: { work: Work; entry: Entry } | undefined;
+  #kept: { work: Work; entry: Entry; content: unknown } | undefined;
   #opening: symbol | undefined;
   #isNew = true;
+  #isRestoring = false;
+  #isStoreRead = false;
 
   constructor(onUpdate: () => void) {
     this.#onUpdate = onUpdate;
-    this.shelf = new Shelf(onUpdate);
+    this.store = new ProjectStore(onUpdate);
     this.tasks = new Tasks(onUpdate);
     this.workspace = new Workspace(() => {
       this.#keep();
-      this.tasks.follow(this.workspace.work.table?.fingerprint);
+      this.tasks.fingerprint = this.workspace.work.table?.fingerprint;
       onUpdate();
     });
+    Promise.all([this.store.loaded, this.tasks.loaded]).finally(() => {
+      this.#isStoreRead = true;
+      onUpdate();
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.isOpening || this.workspace.isBusy || !this.#isStoreRead;
   }
 
   get isOpening(): boolean {
@@ -64,21 +78,46 @@ export class Desk {
     return isTouched || (work.table !== undefined && work.chosen.example === undefined);
   }
 
-  /** Other work on the shelf. Copies that two tabs hold are listed once. */
+  /** Other work in the store. Copies that two tabs hold are listed once. */
   get earlier(): Entry[] {
     const { error, cancelled } = this.workspace.loaded;
     // While a new table cannot be read, the work is still that of the last one, whose copy is the way back.
     const seen = new Set(error !== undefined || cancelled ? [] : [this.#kept?.entry.work]);
-    return this.shelf.entries.filter(({ key, work }) => key !== keyOf(this.id) && !seen.has(work) && seen.add(work));
+    return this.store.entries.filter(({ key, work }) => key !== keyOf(this.id) && !seen.has(work) && seen.add(work));
   }
 
   #keep(): void {
     const { work, loaded } = this.workspace;
-    if (!this.isWorthKeeping || work === this.#kept?.work) return;
+    const content = loaded.value?.content;
+    if (!this.isWorthKeeping || (work === this.#kept?.work && content === this.#kept.content)) return;
+    if (loaded.value && this.#restoresWork(loaded.value)) return;
     const entry = this.#entryOf(work, this.id);
-    this.#kept = { work, entry };
-    this.shelf.keep(entry, loaded.value?.content);
+    this.#kept = { work, entry, content };
+    this.store.save(entry, loaded.value, loaded.running);
   }
+
+  /** After a restart, encrypted work comes back with its table, unless this tab has begun other work. */
+  #restoresWork({ secret }: Loaded): boolean {
+    const { work, isTouched } = this.workspace;
+    if (!IS_STORAGE_SHARED || work.chosen.example !== undefined || heldSecrets().includes(secret))
+      return this.#isRestoring;
+    unlock(secret);
+    const latest = this.store.entries.find((entry) => entry.secret === secret);
+    const isBlank = !isTouched && Object.keys(work.chosen).length === 0;
+    if (!isBlank || !latest || latest.work === this.#entryOf(work, this.id).work) return false;
+    this.#isRestoring = true;
+    this.resume(latest).then(() => {
+      this.#isRestoring = false;
+      this.isRestored = this.#opening === undefined && this.failure === undefined;
+      this.workspace.requestUpdate();
+    });
+    return true;
+  }
+
+  startAfresh = (): void => {
+    const { source, work } = this.workspace;
+    this.#open({ ...blankWork(), joins: work.joins }, source);
+  };
 
   #entryOf(work: Work, id: string): Entry {
     const fingerprint = work.chosen.example === undefined ? work.table?.fingerprint : undefined;
@@ -92,6 +131,7 @@ export class Desk {
     this.#kept = undefined;
     this.#opening = undefined;
     this.failure = undefined;
+    this.isRestored = false;
     this.id = id;
     keep("sessionStorage", "work", id);
     this.workspace.open(work, source, isTouched);
@@ -116,9 +156,8 @@ export class Desk {
     const wanted = id ?? (this.#isNew ? kept<string>("sessionStorage", "work") : undefined);
     this.#isNew = false;
     await this.#whileOpening(async (isLatest) => {
-      const tidying = this.shelf.tidy();
-      if (wanted !== undefined) await tidying;
-      const found = this.shelf.entries.filter((entry) => entry.id === wanted);
+      if (wanted !== undefined) await Promise.all([this.store.loaded, this.tasks.loaded]);
+      const found = this.store.entries.filter((entry) => entry.id === wanted);
       const entry = found.find(({ key }) => key === keyOf(wanted ?? "")) ?? found[0];
       const resumed = entry && (await this.#fetch(entry));
       if (!isLatest()) return;
@@ -157,10 +196,11 @@ export class Desk {
     const { work, loaded } = this.workspace;
     if (work.chosen.example !== undefined) this.#open(blankWork(), undefined);
     else if (loaded.value && !(isTyped && source && work.table?.isPasted)) {
-      this.shelf.keep(this.#entryOf(work, randomId()), loaded.value.content);
+      this.store.save(this.#entryOf(work, randomId()), loaded.value);
     }
     this.#opening = undefined;
     this.failure = undefined;
+    this.isRestored = false;
     keep("sessionStorage", "work", this.id);
     this.workspace.takeTable(source, isTyped);
   }
@@ -174,10 +214,12 @@ export class Desk {
     this.takeOwn(source);
   }
 
-  /** A table, homework, a report or the lab's JSON. */
+  /** A table, homework, a report, the lab's JSON or a recovery file. */
   async takeFile(file: File): Promise<void> {
     await this.#whileOpening(async (isLatest) => {
       try {
+        await this.store.loaded;
+        if ((await withoutRecovery([file])).length === 0) return;
         const reopened = (await this.tasks.take(file)) ?? (await reopen(file));
         const work = reopened && forThisPage(reopened.work);
         const source = work && (reopened.source ?? (await this.#tableOf(work)));
@@ -201,8 +243,7 @@ export class Desk {
   /** The table of some work, if it is an example or is kept on this device. */
   async #tableOf({ chosen, table }: Work): Promise<Source | undefined> {
     if (chosen.example !== undefined) return exampleSource(chosen);
-    const content = table && (await this.shelf.contentOf(table.fingerprint));
-    return table && content !== undefined ? heldSource(table.name, content) : undefined;
+    return table && this.store.sourceOf(table);
   }
 
   async #fetch(entry: Entry): Promise<[Work, Source | undefined] | undefined> {
@@ -234,10 +275,20 @@ export class Desk {
     this.#onUpdate();
   };
 
+  /** With any copies that other tabs hold. */
+  async deleteEarlier({ name, work }: Entry): Promise<void> {
+    if (!confirm(`Delete this earlier work on ${quoted(name)} from this browser? This cannot be undone.`)) return;
+    if (this.putAside?.work === work) this.putAside = undefined;
+    const copies = this.store.entries.filter((entry) => entry.work === work && entry.key !== keyOf(this.id));
+    await Promise.all(copies.map((entry) => this.store.delete(entry)));
+  }
+
   forget = async (): Promise<void> => {
+    if (!confirm("Delete all of the lab’s work, tables and homework answers from this browser? This cannot be undone."))
+      return;
     this.#open(blankWork(), undefined);
     this.putAside = undefined;
-    await this.#whileOpening(async () => void (await Promise.all([this.shelf.clear(), this.tasks.forget()])));
+    await this.#whileOpening(async () => void (await Promise.all([this.store.clear(), this.tasks.clear()])));
     notify("The lab’s work and tables have been deleted from this browser.");
   };
 }

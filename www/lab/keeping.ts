@@ -1,46 +1,44 @@
 // What the screen says of work that is kept, put aside or carried over.
 import { html, nothing, type TemplateResult } from "lit";
-import { listed, quoted } from "../views/format.js";
+import { failureNote, recoveryNote, whereKept } from "../ui/storage-notes.js";
+import { counted, listed, quoted, timeOf } from "../views/format.js";
 import type { Desk } from "./desk.js";
 import { controlsOf } from "./messages.js";
-import { DAYS_KEPT, type Entry } from "./shelf.js";
+import type { Entry } from "./project-store.js";
 import type { Workspace } from "./workspace.js";
 
-const MOST_UNFOLDED = 3;
-
-const TROUBLES = {
-  refused:
-    "This browser does not let the lab keep anything, so your work will be lost when you reload or close this tab.",
-  full: "This browser’s storage is full, so not all of your work is kept if you reload or close this tab.",
-};
-
-const WHEN = new Intl.DateTimeFormat("en-GB", { weekday: "short", hour: "2-digit", minute: "2-digit" });
+const MAX_UNFOLDED = 3;
+const ADVICE = { save: "Save the report with its rows", unlockWith: "the same table" };
 
 export function earlierWork(desk: Desk): unknown {
   const { earlier } = desk;
   if (earlier.length === 0) return nothing;
   const button = (entry: Entry): TemplateResult =>
-    html`<button class="kept" @click=${() => desk.resume(entry)}><span>${entry.name}</span> <small>${WHEN.format(entry.savedAt)}</small></button>`;
-  const older = earlier.slice(MOST_UNFOLDED);
-  return html`<div class="stack" role="group" aria-label="Earlier work">
-    <div class="row"><span>Go back to earlier work:</span>${earlier.slice(0, MOST_UNFOLDED).map(button)}</div>
-    ${older.length > 0 ? html`<details class="folded"><summary>${older.length} older</summary><div class="row">${older.map(button)}</div></details>` : nothing}
+    html`<button class="kept" @click=${() => desk.resume(entry)}><span>${entry.name}</span> <small>${timeOf(entry.savedAt)}</small></button>`;
+  const row = (entry: Entry): TemplateResult =>
+    html`<li class="row">${button(entry)}<button class="quiet" aria-label="Delete the work on ${quoted(entry.name)} of ${timeOf(entry.savedAt)}"
+      @click=${() => desk.deleteEarlier(entry)}>Delete</button></li>`;
+  return html`<div class="stack">
+    <div class="row" role="group" aria-label="Earlier work"><span>Go back to earlier work:</span>${earlier.slice(0, MAX_UNFOLDED).map(button)}</div>
+    <details class="folded"><summary>All earlier work (${earlier.length})</summary><ul class="stack stored">${earlier.map(row)}</ul></details>
   </div>`;
 }
 
 export function keepingNote(desk: Desk): unknown {
-  if (desk.shelf.entries.length === 0) return nothing;
-  const kept = `Your tables and work are kept in this browser for ${DAYS_KEPT} days, and anyone who uses it can open them.`;
-  const answers = desk.tasks.sheet ? " Answers to homework are kept until you forget them here." : "";
+  const { entries, locked } = desk.store;
+  if (entries.length + locked === 0) return nothing;
+  const lockedWork = `This browser holds ${counted(locked, "piece")} of encrypted work. To open one, add its table or homework file again.`;
   return html`<div class="row between keeping">
-    <p class="aside">${desk.shelf.trouble === "refused" ? "Your work is held only in this tab." : [kept, answers]}</p>
+    <p class="aside">${desk.isWorthKeeping || locked === 0 ? whereKept(ADVICE) : lockedWork}</p>
     <button @click=${desk.forget}>Forget all work</button>
   </div>`;
 }
 
-function troubleNote({ shelf: { trouble }, isWorthKeeping }: Desk): unknown {
-  if (!trouble || !isWorthKeeping) return nothing;
-  return html`<p class="note" role="status">${TROUBLES[trouble]} Save the report, with its rows, to keep it.</p>`;
+function restoredNote(desk: Desk): unknown {
+  if (!desk.isRestored) return nothing;
+  return html`<div class="note row between" role="status">
+    <span>Your earlier work on this table is back.</span><button @click=${desk.startAfresh}>Start afresh</button>
+  </div>`;
 }
 
 function putAsideNote(desk: Desk): unknown {
@@ -63,4 +61,9 @@ export function carriedNote({ remarks, carried, work, dismissRemarks }: Workspac
   </div>`;
 }
 
-export const keepingNotices = (desk: Desk): unknown[] => [troubleNote(desk), putAsideNote(desk)];
+export const keepingNotices = (desk: Desk): unknown[] => [
+  desk.isWorthKeeping ? failureNote(desk.tasks.sheet ? { save: "Save your hand-in" } : ADVICE) : nothing,
+  recoveryNote(desk.store.entries.map(({ secret }) => secret)),
+  restoredNote(desk),
+  putAsideNote(desk),
+];

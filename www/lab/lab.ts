@@ -96,8 +96,8 @@ export class Lab extends LitElement {
   }
 
   override updated(): void {
-    const { isOpening, workspace, id } = this.#desk;
-    this.setAttribute("aria-busy", String(isOpening || workspace.isBusy));
+    const { isOpening, isBusy, id } = this.#desk;
+    this.setAttribute("aria-busy", String(isBusy));
     if (this.hidden || isOpening) return;
     writeMark(id);
     writeLink(...this.#linkOf(this.#section));

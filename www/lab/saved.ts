@@ -2,7 +2,7 @@
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import * as v from "valibot";
 import { jsonInPage, UNREADABLE } from "../formats/envelope.js";
-import { bytesOf, type Content, heldSource, type Source } from "./source.js";
+import { bytesOf, type Content, contentOf, heldSource, type Source } from "./source.js";
 import { readWork, type Work, writeWork } from "./work.js";
 
 /** The id of the element in a report that holds the work. */
@@ -44,8 +44,7 @@ async function fromSaved(given: unknown): Promise<Reopened> {
   const work = readWork(saved.work ?? { version: saved.format && 0, settings: saved.settings });
   if (saved.rows === undefined || !work.table) return { work, source: undefined };
   const bytes = await piped(fromBase64(saved.rows), new DecompressionStream("gzip"));
-  const content = work.table.isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
-  return { work, source: heldSource(work.table.name, content) };
+  return { work, source: heldSource(work.table.name, contentOf(bytes, work.table.isPasted)) };
 }
 
 export const isPage = async (file: File): Promise<boolean> =>

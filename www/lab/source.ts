@@ -1,18 +1,15 @@
 // Where a table comes from, and reading it.
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { check, pick, without } from "../api/declaration.js";
 import { PREPARATION, READING } from "../api/options.js";
 import type { Table } from "../api/types.js";
 import type { Preview } from "../generated/types.js";
 import { startPage } from "../runtime/page.js";
 import { checkSize, openTable, withTable } from "../runtime/table.js";
+import { hashFile } from "../storage/encryption.js";
 import { isPassing } from "../ui/job.js";
 import { withScores } from "./scoring.js";
 import { readingOf, type Settings, STEPS } from "./settings.js";
-
-/** Bytes hashed between two turns of the page's other work. */
-const HASHED_AT_ONCE = 2 ** 21;
 
 export type Content = string | Uint8Array;
 
@@ -21,6 +18,8 @@ export interface Source {
   credit?: string;
   /** If it was pasted or typed. */
   text?: string;
+  /** Of the user's file that it was made from, if it is not that file itself. */
+  secret?: string | undefined;
   read(): Promise<Content>;
 }
 
@@ -28,6 +27,8 @@ interface Read {
   source: Source;
   content: Content;
   fingerprint: string;
+  /** Where storage is shared, the table and the work on it are encrypted under this. */
+  secret: string;
   /** The same for the same bytes, read in the same way. */
   fileKey: string;
   file: Table;
@@ -65,24 +66,16 @@ export const heldSource = (name: string, content: Content): Source => ({
 
 export const bytesOf = (content: Content): Uint8Array => (typeof content === "string" ? utf8ToBytes(content) : content);
 
-/** The browser's own SHA-256 is withheld from a page that a classroom's server gives over plain HTTP. */
-async function fingerprintOf(content: Content, signal: AbortSignal): Promise<string> {
-  const bytes = bytesOf(content);
-  const hash = sha256.create();
-  for (let at = 0; at < bytes.length && !signal.aborted; at += HASHED_AT_ONCE) {
-    if (at > 0) await new Promise((resolve) => setTimeout(resolve));
-    hash.update(bytes.subarray(at, at + HASHED_AT_ONCE));
-  }
-  return bytesToHex(hash.digest());
-}
+export const contentOf = (bytes: Uint8Array, isPasted: boolean): Content =>
+  isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
 
 export async function load(source: Source, settings: Settings, signal: AbortSignal): Promise<Loaded> {
   await startPage();
   const reading = check(READING, readingOf(settings));
   const content = await source.read();
-  const [{ table: file, preview }, fingerprint] = await Promise.all([
+  const [{ table: file, preview }, { fingerprint, secret }] = await Promise.all([
     openTable(content, reading, signal),
-    fingerprintOf(content, signal),
+    hashFile(bytesOf(content), signal),
   ]);
   try {
     signal.throwIfAborted();
@@ -98,6 +91,7 @@ export async function load(source: Source, settings: Settings, signal: AbortSign
       source,
       content,
       fingerprint,
+      secret: source.secret ?? secret,
       fileKey,
       file,
       key: fileKey,

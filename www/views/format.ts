@@ -56,3 +56,7 @@ export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").
 
 /** Of an option: A, B, C. */
 export const letter = (at: number): string => String.fromCharCode(65 + at);
+
+/** A date and a time, from milliseconds. */
+export const timeOf = (stamp: number): string =>
+  new Date(stamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });

@@ -1,7 +1,16 @@
-// One homework's hand-ins and marks, kept in this browser as they change.
+// One homework's key, hand-ins and marks. Every tab that has it open shows the same.
 import { idOf } from "../../digest.js";
-import { Records } from "../../records.js";
-import { type HandIn, type HandMark, type Key, type Preference, readKey, writeKey } from "../key.js";
+import { Collection, type Records } from "../../storage/collection.js";
+import {
+  contentIdOf,
+  type HandIn,
+  type HandMark,
+  isLaterKey,
+  type Key,
+  type Preference,
+  readKey,
+  writeKey,
+} from "../key.js";
 import { type Script, scriptOf } from "./marks.js";
 
 /** A file that is not marked, and why. */
@@ -10,122 +19,151 @@ export interface SetAside {
   reason: string;
 }
 
-export interface Listed {
-  homework: string;
-  title: string;
-  students: number;
-  keptAt: number;
-}
-
 /** With the answer in it, so that a mark is still there if the lecturer goes back to an earlier hand-in. */
-const markKey = ({ student, task, answer }: Pick<HandMark, "student" | "task" | "answer">): string =>
-  JSON.stringify([student, task, answer]);
+export type Marked = Pick<HandMark, "student" | "task" | "answer">;
+export type MarkField = "points" | "comment";
 
-export const markingRecords = (onFailure = (): void => {}): Records => new Records("marking", onFailure);
+const markId = ({ student, task, answer }: Marked): string => JSON.stringify([student, task, answer]);
 
-/** So that hand-ins find their key in the browser where the homework was set. */
-export async function keepKey(key: Key, records = markingRecords()): Promise<void> {
-  const { homework, title, students } = key;
-  const listed: Listed = { homework, title, students: students.length, keptAt: Date.now() };
-  await Promise.all([
-    records.put(`${homework}/key`, writeKey({ ...key, marking: undefined })),
-    records.put(`list/${homework}`, listed),
-  ]);
+interface Contents {
+  /** By student, with the one that is marked first. */
+  handIns: Map<string, HandIn[]>;
+  marks: Map<string, HandMark>;
+  preferences: Preference[];
 }
 
 export class Gradebook {
-  readonly key: Key;
-  setAside: SetAside[] = [];
+  readonly #collection: Collection;
   readonly #records: Records;
-  readonly #handIns = new Map<string, HandIn>();
-  readonly #marks = new Map<string, HandMark>();
-  readonly #preferences = new Map<string, Preference>();
+  #key: { text: string; key: Key } | undefined;
+  /** Until a record changes. */
+  #cached: Contents | undefined;
 
-  private constructor(key: Key, records: Records) {
-    this.key = key;
-    this.#records = records;
+  private constructor(homework: string, secret: string | undefined, onChange: () => void) {
+    this.#collection = new Collection(`marking/${homework}`, () => {
+      this.#cached = undefined;
+      onChange();
+    });
+    this.#records = this.#collection.under(secret);
   }
 
-  /** With what this browser has kept of it, and any marking that the key brings. Of two marks, the later holds. */
-  static async open(key: Key, records: Records): Promise<Gradebook> {
-    const book = new Gradebook(key, records);
-    const kept = <T>(folder: string): Promise<T[]> => records.all<T>(`${key.homework}/${folder}/`);
-    for (const handIn of await kept<HandIn>("hand-in")) book.#handIns.set(idOf(handIn), handIn);
-    for (const mark of await kept<HandMark>("mark")) book.#marks.set(markKey(mark), mark);
-    for (const preference of await kept<Preference>("preference"))
-      book.#preferences.set(preference.student, preference);
-    book.setAside = (await records.get(`${key.homework}/set-aside`)) ?? [];
-    const { handIns = [], marks = [], preferences = [] } = key.marking ?? {};
-    for (const handIn of handIns) book.add(handIn);
-    for (const mark of marks) if (mark.givenAt > (book.#marks.get(markKey(mark))?.givenAt ?? 0)) book.give(mark);
-    for (const preference of preferences) book.prefer(preference);
+  static async open(homework: string, secret: string | undefined, onChange = (): void => {}): Promise<Gradebook> {
+    const book = new Gradebook(homework, secret, onChange);
+    await book.#collection.loaded;
     return book;
   }
 
-  static async kept(homework: string, records: Records): Promise<Gradebook | undefined> {
-    const text = await records.get<string>(`${homework}/key`);
-    return text === undefined ? undefined : Gradebook.open(readKey(text), records);
+  close(): void {
+    this.#collection.close();
   }
 
-  #keep(path: string, value: unknown): void {
-    this.#records.put(`${this.key.homework}/${path}`, value);
+  /** `undefined` if this browser has none, as after another tab has deleted it. */
+  get key(): Key | undefined {
+    const text = this.#records.get<string>("key")?.value;
+    if (text !== this.#key?.text) this.#key = text === undefined ? undefined : { text, key: readKey(text) };
+    return this.#key?.key;
   }
 
-  /** Says whether it is new. The same file may be brought again with a later batch. */
-  add({ file, student, savedAt, answers }: HandIn): boolean {
+  /** Merges the key's marking, and uses the key if it is the later. Returns the other one, if the two differ. */
+  merge(key: Key): Key | undefined {
+    const { handIns = [], marks = [], preferences = [] } = key.marking ?? {};
+    for (const handIn of handIns) this.add(handIn);
+    for (const { student, task, answer, givenAt, ...mark } of marks) {
+      for (const field of ["points", "comment"] as const) {
+        const value = { student, task, answer, text: mark[field] };
+        this.#records.merge(`${field}/${idOf(markId(value))}`, value, mark[`${field}At`] ?? givenAt);
+      }
+    }
+    for (const one of preferences) this.#records.merge(`preference/${idOf(one.student)}`, one, one.givenAt);
+    const stored = this.key;
+    const isLater = !stored || isLaterKey(key, stored);
+    if (isLater) this.#records.set("key", writeKey({ ...key, marking: undefined }));
+    if (!stored || contentIdOf(key) === contentIdOf(stored)) return undefined;
+    return isLater ? stored : key;
+  }
+
+  /** Makes it the latest. */
+  useKey(key: Key): void {
+    this.merge({ ...key, marking: undefined, revision: Math.max(Date.now(), (this.key?.revision ?? 0) + 1) });
+  }
+
+  /** The same file may be brought again with a later batch. */
+  add({ file, student, savedAt, answers }: HandIn): void {
     const handIn = { file, student, savedAt, answers };
-    const id = idOf(handIn);
-    if (this.#handIns.has(id)) return false;
-    this.#handIns.set(id, handIn);
-    this.#keep(`hand-in/${id}`, handIn);
-    return true;
+    this.#records.merge(`hand-in/${idOf(handIn)}`, handIn, 0);
   }
 
-  give(mark: HandMark): void {
-    this.#marks.set(markKey(mark), mark);
-    this.#keep(`mark/${idOf(markKey(mark))}`, mark);
+  give({ student, task, answer }: Marked, field: MarkField, text: string): void {
+    const value = { student, task, answer, text };
+    this.#records.set(`${field}/${idOf(markId(value))}`, value);
   }
 
-  prefer(preference: Preference): void {
-    this.#preferences.set(preference.student, preference);
-    this.#keep(`preference/${preference.student}`, preference);
+  prefer(student: string, savedAt: number): void {
+    this.#records.set(`preference/${idOf(student)}`, { student, savedAt });
   }
 
-  putAside(files: SetAside[]): void {
-    this.setAside = files;
-    this.#keep("set-aside", files);
+  get setAside(): SetAside[] {
+    return this.#records.get<SetAside[]>("set-aside")?.value ?? [];
+  }
+
+  set setAside(files: SetAside[]) {
+    this.#records.set("set-aside", files);
+  }
+
+  #read(): Contents {
+    const records = this.#records;
+    const preferences = records
+      .list<Preference>("preference/")
+      .map(({ value, stamp }) => ({ ...value, givenAt: stamp }));
+    const preferred = new Map(preferences.map(({ student, savedAt }) => [student, savedAt]));
+    const rank = ({ student, savedAt }: HandIn): number =>
+      savedAt === preferred.get(student) ? Number.MAX_SAFE_INTEGER : savedAt;
+    const ranked = records
+      .list<HandIn>("hand-in/")
+      .map(({ value }) => value)
+      .sort((a, b) => rank(b) - rank(a) || a.file.length - b.file.length || a.file.localeCompare(b.file));
+    const handIns = new Map<string, HandIn[]>();
+    for (const handIn of ranked) handIns.set(handIn.student, [...(handIns.get(handIn.student) ?? []), handIn]);
+
+    const marks = new Map<string, HandMark>();
+    for (const field of ["points", "comment"] as const) {
+      for (const { value, stamp } of records.list<Marked & { text: string }>(`${field}/`)) {
+        const { text, ...marked } = value;
+        const untyped = { ...marked, points: "", comment: "", givenAt: 0, pointsAt: 0, commentAt: 0 };
+        const mark = marks.get(markId(marked)) ?? untyped;
+        const givenAt = Math.max(mark.givenAt, stamp);
+        marks.set(markId(marked), { ...mark, [field]: text, [`${field}At`]: stamp, givenAt });
+      }
+    }
+    return { handIns, marks, preferences };
+  }
+
+  get #contents(): Contents {
+    this.#cached ??= this.#read();
+    return this.#cached;
   }
 
   /** The one that is marked comes first. */
   handInsOf(student: string): HandIn[] {
-    const preferred = this.#preferences.get(student)?.savedAt;
-    const rank = ({ savedAt }: HandIn): number => (savedAt === preferred ? Number.MAX_SAFE_INTEGER : savedAt);
-    const own = [...this.#handIns.values()].filter((handIn) => handIn.student === student);
-    return own.sort((a, b) => rank(b) - rank(a) || a.file.length - b.file.length || a.file.localeCompare(b.file));
+    return this.#contents.handIns.get(student) ?? [];
   }
 
   get scripts(): Script[] {
-    return this.key.students.map((student) =>
-      scriptOf(this.key.tasks, student, this.handInsOf(student.id)[0], (task, answer) =>
-        this.#marks.get(markKey({ student: student.id, task, answer })),
+    const { students = [], tasks = [] } = this.key ?? {};
+    return students.map((student) =>
+      scriptOf(tasks, student, this.handInsOf(student.id)[0], (task, answer) =>
+        this.#contents.marks.get(markId({ student: student.id, task, answer })),
       ),
     );
   }
 
-  /** The key with all the marking, for another computer or another marker. */
-  get saved(): string {
-    const marking = {
-      handIns: [...this.#handIns.values()],
-      marks: [...this.#marks.values()],
-      preferences: [...this.#preferences.values()],
-    };
-    return writeKey({ ...this.key, marking });
+  /** For another computer or another marker. */
+  get marking(): NonNullable<Key["marking"]> {
+    const { handIns, marks, preferences } = this.#contents;
+    return { handIns: [...handIns.values()].flat(), marks: [...marks.values()], preferences };
   }
 
-  async forget(): Promise<void> {
-    await Promise.all([
-      this.#records.forget(`${this.key.homework}/`),
-      this.#records.forget(`list/${this.key.homework}`),
-    ]);
+  delete(): Promise<void> {
+    return this.#collection.clear();
   }
 }

@@ -64,15 +64,15 @@ export async function sortFiles(files: File[], signal: AbortSignal, onShare: (sh
 }
 
 /** Puts the hand-ins in the gradebook, and names the rest there. */
-export function enter(book: Gradebook, { received, setAside }: Pick<Pile, "received" | "setAside">): void {
-  const { homework, students } = book.key;
+export function enter(book: Gradebook, key: Key, { received, setAside }: Pick<Pile, "received" | "setAside">): void {
+  const { homework, students } = key;
   const aside = [...setAside];
   const seen = new Map<string, number>();
   for (const { file, student, answers, savedAt, ...from } of received) {
     // Files of one name can come from several folders.
     const copies = (seen.get(`${file} ${student.id}`) ?? 0) + 1;
     seen.set(`${file} ${student.id}`, copies);
-    const isOtherSetting = from.title === book.key.title;
+    const isOtherSetting = from.title === key.title;
     const other = isOtherSetting
       ? "another setting of this homework, which has its own key"
       : `other homework, ${quoted(from.title)}`;
@@ -83,5 +83,5 @@ export function enter(book: Gradebook, { received, setAside }: Pick<Pile, "recei
     else book.add({ file: copies > 1 ? `${file} (${copies})` : file, student: student.id, savedAt, answers });
   }
   const brought = new Set([...received, ...setAside].map(({ file }) => file));
-  book.putAside([...book.setAside.filter(({ file }) => !brought.has(file)), ...aside]);
+  book.setAside = [...book.setAside.filter(({ file }) => !brought.has(file)), ...aside];
 }

@@ -1,19 +1,21 @@
 // The gradebook's views: the class, its tasks, the answers to one task side by side, and one student's script.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { sanitise } from "../../course/sanitise.js";
 import { typedValue } from "../../ui/controls.js";
 import { count, DASH, percent } from "../../views/format.js";
-import type { Expected, HandMark, Key, KeyedTask } from "../key.js";
+import type { Expected, Key, KeyedTask } from "../key.js";
 import { answerShown, pointsText, taskName } from "../paper.js";
 import { explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
+import type { Marked, MarkField } from "./gradebook.js";
 import { type Mark, pointsIn, rightAnswer, type Script, sum } from "./marks.js";
 
 export interface Book {
   key: Key;
   scripts: Script[];
-  give(mark: HandMark): void;
+  give(marked: Marked, field: MarkField, text: string): void;
   showStudent(id: string): void;
   showTask(at: number): void;
 }
@@ -88,22 +90,14 @@ export function taskTable({ key, scripts, showTask }: Book): TemplateResult {
 
 function markFields({ give }: Book, { student }: Script, mark: Mark, task: KeyedTask, at: number): TemplateResult {
   const { points = "", comment = "" } = mark.byHand ?? {};
-  const change = (name: "points" | "comment") => (event: Event) =>
-    give({
-      student: student.id,
-      task: at,
-      answer: mark.answer,
-      points,
-      comment,
-      givenAt: Date.now(),
-      [name]: typedValue(event),
-    });
+  const change = (field: MarkField) => (event: Event) =>
+    give({ student: student.id, task: at, answer: mark.answer }, field, typedValue(event));
   const isInvalid = points.trim() !== "" && pointsIn(points, task.points) === undefined;
   const of = `${student.name}, task ${at + 1}`;
   return html`<div class="giving">
     <label><input type="text" inputmode="decimal" autocomplete="off" aria-label="Points for ${of}" aria-invalid=${isInvalid}
-      placeholder=${mark.isRight === undefined ? "" : Number(mark.isRight) * task.points} .value=${points} @input=${change("points")} /> of ${task.points}</label>
-    <input type="text" autocomplete="off" aria-label="Comment for ${of}" placeholder="Comment" .value=${comment} @input=${change("comment")} />
+      placeholder=${mark.isRight === undefined ? "" : Number(mark.isRight) * task.points} .value=${live(points)} @input=${change("points")} /> of ${task.points}</label>
+    <input type="text" autocomplete="off" aria-label="Comment for ${of}" placeholder="Comment" .value=${live(comment)} @input=${change("comment")} />
     ${isInvalid ? html`<p class="note error" role="alert">Give a number from 0 to ${task.points}.</p>` : nothing}
   </div>`;
 }

@@ -1,9 +1,10 @@
 // Adding a step, or taking one back. It is tried first, so a step that fails changes nothing.
 import { check, pick } from "../../api/declaration.js";
 import { PREPARATION } from "../../api/options.js";
+import { hashFile } from "../../storage/encryption.js";
 import { Job } from "../../ui/job.js";
 import { type Settings, withColumnRenamed } from "../settings.js";
-import { load, prepared, type Source } from "../source.js";
+import { bytesOf, load, prepared, type Source } from "../source.js";
 import type { Workspace } from "../workspace.js";
 import { joined, unjoined } from "./joining.js";
 
@@ -59,8 +60,10 @@ export class Preparing {
     const { loaded, work } = this.#workspace;
     if (!loaded.value) return;
     const [source, join] = await joined(loaded.value, partner, on, signal);
+    // Anyone can have an example, so its secret would protect nothing.
+    const { secret } = work.chosen.example === undefined ? loaded.value : await hashFile(bytesOf(await partner.read()));
     signal.throwIfAborted();
-    this.#workspace.takeJoined(source, [...work.joins, join]);
+    this.#workspace.takeJoined({ ...source, secret }, [...work.joins, join]);
   }
 
   unjoin = (): void => {
@@ -70,7 +73,7 @@ export class Preparing {
       if (!loaded.value || !last) return;
       const source = await unjoined(loaded.value, last, signal);
       signal.throwIfAborted();
-      this.#workspace.takeJoined(source, work.joins.slice(0, -1));
+      this.#workspace.takeJoined({ ...source, secret: loaded.value.secret }, work.joins.slice(0, -1));
     });
   };
 }

@@ -6,10 +6,12 @@ import { live } from "lit/directives/live.js";
 import { USUAL_MISS_COST } from "../../api/options.js";
 import { readingOf, type Unit } from "../../course/number-key.js";
 import { sanitise } from "../../course/sanitise.js";
-import { pointsText, sheetPage, taskName } from "../../homework/paper.js";
+import { answerShown, pointsText, sheetPage, taskName } from "../../homework/paper.js";
 import type { Sheet, SheetTask } from "../../homework/sheet.js";
+import { markExported } from "../../storage/database.js";
 import { typedValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
+import { whereKept } from "../../ui/storage-notes.js";
 import { listed } from "../../views/format.js";
 import { keysOf } from "../../views/terms.js";
 import type { Desk } from "../desk.js";
@@ -40,8 +42,7 @@ const HARMLESS: (keyof Settings)[] = [
 
 const safe = (markup: string): unknown => guard([markup], () => sanitise(markup));
 
-function control({ asked }: SheetTask, at: number, tasks: Tasks): TemplateResult {
-  const answer = tasks.answers[at] ?? "";
+function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks): TemplateResult {
   const label = `Answer to task ${at + 1}`;
   const onInput = (event: Event): void => tasks.answer(at, typedValue(event));
   if (asked.kind === "text")
@@ -70,30 +71,40 @@ function changedControls(sheet: Sheet, chosen: Settings): string[] {
     .flatMap((option) => controlsOf({ [option]: chosen[option] ?? first[option] }));
 }
 
-function savingLine({ answers, handedIn, records }: Tasks): string {
+/** Of two answers, from an opened file and from this browser, the one that is not shown. */
+function otherAnswer(task: SheetTask, at: number, tasks: Tasks): unknown {
+  const other = tasks.conflict?.others.get(at);
+  if (other === undefined) return nothing;
+  return html`<p class="note" role="status">Your file and this browser had different answers. The other one is: ${answerShown(task, other)}
+    <button aria-label="Use the other answer to task ${at + 1}" @click=${() => tasks.swapAnswer(at)}>Use it</button></p>`;
+}
+
+function savingLine({ answers, handedIn }: Tasks): string {
   const answered = `${answers.filter((answer) => answer.trim() !== "").length} of ${answers.length} answered.`;
-  if (!handedIn)
-    return `${answered} ${records.isFailing ? "This browser is not keeping your answers: save before you leave." : ""}`;
+  if (!handedIn) return answered;
   const isCurrent = JSON.stringify(handedIn) === JSON.stringify(answers);
   return `${answered} ${isCurrent ? "Saved: hand in that file." : "You have changed an answer since you saved."}`;
 }
 
 export function tasksPanel(desk: Desk): unknown {
   const { tasks, workspace } = desk;
-  const { sheet } = tasks;
+  const { sheet, answers } = tasks;
   if (!sheet) return nothing;
   const changed = changedControls(sheet, workspace.work.chosen);
-  const save = (): void => {
+  const save = async (): Promise<void> => {
     const name = [slug(sheet.title), slug(sheet.student.name), "hand-in"].filter(Boolean).join("-");
-    download(`${name}.html`, new Blob([sheetPage(tasks.handIn(sheet))], { type: "text/html" }));
+    download(`${name}.html`, new Blob([sheetPage(await tasks.handIn(sheet))], { type: "text/html" }));
+    markExported();
   };
   const task = (one: SheetTask, at: number): TemplateResult =>
-    html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${safe(one.prompt)} ${control(one, at, tasks)}</article>`;
+    html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${safe(one.prompt)} 
+      ${control(one, at, answers[at] ?? "", tasks)} ${otherAnswer(one, at, tasks)}</article>`;
   const panel = html`<aside class="tasks" aria-label="Homework">
     <div class="sheet">
       <header><h2>${sheet.title}</h2><p class="aside">For ${sheet.student.name}. If that is not you, ask for your own file.</p></header>
       <div lang=${sheet.lang}>${safe(sheet.introduction)}</div>
       ${sheet.tasks.map(task)}
+      <p class="aside">${whereKept({ save: "Save your hand-in", unlockWith: "your homework file" })}</p>
     </div>
     <footer>
       ${changed.length > 0 ? html`<p class="aside">You have changed: ${listed(changed)}. <button @click=${desk.returnToTasks}>Back to the first settings</button></p>` : nothing}

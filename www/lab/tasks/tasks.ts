@@ -1,113 +1,153 @@
-// The homework that goes with the open table, and the student's answers to it.
-
+// The homework that goes with the open table, and the student's answers to it. Every tab shows the same answers.
 import * as v from "valibot";
 import { digest } from "../../digest.js";
 import { UNREADABLE } from "../../formats/envelope.js";
 import { isSheet, readSheet, type Sheet } from "../../homework/sheet.js";
-import { Records } from "../../records.js";
+import { Collection, type Records, type Stored } from "../../storage/collection.js";
+import { hashFile } from "../../storage/encryption.js";
+import { OldRecords } from "../../storage/migration.js";
+import { unlock } from "../../storage/recovery.js";
 import { NO_ROLES } from "../../views/roles.js";
 import { isPage, type Reopened } from "../saved.js";
-import { heldSource } from "../source.js";
+import { bytesOf, heldSource } from "../source.js";
 import { blankWork, SETTINGS } from "../work.js";
 
-interface Answer {
-  task: number;
-  text: string;
-  typedAt: number;
+/** Answers that differed between an opened file and this browser. The later of each pair is shown. */
+export interface Conflict {
+  student: string;
+  /** The other one, by task. */
+  others: Map<number, string>;
 }
 
-const fingerprintOf = ({ table }: Sheet): string => digest(table);
+const answerName = ({ student }: Sheet, task: number): string => `answer/${student.id}/${task}`;
 
 /** The table and the settings that the tasks speak of. */
 export function startOf(sheet: Sheet): Reopened {
   const settings = v.safeParse(SETTINGS, sheet.settings);
   if (!settings.success) throw new Error(UNREADABLE);
-  const table = { name: sheet.title, fingerprint: fingerprintOf(sheet), rows: sheet.rows, isPasted: false };
+  const table = { name: sheet.title, fingerprint: digest(sheet.table), rows: sheet.rows, isPasted: false };
   const work = { ...blankWork({ ...NO_ROLES, ...settings.output }), table };
   return {
     work: { ...work, writing: { ...work.writing, name: sheet.student.name } },
-    source: heldSource(sheet.title, new TextEncoder().encode(sheet.table)),
+    source: heldSource(sheet.title, bytesOf(sheet.table)),
   };
 }
 
 export class Tasks {
-  sheet: Sheet | undefined;
-  answers: string[] = [];
-  /** The answers as they were last saved in a hand-in. */
-  handedIn: string[] | undefined;
-  readonly records: Records;
+  readonly loaded: Promise<void>;
+  /** Of the open table. The tasks come and go with it, so a reload or a return to earlier work brings them back. */
+  fingerprint: string | undefined;
+  readonly #collection: Collection;
   readonly #onUpdate: () => void;
-  /** By their tables' fingerprints, for a browser that keeps nothing. */
-  readonly #held = new Map<string, { sheet: Sheet; answers: string[] }>();
-  #fingerprint: string | undefined;
+  /** The answers as they were last saved in a hand-in, by student. */
+  readonly #handedIn = new Map<string, string[]>();
+  #conflict: Conflict | undefined;
 
   constructor(onUpdate: () => void) {
-    this.records = new Records("student", onUpdate);
+    this.#collection = new Collection("student", onUpdate);
     this.#onUpdate = onUpdate;
+    this.loaded = this.#collection.loaded.then(() => this.#migrate());
   }
 
-  /** Of an answer that is kept here and one in a hand-in, the later holds. */
-  async #hold(fingerprint: string, sheet: Sheet): Promise<void> {
-    const kept = await this.records.all<Answer>(`answer/${sheet.student.id}/`);
-    const held = this.#held.get(fingerprint)?.answers;
-    const answers = sheet.tasks.map((_, at) => {
-      const typed = kept.find(({ task }) => task === at);
-      return typed && typed.typedAt > sheet.savedAt ? typed.text : (sheet.answers[at] ?? held?.[at] ?? "");
-    });
-    this.#held.set(fingerprint, { sheet, answers });
+  get #stored(): Stored<Sheet> | undefined {
+    return this.fingerprint ? this.#collection.list<Sheet>(`sheet/${this.fingerprint}`)[0] : undefined;
   }
 
-  /** Nothing if the file is no homework. */
+  get #records(): Records {
+    return this.#collection.under(this.#stored?.secret);
+  }
+
+  get sheet(): Sheet | undefined {
+    return this.#stored?.value;
+  }
+
+  get answers(): string[] {
+    const { sheet } = this;
+    const records = this.#records;
+    return sheet?.tasks.map((_, task) => records.get<string>(answerName(sheet, task))?.value ?? "") ?? [];
+  }
+
+  get handedIn(): string[] | undefined {
+    return this.#handedIn.get(this.sheet?.student.id ?? "");
+  }
+
+  get conflict(): Conflict | undefined {
+    return this.#conflict?.student === this.sheet?.student.id ? this.#conflict : undefined;
+  }
+
+  /** `undefined` if the file is no homework. */
   async take(file: File): Promise<Reopened | undefined> {
     const text = (await isPage(file)) ? await file.text() : "";
     if (!isSheet(text)) return undefined;
-    const brought = readSheet(text);
-    const start = startOf(brought);
-    const fingerprint = fingerprintOf(brought);
-    const kept = await this.records.get<Sheet>(`sheet/${fingerprint}`);
-    const sheet = kept && kept.savedAt > brought.savedAt ? kept : brought;
-    await Promise.all([this.records.put(`sheet/${fingerprint}`, sheet), this.#hold(fingerprint, sheet)]);
-    this.#show(fingerprint);
+    const sheet = readSheet(text);
+    const start = startOf(sheet);
+    await this.loaded;
+    await this.#collection.refresh();
+    const others = this.#mergeAnswers(sheet, await this.#store(sheet));
+    this.#conflict = others.size > 0 ? { student: sheet.student.id, others } : undefined;
     return start;
   }
 
-  #show(fingerprint: string | undefined): void {
-    const held = this.#held.get(fingerprint ?? "");
-    this.#fingerprint = fingerprint;
-    if (held?.sheet === this.sheet && held?.answers === this.answers) return;
-    if (!held && !this.sheet) return;
-    this.sheet = held?.sheet;
-    this.answers = held?.answers ?? [];
-    this.handedIn = undefined;
-    this.#onUpdate();
+  async #store(sheet: Sheet): Promise<Records> {
+    const { fingerprint, secret } = await hashFile(bytesOf(sheet.table));
+    unlock(secret);
+    const records = this.#collection.under(secret);
+    const name = `sheet/${fingerprint}`;
+    if (sheet.savedAt >= (records.get<Sheet>(name)?.value.savedAt ?? 0)) records.set(name, { ...sheet, answers: [] });
+    return records;
   }
 
-  /** The tasks come and go with their table, so a reload or a return to earlier work brings them back. */
-  async follow(fingerprint: string | undefined): Promise<void> {
-    if (fingerprint === this.#fingerprint) return;
-    this.#show(fingerprint);
-    const sheet = fingerprint && !this.sheet && (await this.records.get<Sheet>(`sheet/${fingerprint}`));
-    if (!sheet) return;
-    await this.#hold(fingerprint, sheet);
-    if (fingerprint === this.#fingerprint) this.#show(fingerprint);
+  /** A blank in the file erases nothing. Returns the answers that gave way. */
+  #mergeAnswers(sheet: Sheet, records: Records): Conflict["others"] {
+    const others: Conflict["others"] = new Map();
+    for (const [task, answer] of sheet.answers.slice(0, sheet.tasks.length).entries()) {
+      const name = answerName(sheet, task);
+      const typed = records.get<string>(name)?.value;
+      if (answer.trim() === "" || answer === typed) continue;
+      records.merge(name, answer, sheet.savedAt);
+      const other = records.get<string>(name)?.value === answer ? typed : answer;
+      if (other?.trim()) others.set(task, other);
+    }
+    return others;
   }
 
   answer(task: number, text: string): void {
-    this.answers[task] = text;
-    const answer: Answer = { task, text, typedAt: Math.max(Date.now(), (this.sheet?.savedAt ?? 0) + 1) };
-    this.records.put(`answer/${this.sheet?.student.id}/${task}`, answer);
-    this.#onUpdate();
+    const { sheet } = this;
+    if (sheet) this.#records.set(answerName(sheet, task), text);
   }
 
-  handIn(sheet: Sheet): Sheet {
-    this.handedIn = [...this.answers];
-    this.#onUpdate();
-    return { ...sheet, kind: "evenhand hand-in", answers: this.handedIn, savedAt: Date.now() };
+  /** Doing it again undoes it. */
+  swapAnswer(task: number): void {
+    const { conflict, answers } = this;
+    const other = conflict?.others.get(task);
+    if (other === undefined) return;
+    conflict?.others.set(task, answers[task] ?? "");
+    this.answer(task, other);
   }
 
-  async forget(): Promise<void> {
-    this.#held.clear();
-    this.#show(undefined);
-    await this.records.forget();
+  /** With whatever another tab has answered. */
+  async handIn(sheet: Sheet): Promise<Sheet> {
+    await this.#collection.refresh();
+    const { answers } = this;
+    const [latest] = this.#records.list(`answer/${sheet.student.id}/`);
+    this.#handedIn.set(sheet.student.id, answers);
+    this.#onUpdate();
+    // No earlier than its answers, even if those came from a computer whose clock is ahead.
+    return { ...sheet, kind: "evenhand hand-in", answers, savedAt: Math.max(Date.now(), (latest?.stamp ?? 0) + 1) };
+  }
+
+  clear(): Promise<void> {
+    return this.#collection.clear();
+  }
+
+  async #migrate(): Promise<void> {
+    const old = await OldRecords.read("records", "student/");
+    for (const sheet of old.takeAll<Sheet>("student/sheet/")) {
+      const records = await this.#store(sheet);
+      this.#mergeAnswers(sheet, records);
+      const typed = old.takeAll<{ task: number; text: string; typedAt: number }>(`student/answer/${sheet.student.id}/`);
+      for (const { task, text, typedAt } of typed) records.merge(answerName(sheet, task), text, typedAt);
+    }
+    old.finish();
   }
 }

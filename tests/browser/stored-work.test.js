@@ -9,6 +9,7 @@ import { serveSite } from "../support/command.js";
 import { scratchFolder } from "../support/folder.js";
 import { button, choose, currentSection, menu, openLab, press, said, show, type, upload } from "../support/lab.js";
 import { marks } from "../support/marks.js";
+import { answering, BROKEN, openTab, reload, storedKeys } from "../support/storage.js";
 
 const browser = await launch();
 const site = await serveSite();
@@ -24,34 +25,24 @@ async function lab(t, base, options) {
   return visited;
 }
 
-async function reload(page) {
-  await page.reload();
-  await settled(page);
-}
-
 async function back(page) {
   await page.goBack();
   await settled(page);
-}
-
-async function newTab(context, link = "") {
-  const page = await context.newPage();
-  await page.goto(`${SINGLE_FILE}#lab${link}`);
-  await settled(page);
-  return page;
 }
 
 const earlier = (page) => page.getByRole("group", { name: "Earlier work" }).getByRole("button");
 const threshold = (page) => page.getByLabel("Threshold").inputValue();
 
 /** How many pieces of work, and how many tables, the browser holds. */
-const stored = (page) =>
-  page.evaluate(async () => {
-    const answer = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const stores = await answer(indexedDB.open("evenhand-lab"));
-    return Promise.all(["works", "tables"].map((name) => answer(stores.transaction(name).objectStore(name).count())));
-  });
+async function stored(page) {
+  const keys = await storedKeys(page);
+  return ["lab|", "file|table/"].map((prefix) => keys.filter((key) => key.startsWith(prefix)).length);
+}
+
+async function forgetAll(page, isYes = true) {
+  await answering(page, isYes, () => button(page, "Forget all work").click());
+  await settled(page);
+}
 
 for (const [where, base] of [
   ["from disk", SINGLE_FILE],
@@ -107,7 +98,7 @@ test("Back moves between sections and undoes no setting, by keyboard too", async
 });
 
 test("an example empties the box, one press brings the paste back, and a link's settings win", async (t) => {
-  const { page } = await lab(t);
+  const { page } = await lab(t, site.url);
   await paste(page, marks());
   await type(page, "Threshold", "0.3");
   await press(page, "Berkeley");
@@ -117,7 +108,7 @@ test("an example empties the box, one press brings the paste back, and a link's 
   assert.deepEqual([await page.getByLabel("Your table").inputValue(), await threshold(page)], [marks(), "0.3"]);
 
   await page.goto("about:blank");
-  await page.goto(`${SINGLE_FILE}#lab?v=1&threshold=0.7&permutations=20`);
+  await page.goto(`${site.url}#lab?v=1&threshold=0.7&permutations=20`);
   await settled(page);
   assert.equal(await threshold(page), "0.7");
   await press(page, "Go back to it");
@@ -130,11 +121,11 @@ test("an example empties the box, one press brings the paste back, and a link's 
 });
 
 test("two tabs keep their own work, until one button forgets it all", async (t) => {
-  const { page, context } = await lab(t);
+  const { page, context } = await lab(t, site.url);
   await paste(page, marks());
-  const other = await newTab(context);
+  const other = await openTab(context, `${site.url}#lab`);
   assert.equal(await other.locator(".findings").count(), 0);
-  assert.match(await other.locator(".keeping").textContent(), /kept in this browser for 7 days/);
+  assert.match(await other.locator(".keeping").textContent(), /kept in this browser.*may clear it/);
   await earlier(other).click();
   await choose(other, "Group", "region");
   // It inherits the session's storage, as a duplicated tab does.
@@ -148,35 +139,48 @@ test("two tabs keep their own work, until one button forgets it all", async (t) 
   const [, tables] = await stored(page);
   assert.deepEqual([groups, tables], [["sex", "region", "age"], 1]);
 
-  await press(page, "Forget all work");
+  await forgetAll(page, false);
+  assert.deepEqual([(await stored(page))[1], await page.getByLabel("Your table").inputValue()], [1, marks()]);
+  await forgetAll(page);
   await reload(page);
   assert.deepEqual([await stored(page), await page.getByLabel("Your table").inputValue()], [[0, 0], ""]);
 });
 
-test("work expires after seven days, with its table", async (t) => {
-  const { page, context } = await lab(t);
+test("work is still there after years, and is deleted only after a question, with its table", async (t) => {
+  const { page, context } = await lab(t, site.url);
   await paste(page, marks());
-  for (const [days, left] of [
-    [6.9, 1],
-    [7.1, 0],
+  await context.clock.setFixedTime(Date.now() + 3000 * DAY);
+  const later = await openTab(context, `${site.url}#lab`);
+  await later.getByText("All earlier work (1)").click();
+  for (const [isYes, left] of [
+    [false, 1],
+    [true, 0],
   ]) {
-    await context.clock.setFixedTime(Date.now() + days * DAY);
-    const later = await newTab(context);
+    await answering(later, isYes, () => button(later, /^Delete the work on “Pasted text”/).click());
+    await settled(later);
     assert.deepEqual([await stored(later), await earlier(later).count()], [[left, left], left]);
   }
 });
 
-test("where storage is refused, the lab says so, goes on, and still brings work back", async (t) => {
-  const { page } = await lab(t);
+test("the browser is asked to keep its storage once there is work, and the lab says what it answered", async (t) => {
+  const { page } = await lab(t, site.url);
   await page.addInitScript(() => {
-    const get = () => {
-      throw new DOMException("Access is denied", "SecurityError");
-    };
-    for (const name of ["indexedDB", "sessionStorage", "localStorage"]) Object.defineProperty(window, name, { get });
+    window.asked = 0;
+    navigator.storage.persist = async () => ++window.asked > 0;
   });
   await reload(page);
+  assert.equal(await page.evaluate(() => asked), 0);
   await paste(page, marks());
-  assert.match(await said(page), /does not let the lab keep anything/);
+  assert.match(await page.locator(".keeping").textContent(), /It stays until you delete it/);
+  assert.equal(await page.evaluate(() => asked), 1);
+});
+
+test("where storage is refused, the lab says so, goes on, and still brings work back", async (t) => {
+  const { page } = await lab(t);
+  await page.addInitScript(BROKEN.blocked);
+  await reload(page);
+  await paste(page, marks());
+  assert.match(await said(page), /does not let evenhand store anything/);
   await press(page, "Berkeley");
   await press(page, "Go back to it");
   await page.getByText("240 of 240 rows used").waitFor();
@@ -201,11 +205,7 @@ test("where a table does not fit in storage, the lab says so, and keeps the answ
 
 test("where storage takes nothing at all, a reload keeps the answers, and forgetting leaves no copy", async (t) => {
   const { page } = await lab(t);
-  await page.addInitScript(() => {
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException("No room", "QuotaExceededError");
-    };
-  });
+  await page.addInitScript(BROKEN.full);
   await reload(page);
   await upload(page, marks());
   await show(page, "Report");
@@ -217,7 +217,7 @@ test("where storage takes nothing at all, a reload keeps the answers, and forget
   await page.getByText("storage is full").waitFor();
   assert.deepEqual(await stored(page), [0, 0]);
   await show(page, "Data");
-  await press(page, "Forget all work");
+  await forgetAll(page);
   assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /not chance/);
   await reload(page);
   assert.equal(await earlier(page).count(), 0);

@@ -1,0 +1,38 @@
+// Which draft the course editor starts with, and the drafts that release 0.2 stored.
+import type { Files } from "../course/files.js";
+import { heldCourse } from "../course/held.js";
+import { type Manuscript, readCourse } from "../course/stored.js";
+import { digest, idOf } from "../digest.js";
+import { OldRecords } from "../storage/migration.js";
+import { FIRST } from "./course-starts.js";
+import type { DraftOptions } from "./draft.js";
+import type { DraftStore } from "./draft-store.js";
+
+async function migrate(drafts: DraftStore, first: Manuscript, held: string | undefined): Promise<void> {
+  const old = await OldRecords.read("records", "draft/course");
+  for (const key of old.keys().filter((key) => key.endsWith("/markdown"))) {
+    const origin = /^draft\/course-(\w+)/.exec(key)?.[1];
+    const filesKey = key.replace(/markdown$/, "files");
+    // Such a draft uses the files of its saved course, so only that page can open it whole.
+    if (origin && origin !== held && old.peek(filesKey) === undefined) continue;
+    const markdown = old.take(key) as string;
+    const files = old.take<Files>(filesKey) ?? (origin ? first : FIRST).files;
+    await drafts.add({ id: idOf(key, markdown), origin }, { markdown, files });
+  }
+  old.finish();
+}
+
+/** A saved course starts as itself. */
+function start(): Pick<DraftOptions, "first" | "origin"> {
+  try {
+    const { markdown, files } = readCourse(heldCourse());
+    return { first: { markdown, files }, origin: digest(heldCourse()) };
+  } catch {
+    return { first: FIRST };
+  }
+}
+
+export function courseDraftOptions(): DraftOptions {
+  const { first, origin } = start();
+  return { kind: "course", first, origin, migrate: (drafts) => migrate(drafts, first, origin) };
+}
