@@ -1,11 +1,10 @@
 // A model exaggerates a skew in its data, the more so the less it can see.
 
-import { html } from "lit";
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, label, line, upright } from "../views/chart.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./parts/figure.js";
 import { density, scoreAxis, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 
@@ -50,7 +49,7 @@ class Amplification extends Figure<typeof FIELDS> {
     };
     return {
       bar: this.choices("sampling"),
-      stage: html`<div class="beside">${plot(cues)}${plot(curve)}</div>`,
+      stage: sideBySide(plot(cues), plot(curve)),
       panel: this.sliders("share", "cue"),
       caption,
     };

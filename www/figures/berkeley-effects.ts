@@ -7,7 +7,7 @@ import { plot } from "../ui/plot.js";
 import { type Chart, label, level, type Mark } from "../views/chart.js";
 import { signedPoints } from "../views/format.js";
 import { choice, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
 import { bySign } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
@@ -75,7 +75,7 @@ class BerkeleyEffects extends BerkeleyFigure<typeof FIELDS> {
           tex`\mathrm{TE}_{0 \to 1} = \mathrm{NDE}_{0 \to 1} - \mathrm{NIE}_{1 \to 0}`,
           tex`${signedPoints(total)} = (${signedPoints(direct)}) - (${signedPoints(-indirect)})`,
         ]),
-        html`<div class="beside">${graph}${plot(chart(admissions, isIndirectUnfair))}</div>`,
+        sideBySide(graph, plot(chart(admissions, isIndirectUnfair))),
       ],
       panel,
       caption: html`The gap, men minus women, is ${signedPoints(total)} points: ${signedPoints(direct)} direct,

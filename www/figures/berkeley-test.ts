@@ -7,7 +7,7 @@ import { count, pValue } from "../views/format.js";
 import { nullChart } from "../views/test-charts.js";
 import { LEVEL } from "../views/test-words.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { berkeleyTable } from "./shared/berkeley-figure.js";
 
 const FIELDS = {
@@ -49,7 +49,7 @@ class BerkeleyTest extends Figure<typeof FIELDS> {
     const verdict = ({ p }: PermutationTestResult): string => (p <= LEVEL ? "significant" : "not significant");
     return {
       bar,
-      stage: html`<div class="beside">${picture("Among everyone", pooled)}${picture("Within departments", within)}</div>`,
+      stage: sideBySide(picture("Among everyone", pooled), picture("Within departments", within)),
       panel,
       caption: html`With gender permuted among everyone, ${measured} is ${verdict(pooled)} (p = ${pValue(pooled.p)}).
         Permuted only within departments, it is <b>${verdict(within)} (p = ${pValue(within.p)})</b>.`,

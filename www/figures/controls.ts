@@ -11,7 +11,7 @@ import { range as bounds, fixed, pValue } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
 import { LEVEL } from "../views/test-words.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { debounceSlider } from "./shared/animation.js";
 import { BLUE, COLOURS, GREEN } from "./shared/blue-green-groups.js";
 
@@ -112,7 +112,7 @@ class Controls extends Figure<typeof FIELDS> {
     const among = control === "none" ? "With no control" : `Controlling for ${CONTROLS[control].toLowerCase()}`;
     return {
       bar,
-      stage: html`<div class="beside">${plot(scatter(firm, control))}${plot(gaps(tests, control))}</div>`,
+      stage: sideBySide(plot(scatter(firm, control)), plot(gaps(tests, control))),
       panel,
       caption: html`${among}, the gap is <b>${oneDecimal(gap.value)}</b> (${bounds(gap, oneDecimal)}), which is
         <b>${p <= LEVEL ? "significant" : "not significant"}</b>: p = ${pValue(p)}. ${interpretation(state, p <= LEVEL)}`,

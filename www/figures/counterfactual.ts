@@ -7,7 +7,7 @@ import { arrow, type Chart, dots, label, type Mark } from "../views/chart.js";
 import { fixed, listed } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
 import { choice, counter, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import * as law from "./shared/law-school-model.js";
 
 const FIELDS = { predictor: choice("Predictor", "unaware", law.PREDICTORS), ...law.SWITCH, student: counter(0) };
@@ -119,7 +119,7 @@ class Counterfactual extends Figure<typeof FIELDS> {
     if (!student) return waiting({ bar, panel, caption: this.progress(this.#student, "Fitting") });
     return {
       bar,
-      stage: html`<div class="beside" style="--split: minmax(0, 1.15fr) minmax(0, 1fr)">${graph(student, state.predictor)}${plot(chart(student))}</div>`,
+      stage: sideBySide(graph(student, state.predictor), plot(chart(student)), 1.15),
       panel,
       caption: law.switchesNothing(state) ? "Nothing is switched, so no prediction changes." : caption(student),
     };

@@ -1,7 +1,7 @@
 // A boundary turns until a score no longer covaries with the group.
 
 import { html } from "lit";
-import type { CloudFit } from "../generated/types.js";
+import type { CloudFit, TrainingOptions } from "../generated/types.js";
 import { fixed } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
 import type { StateOf } from "./parts/fields.js";
@@ -16,11 +16,10 @@ import {
   withRatesChart,
 } from "./shared/mitigation-results.js";
 import {
+  ApplicantFitFigure,
   applicantChart,
   applicantMarks,
   boundaryChangeMarks,
-  type FitAndBaseline,
-  trainOnApplicants,
 } from "./shared/synthetic-applicants.js";
 
 const FIELDS = { constraint: constraintField("parity"), strength: strengthField() };
@@ -36,18 +35,16 @@ function boundFormula(fit: CloudFit, isParity: boolean): unknown {
   return formula(tex`\bigl|\mathrm{Cov}(S,\ \theta^\top X)\bigr| = ${covariance(fit)} \le \varepsilon = ${bound}`);
 }
 
-class CovarianceBound extends Figure<typeof FIELDS> {
+class CovarianceBound extends ApplicantFitFigure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
   override readonly fields = FIELDS;
   protected override readonly presets = { "No constraint": { strength: 0 }, "Half strength": { strength: 0.5 } };
-  readonly #fits = this.job<FitAndBaseline>();
 
-  protected override compute({ constraint, strength }: State): void {
-    trainOnApplicants(
-      this.#fits,
+  protected override trainingOptions({ constraint, strength }: State): [TrainingOptions, TrainingOptions] {
+    return [
       { method: "zafar", constraint, strength },
       { method: "zafar", constraint, strength: 0 },
-    );
+    ];
   }
 
   protected override view({ constraint }: State): View {
@@ -62,8 +59,8 @@ class CovarianceBound extends Figure<typeof FIELDS> {
         html`<p>The model never reads the group, so both groups have the same boundary. The thin line is the one with no constraint.</p>`,
       ],
     };
-    if (!this.#fits.value) return waiting(controls);
-    const [fit, baseline] = this.#fits.value;
+    if (!this.fits.value) return waiting(controls);
+    const [fit, baseline] = this.fits.value;
     const sentence = `The covariance ${changePhrase(covariance(baseline), covariance(fit))}.`;
     const chart = applicantChart(sentence, [...applicantMarks(fit), ...boundaryChangeMarks(baseline, fit)]);
     return {

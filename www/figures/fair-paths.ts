@@ -8,7 +8,7 @@ import { plot } from "../ui/plot.js";
 import { type Chart, groupStyle, steps, upright } from "../views/chart.js";
 import { fixed } from "../views/format.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { bySign } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
@@ -135,8 +135,7 @@ class FairPaths extends Figure<typeof FIELDS> {
     });
     return {
       bar,
-      stage: html`${effectFormula(correction)}
-        <div class="beside" style="--split: minmax(0, 1.25fr) minmax(0, 1fr)">${graph}${plot(chart(edges, correction[state.shown]))}</div>`,
+      stage: [effectFormula(correction), sideBySide(graph, plot(chart(edges, correction[state.shown])), 1.25)],
       panel,
       caption: caption(correction),
     };

@@ -5,16 +5,15 @@ import type { TrainingOptions } from "../generated/types.js";
 import { band, type Colour, groupStyle, type Mark } from "../views/chart.js";
 import { fixed, points } from "../views/format.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, type View, waiting } from "./parts/figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
 import {
   APPLICANT_GROUPS,
+  ApplicantFitFigure,
   applicantChart,
   applicantMarks,
   boundaryMarks,
-  type FitAndBaseline,
-  trainOnApplicants,
 } from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
@@ -46,15 +45,14 @@ function shading(points: [number, number][], colour: Colour): Mark[] {
   });
 }
 
-class GaussianProcess extends Figure<typeof FIELDS> {
+class GaussianProcess extends ApplicantFitFigure<typeof FIELDS> {
   override readonly fields = FIELDS;
   protected override readonly presets = { "Short length scale": { scale: 0.75 }, "Long length scale": { scale: 6 } };
-  readonly #fits = this.job<FitAndBaseline>();
 
-  protected override compute({ labels, target, scale }: State): void {
+  protected override trainingOptions({ labels, target, scale }: State): [TrainingOptions, TrainingOptions] {
     const ordinary: TrainingOptions = { method: "fair-gp", strength: 0, parameters: [["lengthScale", scale]] };
     const withTargetLabels = { method: "fair-gp", parameters: Object.entries({ lengthScale: scale, target }) };
-    trainOnApplicants(this.#fits, labels === "target" ? withTargetLabels : ordinary, ordinary);
+    return [labels === "target" ? withTargetLabels : ordinary, ordinary];
   }
 
   protected override view(state: State): View {
@@ -62,8 +60,8 @@ class GaussianProcess extends Figure<typeof FIELDS> {
       bar: this.choices("labels"),
       panel: [state.labels === "target" ? this.sliders("target") : "", this.sliders("scale"), this.menu("unsure")],
     };
-    if (!this.#fits.value) return waiting(controls);
-    const [fit, ordinary] = this.#fits.value;
+    if (!this.fits.value) return waiting(controls);
+    const [fit, ordinary] = this.fits.value;
     const group = APPLICANT_GROUPS.indexOf(state.unsure);
     const unsure = fit.fields[group]?.unsure ?? [];
     const changes = `${gapChange(ordinary.result, fit.result, "parity")}, and accuracy ${accuracyChange(ordinary.result, fit.result)}`;

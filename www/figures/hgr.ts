@@ -7,7 +7,7 @@ import { plot } from "../ui/plot.js";
 import type { Chart, Colour, Mark } from "../views/chart.js";
 import { fixed, percent } from "../views/format.js";
 import { choice, type Field, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./parts/figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
 const GROUPS = ["A", "B", "C", "D"];
@@ -128,7 +128,7 @@ class Hgr extends Figure<typeof FIELDS> {
     </div>`;
     return {
       bar: this.choices("merge"),
-      stage: html`<div class="beside">${editor}${plot(sharesChart(merged(rows, merge)))}</div>`,
+      stage: sideBySide(editor, plot(sharesChart(merged(rows, merge)))),
       panel: html`<p>The counts are invented. Change any of them.</p>`,
       caption: caption(shown, merge === "none" ? undefined : whole),
     };

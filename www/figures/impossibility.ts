@@ -11,7 +11,7 @@ import { type Chart, dots, groupStyle, label } from "../views/chart.js";
 import { fixed, percent, points } from "../views/format.js";
 import { calibrationChart, distributionChart, shownGroups } from "../views/score-charts.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { COMPAS_COLUMNS, COMPAS_GROUPS, compasTable } from "./shared/compas-data.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
@@ -109,7 +109,7 @@ class Impossibility extends Figure<typeof FIELDS> {
       y: { label: "Arrested again", percent: true, min: 0, max: 1 },
     };
     const scores = { ...distributionChart(curves, groups), title: "Risk scores" };
-    return html`<div class="beside">${plot(scores, this.#drag.handler(curves, groups, move))}${plot(calibration)}</div>`;
+    return sideBySide(plot(scores, this.#drag.handler(curves, groups, move)), plot(calibration));
   }
 
   protected override view({ view, first, second, equalise }: State): View {

@@ -1,22 +1,22 @@
 // Training labels that too few neighbours share are flipped, and the model is trained again.
 
 import { html } from "lit";
+import type { TrainingOptions } from "../generated/types.js";
 import { dots } from "../views/chart.js";
 import { count } from "../views/format.js";
 import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, type View, waiting } from "./parts/figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { gapChange, withRatesChart } from "./shared/mitigation-results.js";
 import {
+  ApplicantFitFigure,
   applicantChart,
   applicantMarks,
   at,
   boundaryChangeMarks,
   DISTANCE_FIELDS,
   distanceOf,
-  type FitAndBaseline,
   testOnly,
-  trainOnApplicants,
 } from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
@@ -26,27 +26,22 @@ const FIELDS = {
 };
 type State = StateOf<typeof FIELDS>;
 
-class LabelFlips extends Figure<typeof FIELDS> {
+class LabelFlips extends ApplicantFitFigure<typeof FIELDS> {
   override readonly fields = FIELDS;
   protected override readonly presets = {
     "Majority vote": { tau: 0.5 },
     "Test only": testOnly,
   };
-  readonly #fits = this.job<FitAndBaseline>();
 
-  protected override compute(state: State): void {
+  protected override trainingOptions(state: State): [TrainingOptions, TrainingOptions] {
     const parameters = Object.entries({ tau: state.tau, k: state.k });
-    trainOnApplicants(
-      this.#fits,
-      { method: "neighbour-flip", parameters, distance: distanceOf(state) },
-      { method: "plain" },
-    );
+    return [{ method: "neighbour-flip", parameters, distance: distanceOf(state) }, { method: "plain" }];
   }
 
   protected override view(): View {
     const panel = this.sliders("tau", "k", "test", "experience", "group");
-    if (!this.#fits.value) return waiting({ panel });
-    const [fit, plain] = this.#fits.value;
+    if (!this.fits.value) return waiting({ panel });
+    const [fit, plain] = this.fits.value;
     const { flipped } = fit.result.mechanism;
     const raised = flipped.filter((row) => !fit.hired[row]).length;
     const sentence =

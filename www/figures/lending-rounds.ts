@@ -6,7 +6,7 @@ import { type Grip, plot } from "../ui/plot.js";
 import { type Chart, dots, line } from "../views/chart.js";
 import { count, counted } from "../views/format.js";
 import { range, type StateOf } from "./parts/fields.js";
-import { define, type View } from "./parts/figure.js";
+import { define, sideBySide, type View } from "./parts/figure.js";
 import { Tween } from "./shared/animation.js";
 import { changePhrase, wholePercent } from "./shared/caption-phrases.js";
 import { LendingFigure } from "./shared/lending-figure.js";
@@ -88,9 +88,11 @@ class LendingRounds extends LendingFigure<typeof FIELDS> {
     const next = html`<button class="primary" ?disabled=${round === ROUNDS} @click=${() => this.set({ round: round + 1 })}>Lend again</button>`;
     return {
       bar: [this.choices("policy"), next],
-      stage: html`<div class="beside" style="--split: minmax(0, 1.25fr) minmax(0, 1fr)">
-        ${plot(spreadChart(rounds, this.#shown.toward(round, 500)))}${plot(meanChart(rounds, atProfit, round), drag)}
-      </div>`,
+      stage: sideBySide(
+        plot(spreadChart(rounds, this.#shown.toward(round, 500))),
+        plot(meanChart(rounds, atProfit, round), drag),
+        1.25,
+      ),
       panel: this.sliders("round", "applying", ...bank.SETTING_SLIDERS),
       caption: html`A simulation, not a forecast. ${round === 0 ? start : progress}`,
     };

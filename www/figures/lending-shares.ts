@@ -6,7 +6,7 @@ import { type Grip, plot } from "../ui/plot.js";
 import { band, type Chart, level, line, type Mark, upright } from "../views/chart.js";
 import { listed, percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import { define, type View } from "./parts/figure.js";
+import { define, sideBySide, type View } from "./parts/figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";
@@ -72,13 +72,13 @@ class LendingShares extends LendingFigure<typeof bank.SETTINGS> {
     const here = (policy: LendingPolicy): string =>
       bank.scoreChange(blackChange(lender.impact(bank.lendingOptions(state, policy))));
     return {
-      stage: html`<div class="beside">
-        ${plot(chart("Black group’s scores", "Change in mean score", blackChange, [harm]), drag)}
-        ${plot(
+      stage: sideBySide(
+        plot(chart("Black group’s scores", "Change in mean score", blackChange, [harm]), drag),
+        plot(
           chart("The bank’s profit", "Per applicant", ({ profit }) => profit, []),
           drag,
-        )}
-      </div>`,
+        ),
+      ),
       panel: this.sliders(...bank.SETTING_SLIDERS),
       caption: html`<b>${harmSentence(sweep)}</b> At ${percent(state.share, 0)}, parity changes it by ${here("parity")} points,
         equal opportunity by ${here("opportunity")} and maximum profit by ${here("profit")}.`,

@@ -8,15 +8,14 @@ import { define, Figure, type View, waiting } from "./parts/figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
 import {
+  ApplicantFitFigure,
   applicantChart,
   applicantMarks,
   at,
   boundaryChangeMarks,
   DISTANCE_FIELDS,
   distanceOf,
-  type FitAndBaseline,
   testOnly,
-  trainOnApplicants,
 } from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
@@ -26,7 +25,7 @@ const FIELDS = {
 };
 type State = StateOf<typeof FIELDS>;
 
-class Lipschitz extends Figure<typeof FIELDS> {
+class Lipschitz extends ApplicantFitFigure<typeof FIELDS> {
   static override styles = [Figure.styles, formulaStyles];
   override readonly fields = FIELDS;
   protected override readonly presets = {
@@ -34,21 +33,20 @@ class Lipschitz extends Figure<typeof FIELDS> {
     "Strong penalty": { lambda: 10 },
     "Test only": testOnly,
   };
-  readonly #fits = this.job<FitAndBaseline>();
 
-  protected override compute(state: State): void {
+  protected override trainingOptions(state: State): [TrainingOptions, TrainingOptions] {
     const options = (lambda: number): TrainingOptions => ({
       method: "lipschitz",
       parameters: Object.entries({ lambda, lipschitz: state.limit }),
       distance: distanceOf(state),
     });
-    trainOnApplicants(this.#fits, options(state.lambda), options(0));
+    return [options(state.lambda), options(0)];
   }
 
   protected override view({ lambda, limit }: State): View {
     const panel = this.sliders("lambda", "limit", "test", "experience", "group");
-    if (!this.#fits.value) return waiting({ panel });
-    const [fit, baseline] = this.#fits.value;
+    if (!this.fits.value) return waiting({ panel });
+    const [fit, baseline] = this.fits.value;
     const ends = (end: 0 | 1): [number[], number[]] => {
       const rows = (fit.violations?.pairs ?? []).map((pair) => pair[end]);
       return [at(fit.experience, rows), at(fit.test, rows)];

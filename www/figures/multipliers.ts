@@ -5,7 +5,7 @@ import { plot } from "../ui/plot.js";
 import { type Chart, dots, level, line } from "../views/chart.js";
 import { count, counted, fixed, percent, signedPoints } from "../views/format.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";
 
@@ -87,10 +87,15 @@ class Multipliers extends Figure<typeof FIELDS> {
           ];
     return {
       ...controls,
-      stage: html`${formula(objective)}<div class="beside">
-        ${plot(trace("The multiplier λ", multipliers, { max: Math.max(0.6, 1.05 * Math.max(...multipliers)) }, isFixed))}
-        ${plot(trace("The gap g in training", gaps, { min: -reach, max: reach, percent: true }, isFixed))}
-      </div>`,
+      stage: [
+        formula(objective),
+        sideBySide(
+          plot(
+            trace("The multiplier λ", multipliers, { max: Math.max(0.6, 1.05 * Math.max(...multipliers)) }, isFixed),
+          ),
+          plot(trace("The gap g in training", gaps, { min: -reach, max: reach, percent: true }, isFixed)),
+        ),
+      ],
       caption: html`<b>${when}, λ = ${multiplier} and g = ${signedPoints(gap)} points. ${verdict(gaps)}</b>
         On held-out rows the gap in decisions is ${signedPoints(performance.selectionGap)} points,
         at an accuracy of ${percent(performance.accuracy)}.`,

@@ -8,7 +8,7 @@ import { count, counted, fixed, pValue } from "../views/format.js";
 import { nullChart } from "../views/test-charts.js";
 import { LEVEL } from "../views/test-words.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type Presets, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type Presets, sideBySide, type View, waiting } from "./parts/figure.js";
 import { Tween } from "./shared/animation.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 
@@ -110,7 +110,7 @@ class NullDistribution extends Figure<typeof FIELDS> {
       extent: axis.null,
       p: shown === total ? result?.p : undefined,
     });
-    const plots = html`<div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.9fr)">${plot(scatter(data))}${plot(distribution)}</div>`;
+    const plots = sideBySide(plot(scatter(data)), plot(distribution), 1 / 1.9);
     const stage = [plots, pFormula(result)];
     if (!result) {
       const tie = state.link > 0 ? "Scores rise with age, but so does skill." : "Here skill has no link to age.";

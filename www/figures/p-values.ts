@@ -8,7 +8,7 @@ import { type Chart, dots } from "../views/chart.js";
 import { count, percent } from "../views/format.js";
 import { LEVEL } from "../views/test-words.js";
 import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./parts/figure.js";
 import { exceedsLevel, pValueHistogram, samplingError } from "./shared/p-value-histogram.js";
 
 const TESTS_PER_CALL = 20;
@@ -112,7 +112,7 @@ class PValues extends Figure<typeof FIELDS> {
     const histogram = pValueHistogram(pValues, cancelled ? done : state.tests, sentence);
     return {
       bar: [this.choices("method"), this.progress(this.#pValues, "Testing")],
-      stage: html`<div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.6fr)">${plot(sample)}${plot(histogram)}</div>`,
+      stage: sideBySide(plot(sample), plot(histogram), 1 / 1.6),
       panel: [this.menu("scenario"), this.sliders("rows", "tests"), this.seedButton("New samples")],
       caption: running
         ? "Testing…"

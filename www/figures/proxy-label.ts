@@ -7,7 +7,7 @@ import { plot } from "../ui/plot.js";
 import { type Chart, dots, line, upright } from "../views/chart.js";
 import { count, fixed } from "../views/format.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./parts/figure.js";
 import { BLUE, COLOURS } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 
@@ -59,7 +59,7 @@ class ProxyLabelAudits extends Figure<typeof FIELDS> {
     const model = page.proxyLabel(shortfall, picked, label === "cost");
     return {
       bar: this.choices("label"),
-      stage: html`<div class="beside">${plot(auditChart(model, "cost"))}${plot(auditChart(model, "conditions"))}</div>`,
+      stage: sideBySide(plot(auditChart(model, "cost")), plot(auditChart(model, "conditions"))),
       panel: [
         this.sliders("shortfall", "picked"),
         html`<p>The patients are synthetic. The two groups are equally large and equally ill. Each point is a mean among patients with one score.</p>`,

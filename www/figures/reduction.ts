@@ -6,7 +6,7 @@ import { band, type Chart, dots, label, level, line, type Mark } from "../views/
 import { counted, fixed, percent, points } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
 import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";
 
@@ -115,8 +115,10 @@ class Reduction extends Figure<typeof FIELDS> {
       : "One model meets the bound, so no randomisation is needed.";
     return {
       ...controls,
-      stage: html`${boundFormula(mechanism, constraint === "parity")}
-        <div class="beside" style="--split: minmax(0, 1fr) minmax(0, 1.25fr)">${plot(multiplierChart(mechanism))}${plot(mixtureChart(mechanism, sentence))}</div>`,
+      stage: [
+        boundFormula(mechanism, constraint === "parity"),
+        sideBySide(plot(multiplierChart(mechanism)), plot(mixtureChart(mechanism, sentence)), 1 / 1.25),
+      ],
       caption: html`<b>${sentence}</b> In training, women’s rate is ${points(distance(mechanism))} points from the overall rate.
         On held-out rows the expected ${GAPS[constraint]} between women and men is ${points(performance[constraint])} points,
         at ${percent(performance.accuracy)} accuracy.`,

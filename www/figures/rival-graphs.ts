@@ -5,7 +5,7 @@ import { callCore } from "../runtime/remote.js";
 import { causalGraph, type GraphNode, graphStyles } from "../ui/graph.js";
 import { fixed } from "../views/format.js";
 import { counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 
 const FIELDS = {
   tie: range("Link of district and income", 1, [0, 2, 0.1], (value) => fixed(value, 1)),
@@ -51,7 +51,10 @@ class RivalGraphs extends Figure<typeof FIELDS> {
     if (!this.#fits.value) return waiting({ panel });
     const [shapes, picks] = this.#fits.value.rivals;
     return {
-      stage: html`<div class="beside">${fittedGraph("Where you live affects your income", shapes)}${fittedGraph("Your income affects where you live", picks)}</div>`,
+      stage: sideBySide(
+        fittedGraph("Where you live affects your income", shapes),
+        fittedGraph("Your income affects where you live", picks),
+      ),
       panel,
       caption: html`The same synthetic people, and the same fit. Living in a district one step richer would change a credit limit by
         <b>${fixed(shapes.effects.total)} under one graph, and ${fixed(picks.effects.total)} under the other</b>.

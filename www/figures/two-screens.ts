@@ -6,7 +6,7 @@ import { page } from "../runtime/page.js";
 import { groupName } from "../ui/tables.js";
 import { percent } from "../views/format.js";
 import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./parts/figure.js";
 import { BLUE, type ColourGroup, GREEN } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
@@ -81,7 +81,7 @@ class TwoScreens extends Figure<typeof FIELDS> {
     const green = page.twoScreens(state.green);
     return {
       bar: peopleLegend("hired", "rejected", ""),
-      stage: html`<div class="beside">${peopleIcons(BLUE, blue)}${peopleIcons(GREEN, green)}</div>`,
+      stage: sideBySide(peopleIcons(BLUE, blue), peopleIcons(GREEN, green)),
       panel: [
         this.sliders("blue", "green"),
         html`<p>How often the test and the interview give the same answer. At 50% they are independent. The applicants are invented.</p>`,

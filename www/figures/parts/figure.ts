@@ -23,6 +23,10 @@ export interface View {
 /** A view that has no result yet. */
 export const waiting = (controls: Partial<View>): View => ({ stage: "", caption: "", ...controls });
 
+/** Two parts of a stage, the left one `ratio` times as wide as the right. On a narrow screen they are stacked. */
+export const sideBySide = (left: unknown, right: unknown, ratio = 1): TemplateResult =>
+  html`<div class="beside" style="--split: minmax(0, ${ratio}fr) minmax(0, 1fr)">${left}${right}</div>`;
+
 /** By button text: the settings that a preset changes, or a function that computes them from the state. */
 export type Presets<F extends Fields> = Record<
   string,

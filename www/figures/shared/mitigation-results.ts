@@ -1,5 +1,5 @@
 // For the figures on mitigation: training on Adult, and a result as text and as a bar chart.
-import { html, type TemplateResult } from "lit";
+import type { TemplateResult } from "lit";
 import { DATA } from "../../data/index.js";
 import type { Audit, Constraint, Mitigation, TrainingOptions } from "../../generated/types.js";
 import { openTrainer, type Trainer } from "../../runtime/training.js";
@@ -9,6 +9,7 @@ import { type Chart, groupStyle, label, type Mark } from "../../views/chart.js";
 import { percent, points } from "../../views/format.js";
 import { CONSTRAINTS } from "../../views/methods.js";
 import { choice, range } from "../parts/fields.js";
+import { sideBySide } from "../parts/figure.js";
 import { debounceSlider } from "./animation.js";
 import { changePhrase, wholePercent } from "./caption-phrases.js";
 import { loadOnce } from "./load-once.js";
@@ -83,4 +84,4 @@ function ratesChart({ groups, overall }: Audit): Chart {
 
 /** A method's mechanism, beside what it does to the held-out rates. */
 export const withRatesChart = (mechanism: Chart, { audit }: Mitigation): TemplateResult =>
-  html`<div class="beside" style="--split: minmax(0, 1.6fr) minmax(0, 1fr)">${plot(mechanism)}${plot(ratesChart(audit))}</div>`;
+  sideBySide(plot(mechanism), plot(ratesChart(audit)), 1.6);

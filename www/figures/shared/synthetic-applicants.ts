@@ -1,10 +1,10 @@
 // Synthetic applicants with two features: training on them, and drawing them with a model's boundary.
 import type { CloudFit, TrainingOptions } from "../../generated/types.js";
 import { callCore } from "../../runtime/remote.js";
-import type { Job } from "../../ui/job.js";
 import { type Chart, dots, groupStyle, type Mark, segments } from "../../views/chart.js";
 import { fixed } from "../../views/format.js";
-import { range } from "../parts/fields.js";
+import { type Fields, range, type StateOf } from "../parts/fields.js";
+import { Figure } from "../parts/figure.js";
 
 /** In the order of their codes, which gives each the colour that it is named for. */
 export const APPLICANT_GROUPS = ["Orange", "Blue"];
@@ -20,23 +20,27 @@ export const DISTANCE_FIELDS = {
   group: weight("Weight of the group", 0),
 };
 
+const DISTANCE_NAMES = ["test", "experience", "group"] as const;
+
 /** The preset under which only the test counts. */
 export const testOnly = ({ test }: { test: number }) => ({ test: test || 1, experience: 0, group: 0 });
 
-export const distanceOf = (state: Record<keyof typeof DISTANCE_FIELDS, number>): [string, number][] => [
-  ["test", state.test],
-  ["experience", state.experience],
-  ["group", state.group],
-];
+export const distanceOf = (state: Record<keyof typeof DISTANCE_FIELDS, number>): [string, number][] =>
+  DISTANCE_NAMES.map((name) => [name, state[name]]);
 
-/** A fit, and the baseline that it is compared with. */
-export type FitAndBaseline = [fit: CloudFit, baseline: CloudFit];
+/** The base class of figures that compare a method's fit with a baseline's. */
+export abstract class ApplicantFitFigure<F extends Fields> extends Figure<F> {
+  protected readonly fits = this.job<[fit: CloudFit, baseline: CloudFit]>();
 
-export function trainOnApplicants(job: Job<FitAndBaseline>, options: TrainingOptions, baseline: TrainingOptions): void {
-  job.follow([options, baseline], async (signal) => [
-    await callCore("fitCloud", [options, APPLICANT_SEED], signal),
-    await callCore("fitCloud", [baseline, APPLICANT_SEED], signal),
-  ]);
+  protected abstract trainingOptions(state: StateOf<F>): [fit: TrainingOptions, baseline: TrainingOptions];
+
+  protected override compute(state: StateOf<F>): void {
+    const [options, baseline] = this.trainingOptions(state);
+    this.fits.follow([options, baseline], async (signal) => [
+      await callCore("fitCloud", [options, APPLICANT_SEED], signal),
+      await callCore("fitCloud", [baseline, APPLICANT_SEED], signal),
+    ]);
+  }
 }
 
 export const at = (values: number[], rows: number[]): number[] => rows.map((row) => values[row] ?? 0);
