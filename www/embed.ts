@@ -1,8 +1,8 @@
 // The script for other people's pages and decks: it defines every figure's tag.
 import fontUrl from "@fontsource-variable/source-sans-3/files/source-sans-3-latin-wght-normal.woff2?url";
-import type { Figure } from "./figures/parts/figure.js";
-import { keepFitted } from "./figures/parts/fit.js";
-import { isForDeck, releaseFocus } from "./lecture/keys.js";
+import type { Figure } from "./figures/shared/base-figure.js";
+import { fitToHeight } from "./figures/shared/fit-to-height.js";
+import { isForDeck, releaseFocus } from "./lecture/keyboard-focus.js";
 import { loadAsset } from "./runtime/assets.js";
 import { redrawPlots } from "./ui/plot.js";
 
@@ -30,9 +30,9 @@ paper.replaceSync(`
 `);
 document.adoptedStyleSheets.push(paper);
 
-for (const figure of document.querySelectorAll<Figure>(TAGS)) keepFitted(figure);
+for (const figure of document.querySelectorAll<Figure>(TAGS)) fitToHeight(figure);
 for (const tag of TAGS.split(",")) {
-  (customElements.get(tag) as unknown as typeof Figure).addInitializer((figure) => keepFitted(figure as Figure));
+  (customElements.get(tag) as unknown as typeof Figure).addInitializer((figure) => fitToHeight(figure as Figure));
 }
 
 loadAsset(fontUrl).then(async (bytes) => {

@@ -3,8 +3,8 @@
 import "./course/held.js";
 import "./theme/page.css";
 import { heldCourse } from "./course/held.js";
-import { changeTalk, onTalk, talk } from "./lecture/talk.js";
-import { connectWindows, isSpeaker } from "./lecture/windows.js";
+import { onPresentationChange, presentationState, updatePresentation } from "./lecture/presentation-state.js";
+import { connectWindows, isSpeaker } from "./lecture/window-sync.js";
 import { markOpened, readLink, settleLink } from "./link.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "./notice.js";
 import { keepForOffline } from "./offline/register.js";
@@ -44,7 +44,7 @@ const LOADERS = {
     };
   },
   async speaker() {
-    const element = (await import("./lecture/speaker.js")).speakerView();
+    const element = (await import("./lecture/speaker-view.js")).speakerView();
     return { element, title: "Speaker view · evenhand", open: () => {} };
   },
   assignments: async () => pageOf(new (await import("./assignments/maker.js")).AssignmentMaker(), "Assignments"),
@@ -102,7 +102,7 @@ async function route(): Promise<void> {
   if (!state) notify(DAMAGED_LINK);
   if (course?.fault) notify(course.fault);
   view.open(path, state ?? new URLSearchParams());
-  if (!isSpeaker) changeTalk({ view: name });
+  if (!isSpeaker) updatePresentation({ view: name });
 }
 
 function follow(): void {
@@ -113,13 +113,16 @@ function follow(): void {
 }
 
 const toLecture = document.getElementById("to-lecture") as HTMLAnchorElement;
-onTalk(({ scheme }) => {
+onPresentationChange(({ scheme }) => {
   if (scheme) useScheme(scheme);
   // From the lecture it leads to the contents, and from anywhere else back to the slide just left.
-  toLecture.setAttribute("href", `#/${talk.view === "lecture" ? "contents" : talk.slide || "contents"}`);
+  toLecture.setAttribute(
+    "href",
+    `#/${presentationState.view === "lecture" ? "contents" : presentationState.slide || "contents"}`,
+  );
 });
-useScheme(talk.scheme);
-document.getElementById("theme")?.addEventListener("click", () => changeTalk({ scheme: otherScheme() }));
+useScheme(presentationState.scheme);
+document.getElementById("theme")?.addEventListener("click", () => updatePresentation({ scheme: otherScheme() }));
 addEventListener("click", ({ target }) => (target as Element).closest("a") && settleLink(), true);
 // A file dropped beside the lab would otherwise replace the page, and all that was in it.
 for (const type of ["dragover", "drop"] as const) {

@@ -1,7 +1,7 @@
 // The assignment maker's page. Nothing of it goes in the link, since the seed would give the answers away.
 import { html, LitElement, type TemplateResult } from "lit";
 import type { Plant } from "../generated/types.js";
-import { errorNote, field, progressBar, typedValue } from "../ui/controls.js";
+import { errorNote, field, inputValue, progressBar } from "../ui/controls.js";
 import { download } from "../ui/download.js";
 import { Job } from "../ui/job.js";
 import { dataTable } from "../ui/tables.js";
@@ -75,7 +75,7 @@ export class AssignmentMaker extends LitElement {
   override render(): TemplateResult {
     const { students, plants } = this.#options;
     const { reading, fault } = readRoster(students);
-    const edit = (name: "students" | "seed" | "rows") => (event: Event) => this.#change({ [name]: typedValue(event) });
+    const edit = (name: "students" | "seed" | "rows") => (event: Event) => this.#change({ [name]: inputValue(event) });
     // As an attribute, which gives only the first value: half a number, such as "1e", reads as empty.
     const number = (name: "seed" | "rows"): TemplateResult =>
       html`<input type="number" value=${this.#options[name]} @input=${edit(name)} />`;

@@ -15,7 +15,7 @@ import { courseIn, type Manuscript, withCourse } from "../course/stored.js";
 import { sharedTables } from "../course/table-uses.js";
 import { type CheckedTable, checkTable } from "../course/tables.js";
 import { offerTables } from "../data/examples.js";
-import { minutesOf } from "../lecture/outline.js";
+import { minutesOf } from "../lecture/chapter-routes.js";
 import { markExported } from "../storage/database.js";
 import { download, slug } from "../ui/download.js";
 import { Job } from "../ui/job.js";

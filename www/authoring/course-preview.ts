@@ -2,11 +2,11 @@
 import { assemble } from "../course/assemble.js";
 import type { Compiled } from "../course/compile.js";
 import { unknownName } from "../course/problems.js";
-import { kebab } from "../figures/parts/fields.js";
-import type { Figure } from "../figures/parts/figure.js";
-import { showContents, slideFrame } from "../lecture/frame.js";
+import type { Figure } from "../figures/shared/base-figure.js";
+import { kebab } from "../figures/shared/setting-fields.js";
 import { bindQuestion } from "../lecture/questions.js";
-import { Slides } from "../lecture/slides.js";
+import { showContents, slideFrame } from "../lecture/slide-frame.js";
+import { Slides } from "../lecture/slide-loader.js";
 import { quoted } from "../views/format.js";
 
 const TOO_FULL =

@@ -4,7 +4,7 @@ import loans from "../../examples/course/loans.csv?raw";
 import logo from "../../examples/course/logo.svg?raw";
 import { CHAPTERS } from "../course/library.js";
 import type { Manuscript } from "../course/stored.js";
-import { PRESETS } from "../lecture/routes.js";
+import { PRESETS } from "../lecture/preset-routes.js";
 import { QUESTIONS } from "./questions.js";
 
 const FRONT_MATTER = "---\ntitle: Fairness in machine learning\nauthor: Your name\nlang: en\n---\n\n";

@@ -9,9 +9,9 @@ import type { Manuscript } from "../course/stored.js";
 import "../lab/lab.css";
 import { markExported } from "../storage/database.js";
 import { withoutRecovery } from "../storage/recovery.js";
-import { errorNote, typedValue } from "../ui/controls.js";
+import { errorNote, inputValue } from "../ui/controls.js";
 import { download, slug } from "../ui/download.js";
-import { filePicker, takeDrops } from "../ui/files.js";
+import { acceptDrops, filePicker } from "../ui/file-input.js";
 import { messageOf } from "../ui/job.js";
 import type { Advice } from "../ui/storage-notes.js";
 import { counted, quoted } from "../views/format.js";
@@ -44,7 +44,7 @@ export abstract class Editor extends LitElement {
   constructor(options: DraftOptions) {
     super();
     this.draft = new Draft(options, () => this.requestUpdate());
-    takeDrops(this, (files) => this.take(files));
+    acceptDrops(this, (files) => this.take(files));
   }
 
   protected override createRenderRoot(): HTMLElement {
@@ -161,7 +161,7 @@ export abstract class Editor extends LitElement {
       this.requestUpdate();
     };
     const onInput = (event: Event): void => {
-      this.draft.type(typedValue(event));
+      this.draft.type(inputValue(event));
       follow();
     };
     return html`<textarea class="source" aria-label=${label} spellcheck="false" autocomplete="off" .value=${live(this.draft.markdown)}

@@ -1,7 +1,7 @@
 // A compiled course as the lecture shows it, and its tables as the lab and the figures take them.
 import type { Example } from "../data/examples.js";
 import { BUILT_IN, type Chapter, type Course } from "../lecture/course.js";
-import { withFormulaStyles } from "../lecture/parse.js";
+import { withFormulaStyles } from "../lecture/parse-chapter.js";
 import type { Compiled, PlacedSlide } from "./compile.js";
 import { coverOf, sectionOf } from "./layout.js";
 import type { OwnTable } from "./tables.js";

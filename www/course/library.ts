@@ -1,6 +1,6 @@
 // The built-in chapters, slides and figures, by the names that a course uses.
 import outlines from "virtual:outline";
-import { SHORT_FORMS } from "../lecture/routes.js";
+import { SHORT_FORMS } from "../lecture/preset-routes.js";
 import type { ChapterOutline, Slide } from "./outline.js";
 
 export interface Borrowed {

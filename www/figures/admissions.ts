@@ -2,14 +2,14 @@
 
 import { css, html, type TemplateResult } from "lit";
 import type { AdmittedGroup } from "../generated/page.js";
-import { criteriaRow, QUADRANT_NAMES, type Quadrant, type TruthTable, truthTable } from "../ui/tables.js";
+import { type ConfusionMatrix, confusionMatrix, criteriaRow, QUADRANT_NAMES, type Quadrant } from "../ui/tables.js";
 import { groupStyle } from "../views/chart.js";
 import { count, counted, fixed, signedCount } from "../views/format.js";
 import type { RateName } from "../views/terms.js";
-import { choice, counter, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
 import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./shared/admissions-model.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { bySign } from "./shared/caption-phrases.js";
+import { choice, counter, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   ...UNIVERSITY,
@@ -80,7 +80,7 @@ class Admissions extends Figure<typeof FIELDS> {
   override readonly fields = FIELDS;
   protected override readonly presets = UNIVERSITY_PRESETS;
 
-  #cell(state: State, group: AdmittedGroup, at: number): TruthTable["cell"] {
+  #cell(state: State, group: AdmittedGroup, at: number): ConfusionMatrix["cell"] {
     const applicants = group.tp + group.fn + group.fp + group.tn;
     return (quadrant) => {
       const weight = group[quadrant] / applicants;
@@ -115,7 +115,7 @@ class Admissions extends Figure<typeof FIELDS> {
     const isEqual = (rate: RateName): boolean =>
       Math.abs((women.rates[rate] ?? Number.NaN) - (men.rates[rate] ?? Number.NaN)) < EXACT;
     const table = (group: AdmittedGroup, at: number): TemplateResult =>
-      truthTable({
+      confusionMatrix({
         name: group.name,
         style: groupStyle(at),
         note: `admitted: ${count(group.admitted.qualified)} qualified${group.admitted.others > 0 ? `, ${count(group.admitted.others)} not` : ""}`,

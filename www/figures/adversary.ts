@@ -3,12 +3,12 @@ import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { amount, fixed } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, type Presets, type View } from "./parts/figure.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
+import { define, type Presets, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { constraintField } from "./shared/mitigation-results.js";
 import { representationChart } from "./shared/representation-charts.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 import { trainingFields } from "./shared/training-figure.js";
 
 const FIELDS = {

@@ -3,10 +3,10 @@
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, label, line, upright } from "../views/chart.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { density, scoreAxis, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   share: range("Women among the cooks", 0.67, [0.05, 0.95, 0.01], wholePercent, "group-0"),

@@ -4,10 +4,10 @@ import type { AdmittedGroup } from "../generated/page.js";
 import { groupName } from "../ui/tables.js";
 import { groupStyle } from "../views/chart.js";
 import { count, counted, percent } from "../views/format.js";
-import type { StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
 import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./shared/admissions-model.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
+import type { StateOf } from "./shared/setting-fields.js";
 
 const PEOPLE = 100;
 const PER_COLUMN = 4;

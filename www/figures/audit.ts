@@ -12,8 +12,8 @@ import { amount, count, percent } from "../views/format.js";
 import { largest } from "../views/groups.js";
 import { auditOptions } from "../views/roles.js";
 import { RATES } from "../views/terms.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, type View, waiting } from "./parts/figure.js";
+import { define, type View, waiting } from "./shared/base-figure.js";
+import { choice, type StateOf } from "./shared/setting-fields.js";
 import { NEEDS_ROLES, TABLE_FIELDS, TableFigure, warningList } from "./shared/table-figure.js";
 
 const FIELDS = {

@@ -2,15 +2,15 @@
 
 import { html } from "lit";
 import type { Mediation } from "../generated/types.js";
-import { causalGraph, graphStyles } from "../ui/graph.js";
+import { causalGraph, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, label, level, type Mark } from "../views/chart.js";
 import { signedPoints } from "../views/format.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
 import { bySign } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { choice, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   choice: choice("The path through the department", "allowed", {

@@ -6,9 +6,9 @@ import { plot } from "../ui/plot.js";
 import { count, pValue } from "../views/format.js";
 import { nullChart } from "../views/test-charts.js";
 import { LEVEL } from "../views/test-words.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { berkeleyTable } from "./shared/berkeley-figure.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   statistic: choice("Statistic", "correlation", { correlation: "Men’s advantage", conditional: "Any difference" }),

@@ -3,10 +3,10 @@ import { css, html, svg, type TemplateResult } from "lit";
 import type { Applications, Mediation } from "../generated/types.js";
 import { groupStyle } from "../views/chart.js";
 import { count, percent } from "../views/format.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
 import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
+import { choice, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = { split: choice("View", "departments", { pooled: "Pooled", departments: "By department" }), mix: MIX };
 type State = StateOf<typeof FIELDS>;

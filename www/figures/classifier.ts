@@ -4,15 +4,15 @@ import { css, html, type TemplateResult } from "lit";
 import type { ScoredGroup } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
-import { QUADRANT_NAMES, truthTable } from "../ui/tables.js";
+import { confusionMatrix, QUADRANT_NAMES } from "../ui/tables.js";
 import { type Chart, dots, line } from "../views/chart.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { strength } from "./shared/blue-green-groups.js";
 import { countWithVerb, wholePercent } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { peopleLegend, peopleStyles } from "./shared/person-icons.js";
 import { MAX_THRESHOLD, SCORE_STEP, scoreLine, scoreLineStyles } from "./shared/score-dot-plot.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const APPLICANTS = { name: "Applicants", style: { colour: "accent", symbol: "circle" } } as const;
 
@@ -36,7 +36,7 @@ function applicants({ threshold, baseRate, cue }: State): ScoredGroup {
 }
 
 const matrix = ({ table, people, rates }: ScoredGroup): TemplateResult =>
-  truthTable({
+  confusionMatrix({
     ...APPLICANTS,
     note: "synthetic",
     outcomes: ["Would succeed", "Would not"],

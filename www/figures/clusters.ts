@@ -6,11 +6,11 @@ import { callCore } from "../runtime/remote.js";
 import { plot } from "../ui/plot.js";
 import { count, counted } from "../views/format.js";
 import { LEVEL } from "../views/test-words.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
 import { debounceSlider } from "./shared/animation.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { exceedsLevel, pValueHistogram } from "./shared/p-value-histogram.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const STUDIES = 100;
 const PEOPLE = 60;

@@ -10,10 +10,10 @@ import { type Chart, dots, upright } from "../views/chart.js";
 import { range as bounds, fixed, pValue } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
 import { LEVEL } from "../views/test-words.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
 import { debounceSlider } from "./shared/animation.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { BLUE, COLOURS, GREEN } from "./shared/blue-green-groups.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const CONTROLS = { none: "No control", experience: "Experience", grade: "Job grade" };
 type Control = keyof typeof CONTROLS;

@@ -4,9 +4,9 @@ import type { LawSummary, Predictors } from "../generated/types.js";
 import { dataTable } from "../ui/tables.js";
 import { count, counted, fixed } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import type { StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import * as law from "./shared/law-school-model.js";
+import type { StateOf } from "./shared/setting-fields.js";
 
 /** Kusner, Loftus, Russell and Silva (2017), on another split of the same students. */
 const PUBLISHED: Predictors = { full: 0.873, unaware: 0.894, residual: 0.918, latent: 0.929 };

@@ -1,14 +1,14 @@
 // One law student, with race or sex switched, and the predictions that move.
 import { html } from "lit";
 import type { SwitchedStudent } from "../generated/types.js";
-import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/graph.js";
+import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
 import { arrow, type Chart, dots, label, type Mark } from "../views/chart.js";
 import { fixed, listed } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import { choice, counter, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import * as law from "./shared/law-school-model.js";
+import { choice, counter, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = { predictor: choice("Predictor", "unaware", law.PREDICTORS), ...law.SWITCH, student: counter(0) };
 type State = StateOf<typeof FIELDS>;

@@ -4,8 +4,7 @@ import { html } from "lit";
 import type { CloudFit, TrainingOptions } from "../generated/types.js";
 import { fixed } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
-import type { StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import {
@@ -15,6 +14,7 @@ import {
   strengthField,
   withRatesChart,
 } from "./shared/mitigation-results.js";
+import type { StateOf } from "./shared/setting-fields.js";
 import {
   ApplicantFitFigure,
   applicantChart,

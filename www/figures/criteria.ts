@@ -5,14 +5,14 @@ import type { PopulationOptions, ScoredGroup, ThresholdRule } from "../generated
 import { page } from "../runtime/page.js";
 import { groupName } from "../ui/tables.js";
 import { points } from "../views/format.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type Presets, type View } from "./parts/figure.js";
+import { define, Figure, type Presets, type View } from "./shared/base-figure.js";
 import { BLUE, baseRate, COLOURS, GREEN, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { CRITERION_EQUATIONS, equation, NEAR, rateOf, type Term } from "./shared/criterion-equations.js";
 import { formula, formulaStyles } from "./shared/live-formula.js";
 import { peopleLegend, peopleStyles } from "./shared/person-icons.js";
 import { MAX_THRESHOLD, SCORE_STEP, scoreLine, scoreLineStyles } from "./shared/score-dot-plot.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   criterion: choice("Criterion", "parity", {

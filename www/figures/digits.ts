@@ -7,10 +7,10 @@ import { openRun } from "../runtime/nets.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, label, type Mark } from "../views/chart.js";
 import { percent } from "../views/format.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define } from "./parts/figure.js";
 import { debounceSlider } from "./shared/animation.js";
+import { define } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 import { TrainingFigure, type TrainingView, trainingFields } from "./shared/training-figure.js";
 import type { Frame, Run } from "./shared/training-playback.js";
 

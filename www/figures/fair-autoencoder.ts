@@ -3,11 +3,11 @@ import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { count } from "../views/format.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, type View } from "./parts/figure.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
+import { define, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { personStyles, personTable, representationChart } from "./shared/representation-charts.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 import { trainingFields } from "./shared/training-figure.js";
 import { nextPerson } from "./shared/transformed-row-views.js";
 

@@ -3,14 +3,14 @@
 import { html } from "lit";
 import type { Arrow, Correction, Predictions } from "../generated/types.js";
 import { callCore } from "../runtime/remote.js";
-import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/graph.js";
+import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, groupStyle, steps, upright } from "../views/chart.js";
 import { fixed } from "../views/format.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { bySign } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const NODES: GraphNode[] = [
   { name: "Gender", x: 44, y: 185, kind: "source" },

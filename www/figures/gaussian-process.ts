@@ -4,10 +4,10 @@ import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { band, type Colour, groupStyle, type Mark } from "../views/chart.js";
 import { fixed, points } from "../views/format.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, type View, waiting } from "./parts/figure.js";
+import { define, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 import {
   APPLICANT_GROUPS,
   ApplicantFitFigure,

@@ -2,13 +2,13 @@
 import { css, html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { page } from "../runtime/page.js";
-import { typedValue } from "../ui/controls.js";
+import { inputValue } from "../ui/controls.js";
 import { plot } from "../ui/plot.js";
 import type { Chart, Colour, Mark } from "../views/chart.js";
 import { fixed, percent } from "../views/format.js";
-import { choice, type Field, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { choice, type Field, type StateOf } from "./shared/setting-fields.js";
 
 const GROUPS = ["A", "B", "C", "D"];
 const DECISIONS: [string, Colour][] = [
@@ -111,9 +111,9 @@ class Hgr extends Figure<typeof FIELDS> {
     const input = (row: number, column: number): TemplateResult => {
       const at = row * DECISIONS.length + column;
       const edit = (event: Event): void => {
-        if (typedValue(event) !== "")
+        if (inputValue(event) !== "")
           this.set({
-            cells: counts.with(at, Math.min(MAX_COUNT, Math.max(0, Math.round(Number(typedValue(event)))))).join("."),
+            cells: counts.with(at, Math.min(MAX_COUNT, Math.max(0, Math.round(Number(inputValue(event)))))).join("."),
           });
       };
       return html`<td><input type="number" min="0" max=${MAX_COUNT} step="5" aria-label="${GROUPS[row]}, ${DECISIONS[column]?.[0]}"

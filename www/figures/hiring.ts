@@ -4,11 +4,10 @@ import { html, type TemplateResult } from "lit";
 import type { HiredGroup } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
-import { criteriaRow, truthTable } from "../ui/tables.js";
+import { confusionMatrix, criteriaRow } from "../ui/tables.js";
 import { type Chart, label, upright } from "../views/chart.js";
 import { count } from "../views/format.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import {
   BLUE,
   baseRate,
@@ -20,6 +19,7 @@ import {
   strength,
 } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
+import { choice, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   rule: choice("Rule", "trained", { trained: "Test and colour", blind: "Test only", lazy: "Colour only" }),
@@ -49,7 +49,7 @@ function scores({ densities, threshold, rates }: HiredGroup, { name, style }: Co
 }
 
 const table = (group: HiredGroup, { name, style }: ColourGroup): TemplateResult =>
-  truthTable({
+  confusionMatrix({
     name,
     style,
     note: "per 1,000 applicants",

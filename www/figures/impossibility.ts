@@ -4,17 +4,17 @@ import { css, html, type TemplateResult } from "lit";
 import type { GroupReport, Impossibility as Model, ThresholdPair } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { withTable } from "../runtime/table.js";
-import { ThresholdDrag } from "../ui/drag.js";
 import { plot } from "../ui/plot.js";
 import { criteriaRow, groupName } from "../ui/tables.js";
+import { ThresholdDrag } from "../ui/threshold-drag.js";
 import { type Chart, dots, groupStyle, label } from "../views/chart.js";
 import { fixed, percent, points } from "../views/format.js";
 import { calibrationChart, distributionChart, shownGroups } from "../views/score-charts.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { COMPAS_COLUMNS, COMPAS_GROUPS, compasTable } from "./shared/compas-data.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   view: choice("View", "scores", { scores: "Try it", pairs: "All thresholds", why: "The identity" }),

@@ -7,11 +7,11 @@ import { dataTable } from "../ui/tables.js";
 import type { Cell } from "../views/data-table.js";
 import { count, listed, percent, signedPoints } from "../views/format.js";
 import { withSpread } from "../views/methods.js";
-import { counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
 import { prefersReducedMotion } from "./shared/animation.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { adultTrainer } from "./shared/mitigation-results.js";
 import { PUBLISHED_BY, publishedFor } from "./shared/published-results.js";
+import { counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   splits: range("Splits", 2, [2, 10, 1], count),

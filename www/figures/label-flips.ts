@@ -4,10 +4,10 @@ import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { dots } from "../views/chart.js";
 import { count } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, type View, waiting } from "./parts/figure.js";
+import { define, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { gapChange, withRatesChart } from "./shared/mitigation-results.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 import {
   ApplicantFitFigure,
   applicantChart,

@@ -2,15 +2,15 @@
 
 import { html } from "lit";
 import type { Lender, LendingPolicy, Round, ScoreSpread } from "../generated/page.js";
-import { type Grip, plot } from "../ui/plot.js";
+import { type PlotPointer, plot } from "../ui/plot.js";
 import { type Chart, dots, line } from "../views/chart.js";
 import { count, counted } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, sideBySide, type View } from "./parts/figure.js";
 import { Tween } from "./shared/animation.js";
+import { define, sideBySide, type View } from "./shared/base-figure.js";
 import { changePhrase, wholePercent } from "./shared/caption-phrases.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 
 const ROUNDS = 20;
 
@@ -84,7 +84,7 @@ class LendingRounds extends LendingFigure<typeof FIELDS> {
       and the white group’s ${mean(rounds, 0, bank.WHITE)}.`;
     const progress = html`Over ${counted(round, "round")} the Black group’s mean <b>${change(bank.BLACK)}</b>${otherwise},
       and the white group’s ${change(bank.WHITE)}.`;
-    const drag = ({ x }: Grip): void => this.set({ round: Math.round(x) });
+    const drag = ({ x }: PlotPointer): void => this.set({ round: Math.round(x) });
     const next = html`<button class="primary" ?disabled=${round === ROUNDS} @click=${() => this.set({ round: round + 1 })}>Lend again</button>`;
     return {
       bar: [this.choices("policy"), next],

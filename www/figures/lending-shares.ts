@@ -2,11 +2,11 @@
 
 import { html } from "lit";
 import type { DelayedImpact, Lender, LendingPolicy } from "../generated/page.js";
-import { type Grip, plot } from "../ui/plot.js";
+import { type PlotPointer, plot } from "../ui/plot.js";
 import { band, type Chart, level, line, type Mark, upright } from "../views/chart.js";
 import { listed, percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import { define, sideBySide, type View } from "./parts/figure.js";
+import { define, sideBySide, type View } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";
@@ -67,7 +67,7 @@ class LendingShares extends LendingFigure<typeof bank.SETTINGS> {
         ),
       ],
     });
-    const drag = ({ x }: Grip): void => this.set({ share: Math.min(max, Math.max(min, Number(x.toFixed(2)))) });
+    const drag = ({ x }: PlotPointer): void => this.set({ share: Math.min(max, Math.max(min, Number(x.toFixed(2)))) });
     const harm = band([0, 1], [-Infinity, -Infinity], [0, 0], { colour: "alert", opacity: 0.09 });
     const here = (policy: LendingPolicy): string =>
       bank.scoreChange(blackChange(lender.impact(bank.lendingOptions(state, policy))));

@@ -6,10 +6,10 @@ import { groupName } from "../ui/tables.js";
 import { type Chart, label, type Mark, segments } from "../views/chart.js";
 import { count, fixed, percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import type { StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";
+import type { StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = { policy: bank.policyField("parity"), ...bank.SETTINGS };
 

@@ -3,10 +3,10 @@ import { html } from "lit";
 import type { TrainingOptions } from "../generated/types.js";
 import { segments } from "../views/chart.js";
 import { fixed, percent } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 import {
   ApplicantFitFigure,
   applicantChart,

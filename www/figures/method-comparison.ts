@@ -9,10 +9,10 @@ import { dataTable } from "../ui/tables.js";
 import { count, percent, signedPoints } from "../views/format.js";
 import { GAPS, LEARNERS, optionsFor, termsOf, withSpread } from "../views/methods.js";
 import { keysOf } from "../views/terms.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { adultTrainer } from "./shared/mitigation-results.js";
 import { PUBLISHED_BY, publishedFor } from "./shared/published-results.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   constraint: choice("Constraint, for those marked *", "opportunity", {

@@ -4,10 +4,10 @@ import type { Mitigation } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, level, line } from "../views/chart.js";
 import { count, counted, fixed, percent, signedPoints } from "../views/format.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const ROUNDS = 12;
 

@@ -3,13 +3,13 @@
 import { html, type TemplateResult } from "lit";
 import type { CloudFit } from "../generated/types.js";
 import { callCore } from "../runtime/remote.js";
-import { type Grip, plot } from "../ui/plot.js";
+import { type PlotPointer, plot } from "../ui/plot.js";
 import { dots, segments } from "../views/chart.js";
 import { count, fixed } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type Presets, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type Presets, type View, waiting } from "./shared/base-figure.js";
 import { countWithVerb } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 import {
   APPLICANT_GROUPS,
   APPLICANT_SEED,
@@ -79,8 +79,10 @@ class Neighbours extends Figure<typeof FIELDS> {
       ...applicantMarks(cloud, [row, ...rows], { opacity: 1, size: 6, text: "" }),
       dots(x.slice(0, 1), y.slice(0, 1), { colour: "ink", open: true, size: 12, series: "The applicant" }),
     ]);
-    const pick = (grip: Grip): void => {
-      const distances = cloud.test.map((test, at) => Math.hypot((cloud.experience[at] ?? 0) - grip.x, test - grip.y));
+    const pick = (pointer: PlotPointer): void => {
+      const distances = cloud.test.map((test, at) =>
+        Math.hypot((cloud.experience[at] ?? 0) - pointer.x, test - pointer.y),
+      );
       this.set({ person: distances.indexOf(Math.min(...distances)) + 1 });
     };
     const isBlank = state.test + state.experience + state.group === 0;

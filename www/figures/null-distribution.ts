@@ -7,10 +7,10 @@ import { type Chart, dots } from "../views/chart.js";
 import { count, counted, fixed, pValue } from "../views/format.js";
 import { nullChart } from "../views/test-charts.js";
 import { LEVEL } from "../views/test-words.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type Presets, sideBySide, type View, waiting } from "./parts/figure.js";
 import { Tween } from "./shared/animation.js";
+import { define, Figure, type Presets, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const MAX_PERMUTATIONS = 20_000;
 /** The axis is set from this many permutations, so that it does not move as the first ones are added. */

@@ -1,14 +1,14 @@
 // A group's mean change in score against the share of it that gets a loan, with the five regions.
 import { css, html } from "lit";
 import type { OutcomeCurve as Curve, GroupImpact, Lender } from "../generated/page.js";
-import { type Grip, plot } from "../ui/plot.js";
+import { type PlotPointer, plot } from "../ui/plot.js";
 import { band, type Chart, type Colour, dots, label, level, line, type Mark } from "../views/chart.js";
 import { percent } from "../views/format.js";
 import { keysOf } from "../views/terms.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type Presets, type View } from "./parts/figure.js";
+import { define, Figure, type Presets, type View } from "./shared/base-figure.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   group: choice("Group", "black", { black: "Black applicants", white: "White applicants" }),
@@ -93,7 +93,7 @@ class OutcomeCurve extends LendingFigure<typeof FIELDS> {
     const policies = keysOf(bank.POLICIES).map(
       (policy) => lender.impact({ ...terms, policy }).groups[group.at] as GroupImpact,
     );
-    const drag = ({ x }: Grip): void => this.set({ selection: Number(x.toFixed(3)) });
+    const drag = ({ x }: PlotPointer): void => this.set({ selection: Number(x.toFixed(3)) });
     const limit =
       curve.harmBegins === null
         ? "No amount of lending lowers this group’s mean."

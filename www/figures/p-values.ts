@@ -7,9 +7,9 @@ import { plot } from "../ui/plot.js";
 import { type Chart, dots } from "../views/chart.js";
 import { count, percent } from "../views/format.js";
 import { LEVEL } from "../views/test-words.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { exceedsLevel, pValueHistogram, samplingError } from "./shared/p-value-histogram.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const TESTS_PER_CALL = 20;
 const PERMUTATIONS = 99;

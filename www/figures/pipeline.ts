@@ -7,10 +7,10 @@ import { METHODS } from "../runtime/methods.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, label, level, type Mark } from "../views/chart.js";
 import { percent, signedPoints } from "../views/format.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, type View } from "./parts/figure.js";
 import { type AdultFrame, AdultNetworkFigure } from "./shared/adult-network-figure.js";
+import { define, type View } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";
+import { choice, type StateOf } from "./shared/setting-fields.js";
 import { trainingFields } from "./shared/training-figure.js";
 import type { WithBaseline } from "./shared/training-playback.js";
 

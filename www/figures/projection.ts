@@ -5,11 +5,11 @@ import type { TrainingOptions } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, upright } from "../views/chart.js";
 import { amount, fixed } from "../views/format.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, type View } from "./parts/figure.js";
 import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
+import { define, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { constraintField } from "./shared/mitigation-results.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 import { trainingFields } from "./shared/training-figure.js";
 
 const FIELDS = {

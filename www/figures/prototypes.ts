@@ -6,12 +6,12 @@ import type { TrainingOptions } from "../generated/types.js";
 import { plot } from "../ui/plot.js";
 import type { Chart } from "../views/chart.js";
 import { count, fixed } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, type View } from "./parts/figure.js";
 import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
+import { define, type View } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { pairedBars } from "./shared/mitigation-results.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 import { trainingFields } from "./shared/training-figure.js";
 
 const FIELDS = {

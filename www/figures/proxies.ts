@@ -4,9 +4,9 @@ import type { Mitigation, Proxies } from "../generated/types.js";
 import type { Trainer } from "../runtime/training.js";
 import { count, counted, fixed, percent, points } from "../views/format.js";
 import { proxyChart } from "../views/mitigation-charts.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { ADULT_SEED, adultTrainer, trainOnAdult, withRatesChart } from "./shared/mitigation-results.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = { proxies: range("Proxies removed", 0, [0, 8, 1], count) };
 type State = StateOf<typeof FIELDS>;

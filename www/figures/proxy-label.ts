@@ -6,10 +6,10 @@ import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, line, upright } from "../views/chart.js";
 import { count, fixed } from "../views/format.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { BLUE, COLOURS } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   label: choice("Label", "cost", { cost: "Train on cost", illness: "Train on illness" }),

@@ -5,10 +5,10 @@ import { plot } from "../ui/plot.js";
 import { band, type Chart, dots, label, level, line, type Mark } from "../views/chart.js";
 import { counted, fixed, percent, points } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
-import { choice, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";
+import { choice, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   constraint: choice("Constraint", "parity", { parity: "Parity", opportunity: "Equal opportunity" }),

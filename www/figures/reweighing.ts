@@ -4,9 +4,8 @@ import { html } from "lit";
 import type { GroupCells, TrainingOptions } from "../generated/types.js";
 import { type Chart, segments } from "../views/chart.js";
 import { count, fixed, percent, signedPoints } from "../views/format.js";
-import { choice, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import {
@@ -17,6 +16,7 @@ import {
   strengthField,
   withRatesChart,
 } from "./shared/mitigation-results.js";
+import { choice, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   method: choice("Method", "reweighing", { reweighing: "Reweighing", resampling: "Resampling" }),

@@ -2,10 +2,10 @@
 import { css, html } from "lit";
 import type { Rival, RivalGraphs as Rivals } from "../generated/types.js";
 import { callCore } from "../runtime/remote.js";
-import { causalGraph, type GraphNode, graphStyles } from "../ui/graph.js";
+import { causalGraph, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { fixed } from "../views/format.js";
-import { counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View, waiting } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
+import { counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   tie: range("Link of district and income", 1, [0, 2, 0.1], (value) => fixed(value, 1)),

@@ -5,9 +5,8 @@ import type { GroupHull, TrainingOptions } from "../generated/types.js";
 import { band, type Chart, dots, groupStyle, line, segments } from "../views/chart.js";
 import { fixed } from "../views/format.js";
 import { GAPS } from "../views/methods.js";
-import type { StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { probabilityText } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import {
@@ -19,6 +18,7 @@ import {
   strengthField,
   withRatesChart,
 } from "./shared/mitigation-results.js";
+import type { StateOf } from "./shared/setting-fields.js";
 
 /** The chosen points all lie at low false positive rates, so the rest is left off. */
 const MAX_FPR = 0.3;

@@ -8,11 +8,11 @@ import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { band, type Chart, dots, line, type Mark, segments } from "../views/chart.js";
 import { amount, fixed } from "../views/format.js";
-import { choice, counter, range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
 import { Tween } from "./shared/animation.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { probabilityText } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const PROPOSALS = 200;
 

@@ -4,12 +4,12 @@ import { html } from "lit";
 import type { GroupCells, TrainingOptions } from "../generated/types.js";
 import { arrow, type Chart, groupStyle, label, level } from "../views/chart.js";
 import { count, fixed, percent } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { accuracyChange, displayName, gapChange, inDisplayOrder, withRatesChart } from "./shared/mitigation-results.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = { target: range("Target rate, π", 0.21, [0.05, 0.45, 0.01], wholePercent) };
 type State = StateOf<typeof FIELDS>;

@@ -9,8 +9,8 @@ import { count } from "../views/format.js";
 import { resultChart } from "../views/test-charts.js";
 import { planTests, possibleTests, type Test } from "../views/test-plan.js";
 import { answer, HYPOTHESES, question } from "../views/test-words.js";
-import { choice, counter, given, range, type StateOf } from "./parts/fields.js";
-import { define, type View, waiting } from "./parts/figure.js";
+import { define, type View, waiting } from "./shared/base-figure.js";
+import { choice, counter, given, range, type StateOf } from "./shared/setting-fields.js";
 import { NEEDS_ROLES, TABLE_FIELDS, TableFigure, warningList } from "./shared/table-figure.js";
 
 const { independence, opportunity, separation, sufficiency } = HYPOTHESES;

@@ -4,11 +4,11 @@ import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, label, line } from "../views/chart.js";
 import { fixed, percent, points } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { BLUE, baseRate, GREEN, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   coin: range("Random decisions", 0.5, [0, 1, 0.01], wholePercent),

@@ -2,11 +2,11 @@
 import { html } from "lit";
 import type { Mitigation, TrainingOptions } from "../generated/types.js";
 import { fixed, percent, signedPoints } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, type View } from "./parts/figure.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
+import { define, type View } from "./shared/base-figure.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";
 import { personStyles } from "./shared/representation-charts.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 import { trainingFields } from "./shared/training-figure.js";
 import { rewritingFields, rewrittenRows, spouseLabelsSentence, viewControl } from "./shared/transformed-row-views.js";
 

@@ -5,11 +5,11 @@ import type { Screens } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { groupName } from "../ui/tables.js";
 import { percent } from "../views/format.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, sideBySide, type View } from "./parts/figure.js";
+import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { BLUE, type ColourGroup, GREEN } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 
 const agreement = ({ name, style }: ColourGroup, initial: number) =>
   range(`Agreement for ${name}`, initial, [0, 1, 0.05], wholePercent, style.colour);

@@ -9,9 +9,9 @@ import { rateSentence } from "../views/findings.js";
 import { CRITERIA, type Criterion, type RateName } from "../views/terms.js";
 import { resultChart } from "../views/test-charts.js";
 import { answer, HYPOTHESES } from "../views/test-words.js";
-import { choice, counter, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View, waiting } from "./parts/figure.js";
+import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { COMPAS_COLUMNS, compasTable } from "./shared/compas-data.js";
+import { choice, counter, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   criterion: choice("Criterion", "opportunity", {

@@ -3,10 +3,10 @@
 import { page } from "../runtime/page.js";
 import { plot } from "../ui/plot.js";
 import { type Chart, dots, level, line, segments } from "../views/chart.js";
-import { range, type StateOf } from "./parts/fields.js";
-import { define, Figure, type View } from "./parts/figure.js";
+import { define, Figure, type View } from "./shared/base-figure.js";
 import { BLUE, COLOURS, GREEN, scoreAxis, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";
+import { range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
   missed: range("Blue successes mislabelled", 0.36, [0, 0.6, 0.02], wholePercent, BLUE.style.colour),

@@ -6,7 +6,7 @@ import { identity } from "../authoring/identity.js";
 import { markExported } from "../storage/database.js";
 import { newSecret } from "../storage/encryption.js";
 import { unlock } from "../storage/recovery.js";
-import { errorNote, field, progressBar, typedValue } from "../ui/controls.js";
+import { errorNote, field, inputValue, progressBar } from "../ui/controls.js";
 import { download, slug } from "../ui/download.js";
 import { Job, type JobHost } from "../ui/job.js";
 import { counted } from "../views/format.js";
@@ -126,7 +126,7 @@ export class ClassPanel {
   /** `finished` gives the homework, and throws if it has a fault. */
   view(isReady: boolean, finished: () => Written): TemplateResult {
     const roster = this.#roster;
-    const box = html`<textarea rows="6" .value=${live(roster)} @input=${(event: Event) => this.#draft.setDetail("roster", typedValue(event))}></textarea>`;
+    const box = html`<textarea rows="6" .value=${live(roster)} @input=${(event: Event) => this.#draft.setDetail("roster", inputValue(event))}></textarea>`;
     return html`<section class="results class">
       <h2>Your class</h2>
       ${field("Students", box, "A name on each line, with any email or student number after it. Names never leave this tab.")}

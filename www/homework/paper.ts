@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { sanitise } from "../course/sanitise.js";
 import tokens from "../theme/tokens.css?inline";
 import { slug } from "../ui/download.js";
-import { markup } from "../ui/markup.js";
+import { markup } from "../ui/render-to-html.js";
 import { amount } from "../views/format.js";
 import styles from "./paper.css?inline";
 import { type Sheet, type SheetTask, sheetElement } from "./sheet.js";

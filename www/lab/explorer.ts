@@ -5,10 +5,10 @@ import { USUAL_MISS_COST } from "../api/options.js";
 import type { Curves, ScoreExplorer, ThresholdRule } from "../generated/page.js";
 import { page } from "../runtime/page.js";
 import { errorNote, field, select, slider } from "../ui/controls.js";
-import { ThresholdDrag } from "../ui/drag.js";
 import { messageOf } from "../ui/job.js";
 import { plot } from "../ui/plot.js";
 import { criteriaRow } from "../ui/tables.js";
+import { ThresholdDrag } from "../ui/threshold-drag.js";
 import type { Chart } from "../views/chart.js";
 import { amount, percent } from "../views/format.js";
 import { type ShownGroup, shownGroups, thresholdRange } from "../views/score-charts.js";
@@ -125,7 +125,7 @@ export class Explorer extends LitElement {
     const groups = shownGroups(curves, comparison);
     const plotted = plottedGroups(groups, this.settings);
     const [distribution, byThreshold, ...others] = scoreCharts(curves, plotted, this.settings);
-    const onGrip = this.#drag.handler(
+    const onPointer = this.#drag.handler(
       curves,
       plotted,
       (at, threshold) => this.#move(at, threshold),
@@ -145,7 +145,7 @@ export class Explorer extends LitElement {
     return html`
       ${accuracy ? this.#rules() : nothing} ${errorNote(this.#error)}
       ${extremeNotes(comparison, this.settings).map((note) => html`<p class="note">${note}</p>`)}
-      ${plot(distribution as Chart, onGrip)}
+      ${plot(distribution as Chart, onPointer)}
       <div class="fields wide">${groups.map(groupSlider)}</div>
       ${criteriaRow(comparison.criteria, { groups: comparison.groups })}
       ${accuracy ? html`<p class="aside">Accuracy at these thresholds: ${percent(accuracy.value)}. Thresholds alone cannot always close a gap; what is left of it shows above.</p>` : nothing}

@@ -1,7 +1,7 @@
 // Paste, drop or pick a table, or take an example.
 import { html, type TemplateResult } from "lit";
 import { EXAMPLES } from "../data/examples.js";
-import { typedValue } from "../ui/controls.js";
+import { inputValue } from "../ui/controls.js";
 import type { Desk } from "./desk.js";
 import { heldSource, type Source } from "./source.js";
 
@@ -14,7 +14,7 @@ export function intake(desk: Desk): TemplateResult {
   const { work, source } = desk.workspace;
   const { text = "" } = source ?? {};
   const onInput = (event: InputEvent): void => {
-    const typed = typedValue(event);
+    const typed = inputValue(event);
     desk.takeOwn(typed.trim() === "" ? undefined : textSource(typed), event.inputType !== "insertFromPaste");
   };
   const onPaste = (event: ClipboardEvent): void => {

@@ -1,7 +1,7 @@
 // How the file is read. These controls stay out of sight until a message points at one of them.
 import { html, nothing, type TemplateResult } from "lit";
 import { READING } from "../api/options.js";
-import { field, select, typedValue } from "../ui/controls.js";
+import { field, inputValue, select } from "../ui/controls.js";
 import type { Change } from "./columns.js";
 import { readingOf, type Settings } from "./settings.js";
 
@@ -76,7 +76,7 @@ export function readingFields(
   const setHeader = (text: string): void =>
     change({ header: text === "" ? undefined : (READING.header.fromText(text) as number | false) });
   const setSheet = (event: Event): void => {
-    const typed = typedValue(event).trim();
+    const typed = inputValue(event).trim();
     change({ sheet: typed === "" ? undefined : (READING.sheet.fromText(typed) as string | number) });
   };
   return html`<div class="fields" role="group" aria-label="How the file is read">

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Audit, Direction, GroupReport, Warning } from "../generated/types.js";
 import { errorNote } from "../ui/controls.js";
-import { criteriaRow, dataTable, truthTable } from "../ui/tables.js";
+import { confusionMatrix, criteriaRow, dataTable } from "../ui/tables.js";
 import { auditCharts } from "../views/audit-charts.js";
 import { auditTables } from "../views/audit-tables.js";
 import type { Chart } from "../views/chart.js";
@@ -77,7 +77,7 @@ function truthTables(audit: Audit): unknown {
   if (audit.groups.some(({ tp }) => tp === null)) return nothing;
   const style = stylesOf(audit.groups);
   const table = (group: GroupReport): TemplateResult =>
-    truthTable({
+    confusionMatrix({
       name: group.name,
       style: style(group.name),
       note: counted(group.n, "person", "people") + (group.name === audit.reference ? ", the reference" : ""),

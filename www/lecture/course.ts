@@ -2,8 +2,8 @@
 import loaders from "virtual:chapters";
 import outlines from "virtual:outline";
 import type { ChapterOutline } from "../course/outline.js";
-import { parse } from "./parse.js";
-import { PRESETS, SHORT_FORMS } from "./routes.js";
+import { parse } from "./parse-chapter.js";
+import { PRESETS, SHORT_FORMS } from "./preset-routes.js";
 
 export interface Chapter extends ChapterOutline {
   /** Its sections, created at each call. */

@@ -2,10 +2,10 @@
 import Reveal from "reveal.js";
 import "reveal.js/reveal.css";
 import { notify } from "../notice.js";
-import { isForDeck } from "./keys.js";
+import { isForDeck } from "./keyboard-focus.js";
 import type { Presenter, Stage } from "./presenter.js";
-import { answersIn, openAnswers } from "./slides.js";
-import { isSpeaker, openSpeaker } from "./windows.js";
+import { answersIn, openAnswers } from "./slide-loader.js";
+import { isSpeaker, openSpeaker } from "./window-sync.js";
 
 const MOVES = [
   "slidechanged",
@@ -49,20 +49,26 @@ export async function presentDeck({ container, slides, first, onMove }: Stage): 
   deck.addKeyBinding({ keyCode: 83, key: "S", description: "Speaker view" }, openSpeaker);
   deck.addKeyBinding(70, enterFullScreen);
 
-  let place = first;
+  let position = first;
   let current: HTMLElement | undefined;
   /** True while the deck is moved by code, so that its events are ignored. */
   let isFollowing = false;
   const follow = (): void => {
-    const indexh = slides.sections.findIndex(({ id }) => id === place.slide);
+    const indexh = slides.sections.findIndex(({ id }) => id === position.slide);
     isFollowing = true;
     // An answer is a fragment, so that a clicker can open it.
-    deck.setState({ indexh, indexv: 0, indexf: place.answers - 1, paused: place.isBlack, overview: place.isOverview });
+    deck.setState({
+      indexh,
+      indexv: 0,
+      indexf: position.answers - 1,
+      paused: position.isBlack,
+      overview: position.isOverview,
+    });
     isFollowing = false;
   };
   const arrive = async (): Promise<void> => {
     const section = deck.getCurrentSlide();
-    openAnswers(section, place.answers);
+    openAnswers(section, position.answers);
     if (section === current) return;
     if (current) slides.sleep(current);
     current = section;
@@ -72,16 +78,16 @@ export async function presentDeck({ container, slides, first, onMove }: Stage): 
     if (section !== current) return;
     deck.syncSlide(section);
     follow();
-    openAnswers(section, place.answers);
+    openAnswers(section, position.answers);
     const at = slides.sections.indexOf(section);
     await Promise.all([slides.fill(slides.sections[at + 1]), slides.fill(slides.sections[at - 1])]);
   };
   const report = (): void => {
     const section = deck.getCurrentSlide();
     const answers = section.querySelectorAll(".fragment.visible").length;
-    place = { slide: section.id, answers, isBlack: deck.isPaused(), isOverview: deck.isOverview() };
+    position = { slide: section.id, answers, isBlack: deck.isPaused(), isOverview: deck.isOverview() };
     arrive();
-    onMove(place);
+    onMove(position);
   };
   for (const move of MOVES) deck.on(move, () => isFollowing || report());
 
@@ -93,12 +99,12 @@ export async function presentDeck({ container, slides, first, onMove }: Stage): 
     const at = answer ? answersIn(deck.getCurrentSlide()).indexOf(answer) : -1;
     if (at < 0) return;
     event.preventDefault();
-    deck.navigateFragment(at < place.answers ? at - 1 : at);
+    deck.navigateFragment(at < position.answers ? at - 1 : at);
   };
   element.addEventListener("click", onClick, true);
 
   const show: Presenter["show"] = (wanted) => {
-    place = wanted;
+    position = wanted;
     follow();
     arrive();
   };

@@ -1,13 +1,13 @@
 // Binds the figure on a slide to the presentation state: its settings, its open tables and whether it was cancelled.
-import type { Figure } from "../figures/parts/figure.js";
+import type { Figure } from "../figures/shared/base-figure.js";
 import { DAMAGED_LINK, notify } from "../notice.js";
 import type { Plot } from "../ui/plot.js";
-import { changeTalk, talk } from "./talk.js";
+import { presentationState, updatePresentation } from "./presentation-state.js";
 
 const plotsOf = (figure: Figure): Plot[] => [...figure.renderRoot.querySelectorAll<Plot>("evenhand-plot")];
 
 export function showTables(slide: string, figure: Figure): void {
-  for (const [at, plot] of plotsOf(figure).entries()) plot.tableAt = talk.tables[slide]?.[at] ?? null;
+  for (const [at, plot] of plotsOf(figure).entries()) plot.tableAt = presentationState.tables[slide]?.[at] ?? null;
 }
 
 export class BoundFigure {
@@ -25,11 +25,13 @@ export class BoundFigure {
     });
     figure.addEventListener("evenhand-table", () => {
       onUse();
-      changeTalk({ tables: { ...talk.tables, [slide]: plotsOf(figure).map(({ tableAt }) => tableAt) } });
+      updatePresentation({
+        tables: { ...presentationState.tables, [slide]: plotsOf(figure).map(({ tableAt }) => tableAt) },
+      });
     });
     const hostUpdated = (): void => {
       showTables(slide, figure);
-      if (slide === talk.slide) changeTalk({ isCancelled: figure.cancelled });
+      if (slide === presentationState.slide) updatePresentation({ isCancelled: figure.cancelled });
     };
     figure.addController({ hostUpdated });
     this.follow();
@@ -37,12 +39,12 @@ export class BoundFigure {
 
   #save(state: string): void {
     this.#state = state;
-    changeTalk({ figures: { ...talk.figures, [this.#slide]: state } });
+    updatePresentation({ figures: { ...presentationState.figures, [this.#slide]: state } });
   }
 
   follow(): void {
     showTables(this.#slide, this.#figure);
-    const state = talk.figures[this.#slide] ?? "";
+    const state = presentationState.figures[this.#slide] ?? "";
     if (state === this.#state) return;
     this.#state = state;
     if (this.#figure.restore(new URLSearchParams(state))) return;
@@ -51,6 +53,6 @@ export class BoundFigure {
   }
 
   followCancel(): void {
-    if (this.#slide === talk.slide) this.#figure.cancelled = talk.isCancelled;
+    if (this.#slide === presentationState.slide) this.#figure.cancelled = presentationState.isCancelled;
   }
 }

@@ -2,20 +2,29 @@
 import { html, nothing, render } from "lit";
 import { addressOf, writeLink } from "../link.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "../notice.js";
+import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./chapter-routes.js";
 import { type Chapter, course } from "./course.js";
 import { presentDeck } from "./deck.js";
 import { BoundFigure } from "./figure-binding.js";
 import { GlossaryDialog } from "./glossary-dialog.js";
-import { releaseFocus } from "./keys.js";
-import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./outline.js";
+import { releaseFocus } from "./keyboard-focus.js";
+import {
+  isSame,
+  type Mode,
+  onPresentationChange,
+  type PresentationState,
+  positionOf,
+  presentationState,
+  type SlidePosition,
+  updatePresentation,
+} from "./presentation-state.js";
 import type { Presenter, Stage } from "./presenter.js";
 import { presentPrint } from "./print-view.js";
 import { type BoundQuestion, bindQuestion } from "./questions.js";
 import { presentReading } from "./reading-view.js";
-import { Slides } from "./slides.js";
+import { Slides } from "./slide-loader.js";
 import { contents } from "./table-of-contents.js";
-import { changeTalk, isSame, type Mode, onTalk, type Place, placeOf, type Talk, talk } from "./talk.js";
-import { isSpeaker, openSpeaker } from "./windows.js";
+import { isSpeaker, openSpeaker } from "./window-sync.js";
 import "./slide.css";
 import "./questions.css";
 import "./diagram.css";
@@ -49,12 +58,12 @@ interface MountedView {
   figures: Map<string, BoundFigure>;
   questions: BoundQuestion[];
   /** Where the presenter is known to be. */
-  place: Place | undefined;
+  position: SlidePosition | undefined;
 }
 
 /** The route and the mode, as a link has them. */
 function choices(): [string, string][] {
-  return Object.entries({ route: talk.route, mode: talk.mode }).filter(
+  return Object.entries({ route: presentationState.route, mode: presentationState.mode }).filter(
     (entry): entry is [string, string] => entry[1] !== null,
   );
 }
@@ -74,7 +83,7 @@ export class Lecture {
   constructor() {
     this.element.dataset.printHelp = PRINT_HELP;
     releaseFocus(document.body, () => this.#shown?.mode === "slides");
-    onTalk((changes, isOwn) => this.#isOpen && this.#follow(changes, isOwn));
+    onPresentationChange((changes, isOwn) => this.#isOpen && this.#follow(changes, isOwn));
     addEventListener("keydown", (event) => {
       if (!(event.ctrlKey || event.metaKey) || !this.#shown) return;
       if (event.key === "k") this.#glossary.open();
@@ -87,8 +96,9 @@ export class Lecture {
   /** A link without a route, mode or figure state leaves them as they are, except that it closes the handout. */
   open(name: string, state: URLSearchParams): void {
     const linkedRoute = state.get("route");
-    const route = linkedRoute === null ? routeOf(talk.route) : readRoute(linkedRoute);
-    const mode = state.get("mode") ?? (talk.mode === "handout" ? this.#modeBeforeHandout : talk.mode);
+    const route = linkedRoute === null ? routeOf(presentationState.route) : readRoute(linkedRoute);
+    const mode =
+      state.get("mode") ?? (presentationState.mode === "handout" ? this.#modeBeforeHandout : presentationState.mode);
     const isModeKnown = mode === null || isMode(mode);
     const exists = chapterOf(name) !== undefined;
     if (!route || !isModeKnown || (name !== "" && !exists)) notify(DAMAGED_LINK);
@@ -96,16 +106,16 @@ export class Lecture {
     for (const choice of ["route", "mode"]) state.delete(choice);
     this.#glossary.close();
     this.#isOpen = false;
-    changeTalk({
+    updatePresentation({
       slide,
       route: routeText(route ?? course.chapters),
       detour: detourTo(route ?? course.chapters, slide),
       ...(isModeKnown && { mode }),
-      ...(slide !== talk.slide && { answers: 0, isOverview: false }),
-      ...(state.size > 0 && exists && { figures: { ...talk.figures, [slide]: String(state) } }),
+      ...(slide !== presentationState.slide && { answers: 0, isOverview: false }),
+      ...(state.size > 0 && exists && { figures: { ...presentationState.figures, [slide]: String(state) } }),
     });
     // A reader may have scrolled part of the way from the slide.
-    if (this.#shown) this.#shown.place = undefined;
+    if (this.#shown) this.#shown.position = undefined;
     this.#screenMode = SMALL_SCREEN.matches ? "read" : "slides";
     this.start();
   }
@@ -121,7 +131,7 @@ export class Lecture {
     this.#glossary.close();
     this.#clear();
     render(nothing, this.#tools);
-    changeTalk({ isBlack: false, isOverview: false });
+    updatePresentation({ isBlack: false, isOverview: false });
   }
 
   #clear(): void {
@@ -132,19 +142,21 @@ export class Lecture {
 
   /** What the audience sees. Only a deck has a black screen and an overview. */
   get #projectedMode(): Mode {
-    return talk.isBlack || talk.isOverview ? "slides" : (talk.mode ?? this.#screenMode);
+    return presentationState.isBlack || presentationState.isOverview
+      ? "slides"
+      : (presentationState.mode ?? this.#screenMode);
   }
 
-  #follow(changes: Partial<Talk>, isOwn: boolean): void {
+  #follow(changes: Partial<PresentationState>, isOwn: boolean): void {
     // The audience must see what the speaker has turned to.
     if (!isOwn && !isSpeaker && ("slide" in changes || "isBlack" in changes)) this.#glossary.close();
-    if (talk.mode !== "handout") this.#modeBeforeHandout = talk.mode;
+    if (presentationState.mode !== "handout") this.#modeBeforeHandout = presentationState.mode;
     const mode = isSpeaker ? "slides" : this.#projectedMode;
-    const key = JSON.stringify([mode, talk.route, talk.detour]);
+    const key = JSON.stringify([mode, presentationState.route, presentationState.detour]);
     const shown = this.#shown?.key === key ? this.#shown : this.#build(mode, key);
-    if (!isSame(shown.place, placeOf(talk))) {
-      shown.place = placeOf(talk);
-      shown.presenter.then((presenter) => this.#shown === shown && presenter.show(placeOf(talk)));
+    if (!isSame(shown.position, positionOf(presentationState))) {
+      shown.position = positionOf(presentationState);
+      shown.presenter.then((presenter) => this.#shown === shown && presenter.show(positionOf(presentationState)));
     }
     for (const figure of shown.figures.values()) {
       figure.follow();
@@ -160,16 +172,16 @@ export class Lecture {
     this.#clear();
     const figures = new Map<string, BoundFigure>();
     const questions: BoundQuestion[] = [];
-    const onMove = (place: Partial<Place>): void => {
-      if (this.#shown?.slides === slides) this.#moved(this.#shown, place);
+    const onMove = (position: Partial<SlidePosition>): void => {
+      if (this.#shown?.slides === slides) this.#moved(this.#shown, position);
     };
-    const route = routeOf(talk.route);
-    const slides = new Slides(route, talk.detour, {
+    const route = routeOf(presentationState.route);
+    const slides = new Slides(route, presentationState.detour, {
       onFill: (section) => {
         this.#addContents(section);
         const question = mode === "slides" || mode === "read" ? bindQuestion(section) : undefined;
         if (question) questions.push(question);
-        if (section.id === talk.slide) this.#writeLink();
+        if (section.id === presentationState.slide) this.#writeLink();
       },
       onWake: ({ id }, figure) => {
         // A handout's figures stay as they open, which is what its text describes.
@@ -181,12 +193,12 @@ export class Lecture {
     const container = Object.assign(document.createElement("div"), { className: `lecture ${mode}-mode` });
     if (mode === "print" || mode === "handout") container.ariaBusy = "true";
     this.element.append(container);
-    const place = placeOf(talk);
+    const position = positionOf(presentationState);
     const presenter = PRESENTERS[mode]({
       container,
       route,
       slides,
-      first: place,
+      first: position,
       onMove,
       print: () => this.#print(),
     });
@@ -194,42 +206,46 @@ export class Lecture {
     if (focusedName) {
       presenter.then(() => container.querySelector<HTMLElement>(`[aria-label="${CSS.escape(focusedName)}"]`)?.focus());
     }
-    this.#shown = { mode, key, slides, presenter, figures, questions, place };
+    this.#shown = { mode, key, slides, presenter, figures, questions, position };
     return this.#shown;
   }
 
-  #moved(shown: MountedView, move: Partial<Place>): void {
-    const place = placeOf({ ...talk, ...move });
-    shown.place = place;
+  #moved(shown: MountedView, move: Partial<SlidePosition>): void {
+    const position = positionOf({ ...presentationState, ...move });
+    shown.position = position;
     // A page that is being scrolled keeps its detour, so that nothing jumps.
-    const detour = shown.mode === "slides" ? detourTo(routeOf(talk.route), place.slide) : talk.detour;
-    changeTalk({ ...place, detour });
+    const detour =
+      shown.mode === "slides" ? detourTo(routeOf(presentationState.route), position.slide) : presentationState.detour;
+    updatePresentation({ ...position, detour });
   }
 
   #writeLink(): void {
     if (isSpeaker || !this.#shown) return;
     // With the slide's own settings, so that a link's values make the same figure in any page.
-    const settings = [...this.#shown.slides.settingsOf(talk.slide), ...new URLSearchParams(talk.figures[talk.slide])];
-    writeLink(`/${talk.slide}`, new URLSearchParams([...new Map(settings), ...choices()]));
+    const settings = [
+      ...this.#shown.slides.settingsOf(presentationState.slide),
+      ...new URLSearchParams(presentationState.figures[presentationState.slide]),
+    ];
+    writeLink(`/${presentationState.slide}`, new URLSearchParams([...new Map(settings), ...choices()]));
   }
 
   #addContents(section: HTMLElement): void {
     const list = section.querySelector<HTMLElement>(".contents");
     if (!list) return;
     const reroute = (route: Chapter[]): void =>
-      changeTalk({ route: routeText(route), detour: null, slide: section.id, answers: 0 });
+      updatePresentation({ route: routeText(route), detour: null, slide: section.id, answers: 0 });
     const address = (): string => addressOf(`/${section.id}`, new URLSearchParams(choices()));
-    render(contents(course, routeOf(talk.route), reroute, address), list);
+    render(contents(course, routeOf(presentationState.route), reroute, address), list);
   }
 
   #print(): void {
-    const before = talk.mode;
+    const before = presentationState.mode;
     this.#glossary.close();
-    changeTalk({ mode: before === "handout" ? "handout" : "print", isBlack: false, isOverview: false });
+    updatePresentation({ mode: before === "handout" ? "handout" : "print", isBlack: false, isOverview: false });
     const paper = this.element.firstElementChild as HTMLElement;
     const openDialog = (): void => {
       dismissNotice();
-      addEventListener("afterprint", () => changeTalk({ mode: before }), { once: true });
+      addEventListener("afterprint", () => updatePresentation({ mode: before }), { once: true });
       print();
     };
     if (paper.ariaBusy !== "true") {
@@ -245,7 +261,7 @@ export class Lecture {
     const tool = (name: string, action: () => void) => html`<button class="quiet" @click=${action}>${name}</button>`;
     const isDeck = this.#projectedMode === "slides";
     const isHandout = this.#projectedMode === "handout";
-    const toMode = (mode: Mode | null) => () => changeTalk({ mode, isBlack: false, isOverview: false });
+    const toMode = (mode: Mode | null) => () => updatePresentation({ mode, isBlack: false, isOverview: false });
     const tools = [
       isHandout && !isSpeaker
         ? tool("Close the handout", toMode(this.#modeBeforeHandout))

@@ -1,10 +1,10 @@
 import type { Chapter } from "./course.js";
-import type { Slides } from "./slides.js";
-import type { Place } from "./talk.js";
+import type { SlidePosition } from "./presentation-state.js";
+import type { Slides } from "./slide-loader.js";
 
 /** One way to lay out the slides: as a deck, as a page to scroll, on paper, or as a handout. */
 export interface Presenter {
-  show(place: Place): void;
+  show(position: SlidePosition): void;
   destroy(): void;
 }
 
@@ -12,9 +12,9 @@ export interface Stage {
   container: HTMLElement;
   route: Chapter[];
   slides: Slides;
-  first: Place;
+  first: SlidePosition;
   /** The user has moved, or opened an answer. */
-  onMove(place: Partial<Place>): void;
+  onMove(position: Partial<SlidePosition>): void;
   /** Opens the print dialog, once every figure is drawn. */
   print(): void;
 }

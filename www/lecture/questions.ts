@@ -2,8 +2,8 @@
 import { html, nothing, render } from "lit";
 import { live } from "lit/directives/live.js";
 import { type Judgement, judge, type NumberKey } from "../course/number-key.js";
-import { typedValue } from "../ui/controls.js";
-import { changeTalk, talk } from "./talk.js";
+import { inputValue } from "../ui/controls.js";
+import { presentationState, updatePresentation } from "./presentation-state.js";
 
 export interface BoundQuestion {
   /** Shows the reply that is stored. */
@@ -17,8 +17,8 @@ interface Replies {
 }
 
 const sharedReplies = (slide: string): Replies => ({
-  get: () => talk.replies[slide],
-  set: (reply) => changeTalk({ replies: { ...talk.replies, [slide]: reply } }),
+  get: () => presentationState.replies[slide],
+  set: (reply) => updatePresentation({ replies: { ...presentationState.replies, [slide]: reply } }),
 });
 
 const element = <T extends keyof HTMLElementTagNameMap>(tag: T, className: string): HTMLElementTagNameMap[T] =>
@@ -72,7 +72,7 @@ function bindNumber(box: HTMLElement, key: NumberKey, replies: Replies): BoundQu
 function bindText(box: HTMLElement, replies: Replies): BoundQuestion {
   const follow = (): void => {
     const view = html`<textarea rows="3" aria-label="Your answer" placeholder="Your answer" .value=${live(replies.get() ?? "")}
-      @input=${(event: Event) => replies.set(typedValue(event))}></textarea>`;
+      @input=${(event: Event) => replies.set(inputValue(event))}></textarea>`;
     render(view, box);
   };
   return { follow };

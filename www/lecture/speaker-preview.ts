@@ -1,14 +1,14 @@
 // In the speaker's window: the current slide's notes, and a preview of what the next key press shows.
-import type { Figure } from "../figures/parts/figure.js";
+import type { Figure } from "../figures/shared/base-figure.js";
+import { routeOf } from "./chapter-routes.js";
 import { course } from "./course.js";
 import { showTables } from "./figure-binding.js";
-import { showContents, slideFrame } from "./frame.js";
-import { routeOf } from "./outline.js";
-import { answersIn, openAnswers, Slides } from "./slides.js";
-import { talk } from "./talk.js";
+import { presentationState } from "./presentation-state.js";
+import { showContents, slideFrame } from "./slide-frame.js";
+import { answersIn, openAnswers, Slides } from "./slide-loader.js";
 
 function showState(slide: string, figure: Figure): void {
-  const state = new URLSearchParams(talk.figures[slide]);
+  const state = new URLSearchParams(presentationState.figures[slide]);
   // A preview must not take cores from the network that the audience is watching.
   for (const name of ["until", "started"]) if (name in figure.fields) state.set(name, "0");
   figure.restore(state);
@@ -21,11 +21,11 @@ export class SpeakerPreview {
   #key = "";
 
   async follow(): Promise<void> {
-    const { slide, answers, detour } = talk;
-    const key = JSON.stringify([talk.route, detour, slide, answers]);
+    const { slide, answers, detour } = presentationState;
+    const key = JSON.stringify([presentationState.route, detour, slide, answers]);
     if (key === this.#key) return;
     this.#key = key;
-    const route = routeOf(talk.route);
+    const route = routeOf(presentationState.route);
     const slides = new Slides(route, detour, {
       onFill: (section) => showContents(section, course, route),
       onWake: ({ id }, figure) => showState(id, figure),

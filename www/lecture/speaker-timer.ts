@@ -1,9 +1,9 @@
 // The speaker's clock, and the time that the route leaves for the current slide.
 import { html, type TemplateResult } from "lit";
 import { acrossReload } from "../storage.js";
+import { routeOf, withDetour } from "./chapter-routes.js";
 import { course } from "./course.js";
-import { routeOf, withDetour } from "./outline.js";
-import { talk } from "./talk.js";
+import { presentationState } from "./presentation-state.js";
 
 function duration(seconds: number): string {
   const whole = Math.abs(Math.round(seconds));
@@ -15,10 +15,11 @@ function duration(seconds: number): string {
 /** The seconds into the lecture at which the current slide is planned to start and to end. */
 function plan(): [start: number, end: number] {
   let start = 0;
-  for (const { id, seconds } of [course.front, ...withDetour(routeOf(talk.route), talk.detour)].flatMap(
-    ({ slides }) => slides,
-  )) {
-    if (id === talk.slide) return [start, start + seconds];
+  for (const { id, seconds } of [
+    course.front,
+    ...withDetour(routeOf(presentationState.route), presentationState.detour),
+  ].flatMap(({ slides }) => slides)) {
+    if (id === presentationState.slide) return [start, start + seconds];
     start += seconds;
   }
   return [0, 0];

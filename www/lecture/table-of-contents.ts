@@ -3,8 +3,8 @@ import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { copyLink } from "../notice.js";
+import { indexInRoute, minutesOf, readRoute, withChapter, writeRoute } from "./chapter-routes.js";
 import type { Chapter, Course } from "./course.js";
-import { indexInRoute, minutesOf, readRoute, withChapter, writeRoute } from "./outline.js";
 import "./table-of-contents.css";
 
 /** `address` gives the link to this route. */

@@ -3,9 +3,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Colour } from "../views/chart.js";
 import type { AnyJob } from "./job.js";
-import { deferSliderTouch } from "./pointer.js";
+import { deferSliderTouch } from "./pointer-drag.js";
 
-export const typedValue = (event: Event): string => (event.target as HTMLInputElement).value;
+export const inputValue = (event: Event): string => (event.target as HTMLInputElement).value;
 
 interface Slider {
   label: string;
@@ -34,7 +34,7 @@ export const slider = ({
   <label class="slider" style=${colour ? `--colour: var(--${colour})` : nothing}>
     <span>${label}</span><b aria-hidden="true">${shown}</b>
     <input type="range" min=${min} max=${max} step=${step} .value=${live(String(value))} aria-valuetext=${shown}
-      @input=${(event: Event) => onInput(Number(typedValue(event)))} @change=${onChange} @pointerdown=${deferSliderTouch} />
+      @input=${(event: Event) => onInput(Number(inputValue(event)))} @change=${onChange} @pointerdown=${deferSliderTouch} />
   </label>
 `;
 
@@ -64,7 +64,7 @@ export const select = <T extends string>(
   chosen: T,
   onChange: (value: T) => void,
 ): TemplateResult => html`
-  <select aria-label=${label} @change=${(event: Event) => onChange(typedValue(event) as T)}>
+  <select aria-label=${label} @change=${(event: Event) => onChange(inputValue(event) as T)}>
     ${Array.from(options, ([value, text]) => html`<option value=${value} .selected=${live(value === chosen)}>${text}</option>`)}
   </select>
 `;

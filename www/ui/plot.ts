@@ -3,13 +3,13 @@ import { css, html, LitElement, nothing, type PropertyValues, type TemplateResul
 import type { PlotArea, Span } from "../generated/page.js";
 import { type Chart, tableOf } from "../views/chart.js";
 import { download, slug } from "./download.js";
-import { paint, type Surface } from "./paint.js";
-import { followPointer, type Phase } from "./pointer.js";
-import { theme } from "./styles.js";
+import { paint, type Surface } from "./draw-chart.js";
+import { followPointer, type Phase } from "./pointer-drag.js";
 import { dataTable } from "./tables.js";
+import { theme } from "./theme-styles.js";
 
 /** A pointer on the plot: in data units, and as a share of the way along each axis. */
-export interface Grip {
+export interface PlotPointer {
   phase: Phase;
   x: number;
   y: number;
@@ -41,7 +41,7 @@ function watchDisplay(): void {
 export class Plot extends LitElement {
   static override properties = {
     chart: { attribute: false },
-    onGrip: { attribute: false },
+    onPointer: { attribute: false },
     tableAt: { attribute: false },
   };
   static override styles = [
@@ -68,7 +68,7 @@ export class Plot extends LitElement {
   ];
 
   declare chart: Chart;
-  declare onGrip: ((grip: Grip) => void) | undefined;
+  declare onPointer: ((pointer: PlotPointer) => void) | undefined;
   /** How far its table is scrolled, or null while it shows its picture. */
   declare tableAt: number | null;
   #area: PlotArea | undefined;
@@ -110,9 +110,9 @@ export class Plot extends LitElement {
     this.#area = paint(canvas, this.chart, this.#surface(), density < 1.5 ? 2 * density : density);
   }
 
-  #grip(phase: Phase, event: MouseEvent): void {
+  #reportPointer(phase: Phase, event: MouseEvent): void {
     const canvas = this.renderRoot.querySelector("canvas");
-    if (!canvas || !this.onGrip || !this.#area) return;
+    if (!canvas || !this.onPointer || !this.#area) return;
     const box = canvas.getBoundingClientRect();
     const scale = canvas.offsetWidth / box.width;
     const share = ({ start, end }: Span, pixel: number): number =>
@@ -120,11 +120,11 @@ export class Plot extends LitElement {
     const { x, y } = this.#area;
     const across = share(x, event.clientX - box.left);
     const up = share(y, event.clientY - box.top);
-    this.onGrip({ phase, across, up, x: x.min + across * (x.max - x.min), y: y.min + up * (y.max - y.min) });
+    this.onPointer({ phase, across, up, x: x.min + across * (x.max - x.min), y: y.min + up * (y.max - y.min) });
   }
 
   async #save(format: "svg" | "png"): Promise<void> {
-    const { pngFile, svgFile } = await import("./pictures.js");
+    const { pngFile, svgFile } = await import("./export-image.js");
     const image = await (format === "png" ? pngFile : svgFile)(this.chart, this.#surface());
     download(`${slug(this.chart.title)}.${format}`, image);
   }
@@ -142,7 +142,7 @@ export class Plot extends LitElement {
     const { title, summary } = this.chart;
     const showsTable = this.tableAt !== null;
     const grab = (event: PointerEvent): void => {
-      if (this.onGrip) followPointer(event, (phase, at) => this.#grip(phase, at));
+      if (this.onPointer) followPointer(event, (phase, at) => this.#reportPointer(phase, at));
     };
     const onScroll = {
       capture: true,
@@ -152,7 +152,7 @@ export class Plot extends LitElement {
       },
     };
     const picture = html`<canvas role="img" aria-label="${title}. ${summary}"
-      class=${this.onGrip ? "grippable" : nothing} @pointerdown=${grab}></canvas>`;
+      class=${this.onPointer ? "grippable" : nothing} @pointerdown=${grab}></canvas>`;
     return html`
       <header>
         <b>${title}</b>
@@ -177,5 +177,5 @@ if (!customElements.get("evenhand-plot")) {
   watchDisplay();
 }
 
-export const plot = (chart: Chart, onGrip?: (grip: Grip) => void): TemplateResult =>
-  html`<evenhand-plot .chart=${chart} .onGrip=${onGrip}></evenhand-plot>`;
+export const plot = (chart: Chart, onPointer?: (pointer: PlotPointer) => void): TemplateResult =>
+  html`<evenhand-plot .chart=${chart} .onGrip=${onPointer}></evenhand-plot>`;

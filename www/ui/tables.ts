@@ -44,7 +44,7 @@ export const QUADRANT_NAMES: Record<Quadrant, string> = {
   tn: "true negatives",
 };
 
-export interface TruthTable {
+export interface ConfusionMatrix {
   name: string;
   style: GroupStyle;
   note: string;
@@ -58,7 +58,7 @@ export interface TruthTable {
   lit?: readonly RateName[];
 }
 
-export function truthTable({
+export function confusionMatrix({
   name,
   style,
   note,
@@ -67,7 +67,7 @@ export function truthTable({
   cell,
   rate,
   lit = [],
-}: TruthTable): TemplateResult {
+}: ConfusionMatrix): TemplateResult {
   const quadrant = (key: Quadrant): TemplateResult => {
     const { content, weight, tint } = cell(key);
     return html`<td class="cell" data-cell=${key} style="--weight: ${weight}; ${tint ? `--tint: var(--${tint})` : ""}">${content}</td>`;

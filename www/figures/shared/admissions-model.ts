@@ -3,8 +3,8 @@
 import type { Admissions } from "../../generated/page.js";
 import { page } from "../../runtime/page.js";
 import { count } from "../../views/format.js";
-import { choice, range, type StateOf } from "../parts/fields.js";
 import { wholePercent } from "./caption-phrases.js";
+import { choice, range, type StateOf } from "./setting-fields.js";
 
 export const UNIVERSITY = {
   policy: choice("Policy", "qualified-first", {

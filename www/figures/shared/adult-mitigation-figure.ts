@@ -1,8 +1,8 @@
 // The base class of figures that train one mitigation method on Adult, and compare it with no mitigation.
 import type { Mitigation, TrainingOptions } from "../../generated/types.js";
-import type { Fields, StateOf } from "../parts/fields.js";
-import { Figure } from "../parts/figure.js";
+import { Figure } from "./base-figure.js";
 import { trainOnAdult } from "./mitigation-results.js";
+import type { Fields, StateOf } from "./setting-fields.js";
 
 export abstract class AdultMitigationFigure<F extends Fields> extends Figure<F> {
   protected readonly baseline = this.job<Mitigation>();

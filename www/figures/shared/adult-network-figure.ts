@@ -3,9 +3,9 @@ import { html, type TemplateResult } from "lit";
 import type { TableCheckup, TablePicture } from "../../generated/nets.js";
 import type { Constraint, TrainingOptions } from "../../generated/types.js";
 import { fixed, percent, signedPoints } from "../../views/format.js";
-import type { StateOf } from "../parts/fields.js";
-import type { View } from "../parts/figure.js";
+import type { View } from "./base-figure.js";
 import { adultTrainer, displayName, displayOrder } from "./mitigation-results.js";
+import type { StateOf } from "./setting-fields.js";
 import { type TrainingFields, TrainingFigure, type TrainingView } from "./training-figure.js";
 import type { Frame, Run } from "./training-playback.js";
 

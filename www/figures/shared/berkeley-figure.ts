@@ -3,10 +3,10 @@ import { readTable } from "../../api/index.js";
 import { DATA } from "../../data/index.js";
 import type { Mediation } from "../../generated/types.js";
 import { withTable } from "../../runtime/table.js";
-import { range, type StateOf } from "../parts/fields.js";
-import { Figure } from "../parts/figure.js";
+import { Figure } from "./base-figure.js";
 import { wholePercent } from "./caption-phrases.js";
 import { loadOnce } from "./load-once.js";
+import { range, type StateOf } from "./setting-fields.js";
 
 export const MIX = range("Women apply as men did", 0, [0, 1, 0.05], wholePercent);
 

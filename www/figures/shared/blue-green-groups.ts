@@ -2,8 +2,8 @@
 import type { Densities } from "../../generated/page.js";
 import { band, type Colour, type GroupStyle, groupStyle, line, type Mark } from "../../views/chart.js";
 import { fixed } from "../../views/format.js";
-import { type RangeField, range } from "../parts/fields.js";
 import { wholePercent } from "./caption-phrases.js";
+import { type RangeField, range } from "./setting-fields.js";
 
 export interface ColourGroup {
   name: string;

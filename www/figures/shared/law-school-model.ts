@@ -3,8 +3,8 @@ import { DATA } from "../../data/index.js";
 import type { Predictors, Switch } from "../../generated/types.js";
 import { Remote } from "../../runtime/remote.js";
 import { withTable } from "../../runtime/table.js";
-import { choice, type StateOf } from "../parts/fields.js";
 import { loadOnce } from "./load-once.js";
+import { choice, type StateOf } from "./setting-fields.js";
 
 export type Predictor = keyof Predictors;
 

@@ -1,7 +1,7 @@
 import type { Lender } from "../../generated/page.js";
-import type { Fields, StateOf } from "../parts/fields.js";
-import { Figure, type View, waiting } from "../parts/figure.js";
+import { Figure, type View, waiting } from "./base-figure.js";
 import { openLender } from "./lending-model.js";
+import type { Fields, StateOf } from "./setting-fields.js";
 
 /** A figure that is drawn once the credit tables have been read. */
 export abstract class LendingFigure<F extends Fields> extends Figure<F> {

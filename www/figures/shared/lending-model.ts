@@ -5,9 +5,9 @@ import { page } from "../../runtime/page.js";
 import { callCore } from "../../runtime/remote.js";
 import { type GroupStyle, groupStyle, type Mark, steps } from "../../views/chart.js";
 import { fixed } from "../../views/format.js";
-import { choice, range, type StateOf } from "../parts/fields.js";
 import { wholePercent } from "./caption-phrases.js";
 import { loadOnce } from "./load-once.js";
+import { choice, range, type StateOf } from "./setting-fields.js";
 
 export const POLICIES: Record<LendingPolicy, string> = {
   profit: "Maximum profit",

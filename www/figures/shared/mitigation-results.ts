@@ -8,11 +8,11 @@ import { plot } from "../../ui/plot.js";
 import { type Chart, groupStyle, label, type Mark } from "../../views/chart.js";
 import { percent, points } from "../../views/format.js";
 import { CONSTRAINTS } from "../../views/methods.js";
-import { choice, range } from "../parts/fields.js";
-import { sideBySide } from "../parts/figure.js";
 import { debounceSlider } from "./animation.js";
+import { sideBySide } from "./base-figure.js";
 import { changePhrase, wholePercent } from "./caption-phrases.js";
 import { loadOnce } from "./load-once.js";
+import { choice, range } from "./setting-fields.js";
 import { APPLICANT_GROUPS } from "./synthetic-applicants.js";
 
 export const ADULT_SEED = 1;

@@ -3,8 +3,8 @@ import type { CloudFit, TrainingOptions } from "../../generated/types.js";
 import { callCore } from "../../runtime/remote.js";
 import { type Chart, dots, groupStyle, type Mark, segments } from "../../views/chart.js";
 import { fixed } from "../../views/format.js";
-import { type Fields, range, type StateOf } from "../parts/fields.js";
-import { Figure } from "../parts/figure.js";
+import { Figure } from "./base-figure.js";
+import { type Fields, range, type StateOf } from "./setting-fields.js";
 
 /** In the order of their codes, which gives each the colour that it is named for. */
 export const APPLICANT_GROUPS = ["Orange", "Blue"];

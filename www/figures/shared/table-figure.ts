@@ -7,8 +7,8 @@ import type { Warning } from "../../generated/types.js";
 import { slider } from "../../ui/controls.js";
 import { amount, listed, quoted } from "../../views/format.js";
 import { columnOf, type Roles } from "../../views/roles.js";
-import { type Field, given, type StateOf } from "../parts/fields.js";
-import { Figure } from "../parts/figure.js";
+import { Figure } from "./base-figure.js";
+import { type Field, given, type StateOf } from "./setting-fields.js";
 
 const number: Field<string> = {
   initial: "",

@@ -3,9 +3,9 @@ import { css, html, type TemplateResult } from "lit";
 import type { LossCurves } from "../../generated/nets.js";
 import { plot } from "../../ui/plot.js";
 import { count } from "../../views/format.js";
-import { counter, type Fields, type RangeField, type StateOf } from "../parts/fields.js";
-import { Figure, type View } from "../parts/figure.js";
 import { prefersReducedMotion } from "./animation.js";
+import { Figure, type View } from "./base-figure.js";
+import { counter, type Fields, type RangeField, type StateOf } from "./setting-fields.js";
 import { lossChart, type ProbePlot, probeChart } from "./training-charts.js";
 import { type Frame, Playback, type Run, type WithBaseline } from "./training-playback.js";
 

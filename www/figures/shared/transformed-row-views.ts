@@ -2,9 +2,9 @@
 import { html, type TemplateResult } from "lit";
 import type { FeatureChanges, TablePicture } from "../../generated/nets.js";
 import { plot } from "../../ui/plot.js";
-import { choice, counter, type StateOf } from "../parts/fields.js";
 import type { AdultFrame } from "./adult-network-figure.js";
 import { changedChart, countsChart, labelChangesSentence, personTable } from "./representation-charts.js";
+import { choice, counter, type StateOf } from "./setting-fields.js";
 
 export const rewritingFields = (initial: "person" | "columns" | "values") => ({
   show: choice("Show", initial, { person: "A person", columns: "Columns", values: "Values" }),

@@ -6,7 +6,7 @@ import { unlock, withoutRecovery } from "../../storage/recovery.js";
 import { acrossReload } from "../../storage.js";
 import { choices, errorNote, field, progressBar, select } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
-import { filePicker, takeDrops } from "../../ui/files.js";
+import { acceptDrops, filePicker } from "../../ui/file-input.js";
 import { Job } from "../../ui/job.js";
 import { failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
 import { count, counted, quoted, timeOf } from "../../views/format.js";
@@ -52,7 +52,7 @@ export class Marking extends LitElement {
 
   constructor() {
     super();
-    takeDrops(this, this.#take);
+    acceptDrops(this, this.#take);
     this.#reading.start(async () => {
       await this.#store.loaded;
       this.#open(await this.#store.open(this.#place.homework ?? this.#store.current));

@@ -4,7 +4,7 @@ import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { sanitise } from "../../course/sanitise.js";
-import { typedValue } from "../../ui/controls.js";
+import { inputValue } from "../../ui/controls.js";
 import { count, DASH, percent } from "../../views/format.js";
 import type { Expected, Key, KeyedTask } from "../key.js";
 import { answerShown, pointsText, taskName } from "../paper.js";
@@ -91,7 +91,7 @@ export function taskTable({ key, scripts, showTask }: Book): TemplateResult {
 function markFields({ give }: Book, { student }: Script, mark: Mark, task: KeyedTask, at: number): TemplateResult {
   const { points = "", comment = "" } = mark.byHand ?? {};
   const change = (field: MarkField) => (event: Event) =>
-    give({ student: student.id, task: at, answer: mark.answer }, field, typedValue(event));
+    give({ student: student.id, task: at, answer: mark.answer }, field, inputValue(event));
   const isInvalid = points.trim() !== "" && pointsIn(points, task.points) === undefined;
   const of = `${student.name}, task ${at + 1}`;
   return html`<div class="giving">

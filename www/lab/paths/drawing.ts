@@ -1,7 +1,7 @@
 // The graph that a user draws, as it is kept in the link, and the edits that can be made to it.
 import * as v from "valibot";
 import type { PathQuestion, Preview } from "../../generated/types.js";
-import type { GraphNode } from "../../ui/graph.js";
+import type { GraphNode } from "../../ui/causal-graph.js";
 import { columnOf } from "../../views/roles.js";
 import type { Settings } from "../settings.js";
 

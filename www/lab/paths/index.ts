@@ -1,10 +1,10 @@
 // The lab's tool for drawing a causal graph over a table's columns.
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { live } from "lit/directives/live.js";
+import { causalGraph, graphStyles } from "../../ui/causal-graph.js";
 import { asOptions, errorNote, field, select } from "../../ui/controls.js";
-import { causalGraph, graphStyles } from "../../ui/graph.js";
 import type { Job } from "../../ui/job.js";
-import { theme } from "../../ui/styles.js";
+import { theme } from "../../ui/theme-styles.js";
 import { quoted } from "../../views/format.js";
 import { failure, status } from "../parts.js";
 import type { AuditedView } from "../sections/view.js";

@@ -1,7 +1,8 @@
 // A user's graph as a picture: for the screen, the report and a file.
+
+import type { GraphArrow, GraphDrawing } from "../../ui/causal-graph.js";
 import { download } from "../../ui/download.js";
-import type { GraphArrow, GraphDrawing } from "../../ui/graph.js";
-import { fontFace, pngOf } from "../../ui/pictures.js";
+import { fontFace, pngOf } from "../../ui/export-image.js";
 import { amount } from "../../views/format.js";
 import type { Traced } from "../study.js";
 import { columnsOf, type Drawing, isCrowded, placed, sizeOf } from "./drawing.js";

@@ -3,7 +3,7 @@ import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Condition } from "../../api/types.js";
 import type { ColumnSummary, Preview } from "../../generated/types.js";
-import { field, type Options, select, typedValue } from "../../ui/controls.js";
+import { field, inputValue, type Options, select } from "../../ui/controls.js";
 import { amount, quoted } from "../../views/format.js";
 import { columnOf } from "../../views/roles.js";
 import { columnMenu } from "../columns.js";
@@ -122,7 +122,7 @@ class StepEditor extends LitElement {
 
   #box(label: string, key: "typed" | "min" | "max" | "name", hint = ""): TemplateResult {
     const onInput = (event: Event): void => {
-      this.#draft = { ...this.#draft, [key]: typedValue(event) };
+      this.#draft = { ...this.#draft, [key]: inputValue(event) };
     };
     const type = key === "min" || key === "max" ? "number" : "text";
     const box = html`<input type=${type} step=${type === "number" ? "any" : nothing} aria-label=${label}

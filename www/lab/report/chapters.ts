@@ -1,6 +1,6 @@
 // What the report says, chapter by chapter.
 import { html, nothing } from "lit";
-import { causalGraph } from "../../ui/graph.js";
+import { causalGraph } from "../../ui/causal-graph.js";
 import { dataTable } from "../../ui/tables.js";
 import { DASH, listed } from "../../views/format.js";
 import { LEARNERS } from "../../views/methods.js";

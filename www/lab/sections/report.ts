@@ -2,7 +2,7 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { copyLink } from "../../notice.js";
-import { errorNote, field, typedValue } from "../../ui/controls.js";
+import { errorNote, field, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { Job } from "../../ui/job.js";
 import { keepingNote } from "../keeping.js";
@@ -22,10 +22,10 @@ const COPIED = "Copied. The link holds your settings, with the column names and 
 const NO_ANSWER = { question: "", answer: "" };
 
 const line = (value: string, onInput: (text: string) => void): TemplateResult =>
-  html`<input type="text" autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(typedValue(event))} />`;
+  html`<input type="text" autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))} />`;
 
 const paragraphs = (value: string, rows: number, onInput: (text: string) => void): TemplateResult =>
-  html`<textarea class="prose" rows=${rows} autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(typedValue(event))}></textarea>`;
+  html`<textarea class="prose" rows=${rows} autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))}></textarea>`;
 
 function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[] {
   const { name, hasCard, card } = workspace.work.writing;

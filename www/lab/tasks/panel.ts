@@ -9,7 +9,7 @@ import { sanitise } from "../../course/sanitise.js";
 import { answerShown, pointsText, sheetPage, taskName } from "../../homework/paper.js";
 import type { Sheet, SheetTask } from "../../homework/sheet.js";
 import { markExported } from "../../storage/database.js";
-import { typedValue } from "../../ui/controls.js";
+import { inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { whereKept } from "../../ui/storage-notes.js";
 import { listed } from "../../views/format.js";
@@ -44,7 +44,7 @@ const safe = (markup: string): unknown => guard([markup], () => sanitise(markup)
 
 function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks): TemplateResult {
   const label = `Answer to task ${at + 1}`;
-  const onInput = (event: Event): void => tasks.answer(at, typedValue(event));
+  const onInput = (event: Event): void => tasks.answer(at, inputValue(event));
   if (asked.kind === "text")
     return html`<textarea class="prose" rows="5" aria-label=${label} .value=${live(answer)} @input=${onInput}></textarea>`;
   if (asked.kind === "number") {

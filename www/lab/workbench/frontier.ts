@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Constraint, ModelComparison, Warning } from "../../generated/types.js";
 import type { Compared } from "../../runtime/comparison.js";
 import { COIN } from "../../runtime/methods.js";
-import { type Grip, plot } from "../../ui/plot.js";
+import { type PlotPointer, plot } from "../../ui/plot.js";
 import { counted, percent } from "../../views/format.js";
 import { CONSTRAINTS, LEARNERS, termsOf, withSpread } from "../../views/methods.js";
 import { frontierChart, meritOf, type Outsider, placeOf } from "../../views/mitigation-charts.js";
@@ -97,7 +97,7 @@ export function frontierPlot(
     const values = places.flatMap((place) => place?.[axis] ?? []);
     return Math.max(...values) - Math.min(...values) || 1;
   };
-  const pick = ({ phase, x, y }: Grip): void => {
+  const pick = ({ phase, x, y }: PlotPointer): void => {
     const distances = places.map((place) =>
       place ? Math.hypot((place[0] - x) / span(0), (place[1] - y) / span(1)) : Infinity,
     );

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { TrainReport, WhatIf, WhatIfFeature } from "../../generated/types.js";
-import { asOptions, field, select, typedValue } from "../../ui/controls.js";
+import { asOptions, field, inputValue, select } from "../../ui/controls.js";
 import { dataTable } from "../../ui/tables.js";
 import { count, counted } from "../../views/format.js";
 import * as words from "../../views/training.js";
@@ -40,7 +40,7 @@ export function whatIfControls(training: Training, report: TrainReport): Templat
     const options = [...(before === "" ? [["", "(missing)"] as const] : []), ...asOptions(labels ?? [])];
     const control = labels
       ? select(name, options, after, set)
-      : html`<input type="number" step="any" aria-label=${name} .value=${after} @change=${(event: Event) => set(typedValue(event))} />`;
+      : html`<input type="number" step="any" aria-label=${name} .value=${after} @change=${(event: Event) => set(inputValue(event))} />`;
     return field(name, control, before === after ? "" : `It was ${before || "missing"}`);
   };
   const person = supposed.person ?? whatIf?.person;

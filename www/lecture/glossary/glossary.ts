@@ -2,11 +2,11 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Slide } from "../../course/outline.js";
-import { choices, typedValue } from "../../ui/controls.js";
+import { choices, inputValue } from "../../ui/controls.js";
 import type { Chapter } from "../course.js";
 import { type Content, extractContent } from "../extract-content.js";
 import { formulaList, termList } from "../glossary-entries.js";
-import { talk } from "../talk.js";
+import { presentationState } from "../presentation-state.js";
 import { type Found, searchOf } from "./search.js";
 import { results, summaryOf } from "./search-results.js";
 
@@ -54,7 +54,8 @@ export class Glossary {
   #onClick(event: MouseEvent): void {
     const link = (event.target as Element).closest("a[href^='#/']");
     if (link) {
-      const from = this.#lookUpHistory?.to === talk.slide ? this.#lookUpHistory.from : talk.slide;
+      const from =
+        this.#lookUpHistory?.to === presentationState.slide ? this.#lookUpHistory.from : presentationState.slide;
       this.#lookUpHistory = { from, to: link.getAttribute("href")?.slice(2) ?? "" };
     }
     // The dialog's own box is filled, so a click on it is one on its backdrop.
@@ -83,7 +84,7 @@ export class Glossary {
   }
 
   #backLink(): TemplateResult | typeof nothing {
-    const slide = this.#slides.find(({ id }) => id === this.#lookUpHistory?.from && id !== talk.slide);
+    const slide = this.#slides.find(({ id }) => id === this.#lookUpHistory?.from && id !== presentationState.slide);
     return slide ? html`<a class="back" href="#/${slide.id}">← Back to “${slide.title}”</a>` : nothing;
   }
 
@@ -103,7 +104,7 @@ export class Glossary {
         <div class="row">
           <input type="search" aria-label="Search terms, formulas and slides" placeholder="Search terms, formulas and slides"
             autocomplete="off" autocapitalize="off" .value=${live(this.#query)}
-            @input=${(event: Event) => this.#show(typedValue(event), this.#sheet)} />
+            @input=${(event: Event) => this.#show(inputValue(event), this.#sheet)} />
           <button @click=${() => this.#dialog.close()}>Close</button>
         </div>
         <div class="row">

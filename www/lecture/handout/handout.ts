@@ -1,13 +1,13 @@
 // A route as a text to print: its slides with their notes as the prose, and the works that they cite.
 import { html, nothing, render, type TemplateResult } from "lit";
-import type { Figure } from "../../figures/parts/figure.js";
+import type { Figure } from "../../figures/shared/base-figure.js";
 import { acrossReload } from "../../storage.js";
 import { type Chapter, course } from "../course.js";
 import { extractContent } from "../extract-content.js";
 import { copyOf, formulaList, termList } from "../glossary-entries.js";
 import type { Presenter, Stage } from "../presenter.js";
 import { waitUntilDrawn } from "../print-view.js";
-import { answersIn, figureIn, type Slides } from "../slides.js";
+import { answersIn, figureIn, type Slides } from "../slide-loader.js";
 import { citedWorks } from "./citations.js";
 import "./handout.css";
 

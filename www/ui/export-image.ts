@@ -3,7 +3,7 @@ import { toBase64 } from "@exodus/bytes/base64.js";
 import fontUrl from "@fontsource-variable/source-sans-3/files/source-sans-3-latin-wght-normal.woff2?url";
 import { loadAsset } from "../runtime/assets.js";
 import type { Chart } from "../views/chart.js";
-import { cssColour, FONT, paint, type Surface, toSvg } from "./paint.js";
+import { cssColour, FONT, paint, type Surface, toSvg } from "./draw-chart.js";
 
 const PNG_DENSITY = 3;
 const MARGIN = 4;

@@ -4,9 +4,9 @@ import { keep, kept } from "../storage.js";
 import { select } from "../ui/controls.js";
 import { Lecture } from "./lecture.js";
 import { SpeakerPreview } from "./speaker-preview.js";
-import "./speaker.css";
+import "./speaker-view.css";
+import { onPresentationChange, presentationState } from "./presentation-state.js";
 import { Timer } from "./speaker-timer.js";
-import { onTalk, talk } from "./talk.js";
 
 const LAYOUTS = { default: "Default", wide: "Wide", tall: "Tall", "notes-only": "Notes only" };
 type Layout = keyof typeof LAYOUTS;
@@ -22,14 +22,16 @@ const VIEWS: Record<string, string> = {
 
 /** A notice for when the audience sees something other than the slide. */
 function projectorNotice(): TemplateResult | typeof nothing {
-  if (talk.view === "") return html`Waiting for the projector’s window. If it is closed, close this one too.`;
-  if (talk.view !== "lecture") {
-    return html`The projector shows ${VIEWS[talk.view]}. Use it in that window.
-      <a class="button" href="#/${talk.slide}">Back to this slide</a>`;
+  if (presentationState.view === "")
+    return html`Waiting for the projector’s window. If it is closed, close this one too.`;
+  if (presentationState.view !== "lecture") {
+    return html`The projector shows ${VIEWS[presentationState.view]}. Use it in that window.
+      <a class="button" href="#/${presentationState.slide}">Back to this slide</a>`;
   }
-  if (talk.mode === "read") return html`The projector shows this slide in the reading view, with its notes.`;
-  if (talk.mode === "print") return html`The projector shows every slide, ready to print.`;
-  return talk.mode === "handout" ? html`The projector shows the handout.` : nothing;
+  if (presentationState.mode === "read")
+    return html`The projector shows this slide in the reading view, with its notes.`;
+  if (presentationState.mode === "print") return html`The projector shows every slide, ready to print.`;
+  return presentationState.mode === "handout" ? html`The projector shows the handout.` : nothing;
 }
 
 export function speakerView(): HTMLElement {
@@ -63,7 +65,7 @@ export function speakerView(): HTMLElement {
   let hasStarted = false;
   const follow = (): void => {
     draw();
-    if (talk.view === "" || talk.slide === "") return;
+    if (presentationState.view === "" || presentationState.slide === "") return;
     if (!hasStarted) lecture.start();
     hasStarted = true;
     preview.follow();
@@ -72,7 +74,7 @@ export function speakerView(): HTMLElement {
   // A deck and its plots fit themselves only to a change of the window.
   const resizes = new ResizeObserver(() => dispatchEvent(new Event("resize")));
   resizes.observe(element.querySelector("#current-slide") as Element);
-  onTalk(follow);
+  onPresentationChange(follow);
   setInterval(draw, 1000);
   // Once it is in the page, where a deck can measure itself.
   setTimeout(follow);

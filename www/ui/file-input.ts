@@ -27,7 +27,7 @@ async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
 }
 
 /** The element has the class `dropping` while files are held over it. A folder gives all the files in it. */
-export function takeDrops(element: HTMLElement, onFiles: OnFiles): void {
+export function acceptDrops(element: HTMLElement, onFiles: OnFiles): void {
   const onDrag = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();

@@ -1,5 +1,5 @@
 // Fits an embedded figure to a height that its page gave it. The style for each `data-fit` is in embed.ts.
-import type { Figure } from "./figure.js";
+import type { Figure } from "./base-figure.js";
 
 const overflows = (figure: Figure): boolean =>
   [...figure.renderRoot.querySelectorAll(".figure, .stage, .panel")].some(
@@ -14,7 +14,7 @@ function fit(figure: Figure): void {
   }
 }
 
-export function keepFitted(figure: Figure): void {
+export function fitToHeight(figure: Figure): void {
   let width = 0;
   const refit = (): void => {
     if (figure.offsetWidth !== width) delete figure.dataset.fit;

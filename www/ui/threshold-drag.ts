@@ -1,6 +1,6 @@
 import type { Curves } from "../generated/page.js";
 import { handleHeight, type ShownGroup, thresholdOffset, thresholdRange } from "../views/score-charts.js";
-import type { Grip } from "./plot.js";
+import type { PlotPointer } from "./plot.js";
 
 /** Drags the threshold whose handle is nearest to where the pointer came down. */
 export class ThresholdDrag {
@@ -11,7 +11,7 @@ export class ThresholdDrag {
     groups: ShownGroup[],
     move: (group: number, threshold: number) => void,
     release?: () => void,
-  ): (grip: Grip) => void {
+  ): (pointer: PlotPointer) => void {
     const { min, max, step } = thresholdRange(curves);
     return ({ phase, x, up }) => {
       const threshold = x + thresholdOffset(curves);

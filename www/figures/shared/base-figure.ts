@@ -3,11 +3,11 @@ import { type CSSResultGroup, html, LitElement, nothing, type TemplateResult, un
 import { startPage } from "../../runtime/page.js";
 import { choices, errorNote, failureNote, field, progressBar, select, slider } from "../../ui/controls.js";
 import { type AnyJob, Job, messageOf } from "../../ui/job.js";
-import { theme } from "../../ui/styles.js";
-import layout from "../shared/base-figure.css?inline";
-import handout from "../shared/handout-figure.css?inline";
-import { StaleResult } from "../shared/stale-result.js";
-import { type ChoiceField, type Fields, kebab, type RangeField, type StateOf } from "./fields.js";
+import { theme } from "../../ui/theme-styles.js";
+import layout from "./base-figure.css?inline";
+import handout from "./handout-figure.css?inline";
+import { type ChoiceField, type Fields, kebab, type RangeField, type StateOf } from "./setting-fields.js";
+import { StaleResult } from "./stale-result.js";
 
 export interface View {
   /** Controls above the stage. */

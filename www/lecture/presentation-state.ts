@@ -4,7 +4,7 @@ import { keptScheme, type Scheme } from "../theme/scheme.js";
 
 export type Mode = "slides" | "read" | "print" | "handout";
 
-export interface Place {
+export interface SlidePosition {
   /** Empty until the lecture has been opened. */
   slide: string;
   /** How many of the slide's answers are open. */
@@ -13,7 +13,7 @@ export interface Place {
   isOverview: boolean;
 }
 
-export interface Talk extends Place {
+export interface PresentationState extends SlidePosition {
   /** What the projector shows: `lecture`, `lab` and so on. Empty while its window is closed or reloading. */
   view: string;
   /** As in a link. Without one, it is the whole course. */
@@ -34,9 +34,9 @@ export interface Talk extends Place {
 }
 
 /** `isOwn` is false for what the other window did. */
-type Listener = (changes: Partial<Talk>, isOwn: boolean) => void;
+type Listener = (changes: Partial<PresentationState>, isOwn: boolean) => void;
 
-const current: Talk = {
+const current: PresentationState = {
   view: "",
   slide: "",
   answers: 0,
@@ -62,9 +62,9 @@ Object.assign(
   }),
 );
 
-export const talk: Readonly<Talk> = current;
+export const presentationState: Readonly<PresentationState> = current;
 
-export const placeOf = ({ slide, answers, isBlack, isOverview }: Place): Place => ({
+export const positionOf = ({ slide, answers, isBlack, isOverview }: SlidePosition): SlidePosition => ({
   slide,
   answers,
   isBlack,
@@ -73,13 +73,15 @@ export const placeOf = ({ slide, answers, isBlack, isOverview }: Place): Place =
 
 export const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
-export function onTalk(listener: Listener): void {
+export function onPresentationChange(listener: Listener): void {
   listeners.push(listener);
 }
 
 /** Listeners get only the values that changed, so a view that reports the state back causes no loop. */
-export function changeTalk(wanted: Partial<Talk>, isOwn = true): void {
-  const entries = Object.entries(wanted).filter(([name, value]) => !isSame(value, current[name as keyof Talk]));
+export function updatePresentation(wanted: Partial<PresentationState>, isOwn = true): void {
+  const entries = Object.entries(wanted).filter(
+    ([name, value]) => !isSame(value, current[name as keyof PresentationState]),
+  );
   if (entries.length === 0) return;
   const changes = Object.fromEntries(entries);
   Object.assign(current, changes);

@@ -1,13 +1,18 @@
 // Synchronises the projector's and the speaker's windows. Each posts its changes; on connecting, the projector's state wins.
 import { followLink } from "../link.js";
 import { notify } from "../notice.js";
-import { changeTalk, onTalk, type Talk, talk } from "./talk.js";
+import {
+  onPresentationChange,
+  type PresentationState,
+  presentationState,
+  updatePresentation,
+} from "./presentation-state.js";
 
 const SPEAKER = "#speaker";
 /** The speaker's window pings the projector's, so that they reconnect after a reload. */
 const PING_INTERVAL_MS = 300;
 /** A change to any of these by the speaker brings the projector back to the lecture. */
-const AUDIENCE_KEYS: (keyof Talk)[] = [
+const AUDIENCE_KEYS: (keyof PresentationState)[] = [
   "slide",
   "answers",
   "isBlack",
@@ -20,7 +25,7 @@ const AUDIENCE_KEYS: (keyof Talk)[] = [
 ];
 
 interface Message {
-  changes?: Partial<Talk>;
+  changes?: Partial<PresentationState>;
   /** The speaker's window has no state yet. */
   isNew?: boolean;
   /** A link that the speaker clicked. */
@@ -48,14 +53,14 @@ function connectProjector(): void {
   listen(
     (source) => source.opener === window,
     ({ changes, isNew, link }, source) => {
-      if (changes) changeTalk(changes, false);
+      if (changes) updatePresentation(changes, false);
       if (isNew || source !== peer) {
         peer = source;
-        post({ changes: talk });
+        post({ changes: presentationState });
       }
       if (link) followLink(link);
-      else if (talk.view !== "lecture" && AUDIENCE_KEYS.some((name) => changes && name in changes)) {
-        followLink(`#/${talk.slide}`);
+      else if (presentationState.view !== "lecture" && AUDIENCE_KEYS.some((name) => changes && name in changes)) {
+        followLink(`#/${presentationState.slide}`);
       }
     },
   );
@@ -68,11 +73,11 @@ function connectProjector(): void {
 function connectSpeaker(): void {
   listen(
     (source) => source === peer,
-    ({ changes }) => changeTalk(changes ?? {}, false),
+    ({ changes }) => updatePresentation(changes ?? {}, false),
   );
   const ping = (): void => {
-    if (peer?.closed) changeTalk({ view: "" }, false);
-    else post({ isNew: talk.view === "" });
+    if (peer?.closed) updatePresentation({ view: "" }, false);
+    else post({ isNew: presentationState.view === "" });
   };
   ping();
   setInterval(ping, PING_INTERVAL_MS);
@@ -86,7 +91,7 @@ function connectSpeaker(): void {
 }
 
 export function connectWindows(): void {
-  onTalk((changes, isOwn) => isOwn && post({ changes }));
+  onPresentationChange((changes, isOwn) => isOwn && post({ changes }));
   if (isSpeaker) connectSpeaker();
   else connectProjector();
 }
