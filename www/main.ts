@@ -47,7 +47,6 @@ const LOADERS = {
     const element = (await import("./lecture/speaker-view.js")).speakerView();
     return { element, title: "Speaker view · evenhand", open: () => {} };
   },
-  assignments: async () => pageOf(new (await import("./assignments/maker.js")).AssignmentMaker(), "Assignments"),
   homework: async () => pageOf(new (await import("./homework/editor.js")).HomeworkEditor(), "Homework"),
   marking: async () => pageOf(new (await import("./homework/marking/page.js")).Marking(), "Marking"),
   async course() {
@@ -73,6 +72,8 @@ let shown: View | undefined;
 function viewAt(path: string): keyof typeof LOADERS {
   if (isSpeaker) return "speaker";
   if (path.startsWith("lab/")) return "lab";
+  // Stored links to the assignment maker lead to what does its job.
+  if (path === "assignments") return "homework";
   return path !== "speaker" && Object.hasOwn(LOADERS, path) ? (path as keyof typeof LOADERS) : "lecture";
 }
 

@@ -7,14 +7,24 @@ use crate::error::{Result, within};
 use crate::stats::{Purpose, SeededRng, sigmoid, stream};
 use rand::RngExt;
 use rand_distr::StandardNormal;
+use serde::Serialize;
 use std::fmt::Write;
+use tsify::Tsify;
 
 const GENDERS: [&str; 2] = ["Female", "Male"];
 /// Each with its mean income, in standard deviations within a region.
 const REGIONS: [(&str, f64); 3] = [("Country", -0.8), ("Town", 0.0), ("City", 0.8)];
 
-/// The table as text. A homework's key makes its tables again, so a seed must go on giving the same one.
-pub fn borrowers(seed: u32, rows: f64) -> Result<String> {
+#[derive(Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct StudentTable {
+    pub csv: String,
+    /// The gender whose scores are lowered directly, or an empty string if the scores are unbiased.
+    pub biased_against: String,
+}
+
+/// A homework's key makes its tables again, so a seed must go on giving the same one.
+pub fn borrowers(seed: u32, rows: f64) -> Result<StudentTable> {
     let rows = within("rows", rows, 100.0, 20_000.0)? as usize;
     let rng = &mut stream(seed.into(), Purpose::Simulation, 0);
     let normal = |rng: &mut SeededRng| rng.sample::<f64, _>(StandardNormal);
@@ -36,5 +46,42 @@ pub fn borrowers(seed: u32, rows: f64) -> Result<String> {
         writeln!(csv, "{},{region},{income:.1},{debt:.1},{},{score:.3}", GENDERS[gender], u8::from(repaid))
             .expect("writing to a string cannot fail");
     }
-    Ok(csv)
+    Ok(StudentTable { csv, biased_against: if penalty > 0.0 { GENDERS[poorer] } else { "" }.to_owned() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The score's mean excess over the log odds that income and debt give, for women less that for men.
+    fn direct_effect(csv: &str) -> f64 {
+        let mut sums = [(0.0, 0.0); 2];
+        for line in csv.lines().skip(1) {
+            let cells: Vec<&str> = line.split(',').collect();
+            let [income, debt, score] = [2, 3, 5].map(|at| cells[at].parse::<f64>().unwrap());
+            let score = score.clamp(0.0005, 0.9995);
+            let expected = 0.3 + 1.1 * (income - 45.0) / 9.0 - 0.8 * (debt - 20.0) / 5.0;
+            let (sum, count) = &mut sums[usize::from(cells[0] == "Male")];
+            *sum += (score / (1.0 - score)).ln() - expected;
+            *count += 1.0;
+        }
+        sums[0].0 / sums[0].1 - sums[1].0 / sums[1].1
+    }
+
+    #[test]
+    fn the_named_gender_is_the_one_whose_scores_are_lower() {
+        let mut named = std::collections::BTreeSet::new();
+        for seed in 0..30 {
+            let table = borrowers(seed, 2000.0).unwrap();
+            // The standard error is 0.02, and a bias is at least 0.3.
+            let found = match direct_effect(&table.csv) {
+                effect if effect < -0.15 => "Female",
+                effect if effect > 0.15 => "Male",
+                _ => "",
+            };
+            assert_eq!(table.biased_against, found, "seed {seed}");
+            named.insert(found);
+        }
+        assert_eq!(named.len(), 3);
+    }
 }

@@ -1,7 +1,6 @@
 //! The lecture's models and data: synthetic scenarios whose truth is known, lending, and causal models.
 
 mod admissions;
-mod assignment;
 mod binormal;
 pub mod causal;
 mod confounding;
@@ -19,11 +18,10 @@ mod test_calibration;
 mod two_stage_screening;
 
 pub use admissions::{AdmissionPolicy, Admissions, AdmissionsOptions, Applicants};
-pub use assignment::{Assignment, AssignmentOptions, Plant};
 pub use confounding::{Link, SimulateOptions, SimulatedColumn};
 pub use data_bias::{Amplification, WrongLabels};
 pub use hiring::{Hiring, HiringOptions, HiringRule};
-pub use homework_loans::borrowers;
+pub use homework_loans::{StudentTable, borrowers};
 pub use impossibility::{Impossibility, ImpossibilityOptions};
 pub use proxy_label::ProxyLabel;
 pub use scored_population::{Population, PopulationOptions};

@@ -40,7 +40,7 @@ for (const { place, code } of examplesIn("html")) {
 
 test("every link to the page in the manual opens undamaged", async () => {
   const links = new Set(
-    PAGES.flatMap(({ text }) => text.match(/(?<=^|`)#(\/[a-z]|lab|assignments|credits)[^\s`]*/gm) ?? []),
+    PAGES.flatMap(({ text }) => text.match(/(?<=^|`)#(\/[a-z]|lab|homework|marking|course|credits)[^\s`]*/gm) ?? []),
   );
   assert.ok(links.has("#lab"));
   const course = makeCourse(readFileSync(join(EXAMPLE, "course.md"))).url;

@@ -99,7 +99,6 @@ for (const [feature, remove] of Object.entries(LACKS)) {
       "#/gap-null?v=1&mode=read&route=gap": told,
       "#/start?v=1&mode=print&route=admissions": told,
       "#lab?v=1&example=compas": told,
-      "#assignments": () => page.getByRole("button", { name: "Make the tables" }).click().then(told),
     };
     for (const [link, check] of Object.entries(views)) {
       await goTo(page, link);

@@ -131,6 +131,7 @@ for (const [where, base] of [
       await page.click("lab-takeaway [type=checkbox]");
       await settled(page);
       const report = String(await firefox.saved(page, "Save the report"));
+      page.once("dialog", (dialog) => dialog.accept());
       await press(page, "Forget all work");
       await page.reload();
       await settled(page);
@@ -143,16 +144,18 @@ for (const [where, base] of [
       assert.deepEqual(await textsOf(page, ".compared td"), compared);
       await show(page, "Report");
       assert.equal(await page.$eval(".field input", ({ value }) => value), "Zoë");
+      page.once("dialog", (dialog) => dialog.accept());
       await press(page, "Forget all work");
 
-      await goTo(page, "#assignments");
-      await page.$eval("evenhand-assignments textarea", (box) => {
+      await goTo(page, "#homework");
+      await page.$eval(".class textarea", (box) => {
         box.value = "2";
         box.dispatchEvent(new Event("input"));
       });
-      await press(page, "Make the tables");
-      const tables = unzipSync(await firefox.saved(page, "Save the students’ tables"));
-      assert.equal(Object.keys(tables).length, 3);
+      await press(page, "Set the homework");
+      const sheets = unzipSync(await firefox.saved(page, "Save the students’ files"));
+      assert.equal(Object.keys(sheets).length, 2);
+      await firefox.saved(page, "Save the key");
       assert.deepEqual(errors, []);
       await page.close();
     });

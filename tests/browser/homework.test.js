@@ -101,6 +101,12 @@ test("homework is set, done in the lab, and marked", async () => {
       assert.ok(!sheet.includes(hidden), hidden);
   }
 
+  const listed = String(await saved(lecturer.page, button(lecturer.page, "Save the answers as CSV"))).split("\r\n");
+  for (const [at, { biasedAgainst }] of students.entries()) {
+    assert.ok(listed[at + 1].includes(biasedAgainst === "" ? "no direct bias" : `biased against ${biasedAgainst}.`));
+    assert.ok(["", "Female", "Male"].includes(biasedAgainst) && !sheets[at].includes("biasedAgainst"));
+  }
+
   const student = await openAt(browser, "#lab");
   await bring(student.page, { "mine.html": sheets[0] });
   assert.deepEqual(await student.page.locator("evenhand-lab .note").allInnerTexts(), []);

@@ -40,7 +40,7 @@ const LINKS = {
   },
   "#/start?v=1&route=admissions&mode=handout": { ".handout-mode #admissions td.cell": "4,800" },
   "#/representations-adversary?v=1&lambda=0&until=2&seed=7": { ".present .training-controls": "Batch 60 of" },
-  "#assignments": { "evenhand-assignments h1": "Make an assignment" },
+  "#assignments": { "evenhand-homework h1": "Homework" },
   "#credits": { ".credits h1": "Credits" },
   [`#lab?v=1&example=adult&quota=no&labels=yes&use=decides&harm=both&${QUICK}`]: { ".advice": "Equalised odds fits" },
   [`#lab?v=1&example=compas&${QUICK}`]: { "table.truth": "African-American" },

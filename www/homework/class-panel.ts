@@ -14,6 +14,7 @@ import { zipped } from "../views/zip.js";
 import { compileHomework, type Homework, readHeading } from "./compile.js";
 import { type Given, givenOf, storeKey } from "./drafts.js";
 import { contentIdOf, writeKey } from "./key.js";
+import { answersCsv } from "./marking/exports.js";
 import { fileName, sheetPage } from "./paper.js";
 import { readClass } from "./roster.js";
 import { inWordingOf, type Order, type SetHomework, setHomework } from "./set.js";
@@ -108,6 +109,7 @@ export class ClassPanel {
       <div class="row">
         <button class="primary" @click=${saveSheets}>Save the students’ files</button>
         <button class="primary" @click=${saveKey}>Save the key</button>
+        <button @click=${() => download(`${name}-answers.csv`, new Blob([answersCsv(key)], { type: "text/csv" }))}>Save the answers as CSV</button>
       </div>
       <p>Give each student their own file. <b>Keep the key, and show it to no student:</b> it holds every answer, and you need
         it to <a href="#marking">mark the hand-ins</a>.</p>`;

@@ -128,7 +128,7 @@ export class HomeworkEditor extends Editor {
     ];
     this.#sample.follow(inputs, async (signal) =>
       frame && homework
-        ? answersFor(await variantOf(frame, homework.rows, "sample", signal), frame.roles, homework.tasks, signal)
+        ? answersFor((await variantOf(frame, homework.rows, "sample", signal)).csv, frame.roles, homework.tasks, signal)
         : [],
     );
   }

@@ -86,8 +86,14 @@ function sample([header, ...records]: string[], rows: number, seed: string): str
   return `${[header, ...chosen.map((row) => records[row])].join("\n")}\n`;
 }
 
-export async function variantOf({ records }: Frame, rows: number, seed: string, signal: AbortSignal): Promise<string> {
+/** Whether a table is biased is known only if it is simulated. */
+export async function variantOf(
+  { records }: Frame,
+  rows: number,
+  seed: string,
+  signal: AbortSignal,
+): Promise<{ csv: string; biasedAgainst?: string }> {
   return records
-    ? sample(records, rows, seed)
+    ? { csv: sample(records, rows, seed) }
     : callCore("borrowers", [randomWords(seed, 1)[0] as number, rows], signal);
 }

@@ -50,7 +50,14 @@ const KEY = v.pipe(
     secret: v.string(),
     roster: v.string(),
     tasks: v.array(KEYED_TASK),
-    students: v.array(v.object({ ...STUDENT, expected: v.array(EXPECTED) })),
+    students: v.array(
+      v.object({
+        ...STUDENT,
+        expected: v.array(EXPECTED),
+        /** Of a simulated table: the gender whose scores are lowered directly, or "" for none. */
+        biasedAgainst: v.optional(v.string()),
+      }),
+    ),
     marking: v.optional(
       v.object({ handIns: v.array(HAND_IN), marks: v.array(HAND_MARK), preferences: v.array(PREFERENCE) }),
     ),

@@ -29,8 +29,8 @@ export async function manuscriptOf(key: Key): Promise<Manuscript> {
   const keepsAnswers = async (names: string[]): Promise<boolean> => {
     const given = selectColumns(frame, { ...own, share: { ...own.share, names } }, tasks).frame;
     for (const student of students) {
-      const table = await variantOf(given, rows, seedOf(secret, id, student), signal);
-      const answers = await answersFor(table, given.roles, training, signal).catch(() => []);
+      const { csv } = await variantOf(given, rows, seedOf(secret, id, student), signal);
+      const answers = await answersFor(csv, given.roles, training, signal).catch(() => []);
       if (!training.every((task, at) => isSameValue(answers[at], student.expected[tasks.indexOf(task)]))) return false;
     }
     return true;

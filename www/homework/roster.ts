@@ -1,5 +1,4 @@
 // A class as a learning platform or a spreadsheet lists it: a name on each line, perhaps with an email or a number.
-import { readRoster } from "../assignments/roster.js";
 import { counted, quoted } from "../views/format.js";
 
 export interface Enrolled {
@@ -13,6 +12,41 @@ export interface Class {
   /** How the text was understood, or why it was not. */
   reading: string;
   isFaulty: boolean;
+}
+
+const MAX_STUDENTS = 500;
+const COUNT = /^(\d+)\s*(?:students?|pupils?|people|tables?)?\.?$/i;
+/** Alone in the box, "30 or so" and "-3" are far likelier to be a count gone wrong than someone's name. */
+const FAILED_COUNT = /^\P{L}*$|^\P{L}*\p{Nd}/u;
+const ADVICE = `Give from 1 to ${MAX_STUDENTS} students: a number, or a name on each line.`;
+
+interface Names {
+  names: string[];
+  /** How the text was understood, in words. */
+  reading?: string;
+  fault?: string;
+}
+
+/** A number of students, or a line for each. */
+function readNames(text: string): Names {
+  const lines = text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const only = lines.length === 1 ? lines[0] : undefined;
+  const digits = only?.match(COUNT)?.[1];
+  const size = digits ? Number(digits) : lines.length;
+  if (size < 1 || size > MAX_STUDENTS) return { names: [], fault: ADVICE };
+  if (digits) {
+    const names = Array.from({ length: size }, (_, at) => `Student ${at + 1}`);
+    return { names, reading: `${counted(size, "student")}, numbered.` };
+  }
+  if (!only) return { names: lines, reading: `${counted(size, "student")}, by name.` };
+  if (FAILED_COUNT.test(only)) return { names: [], fault: `${quoted(only)} is not a number or a name. ${ADVICE}` };
+  return {
+    names: lines,
+    reading: `One student, named ${quoted(only)}. For more, give a number or a name on each line.`,
+  };
 }
 
 const HEADER =
@@ -52,7 +86,7 @@ export const identityOf = ({ name, identifier }: Enrolled): string =>
 export function readClass(text: string): Class {
   const lines = text.split(/[\r\n]+/).filter((line) => cellsOf(line).length > 0);
   const hasHeader = lines.length > 1 && cellsOf(lines[0] ?? "").some((cell) => HEADER.test(cell));
-  const { names, fault, reading = "" } = readRoster(lines.slice(Number(hasHeader)).join("\n"));
+  const { names, fault, reading = "" } = readNames(lines.slice(Number(hasHeader)).join("\n"));
   const faulty = (reading: string): Class => ({ students: [], reading, isFaulty: true });
   if (fault) return faulty(fault);
   const students = names.map(enrolled);

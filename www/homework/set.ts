@@ -85,14 +85,14 @@ export async function setHomework(
   const answered: Answered[] = [];
   const tables: string[] = [];
   for (const one of enrolled) {
-    const table = await variantOf(selection.frame, rows, seedOf(secret, base, one), signal);
-    const expected = await answersFor(table, selection.frame.roles, tasks, signal).catch((error: unknown) => {
+    const { csv, ...bias } = await variantOf(selection.frame, rows, seedOf(secret, base, one), signal);
+    const expected = await answersFor(csv, selection.frame.roles, tasks, signal).catch((error: unknown) => {
       if (!(error instanceof TaskError)) throw error;
       const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;
       throw new Error(`${task} ${error.message} Give each student more rows, or ask about a larger group.`);
     });
-    answered.push({ ...one, expected });
-    tables.push(table);
+    answered.push({ ...one, ...bias, expected });
+    tables.push(csv);
     report(undefined, answered.length / enrolled.length);
   }
 

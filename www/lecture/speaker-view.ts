@@ -13,7 +13,6 @@ type Layout = keyof typeof LAYOUTS;
 
 const VIEWS: Record<string, string> = {
   lab: "the lab",
-  assignments: "the assignment maker",
   credits: "the credits",
   course: "the course editor",
   homework: "the homework editor",

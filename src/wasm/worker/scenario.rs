@@ -2,9 +2,7 @@
 
 use super::{from_js, seed_or_random, to_js};
 use crate::error::Result;
-use crate::scenarios::{
-    Assignment, AssignmentOptions, Firm, FirmOptions, SimulateOptions, Simulated, Trials, VisitOptions,
-};
+use crate::scenarios::{Firm, FirmOptions, SimulateOptions, Simulated, StudentTable, Trials, VisitOptions};
 use js_sys::Float64Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -39,14 +37,8 @@ pub fn trials(trials: &Ts<Trials>, seed: u32) -> Result<Vec<f64>> {
 }
 
 #[wasm_bindgen]
-pub fn assignment(options: &Ts<AssignmentOptions>) -> Result<Ts<Assignment>> {
-    Ok(to_js(&from_js(options)?.run()?))
-}
-
-/// A table, as text.
-#[wasm_bindgen]
-pub fn borrowers(seed: u32, rows: f64) -> Result<String> {
-    crate::scenarios::borrowers(seed, rows)
+pub fn borrowers(seed: u32, rows: f64) -> Result<Ts<StudentTable>> {
+    Ok(to_js(&crate::scenarios::borrowers(seed, rows)?))
 }
 
 #[wasm_bindgen]

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { sanitise } from "../../course/sanitise.js";
 import { toCsv } from "../../views/csv.js";
-import type { Expected, Key, KeyedTask } from "../key.js";
+import type { Expected, Key, KeyedTask, Student } from "../key.js";
 import { answerShown, fileName, paper, pointsText, taskName } from "../paper.js";
 import { type Mark, rightAnswer, type Script, sum } from "./marks.js";
 
@@ -22,6 +22,18 @@ export function gradesCsv(key: Key, scripts: Script[]): string {
     return [student.name, student.identifier, total, fullMarks(key), statusOf(script), ...points, comments.join("\n")];
   });
   return toCsv([["name", "identifier", "total", "out of", "status", ...key.tasks.map(taskName), "comments"], ...rows]);
+}
+
+/** What was planted in the student's table, if that is known. */
+export function biasOf({ biasedAgainst }: Student): string | undefined {
+  if (biasedAgainst === undefined) return undefined;
+  return biasedAgainst ? `The score is biased against ${biasedAgainst}.` : "The score has no direct bias.";
+}
+
+/** Each student's table and right answers, for marking on paper. */
+export function answersCsv({ students, tasks }: Key): string {
+  const rows = students.map((one) => [one.name, one.identifier, biasOf(one), ...one.expected.map(rightAnswer)]);
+  return toCsv([["name", "identifier", "table", ...tasks.map(taskName)], ...rows]);
 }
 
 export function pointsOutOf({ points }: Mark, task: KeyedTask): TemplateResult {

@@ -8,7 +8,7 @@ import { inputValue } from "../../ui/controls.js";
 import { count, DASH, percent } from "../../views/format.js";
 import type { Expected, Key, KeyedTask } from "../key.js";
 import { answerShown, pointsText, taskName } from "../paper.js";
-import { explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
+import { biasOf, explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
 import type { Marked, MarkField } from "./gradebook.js";
 import { type Mark, pointsIn, rightAnswer, type Script, sum } from "./marks.js";
 
@@ -113,7 +113,7 @@ export function sideBySide(book: Book, at: number): TemplateResult {
     return html`<article class="card stack ${mark.points === undefined ? "waiting" : ""}">
       <h3>${script.student.name} ${pointsOutOf(mark, task)}</h3>
       <p>${guard([task, mark.answer], () => answerShown(task, mark.answer))}</p>
-      ${expected.kind === "text" ? nothing : html`<p class="aside">${mark.remark} ${rightAnswer(expected)}</p>`}
+      <p class="aside">${expected.kind === "text" ? biasOf(script.student) : `${mark.remark} ${rightAnswer(expected)}`}</p>
       ${markFields(book, script, mark, task, at)}
     </article>`;
   };
@@ -139,6 +139,7 @@ export function scriptView(book: Book, script: Script): TemplateResult {
       ${guard([student, mark.answer], words)} ${markFields(book, script, mark, task, at)}
     </article>`;
   };
-  return html`<p><b>${total === undefined ? "Not all marked yet." : `${total} of ${pointsText(fullMarks(book.key))}.`}</b> From ${script.handIn?.file}.</p>
+  return html`<p><b>${total === undefined ? "Not all marked yet." : `${total} of ${pointsText(fullMarks(book.key))}.`}</b> From ${script.handIn?.file}.
+    ${biasOf(student)}</p>
     <div class="answers">${repeat(marks, (_, at) => `${student.id} ${at}`, card)}</div>`;
 }
