@@ -26,7 +26,7 @@ export function whereKept({ save, unlockWith, tablesOnly }: Advice): string {
     const encryption = tablesOnly
       ? "Its tables are encrypted: after a restart, add them again."
       : `It is encrypted: in another tab or after a restart, add ${unlockWith} to open it.`;
-    return `Your work is kept in this browser. ${encryption} The browser may clear it, or lose it if you move this file. ${save} to be safe.`;
+    return `Your work is kept in this browser. ${encryption} The browser may clear it, or lose it if you move evenhand’s file. ${save} to be safe.`;
   }
   const place = "Your work is kept in this browser, and anyone who uses this browser can open it.";
   if (storageStatus.isPersistent) return `${place} It stays until you delete it or clear the browser’s data.`;
@@ -44,7 +44,7 @@ export function recoveryNote(secrets: (string | undefined)[]): TemplateResult | 
   const save = (): void =>
     download("evenhand-recovery.json", new Blob([writeRecovery()], { type: "application/json" }));
   return html`<div class="note row between" role="status">
-    <span>This work is encrypted, and so far only this tab can open it. Save a recovery file, and drop it here next time.</span>
+    <span>Some work here is encrypted, and none of your files can open it yet. Save a recovery file, and drop it here next time.</span>
     <button @click=${save}>Save a recovery file</button>
   </div>`;
 }

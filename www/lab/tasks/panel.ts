@@ -75,7 +75,7 @@ function changedControls(sheet: Sheet, chosen: Settings): string[] {
 function otherAnswer(task: SheetTask, at: number, tasks: Tasks): unknown {
   const other = tasks.conflict?.others.get(at);
   if (other === undefined) return nothing;
-  return html`<p class="note" role="status">Your file and this browser had different answers. The other one is: ${answerShown(task, other)}
+  return html`<p class="note" role="status">Your file and this browser had different answers. The other one is <q>${answerShown(task, other)}</q>.
     <button aria-label="Use the other answer to task ${at + 1}" @click=${() => tasks.swapAnswer(at)}>Use it</button></p>`;
 }
 
