@@ -2,7 +2,7 @@
 // First, since it copies the page before anything changes it.
 import "./course/held.js";
 import "./theme/page.css";
-import { heldCourse } from "./course/held.js";
+import { embeddedCourse } from "./course/held.js";
 import { onPresentationChange, presentationState, updatePresentation } from "./lecture/presentation-state.js";
 import { connectWindows, isSpeaker } from "./lecture/window-sync.js";
 import { markOpened, readLink, settleLink } from "./link.js";
@@ -22,7 +22,9 @@ interface View {
 const main = document.querySelector("main") as HTMLElement;
 
 /** A saved course takes the built-in lecture's place before any view opens. */
-const own = heldCourse() ? import("./course/open.js").then(({ openCourse }) => openCourse(heldCourse())) : undefined;
+const own = embeddedCourse()
+  ? import("./course/open.js").then(({ openCourse }) => openCourse(embeddedCourse()))
+  : undefined;
 
 function pageOf(element: HTMLElement, title: string): View {
   element.classList.add("lab");

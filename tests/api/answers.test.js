@@ -6,16 +6,16 @@ import { runnerImport } from "vite";
 import { root } from "../../scripts/shell.js";
 
 const load = async (...path) => (await runnerImport(join(root, "www", ...path), { configFile: false })).module;
-const { judge, keyAround, keyOfP } = await load("course", "number-key.ts");
+const { checkAnswer, answerWithin, pValueAnswer } = await load("course", "number-key.ts");
 const { readClass } = await load("homework", "roster.ts");
 
 function assertJudged(key, verdicts) {
   for (const [isRight, answers] of verdicts)
-    for (const answer of answers.split("|")) assert.equal(judge(answer, key).isRight, isRight, answer);
+    for (const answer of answers.split("|")) assert.equal(checkAnswer(answer, key).isRight, isRight, answer);
 }
 
 test("a rate is right in any plain spelling, and one that is not plain is left to a person", () => {
-  assertJudged(keyAround("share", 0.4213, 0.005), [
+  assertJudged(answerWithin("share", 0.4213, 0.005), [
     [
       true,
       "0.42|42%|0,42|.42|42,1 %|42|21/50|21 out of 50|TPR = 0.421|≈ 42 per cent|0.42.|４２％|4.2e-1|0,421|about 42%",
@@ -26,35 +26,35 @@ test("a rate is right in any plain spelling, and one that is not plain is left t
 });
 
 test("a gap keeps its sign, and a size has none", () => {
-  assertJudged(keyAround("gap", -0.042, 0.005), [
+  assertJudged(answerWithin("gap", -0.042, 0.005), [
     [true, "-4.2|−4,2|– 4.2 pp|-4.2%|-0.042|-4 points|-4.2 percentage points"],
     [false, "4.2|+0.042|-42|-0.42|-5"],
   ]);
-  assertJudged(keyAround("size", 0.008, 0.005), [
+  assertJudged(answerWithin("size", 0.008, 0.005), [
     [true, "0.8|-0.8|0.008|0.8 points"],
     [false, "8|0.08"],
   ]);
 });
 
 test("a plain number's ends are right, and thousands may be grouped", () => {
-  assertJudged(keyAround("number", 0.42, 0.01), [
+  assertJudged(answerWithin("number", 0.42, 0.01), [
     [true, "0.41|0.43|42%"],
     [false, "0.4301"],
     [undefined, "42"],
   ]);
-  assertJudged(keyAround("number", 1234.5, 1), [
+  assertJudged(answerWithin("number", 1234.5, 1), [
     [true, "1,234|1,234.5|1.234,5|1 234,5|1'234.5"],
     [false, "1,23"],
   ]);
 });
 
 test("a p-value may be rounded, or given as a small bound", () => {
-  assertJudged(keyOfP(0.0001, 10_000), [
+  assertJudged(pValueAnswer(0.0001, 10_000), [
     [true, "0.001|p < 0.001|p<.01|0|0.00"],
     [false, "0.05|0.02|0.010"],
     [undefined, "p < 0.05"],
   ]);
-  assertJudged(keyOfP(0.3, 10_000), [
+  assertJudged(pValueAnswer(0.3, 10_000), [
     [true, "0.3|p = 0,27|33%"],
     [false, "0|0.2|0.4|p < 0.001"],
     [undefined, "p > 0.05"],
@@ -77,7 +77,7 @@ test("by enumeration, an honest p-value is marked wrong less than once in 1,000"
     let wrong = 0;
     for (const [reached, chance] of binomial(10_000, p).entries()) {
       if (chance < 1e-9) continue;
-      const { low, high } = keyOfP((reached + 1) / 10_001, 10_000);
+      const { low, high } = pValueAnswer((reached + 1) / 10_001, 10_000);
       for (const [k, own] of students.entries())
         if ((k + 1) / 1001 < low || (k + 1) / 1001 > high) wrong += chance * own;
     }

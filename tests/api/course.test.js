@@ -42,7 +42,7 @@ test("every fault is given with its line and the nearest right name, and nothing
   const lines = [
     ["---"],
     ["titel: A", /setting “titel”\. The nearest is “title”/],
-    ["lang: English", /no language tag/],
+    ["lang: English", /not a language tag/],
     ["data:"],
     ["  loans:"],
     ["    file: loans.csv"],

@@ -131,7 +131,7 @@ test("homework is set, done in the lab, and marked", async () => {
   await bring(page, {
     "all.zip": zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))),
   });
-  await page.getByText("Now bring the key").waitFor();
+  await page.getByText("Now add the key").waitFor();
   await bring(page, { "key.json": key });
   assert.deepEqual(
     (await grades(page)).map((row) => row.join("|").replace(/\|+$/, "")),
@@ -147,7 +147,7 @@ test("homework is set, done in the lab, and marked", async () => {
     /cut.html It is damaged/,
     /blank.html .*no answers/,
     /other.html .*hand-in for/,
-    /essay.pdf It is no hand-in/,
+    /essay.pdf It is not a hand-in/,
     /duplicate of copy.html/,
   ])
     assert.match(unmarked, said);

@@ -122,7 +122,7 @@ test("the editor names faults, saves nothing until they are mended, and loses no
   assert.deepEqual(await problems(page), ["Line 1 There is no chapter or slide “critera”. The nearest is “criteria”."]);
   await page.getByText("There is no “policy” “party”. The nearest is “parity”.").waitFor();
   await press(page, "Save the students’ copy");
-  assert.match(await text(page, "main [role=alert]"), /^Mend 1 fault first/);
+  assert.match(await text(page, "main [role=alert]"), /^Fix 1 error first/);
   await bring(page, { "later.html": withHeld(sample("course-1.html"), { version: 2 }) });
   assert.match(await text(page, "main [role=alert]"), /“later.html” cannot be opened.*later version/);
   assert.equal(await source(page), draft);

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { goTo, SINGLE_FILE, settled, slidesOf, visit } from "./browser.js";
 
-/** Asserts that `faultsOf` finds nothing on any slide. Each chapter is a route of its own, since axe slows in a large page. */
-export async function assertSlides(browser, screen, faultsOf) {
+/** Asserts that `errorsOf` finds nothing on any slide. Each chapter is a route of its own, since axe slows in a large page. */
+export async function assertSlides(browser, screen, errorsOf) {
   const { page, context, errors, requests } = await visit(browser, SINGLE_FILE, screen);
   await settled(page);
   const ids = await slidesOf(page);
@@ -12,7 +12,7 @@ export async function assertSlides(browser, screen, faultsOf) {
   for (const id of ids) {
     const chapter = chapters.find((chapter) => id.startsWith(chapter));
     await goTo(page, chapter ? `#/${id}?v=1&route=${chapter}` : `#/${id}`);
-    faults.push(...(await faultsOf(page, id)).map((fault) => `${id}: ${fault}`));
+    faults.push(...(await errorsOf(page, id)).map((fault) => `${id}: ${fault}`));
   }
   assert.deepEqual(faults, []);
   assert.deepEqual(errors, []);

@@ -13,7 +13,7 @@ const { compile } = await importSource("course/compile.ts");
 const { studentsCopy } = await importSource("course/copies.ts");
 const { sharedTables } = await importSource("course/table-uses.ts");
 const { checkTable } = await importSource("course/tables.ts");
-const { compileHomework, readHeading } = await importSource("homework/compile.ts");
+const { compileHomework, readHeader } = await importSource("homework/compile.ts");
 const { SIMULATED } = await importSource("homework/frame.ts");
 const { withFrontMatter } = await importSource("authoring/edits.ts");
 const { withCourseTable } = await importSource("authoring/dropped-table.ts");
@@ -21,7 +21,7 @@ const { withCourseTable } = await importSource("authoring/dropped-table.ts");
 const filesOf = (texts) =>
   new Map(Object.entries(texts).map(([name, text]) => [name, new Uint8Array(Buffer.from(text))]));
 const ofCourse = (markdown) => compile(markdown, new Map());
-const ofHomework = (markdown) => compileHomework(readHeading(markdown, new Map()), SIMULATED);
+const ofHomework = (markdown) => compileHomework(readHeader(markdown, new Map()), SIMULATED);
 const said = ({ problems }) => problems.map(({ line, message }) => `${line} ${message}`);
 const slidesOf = ({ chapters }) => chapters.flatMap(({ slides }) => slides);
 

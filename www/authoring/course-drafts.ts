@@ -1,10 +1,10 @@
 // Which draft the course editor starts with, and the drafts that release 0.2 stored.
 import type { Files } from "../course/files.js";
-import { heldCourse } from "../course/held.js";
+import { embeddedCourse } from "../course/held.js";
 import { type Manuscript, readCourse } from "../course/stored.js";
 import { digest, idOf } from "../digest.js";
 import { OldRecords } from "../storage/migration.js";
-import { FIRST } from "./course-starts.js";
+import { DEFAULT_TEMPLATE } from "./course-starts.js";
 import type { DraftOptions } from "./draft.js";
 import type { DraftStore } from "./draft-store.js";
 
@@ -16,7 +16,7 @@ async function migrate(drafts: DraftStore, first: Manuscript, held: string | und
     // Such a draft uses the files of its saved course, so only that page can open it whole.
     if (origin && origin !== held && old.peek(filesKey) === undefined) continue;
     const markdown = old.take(key) as string;
-    const files = old.take<Files>(filesKey) ?? (origin ? first : FIRST).files;
+    const files = old.take<Files>(filesKey) ?? (origin ? first : DEFAULT_TEMPLATE).files;
     await drafts.add({ id: idOf(key, markdown), origin }, { markdown, files });
   }
   old.finish();
@@ -25,10 +25,10 @@ async function migrate(drafts: DraftStore, first: Manuscript, held: string | und
 /** A saved course starts as itself. */
 function start(): Pick<DraftOptions, "first" | "origin"> {
   try {
-    const { markdown, files } = readCourse(heldCourse());
-    return { first: { markdown, files }, origin: digest(heldCourse()) };
+    const { markdown, files } = readCourse(embeddedCourse());
+    return { first: { markdown, files }, origin: digest(embeddedCourse()) };
   } catch {
-    return { first: FIRST };
+    return { first: DEFAULT_TEMPLATE };
   }
 }
 

@@ -8,7 +8,7 @@ import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../course/cop
 import type { Files, Folder } from "../course/files.js";
 import { singleFile } from "../course/held.js";
 import { CHAPTERS, FIGURE_TAGS, FRONT, LIBRARY, nameOf } from "../course/library.js";
-import { inOrder, type Problem } from "../course/problems.js";
+import { byLine, type Problem } from "../course/problems.js";
 import type { SharedTable } from "../course/shared-table.js";
 import { namesIn, type Part, textOf } from "../course/source.js";
 import { courseIn, type Manuscript, withCourse } from "../course/stored.js";
@@ -22,7 +22,7 @@ import { Job } from "../ui/job.js";
 import { counted, listed, quoted } from "../views/format.js";
 import { courseDraftOptions } from "./course-drafts.js";
 import { CoursePreview } from "./course-preview.js";
-import { STARTS, snippets } from "./course-starts.js";
+import { snippets, TEMPLATES } from "./course-starts.js";
 import { withCourseTable } from "./dropped-table.js";
 import { Editor, type Row } from "./editor.js";
 import { partAt, spliced, used, withFrontMatter } from "./edits.js";
@@ -41,7 +41,7 @@ export class CourseEditor extends Editor {
   readonly #preview = new CoursePreview(() => this.requestUpdate());
   readonly #tables = new Job<CheckedTable[]>(this);
   #compiled: { markdown: string; files: Files; course: Compiled } | undefined;
-  /** What students get of each table. It stays on show while a slip in the front matter hides the tables. */
+  /** What students get of each table. It stays on show while a typo in the front matter hides the tables. */
   #lastShared: SharedTable[] = [];
   /** A slide that was stepped to, among those of the caret's part. */
   #stepped: string | undefined;
@@ -67,7 +67,7 @@ export class CourseEditor extends Editor {
 
   get #problems(): Problem[] {
     const all = [this.#course, ...(this.#tables.value ?? []), ...this.#shared];
-    return inOrder(all.flatMap(({ problems }) => problems));
+    return byLine(all.flatMap(({ problems }) => problems));
   }
 
   /** The draft's tables are the lab's examples from now on. */
@@ -132,7 +132,7 @@ export class CourseEditor extends Editor {
       const { markdown } = this.draft;
       const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
       const shared = sharedTables(course, checked);
-      this.refuseFaults(inOrder([course, ...checked, ...shared].flatMap(({ problems }) => problems)));
+      this.throwOnErrors(byLine([course, ...checked, ...shared].flatMap(({ problems }) => problems)));
       const copy =
         reader === "students"
           ? studentsCopy(course, shared)
@@ -225,7 +225,7 @@ export class CourseEditor extends Editor {
     const { frame, remarks, notes, isBusy } = this.#preview;
     return html`
       ${heading}
-      ${this.toolbar(title, STARTS, savers)}
+      ${this.toolbar(title, TEMPLATES, savers)}
       ${isStudentsCopy ? html`<p class="note" role="status">${lackedBy(this.#course)}</p>` : nothing} ${this.#sharing()}
       <div class="editor" aria-busy=${isBusy || this.draft.isBusy || this.#tables.running}>
         <div class="stack">

@@ -1,7 +1,7 @@
 // The slide that is being written, live, and what only a page can tell is wrong with it.
 import { assemble } from "../course/assemble.js";
 import type { Compiled } from "../course/compile.js";
-import { unknownName } from "../course/problems.js";
+import { unknownNameMessage } from "../course/problems.js";
 import type { Figure } from "../figures/shared/base-figure.js";
 import { kebab } from "../figures/shared/setting-fields.js";
 import { bindQuestion } from "../lecture/questions.js";
@@ -9,17 +9,16 @@ import { showContents, slideFrame } from "../lecture/slide-frame.js";
 import { Slides } from "../lecture/slide-loader.js";
 import { quoted } from "../views/format.js";
 
-const TOO_FULL =
-  "This slide holds more than fits on a projector. Shorten it, or split it with a line of three hyphens.";
+const TOO_FULL = "This slide is too long for a projector. Shorten it, or split it with a line of three hyphens.";
 
-function settingFaults(figure: Figure, settings: [name: string, value: string][]): string[] {
+function attributeErrors(figure: Figure, settings: [name: string, value: string][]): string[] {
   const fields = new Map(Object.entries(figure.fields).map(([name, field]) => [kebab(name), field]));
   return settings.flatMap(([name, value]) => {
     const field = fields.get(name);
-    if (!field) return unknownName("setting", name, fields.keys());
+    if (!field) return unknownNameMessage("setting", name, fields.keys());
     if (field.parse(value) !== undefined) return [];
     const { options, min, max } = field as { options?: [string, string][]; min?: number; max?: number };
-    if (options) return unknownName(quoted(name), value, new Map(options).keys());
+    if (options) return unknownNameMessage(quoted(name), value, new Map(options).keys());
     return `${quoted(name)} takes a number${min === undefined ? "" : ` from ${min} to ${max}`}, but is ${quoted(value)}.`;
   });
 }
@@ -45,7 +44,7 @@ export class CoursePreview {
     let remarks: string[] = [];
     const onFill = (section: HTMLElement): void => showContents(section, course, course.chapters);
     const onWake = (_section: HTMLElement, figure: Figure): void => {
-      remarks = settingFaults(figure, slides.settingsOf(id));
+      remarks = attributeErrors(figure, slides.settingsOf(id));
     };
     const slides = new Slides(course.chapters, null, { onFill, onWake }, course.front);
     const section = slides.byId(id) as HTMLElement;

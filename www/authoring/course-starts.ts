@@ -14,7 +14,7 @@ const ofChapters = (names: string[]): Manuscript => ({
   files: new Map(),
 });
 
-export const FIRST: Manuscript = {
+export const DEFAULT_TEMPLATE: Manuscript = {
   markdown: `${FRONT_MATTER}# Welcome
 
 Write here, and see it beside you. Maths goes between dollar signs: $P(\\hat Y = 1 \\mid S)$.
@@ -30,8 +30,8 @@ Note: This is for the speaker view. Students get it only if you tick “Include 
 
 const encoder = new TextEncoder();
 
-export const STARTS: Record<string, () => Manuscript> = {
-  "A new course": () => FIRST,
+export const TEMPLATES: Record<string, () => Manuscript> = {
+  "A new course": () => DEFAULT_TEMPLATE,
   "The example course": () => ({
     markdown: example,
     files: new Map([

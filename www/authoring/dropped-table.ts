@@ -8,7 +8,7 @@ import { cellsOf } from "../course/shared-table.js";
 import type { Manuscript } from "../course/stored.js";
 import { type OwnTable, type Prepared, prepareTable } from "../course/tables.js";
 import { cast } from "../data/cast.js";
-import { readHeading } from "../homework/compile.js";
+import { readHeader } from "../homework/compile.js";
 import { columnOf, ROLES, type Roles } from "../views/roles.js";
 import { withFrontMatter } from "./edits.js";
 
@@ -27,7 +27,7 @@ function withFile(markdown: string, table: string[], file: string, bytes: Uint8A
   return isWorkbook(bytes) ? renamed : withFrontMatter(renamed, [...table, "sheet"], undefined);
 }
 
-/** Nothing if it cannot be read in that way. */
+/** `undefined` if it cannot be read in that way. */
 const readAs = (bytes: Uint8Array, roles: Roles): Promise<Prepared | undefined> =>
   prepareTable(bytes, pick(READING, rolesFor(bytes, roles))).catch(() => undefined);
 
@@ -82,8 +82,8 @@ export async function withCourseTable(manuscript: Manuscript, file: string, byte
 /** Homework has one table. A first or a wholly different one has its guessed roles written out, to be checked. */
 export async function withHomeworkTable(manuscript: Manuscript, file: string, bytes: Uint8Array): Promise<string> {
   const { markdown, files } = manuscript;
-  const { missing } = readHeading(markdown, files).context.folder;
-  const { own, isSimulated } = readHeading(markdown, standingIn(bytes, manuscript, missing));
+  const { missing } = readHeader(markdown, files).context.folder;
+  const { own, isSimulated } = readHeader(markdown, standingIn(bytes, manuscript, missing));
   const fresh = own && (await readAs(bytes, own.roles));
   const isUnrelated = own && fresh && !own.roles.where && !hasNamedColumn(fresh, own.roles);
   if (!isSimulated && !isUnrelated) return withFile(markdown, ["table"], file, bytes);

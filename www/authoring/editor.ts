@@ -2,8 +2,8 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
-import { type Folder, isImage, MOST_BYTES, tooLarge } from "../course/files.js";
-import { faultsOf, type Problem } from "../course/problems.js";
+import { type Folder, isImage, MAX_BYTES, tooLargeMessage } from "../course/files.js";
+import { errorsOf, type Problem } from "../course/problems.js";
 import { type Part, readSource } from "../course/source.js";
 import type { Manuscript } from "../course/stored.js";
 import "../lab/lab.css";
@@ -24,7 +24,7 @@ import { type Edited, moved, type Piece, partAt, spliced, withParagraph } from "
 const MARKDOWN = /\.(md|markdown)$/i;
 const SAVED = /\.(html?|json)$/i;
 const TABLE = /\.(csv|tsv|txt|data?|gz|xlsx)$/i;
-const MOST_PROBLEMS = 20;
+const MAX_PROBLEMS = 20;
 
 export interface Row {
   name: string;
@@ -78,13 +78,13 @@ export abstract class Editor extends LitElement {
   async #take(given: File[]): Promise<void> {
     const bytes = given.reduce((sum, { size }) => sum + size, 0);
     // A lecturer's copy has its files and the students' tables in base64, and evenhand beside them.
-    if (bytes > 3 * MOST_BYTES) throw new Error(tooLarge(bytes));
-    const read = await unzipped(await withoutRecovery(given), MOST_BYTES);
+    if (bytes > 3 * MAX_BYTES) throw new Error(tooLargeMessage(bytes));
+    const read = await unzipped(await withoutRecovery(given), MAX_BYTES);
     const [manuscript, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
     if (second) throw new Error(`Open one at a time: ${quoted(manuscript?.name ?? "")} or ${quoted(second.name)}.`);
     const others = read.filter((file) => file !== manuscript);
     const stray = others.find(({ name }) => !isImage(name) && !TABLE.test(name));
-    if (stray && !manuscript) throw new Error(`${quoted(stray.name)} is no image, table or Markdown file.`);
+    if (stray && !manuscript) throw new Error(`${quoted(stray.name)} is not an image, a table or a Markdown file.`);
 
     const text = manuscript && new TextDecoder().decode(manuscript.bytes);
     const isMarkdown = MARKDOWN.test(manuscript?.name ?? "");
@@ -177,15 +177,15 @@ export abstract class Editor extends LitElement {
       };
       return html`<li class="note ${isWarning ? "" : "error"}"><button class="quiet" @click=${show}>Line ${line}</button> ${message}</li>`;
     };
-    const more = problems.length - MOST_PROBLEMS;
-    return html`<ul class="problems" aria-label="Problems">${problems.slice(0, MOST_PROBLEMS).map(item)}${more > 0 ? html`<li>And ${more} more.</li>` : nothing}</ul>`;
+    const more = problems.length - MAX_PROBLEMS;
+    return html`<ul class="problems" aria-label="Problems">${problems.slice(0, MAX_PROBLEMS).map(item)}${more > 0 ? html`<li>And ${more} more.</li>` : nothing}</ul>`;
   }
 
   /** Throws if any of them stops a file from being made. */
-  protected refuseFaults(problems: Problem[]): void {
-    const faults = faultsOf(problems);
+  protected throwOnErrors(problems: Problem[]): void {
+    const faults = errorsOf(problems);
     const [first] = faults;
-    if (first) throw new Error(`Mend ${counted(faults.length, "fault")} first. Line ${first.line}: ${first.message}`);
+    if (first) throw new Error(`Fix ${counted(faults.length, "error")} first. Line ${first.line}: ${first.message}`);
   }
 
   protected partList(label: string, parts: Part[], rowOf: (part: Part, at: number) => Row): TemplateResult {

@@ -4,8 +4,8 @@ import { dirname, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Compiled, compile } from "../course/compile.js";
 import { lackedBy, lecturersCopy, studentsCopy } from "../course/copies.js";
-import { MOST_BYTES, tooLarge } from "../course/files.js";
-import { faultsOf, inOrder, type Problem } from "../course/problems.js";
+import { MAX_BYTES, tooLargeMessage } from "../course/files.js";
+import { byLine, errorsOf, type Problem } from "../course/problems.js";
 import { firstRows, namesOf, type SharedTable, sizeOf } from "../course/shared-table.js";
 import { withCourse } from "../course/stored.js";
 import { sharedTables } from "../course/table-uses.js";
@@ -38,19 +38,18 @@ async function filesNamed(markdown: string, folder: string): Promise<Map<string,
       continue;
     }
     total += (await stat(resolve(folder, found))).size;
-    if (total > MOST_BYTES) throw new Error(tooLarge(total));
+    if (total > MAX_BYTES) throw new Error(tooLargeMessage(total));
     files.set(path, await bytesOf(resolve(folder, found)));
   }
   return files;
 }
 
 function report(file: string, problems: Problem[]): void {
-  const lines = inOrder(problems).map(({ line, message, isWarning }) =>
+  const lines = byLine(problems).map(({ line, message, isWarning }) =>
     printable(`${file}, line ${line}: ${isWarning ? "Warning: " : ""}${message}`),
   );
-  const faults = faultsOf(problems).length;
-  if (faults > 0)
-    throw new Error([...lines, `Nothing was written: mend ${counted(faults, "fault")} first.`].join("\n"));
+  const faults = errorsOf(problems).length;
+  if (faults > 0) throw new Error([...lines, `Nothing was written: fix ${counted(faults, "error")} first.`].join("\n"));
   for (const line of lines) console.error(line);
 }
 

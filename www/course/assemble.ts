@@ -12,15 +12,15 @@ function fragmentOf(nodes: Node[]): DocumentFragment {
   return fragment;
 }
 
-const lendersOf = (slides: PlacedSlide[]): Chapter[] =>
+const sourceChaptersOf = (slides: PlacedSlide[]): Chapter[] =>
   BUILT_IN.chapters.filter(({ id }) => slides.some(({ content }) => "chapter" in content && content.chapter === id));
 
 async function loadSlides(slides: PlacedSlide[], { lang, chapters }: Compiled): Promise<DocumentFragment> {
-  const lent = await Promise.all(lendersOf(slides).map((chapter) => chapter.load()));
+  const loaded = await Promise.all(sourceChaptersOf(slides).map((chapter) => chapter.load()));
   const sections = slides.map((slide) => {
     const { content, id } = slide;
     if ("own" in content) return sectionOf(slide, content.own, lang);
-    const original = lent.map((chapter) => chapter.getElementById(content.slide)).find(Boolean) as HTMLElement;
+    const original = loaded.map((chapter) => chapter.getElementById(content.slide)).find(Boolean) as HTMLElement;
     return Object.assign(original.cloneNode(true) as HTMLElement, { id, lang: "en" });
   });
   const fragment = fragmentOf(sections);
@@ -47,7 +47,7 @@ export function assemble(compiled: Compiled): Course {
       slides: chapter.slides.map(({ id, title, seconds }) => ({ id, title, seconds })),
       load: () => loadSlides(chapter.slides, compiled),
       loadBackMatter: async () =>
-        fragmentOf(await Promise.all(lendersOf(chapter.slides).map((lender) => lender.loadBackMatter()))),
+        fragmentOf(await Promise.all(sourceChaptersOf(chapter.slides).map((chapter) => chapter.loadBackMatter()))),
     }),
   );
   const slides = BUILT_IN.front.slides.map((slide, at) => (at === 0 ? { ...slide, title } : slide));

@@ -3,10 +3,10 @@ import { EXAMPLE_NAMES } from "../data/example-names.js";
 import { quoted } from "../views/format.js";
 import { type Files, Folder } from "./files.js";
 import { choiceIn, languageIn, readFrontMatter, type Setting, textIn } from "./front-matter.js";
-import { type Borrowed, CHAPTERS, FRONT, LIBRARY, lookUp } from "./library.js";
+import { type BuiltInSlides, CHAPTERS, FRONT, LIBRARY, lookUp } from "./library.js";
 import { type Context, plainText } from "./markdown.js";
 import type { ChapterOutline, Slide } from "./outline.js";
-import { inOrder, type Problem, unknownName } from "./problems.js";
+import { byLine, type Problem, unknownNameMessage } from "./problems.js";
 import { type OwnSlide, ownSlide, SLIDE_COMMANDS } from "./slide.js";
 import { namesIn, type Part, readSource, type Source } from "./source.js";
 import { type OwnTable, readOwnTable } from "./tables.js";
@@ -38,7 +38,7 @@ export interface Compiled {
 }
 
 const SETTINGS = ["title", "subtitle", "author", "logo", "lang", "notes", "copy", "data"] as const;
-const USUAL_SECONDS = 60;
+const DEFAULT_SECONDS = 60;
 const NAME = /^[a-z][a-z\d-]*$/;
 
 /** The ids of the page's own elements, which no slide may take. */
@@ -87,7 +87,7 @@ class Outliner {
     this.chapters.push({ id: this.#chapterName(id), title, summary, slides: [] });
   }
 
-  borrow({ chapter, slides }: Borrowed, part: Part): void {
+  borrow({ chapter, slides }: BuiltInSlides, part: Part): void {
     const isNew = this.#continues !== chapter || slides[0] === chapter.slides[0];
     if (this.#continues !== "declared" && isNew) {
       this.#begin(chapter);
@@ -102,10 +102,10 @@ class Outliner {
 
   add(own: OwnSlide, { heading, attributes, line }: Written, part: Part, problems: Problem[]): void {
     const title = plainText(heading?.text ?? "") || "Untitled slide";
-    const { id: wanted, "data-timing": timing = USUAL_SECONDS } = attributes;
+    const { id: wanted, "data-timing": timing = DEFAULT_SECONDS } = attributes;
     const id = this.#ownName(nameFrom(wanted ?? title));
     if (wanted !== undefined && id !== wanted) {
-      const cause = NAME.test(wanted) ? "is taken" : "must be of small letters, digits and hyphens";
+      const cause = NAME.test(wanted) ? "is taken" : "must have only lower-case letters, digits and hyphens";
       problems.push({ line, message: `The id ${quoted(wanted)} ${cause}. Use one such as ${quoted(id)}.` });
     }
     const seconds = Number(timing);
@@ -150,9 +150,9 @@ function checkLinks(chapters: Compiled["chapters"], tables: string[], problems: 
     const example = state.get("example");
     if (!path.startsWith("#")) continue;
     if (path.startsWith("#/") && !ids.includes(path.slice(2)))
-      problems.push({ line, message: unknownName("slide", path.slice(2), ids) });
+      problems.push({ line, message: unknownNameMessage("slide", path.slice(2), ids) });
     if (example !== null && !tables.includes(example))
-      problems.push({ line, message: unknownName("table", example, tables) });
+      problems.push({ line, message: unknownNameMessage("table", example, tables) });
     if (state.size > 0 && !state.has("v"))
       problems.push({ line, message: `This link needs its version: ${quoted(`${path}?v=1&${query}`)}.` });
   }
@@ -188,7 +188,7 @@ export function compile(markdown: string, files: Files): Compiled {
           message: "Every course starts with its cover and contents, so this line does nothing.",
           isWarning: true,
         });
-      else problems.push({ line, message: unknownName("chapter or slide", name, LIBRARY.keys()) });
+      else problems.push({ line, message: unknownNameMessage("chapter or slide", name, LIBRARY.keys()) });
     }
   }
   const { chapters } = outliner;
@@ -204,5 +204,5 @@ export function compile(markdown: string, files: Files): Compiled {
   const sharesNotes = choiceIn(settings.notes, ["private", "shared"], problems) === "shared";
   const isStudentsCopy = choiceIn(settings.copy, ["students"], problems) !== undefined;
   folder.checkSize();
-  return { source, ...cover, sharesNotes, isStudentsCopy, tables, chapters, folder, problems: inOrder(problems) };
+  return { source, ...cover, sharesNotes, isStudentsCopy, tables, chapters, folder, problems: byLine(problems) };
 }

@@ -7,7 +7,7 @@ import { ROLES } from "../views/roles.js";
 import { type Compiled, compile } from "./compile.js";
 import { asShown } from "./files.js";
 import { asSettings } from "./front-matter.js";
-import { faultsOf } from "./problems.js";
+import { errorsOf } from "./problems.js";
 import { namesOf, type SharedTable } from "./shared-table.js";
 import { SLIDE_COMMANDS } from "./slide.js";
 import { namesIn, type Part, textOf, withParts } from "./source.js";
@@ -112,7 +112,7 @@ export function studentsCopy(course: Compiled, tables: SharedTable[]): Manuscrip
 
   // Reading it back also finds which images are still named, once the notes have gone.
   const copy = compile(markdown, files);
-  const [fault] = faultsOf(copy.problems);
+  const [fault] = errorsOf(copy.problems);
   if (fault || slideIds(copy) !== slideIds(course)) {
     const cause = fault?.message ?? "Without its comments it has other slides. Put each comment on lines of its own.";
     throw new Error(`The students’ copy cannot be made. ${cause}`);

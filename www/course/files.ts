@@ -8,7 +8,7 @@ import { cleanSvg } from "./svg.js";
 export type Files = ReadonlyMap<string, Uint8Array>;
 
 /** Of all the files of one course, which must still be one page that a browser opens at once. */
-export const MOST_BYTES = 50e6;
+export const MAX_BYTES = 50e6;
 
 const IMAGE_TYPES = new Map(
   Object.entries({ svg: "svg+xml", png: "png", jpg: "jpeg", jpeg: "jpeg", gif: "gif", webp: "webp", avif: "avif" }),
@@ -18,8 +18,8 @@ const imageTypeOf = (path: string): string | undefined => IMAGE_TYPES.get(path.s
 
 export const isImage = (path: string): boolean => imageTypeOf(path) !== undefined;
 
-export const tooLarge = (bytes: number): string =>
-  `The images and tables take ${Math.ceil(bytes / 1e6)} MB, and the limit is ${MOST_BYTES / 1e6} MB.`;
+export const tooLargeMessage = (bytes: number): string =>
+  `The images and tables take ${Math.ceil(bytes / 1e6)} MB, and the limit is ${MAX_BYTES / 1e6} MB.`;
 
 /** As a link writes it, with `%20` for a space, or as Windows does. */
 function pathOf(written: string): string {
@@ -65,7 +65,7 @@ export class Folder {
   find(written: string, line: number): Uint8Array | undefined {
     const path = pathOf(written);
     if (/^([a-z][a-z\d+.-]+:|\/\/)/i.test(path)) {
-      const message = `${quoted(written)} is on the web, and evenhand loads nothing from there. Save it beside this file.`;
+      const message = `${quoted(written)} is on the web, and evenhand loads nothing from the web. Save it beside this file.`;
       this.#problems.push({ line, message });
       return undefined;
     }
@@ -93,7 +93,7 @@ export class Folder {
       const kinds = [...IMAGE_TYPES.keys()].join(", ");
       this.#problems.push({
         line,
-        message: `${quoted(written)} is no image that browsers show. Use one of: ${kinds}.`,
+        message: `${quoted(written)} is not an image that browsers can show. Use one of: ${kinds}.`,
       });
       return undefined;
     }
@@ -112,7 +112,7 @@ export class Folder {
   /** Once every file has been looked up. */
   checkSize(): void {
     const bytes = [...this.used.values()].reduce((sum, { length }) => sum + length, 0);
-    if (bytes > MOST_BYTES) this.#problems.push({ line: 1, message: tooLarge(bytes) });
+    if (bytes > MAX_BYTES) this.#problems.push({ line: 1, message: tooLargeMessage(bytes) });
   }
 }
 

@@ -1,7 +1,7 @@
 // The YAML at the top of a lecturer's file, with the line of each setting.
 import { type Document, isMap, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
 import { quoted } from "../views/format.js";
-import { type Problem, unknownName } from "./problems.js";
+import { type Problem, unknownNameMessage } from "./problems.js";
 import { type Line, textOf } from "./source.js";
 
 /** The Markdown's version. Raise it when an older release would misread a file, and go on reading earlier ones. */
@@ -17,7 +17,7 @@ export interface Setting {
 }
 
 const ADVICE =
-  "Each line is “name: value”, indented with spaces. Put quotes round a value that has a colon or starts with a sign.";
+  "Each line is “name: value”, indented with spaces. Put quotes around a value that has a colon or starts with a sign.";
 
 function read(frontMatter: Line[], problems: Problem[]): Setting[] {
   const lineCounter = new LineCounter();
@@ -52,7 +52,7 @@ export function knownSettings<Name extends string>(
 ): Partial<Record<Name, Setting>> {
   const entries = settings.flatMap((setting) => {
     const name = names.find((known) => known.toLowerCase() === setting.name.toLowerCase());
-    if (!name) problems.push({ line: setting.line, message: unknownName("setting", setting.name, names) });
+    if (!name) problems.push({ line: setting.line, message: unknownNameMessage("setting", setting.name, names) });
     return name ? [[name, setting]] : [];
   });
   return Object.fromEntries(entries);
@@ -92,7 +92,7 @@ export function languageIn(setting: Setting | undefined, problems: Problem[]): s
   if (/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(tag)) return tag;
   problems.push({
     line: setting?.line ?? 1,
-    message: `${quoted(tag)} is no language tag. Give one such as en, de or pt-BR.`,
+    message: `${quoted(tag)} is not a language tag. Give one such as en, de or pt-BR.`,
   });
   return "en";
 }

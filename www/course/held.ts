@@ -1,7 +1,7 @@
 // The course that this very page holds, if it is a saved one.
 
 /** Empty in evenhand as it ships. */
-export const heldCourse = (): string => document.getElementById("evenhand-course")?.textContent ?? "";
+export const embeddedCourse = (): string => document.getElementById("evenhand-course")?.textContent ?? "";
 
 /** The single file before any script has changed it. The copy shares its text with the page, and so costs little. */
 const untouched = EVENHAND_IS_SITE ? undefined : (document.documentElement.cloneNode(true) as HTMLElement);

@@ -24,7 +24,7 @@ export function coverOf({ title, subtitle, author, logo, lang }: Compiled): HTML
       <a class="button primary" href="#/contents">The lecture</a>
       <a class="button" href="#lab">The lab</a>
     </p>
-    <p class="lead" lang="en">→ goes on, S opens the speaker view and F fills the screen. Nothing leaves this tab.</p>
+    <p class="lead" lang="en">→ shows the next slide, S opens the speaker view and F fills the screen. Nothing leaves this tab.</p>
     <p lang="en"><small>Made with evenhand · <a href="#credits">Credits and licences</a> · <a href="#course">Edit this course</a></small></p>`;
   return section("start", "cover own", lang, content);
 }

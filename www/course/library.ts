@@ -3,7 +3,7 @@ import outlines from "virtual:outline";
 import { SHORT_FORMS } from "../lecture/preset-routes.js";
 import type { ChapterOutline, Slide } from "./outline.js";
 
-export interface Borrowed {
+export interface BuiltInSlides {
   chapter: ChapterOutline;
   slides: Slide[];
 }
@@ -19,19 +19,19 @@ export const nameOf = (chapter: ChapterOutline, { id }: Slide): string =>
   CHAPTERS.some((other) => other.id === id) ? `${chapter.id}/${id}` : id;
 
 export const LIBRARY = new Map(
-  CHAPTERS.flatMap((chapter): [string, Borrowed][] => {
+  CHAPTERS.flatMap((chapter): [string, BuiltInSlides][] => {
     const kept = SHORT_FORMS.get(chapter.id);
     const short = { chapter, slides: chapter.slides.filter(({ id }) => kept?.includes(id)) };
     return [
       [chapter.id, { chapter, slides: chapter.slides }],
-      ...(kept ? [[`${chapter.id}_short`, short] as [string, Borrowed]] : []),
-      ...chapter.slides.map((slide): [string, Borrowed] => [nameOf(chapter, slide), { chapter, slides: [slide] }]),
+      ...(kept ? [[`${chapter.id}_short`, short] as [string, BuiltInSlides]] : []),
+      ...chapter.slides.map((slide): [string, BuiltInSlides] => [nameOf(chapter, slide), { chapter, slides: [slide] }]),
     ];
   }),
 );
 
 /** A name may be copied from a link, with its `#/`, and any slide may be given with its chapter. */
-export function lookUp(typed: string): Borrowed | undefined {
+export function lookUp(typed: string): BuiltInSlides | undefined {
   const name = typed.toLowerCase().replace(/^#?\//, "").replace(/\?.*/, "");
   const [chapter, slide] = name.split("/");
   const single = LIBRARY.get(slide ?? "");

@@ -6,43 +6,43 @@ import { readNumber, type TypedNumber } from "./typed-number.js";
 export const UNITS = ["number", "share", "gap", "size", "p"] as const;
 export type Unit = (typeof UNITS)[number];
 
-export interface NumberKey {
+export interface NumericAnswer {
   unit: Unit;
   value: number;
-  /** The least and the most that are right. */
+  /** The lowest and highest accepted answers. */
   low: number;
   high: number;
 }
 
-export interface Judgement {
-  /** Nothing where a person must decide. */
+export interface AnswerCheck {
+  /** `undefined` where a person must decide. */
   isRight: boolean | undefined;
   remark: string;
 }
 
 /** So that 0.43 is within 0.01 of 0.42, whatever their binary forms. */
-const SLACK = 1e-9;
+const EPSILON = 1e-9;
 /** A p-value may be rounded, to two places at the coarsest. */
 const COARSEST_P = 0.01;
-/** The lab's own number of shuffles. */
-const STUDENTS_SHUFFLES = 1000;
+/** The lab's own number of permutations. */
+const STUDENT_PERMUTATIONS = 1000;
 /** Standard errors by which two honest runs may differ: they are further apart once in some 2,000. */
 const MONTE_CARLO_Z = 3.5;
 
-export const keyAround = (unit: Unit, value: number, tolerance: number): NumberKey => ({
+export const answerWithin = (unit: Unit, value: number, tolerance: number): NumericAnswer => ({
   unit,
   value,
   low: value - tolerance,
   high: value + tolerance,
 });
 
-/** On the arcsine scale, a share of n shuffles has a standard error of 1 / (2 √n), however small the share. */
-export function keyOfP(p: number, shuffles: number): NumberKey {
+/** On the arcsine scale, a share of n permutations has a standard error of 1 / (2 √n), however small the share. */
+export function pValueAnswer(p: number, permutations: number): NumericAnswer {
   const angle = Math.asin(Math.sqrt(p));
-  const reach = (MONTE_CARLO_Z / 2) * Math.sqrt(1 / STUDENTS_SHUFFLES + 1 / shuffles);
+  const reach = (MONTE_CARLO_Z / 2) * Math.sqrt(1 / STUDENT_PERMUTATIONS + 1 / permutations);
   const low = Math.sin(Math.max(angle - reach, 0)) ** 2;
-  // The student's p counts the observed table as one more shuffle.
-  const high = Math.sin(Math.min(angle + reach, Math.PI / 2)) ** 2 + 1 / STUDENTS_SHUFFLES;
+  // The student's p counts the observed table as one more permutation.
+  const high = Math.sin(Math.min(angle + reach, Math.PI / 2)) ** 2 + 1 / STUDENT_PERMUTATIONS;
   return { unit: "p", value: p, low, high: Math.min(high, 1) };
 }
 
@@ -77,22 +77,22 @@ export function readingOf(typed: string, unit: Unit): string {
   return `Read as ${side}${readings.join(" or ")}.`;
 }
 
-function judgeBound(number: TypedNumber, key: NumberKey): Judgement {
+function checkBound(number: TypedNumber, key: NumericAnswer): AnswerCheck {
   const [limit = 0] = meanings(number, key.unit);
   const holds = number.bound === "<" ? key.low <= limit : key.high >= limit;
   if (!holds) return { isRight: false, remark: "" };
   // “p < 0.001” is how the smallest p-values are reported.
   if (key.unit === "p" && number.bound === "<" && limit <= Math.max(key.high, COARSEST_P) && key.value <= COARSEST_P)
     return { isRight: true, remark: "" };
-  return { isRight: undefined, remark: "That is a bound, where a number is asked for." };
+  return { isRight: undefined, remark: "That is a bound, but the task asks for a number." };
 }
 
-export function judge(typed: string, key: NumberKey): Judgement {
+export function checkAnswer(typed: string, key: NumericAnswer): AnswerCheck {
   const number = readNumber(typed);
   if (!number) return { isRight: undefined, remark: "That cannot be read as one number." };
-  if (number.bound) return judgeBound(number, key);
+  if (number.bound) return checkBound(number, key);
   const rounding = key.unit === "p" ? Math.min(number.step / (number.isPercent ? 100 : 1), COARSEST_P) / 2 : 0;
-  const slack = rounding + SLACK * Math.max(Math.abs(key.low), Math.abs(key.high));
+  const slack = rounding + EPSILON * Math.max(Math.abs(key.low), Math.abs(key.high));
   const fits = (value: number): boolean => value >= key.low - slack && value <= key.high + slack;
   const meant = meanings(number, key.unit);
   if (meant.some(fits)) return { isRight: true, remark: "" };

@@ -13,7 +13,7 @@ export interface Opened {
   fault?: string;
 }
 
-/** It was checked when it was saved, so whatever a later release frowns on is shown all the same. */
+/** It was checked when it was saved, so it is shown even if a later release finds errors in it. */
 export function openCourse(json: string): Opened {
   try {
     const { markdown, files, tables: shared } = readCourse(json);

@@ -10,9 +10,9 @@ export interface Problem {
   isWarning?: boolean;
 }
 
-export const faultsOf = (problems: Problem[]): Problem[] => problems.filter(({ isWarning }) => !isWarning);
+export const errorsOf = (problems: Problem[]): Problem[] => problems.filter(({ isWarning }) => !isWarning);
 
-export const inOrder = (problems: Problem[]): Problem[] => problems.toSorted((a, b) => a.line - b.line);
+export const byLine = (problems: Problem[]): Problem[] => problems.toSorted((a, b) => a.line - b.line);
 
 /** A name that holds the typed one is nearer than its length suggests. */
 export function nearest(typed: string, names: Iterable<string>): string | undefined {
@@ -29,7 +29,7 @@ export function nearest(typed: string, names: Iterable<string>): string | undefi
   );
 }
 
-export function unknownName(kind: string, typed: string, names: Iterable<string>): string {
+export function unknownNameMessage(kind: string, typed: string, names: Iterable<string>): string {
   const near = nearest(typed, names);
   return `There is no ${kind} ${quoted(typed)}.${near === undefined ? "" : ` The nearest is ${quoted(near)}.`}`;
 }

@@ -6,7 +6,7 @@ import type { DataTable } from "../views/data-table.js";
 import { count, counted } from "../views/format.js";
 import { columnOf, ROLES, type Roles } from "../views/roles.js";
 import { keysOf } from "../views/terms.js";
-import { type Problem, unknownName } from "./problems.js";
+import { type Problem, unknownNameMessage } from "./problems.js";
 import type { OwnTable, Prepared } from "./tables.js";
 
 const SHOWN_ROWS = 3;
@@ -110,7 +110,7 @@ export function shareTable(
   const { records, decimal } = select(prepared, names);
   const problems = own.share.names
     .filter((name) => nameOf(name) === undefined)
-    .map((name) => ({ line: own.share.line, message: unknownName("column", name, all), isWarning: true }));
+    .map((name) => ({ line: own.share.line, message: unknownNameMessage("column", name, all), isWarning: true }));
   return {
     own,
     columns,

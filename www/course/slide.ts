@@ -3,14 +3,14 @@ import { EXAMPLE_NAMES } from "../data/example-names.js";
 import { quoted } from "../views/format.js";
 import { FIGURE_TAGS } from "./library.js";
 import { type Context, type Mention, type Rendered, renderMarkdown } from "./markdown.js";
-import type { NumberKey } from "./number-key.js";
-import { type Problem, unknownName } from "./problems.js";
+import type { NumericAnswer } from "./number-key.js";
+import { type Problem, unknownNameMessage } from "./problems.js";
 import type { Line } from "./source.js";
 import { fixedKey, type Written } from "./written.js";
 
 export type Question =
   | { kind: "choice"; options: { text: string; why: string; isRight: boolean }[] }
-  | { kind: "number"; key: NumberKey }
+  | { kind: "number"; key: NumericAnswer }
   | { kind: "text" };
 
 export interface OwnSlide {
@@ -36,11 +36,11 @@ function checkFigures(figures: Mention[], tables: string[], problems: Problem[])
     const { line, text } = figure;
     const table = /\stable\s*=\s*["']?([^"'\s>]*)/i.exec(text)?.[1]?.toLowerCase();
     if (!FIGURE_TAGS.includes(tagOf(figure)))
-      problems.push({ line, message: unknownName("figure", tagOf(figure), FIGURE_TAGS) });
+      problems.push({ line, message: unknownNameMessage("figure", tagOf(figure), FIGURE_TAGS) });
     else if (at > 0)
       problems.push({ line, message: `A slide holds one figure. Give ${quoted(tagOf(figure))} a slide of its own.` });
     if (table !== undefined && !tables.includes(table))
-      problems.push({ line, message: unknownName("table", table, tables) });
+      problems.push({ line, message: unknownNameMessage("table", table, tables) });
   }
 }
 

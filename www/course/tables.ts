@@ -12,7 +12,7 @@ import { auditOptions, columnOf, ROLES, type Roles } from "../views/roles.js";
 import { keysOf } from "../views/terms.js";
 import type { Folder } from "./files.js";
 import { knownSettings, type Setting, textIn } from "./front-matter.js";
-import { type Problem, unknownName } from "./problems.js";
+import { type Problem, unknownNameMessage } from "./problems.js";
 
 export interface OwnTable {
   /** As in a link. */
@@ -90,7 +90,7 @@ export async function prepareTable(bytes: Uint8Array, given: Roles): Promise<Pre
 export interface CheckedTable {
   name: string;
   problems: Problem[];
-  /** Nothing if it cannot be read. */
+  /** `undefined` if it cannot be read. */
   prepared?: Prepared | undefined;
   roles?: Roles;
   audit?: Audit;
@@ -101,7 +101,7 @@ function missingColumns({ roles, line, lines }: OwnTable, preview: Preview): Pro
   return Object.entries(roles).flatMap(([option, value]) =>
     namedColumns(ROLES, { [option]: value })
       .filter((name) => !columnOf(preview, name))
-      .map((name) => ({ line: lines[option] ?? line, message: unknownName("column", name, columns) })),
+      .map((name) => ({ line: lines[option] ?? line, message: unknownNameMessage("column", name, columns) })),
   );
 }
 

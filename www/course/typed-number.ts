@@ -5,7 +5,7 @@ export interface TypedNumber {
   values: number[];
   /** Whether it is marked as per cent, or as percentage points. */
   isPercent: boolean;
-  /** The worth of its last digit, without its unit; 0 for a fraction. */
+  /** The value of its last digit, without its unit; 0 for a fraction. */
   step: number;
   bound: "<" | ">" | undefined;
 }
@@ -36,7 +36,7 @@ function fraction(text: string): Pick<TypedNumber, "values" | "step"> | undefine
   return over !== undefined && under && more.length === 0 ? { values: [over / under], step: 0 } : undefined;
 }
 
-/** Nothing unless the text is one number and no more. */
+/** `undefined` unless the text is one number and no more. */
 export function readNumber(typed: string): TypedNumber | undefined {
   const plain = typed.normalize("NFKC").toLowerCase().replace(/[−–—]/g, "-").replace(/\s+/g, " ").trim();
   const bare = plain.replace(OPENING, "").replace(/(?<=[^\d.])\.$|(?<=[.,]\d+)\.$/, "");

@@ -3,8 +3,8 @@ import { distance } from "fastest-levenshtein";
 import { quoted } from "../views/format.js";
 import { withoutComments } from "./comments.js";
 import { emptyQuestion, type Medium, nearAnswers, nearNotes, noteInHomework } from "./near-misses.js";
-import { keyAround, type NumberKey } from "./number-key.js";
-import { nearest, type Problem, unknownName } from "./problems.js";
+import { answerWithin, type NumericAnswer } from "./number-key.js";
+import { nearest, type Problem, unknownNameMessage } from "./problems.js";
 import { type Line, type Part, textOf } from "./source.js";
 import { readNumber } from "./typed-number.js";
 
@@ -50,7 +50,7 @@ function commandIn({ text, number }: Line, names: string[], problems: Problem[])
   if (names.includes(name)) return { name, rest: rest.trim(), line: number };
   const all = [...names, "use"].map((known) => `@${known}`);
   if (distance(`@${name}`, nearest(`@${name}`, all) ?? "") <= 2)
-    problems.push({ line: number, message: unknownName("command", `@${typed}`, all) });
+    problems.push({ line: number, message: unknownNameMessage("command", `@${typed}`, all) });
   return undefined;
 }
 
@@ -144,7 +144,7 @@ export function splitTolerance(rest: string): [subject: string, tolerance: strin
   return [subject, tolerance.length > 0 ? tolerance.join(" ") : undefined];
 }
 
-/** Nothing unless it is one plain number. Per cent and points are hundredths. */
+/** `undefined` unless it is one plain number. Per cent and points are hundredths. */
 export function exactNumber(text: string): { value: number; step: number; isPercent: boolean } | undefined {
   const number = readNumber(text);
   // In a lecturer's file, 1,234 is a thousand or so.
@@ -159,13 +159,13 @@ export function exactNumber(text: string): { value: number; step: number; isPerc
 const FRACTIONS_TOLERANCE = 0.005;
 
 /** With no tolerance given, whatever rounds to the number is right. */
-export function fixedKey({ rest, line }: Command, problems: Problem[]): NumberKey | undefined {
+export function fixedKey({ rest, line }: Command, problems: Problem[]): NumericAnswer | undefined {
   const [subject, given] = splitTolerance(rest);
   const number = exactNumber(subject);
   const tolerance = given === undefined ? undefined : exactNumber(given);
   const fault = (message: string): undefined => void problems.push({ line, message });
   if (!number || (given !== undefined && !(tolerance && tolerance.value >= 0)))
-    return fault(`${quoted(rest)} is no number with a tolerance. Write one such as “@number 0.42 ± 0.01”.`);
+    return fault(`${quoted(rest)} is not a number with a tolerance. Write one such as “@number 0.42 ± 0.01”.`);
   if (tolerance?.isPercent && !number.isPercent)
     return fault(
       "The tolerance is in per cent and the number is not, which can be read in two ways. Give both in one unit.",
@@ -176,6 +176,6 @@ export function fixedKey({ rest, line }: Command, problems: Problem[]): NumberKe
       "The number is in per cent and the tolerance is not, which can be read in two ways. Give both in one unit.",
     );
   const reach = tolerance ? tolerance.value / scale : number.step / 2 || FRACTIONS_TOLERANCE;
-  if (!number.isPercent) return keyAround("number", number.value, reach);
-  return keyAround(/(p\.? ?p\.?|points?|pts?)$/i.test(subject) ? "gap" : "share", number.value, reach);
+  if (!number.isPercent) return answerWithin("number", number.value, reach);
+  return answerWithin(/(p\.? ?p\.?|points?|pts?)$/i.test(subject) ? "gap" : "share", number.value, reach);
 }

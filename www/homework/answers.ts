@@ -1,7 +1,7 @@
 // A student's right answers, worked out from their table by the very functions that their lab uses.
 import { mitigate, permutationTest } from "../api/index.js";
 import type { Audit } from "../api/types.js";
-import { keyAround, keyOfP, type NumberKey } from "../course/number-key.js";
+import { answerWithin, type NumericAnswer, pValueAnswer } from "../course/number-key.js";
 import { type Cast, cast } from "../data/cast.js";
 import type { GroupReport } from "../generated/types.js";
 import { type Audited, runAudit } from "../lab/auditing.js";
@@ -18,10 +18,10 @@ import type { Expected } from "./key.js";
 import { type Conditions, type Measure, UNIT_OF } from "./measure.js";
 
 /** Ten times the lab's, so that the key adds little to a student's own Monte Carlo error. */
-const SHUFFLES = 10_000;
+const PERMUTATIONS = 10_000;
 /** Whatever rounds to two places, or to a whole point. */
-const OF_A_RATE = 0.005;
-const OF_A_RATIO = 0.01;
+const RATE_TOLERANCE = 0.005;
+const RATIO_TOLERANCE = 0.01;
 
 export class TaskError extends Error {
   constructor(
@@ -50,7 +50,7 @@ function valueIn(report: Audit, measure: Exclude<Measure, { kind: "p" }>): numbe
   return new Map(Object.entries({ selection, tpr, fpr })).get(measure.rate)?.value;
 }
 
-class Workings {
+class AnswerCalculator {
   readonly #cast: Cast;
   readonly #signal: AbortSignal;
   /** Several tasks ask about one audit, or one test. */
@@ -70,7 +70,7 @@ class Workings {
   #roles({ given, at, under }: Conditions): Roles {
     const { roles } = this.#cast;
     if ((at ?? under) !== undefined && roles.threshold === undefined)
-      throw new Error("This task needs a score that a threshold cuts.");
+      throw new Error("This task needs a prediction that is a score.");
     return {
       ...roles,
       ...(given !== undefined && { controls: [given] }),
@@ -98,39 +98,39 @@ class Workings {
     return report;
   }
 
-  async #p(measure: Extract<Measure, { kind: "p" }>): Promise<NumberKey> {
+  async #p(measure: Extract<Measure, { kind: "p" }>): Promise<NumericAnswer> {
     const roles = this.#roles(measure);
     const ruled = measure.under && (await this.#audited(roles)).ruled;
     const [planned] = planTests(
-      { ...roles, ...ruled, tests: [measure.hypothesis], permutations: SHUFFLES },
+      { ...roles, ...ruled, tests: [measure.hypothesis], permutations: PERMUTATIONS },
       this.#cast.preview,
     );
     if (planned?.options.hypothesis !== measure.hypothesis)
-      throw new Error(`This table’s columns allow no test of ${measure.hypothesis}.`);
+      throw new Error(`This table does not have the columns for a test of ${measure.hypothesis}.`);
     const { p } = await this.#once(planned.options, () =>
       permutationTest(this.#cast.table, { ...planned.options, signal: this.#signal }),
     );
-    return keyOfP(p, SHUFFLES);
+    return pValueAnswer(p, PERMUTATIONS);
   }
 
-  #usualTolerance({ kind }: Measure): number {
-    if (kind === "over") return OF_A_RATIO;
+  #defaultTolerance({ kind }: Measure): number {
+    if (kind === "over") return RATIO_TOLERANCE;
     const scores = columnOf(this.#cast.preview, this.#cast.roles.prediction)?.numbers;
-    return kind === "threshold" && scores ? OF_A_RATE * Math.max(scores.max - scores.min, 1) : OF_A_RATE;
+    return kind === "threshold" && scores ? RATE_TOLERANCE * Math.max(scores.max - scores.min, 1) : RATE_TOLERANCE;
   }
 
-  async key(measure: Measure, tolerance = this.#usualTolerance(measure)): Promise<NumberKey> {
+  async key(measure: Measure, tolerance = this.#defaultTolerance(measure)): Promise<NumericAnswer> {
     if (measure.kind === "p") return this.#p(measure);
     const value = valueIn(await this.#report(measure), measure);
     if (typeof value !== "number" || !Number.isFinite(value))
       throw new Error("This measure is not defined for this table.");
-    return keyAround(UNIT_OF[measure.kind], value, tolerance);
+    return answerWithin(UNIT_OF[measure.kind], value, tolerance);
   }
 }
 
-async function expected({ solution }: Task, workings: Workings): Promise<Expected> {
+async function expected({ solution }: Task, calculator: AnswerCalculator): Promise<Expected> {
   if (!("measure" in solution)) return solution;
-  const key = await workings.key(solution.measure, solution.tolerance);
+  const key = await calculator.key(solution.measure, solution.tolerance);
   if (!solution.isVerdict) return { kind: "number", key };
   // Where honest runs can fall on either side of the level, both verdicts are right.
   return { kind: "choice", rights: [...(key.low <= LEVEL ? [0] : []), ...(key.high > LEVEL ? [1] : [])] };
@@ -139,10 +139,10 @@ async function expected({ solution }: Task, workings: Workings): Promise<Expecte
 export async function answersFor(csv: string, roles: Roles, tasks: Task[], signal: AbortSignal): Promise<Expected[]> {
   await startPage();
   const table = await cast(csv, roles, signal);
-  const workings = new Workings(table, signal);
+  const calculator = new AnswerCalculator(table, signal);
   try {
     const named = (task: Task) => (error: unknown) => Promise.reject(new TaskError(task, messageOf(error)));
-    return await Promise.all(tasks.map((task) => expected(task, workings).catch(named(task))));
+    return await Promise.all(tasks.map((task) => expected(task, calculator).catch(named(task))));
   } finally {
     table.table.dispose();
   }

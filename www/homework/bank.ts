@@ -1,6 +1,6 @@
 // Ready-made tasks. Each is Markdown such as a lecturer would write, filled in for the table.
 import { amount } from "../views/format.js";
-import type { Frame } from "./frame.js";
+import type { HomeworkTable } from "./frame.js";
 import { inQuotes } from "./measure.js";
 
 /** A label or a column, for prose and for a measure. */
@@ -84,11 +84,11 @@ export const BANK: Record<string, BankEntry> = {
         "## A test of separation",
         "In **Test**, what is the p-value of separation, before Holm’s correction?",
         "@number p of separation",
-        "Answer: Shuffles are random, so any p within Monte Carlo error of this one is right.",
+        "Answer: Permutations are random, so any p within Monte Carlo error of this one is right.",
       ],
       [
-        "## Its verdict",
-        "Go by that p-value, at the 5% level. Among people with the same outcome, does the decision depend on " +
+        "## Significance",
+        "Use that p-value, at the 5% level. Among people with the same outcome, does the decision depend on " +
           "the group?",
         "@verdict separation",
         "Answer: A small p says that a gap is there, not that it is large. A large p is no proof of fairness.",
@@ -111,7 +111,7 @@ export const BANK: Record<string, BankEntry> = {
         `@number threshold of ${group.code} under opportunity`,
       ],
       [
-        "## What is left",
+        "## The remaining gap",
         "With those thresholds, how large is the gap in statistical parity, in percentage points?",
         "@number gap of parity under opportunity",
         "Answer: Equal true positive rates do not give equal selection rates where the base rates differ.",
@@ -123,7 +123,7 @@ export const BANK: Record<string, BankEntry> = {
     needs: ["confounder"],
     tasks: ({ group, reference, confounder }) => [
       [
-        `## Holding ${confounder.text} equal`,
+        `## Controlling for ${confounder.text}`,
         "Go back to the first settings. In **Data**, open **Controls, clusters and weights**, and choose " +
           `${confounder.text} as a control. In **Audit**, what is the adjusted selection rate of ${group.text} ` +
           `minus that of ${reference.text}, in percentage points?`,
@@ -141,19 +141,19 @@ export const BANK: Record<string, BankEntry> = {
     ],
   },
   remedy: {
-    title: "A remedy",
+    title: "Mitigation",
     needs: ["outcome"],
     tasks: () => [
       [
         "## Reweighing",
-        "Go back to the first settings. In **Remedy**, train the models as they are offered, and open " +
+        "Go back to the first settings. In **Mitigate**, train the default models, and open " +
           "**Reweighing at 100%**. On the held-out rows of its first split, how large is the gap in statistical " +
           "parity, in percentage points?",
         "@number gap of parity after reweighing",
       ],
       [
         "## Which would you use?",
-        "Compare the remedies’ accuracy and gaps with the plain model’s. Which would you use, and who gains " +
+        "Compare the mitigated models’ accuracy and gaps with the baseline’s. Which would you use, and who gains " +
           "and loses by it?",
         "@text\n@points 2",
         "Answer: A good answer names a criterion and says why it fits, quotes held-out figures, and notices " +
@@ -171,7 +171,7 @@ const named = (label: string): Name => ({
 /** Throws if the table lacks what the entry needs. */
 export function bankTasks(
   { needs, tasks }: BankEntry,
-  { roles, groups, highestScore }: Frame,
+  { roles, groups, highestScore }: HomeworkTable,
   confounder: string | undefined,
 ): string[] {
   const { outcome, prediction, positive, threshold, reference = "" } = roles;
@@ -182,7 +182,9 @@ export function bankTasks(
   if (needs.includes("score") && threshold === undefined)
     throw new Error("This task needs a table whose prediction is a score.");
   if (needs.includes("confounder") && confounder === undefined)
-    throw new Error("This task needs a column to hold equal. Name it in the front matter, as in “confounder: region”.");
+    throw new Error(
+      "This task needs a column to control for. Name it in the front matter, as in “confounder: region”.",
+    );
   const usual = threshold ?? 0;
   const stricter = Number((usual + (highestScore - usual) / 5).toPrecision(2));
   return tasks({ group: named(group), reference: named(reference), confounder: named(confounder ?? ""), stricter }).map(

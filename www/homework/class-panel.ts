@@ -11,20 +11,20 @@ import { download, slug } from "../ui/download.js";
 import { Job, type JobHost } from "../ui/job.js";
 import { counted } from "../views/format.js";
 import { zipped } from "../views/zip.js";
-import { compileHomework, type Homework, readHeading } from "./compile.js";
-import { type Given, givenOf, storeKey } from "./drafts.js";
+import { compileHomework, type Homework, readHeader } from "./compile.js";
+import { type LastKey, lastKeyOf, storeKey } from "./drafts.js";
 import { contentIdOf, writeKey } from "./key.js";
 import { answersCsv } from "./marking/exports.js";
 import { fileName, sheetPage } from "./paper.js";
 import { readClass } from "./roster.js";
-import { inWordingOf, type Order, type SetHomework, setHomework } from "./set.js";
+import { type HomeworkRequest, inWordingOf, type SetHomework, setHomework } from "./set.js";
 
 /** What the editor contributes to an order. */
-export type Written = Omit<Order, "roster" | "secret" | "worded" | "earlier">;
+export type Written = Omit<HomeworkRequest, "roster" | "secret" | "worded" | "earlier">;
 
-function asGiven({ manuscript, homework, frame }: Written, given: Given | undefined): Homework {
+function withKeyWording({ manuscript, homework, frame }: Written, given: LastKey | undefined): Homework {
   if (!given) return homework;
-  return inWordingOf(given.tasks, compileHomework(readHeading(given.markdown, manuscript.files), frame), homework);
+  return inWordingOf(given.tasks, compileHomework(readHeader(given.markdown, manuscript.files), frame), homework);
 }
 
 export class ClassPanel {
@@ -55,7 +55,7 @@ export class ClassPanel {
   }
 
   /** The earlier homework keeps its draft, as it was set. */
-  #branchOff(earlier: Given, secret: string): void {
+  #branchOff(earlier: LastKey, secret: string): void {
     const { markdown, files } = this.#draft;
     this.#draft.change({ markdown: earlier.markdown });
     this.#draft.open({ markdown, files }, secret, { roster: this.#roster });
@@ -66,14 +66,14 @@ export class ClassPanel {
     this.job.start(async (signal, report) => {
       const written = finished();
       const roster = this.#roster;
-      const { isFaulty, reading } = readClass(roster);
-      if (isFaulty) throw new Error(reading);
-      const last = this.#draft.detail<Given>("given");
+      const { hasError, reading } = readClass(roster);
+      if (hasError) throw new Error(reading);
+      const last = this.#draft.detail<LastKey>("given");
       // Under another title it is other homework, whose tables must not follow from the first one's key.
       const isOther = last !== undefined && last.title !== written.homework.title;
       const given = isOther ? undefined : last;
       const secret = isOther ? newSecret() : (this.#draft.info.secret as string);
-      const order = { ...written, worded: asGiven(written, given), earlier: given?.answers, roster, secret };
+      const order = { ...written, worded: withKeyWording(written, given), earlier: given?.answers, roster, secret };
       const set = await setHomework(order, signal, report);
       signal.throwIfAborted();
       // Setting an old version again, unchanged, must not make it the latest.
@@ -84,7 +84,7 @@ export class ClassPanel {
       };
       this.#outdated = given?.studentIds.filter((id) => !key.students.some((student) => student.id === id)).length ?? 0;
       if (isOther) this.#branchOff(last, secret);
-      this.#draft.setDetail("given", givenOf(key));
+      this.#draft.setDetail("given", lastKeyOf(key));
       await storeKey(key, { hasFile: false });
       return { ...set, key };
     });

@@ -5,12 +5,12 @@ import type { OwnTable } from "../course/tables.js";
 import { candidates, readPlan } from "../lab/workbench/plan.js";
 import { columnOf } from "../views/roles.js";
 import type { Task } from "./compile.js";
-import type { Frame } from "./frame.js";
+import type { HomeworkTable } from "./frame.js";
 
 export interface Selection {
   /** What students' tables are drawn from. */
-  frame: Frame;
-  /** Nothing if the table is simulated. */
+  frame: HomeworkTable;
+  /** `undefined` if the table is simulated. */
   table?: SharedTable;
   /** What the tasks' models learn from, unless they have every feature of the whole table. */
   features?: string[] | undefined;
@@ -21,12 +21,12 @@ export const trainsModel = ({ solution }: Task): boolean =>
   "measure" in solution && solution.measure.after !== undefined;
 
 /** The columns that a student's lab would train on, if they had the whole table. */
-export const featuresOf = ({ roles, prepared }: Frame): string[] =>
+export const featuresOf = ({ roles, prepared }: HomeworkTable): string[] =>
   (prepared ? candidates(roles, prepared.preview, readPlan()) : []).flatMap(({ name, isFeature }) =>
     isFeature ? name : [],
   );
 
-export function selectColumns(whole: Frame, own: OwnTable | undefined, tasks: Task[]): Selection {
+export function selectColumns(whole: HomeworkTable, own: OwnTable | undefined, tasks: Task[]): Selection {
   const { prepared, roles } = whole;
   if (!prepared || !own) return { frame: whole, problems: [] };
   const used = tasks.flatMap(({ solution }): [string, string][] =>

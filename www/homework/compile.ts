@@ -2,7 +2,7 @@
 import { type Files, Folder } from "../course/files.js";
 import { languageIn, readFrontMatter, textIn } from "../course/front-matter.js";
 import { type Context, plainText, renderMarkdown } from "../course/markdown.js";
-import { inOrder, type Problem, unknownName } from "../course/problems.js";
+import { byLine, type Problem, unknownNameMessage } from "../course/problems.js";
 import { type Line, namesIn, type Part, readSource, type Source } from "../course/source.js";
 import { type OwnTable, readOwnTable } from "../course/tables.js";
 import { readNumber } from "../course/typed-number.js";
@@ -10,7 +10,7 @@ import { type Command, exactNumber, fixedKey, readWritten, splitTolerance, type 
 import { messageOf } from "../ui/job.js";
 import { count, quoted } from "../views/format.js";
 import { BANK, bankTasks } from "./bank.js";
-import { type Frame, SIMULATED_CONFOUNDER } from "./frame.js";
+import { type HomeworkTable, SIMULATED_CONFOUNDER } from "./frame.js";
 import type { Expected, KeyedTask } from "./key.js";
 import { type Measure, readMeasure, UNIT_OF } from "./measure.js";
 import type { Asked } from "./sheet.js";
@@ -21,7 +21,7 @@ export interface Task extends KeyedTask {
 }
 
 /** What the front matter says. The tasks can be compiled only once its table has been read. */
-export interface Heading {
+export interface Header {
   source: Source;
   title: string;
   lang: string;
@@ -43,15 +43,15 @@ export interface Homework {
 }
 
 const COMMANDS = ["number", "text", "verdict", "points"];
-const VERDICTS = ["Yes: chance alone is a poor explanation", "These data do not show that it does"];
-const USUAL_ROWS = 2000;
-const FEWEST_ROWS = 100;
-const MOST_ROWS = 20_000;
+const VERDICTS = ["Yes: the gap is significant", "These data do not show it: the gap is not significant"];
+const DEFAULT_ROWS = 2000;
+const MIN_ROWS = 100;
+const MAX_ROWS = 20_000;
 /** Of a lecturer's own table. With much more, two students' answers would agree within the tolerance. */
-const USUAL_SHARE = 1 / 2;
-const LARGEST_SHARE = 0.9;
+const DEFAULT_SHARE = 1 / 2;
+const MAX_SHARE = 0.9;
 
-export function readHeading(markdown: string, files: Files): Heading {
+export function readHeader(markdown: string, files: Files): Header {
   const source = readSource(markdown);
   const problems = [...source.problems];
   const folder = new Folder(files, problems);
@@ -72,12 +72,12 @@ export function readHeading(markdown: string, files: Files): Heading {
   };
 }
 
-function rowsOf({ rows, own }: Heading, { records }: Frame, problems: Problem[]): number {
+function rowsOf({ rows, own }: Header, { records }: HomeworkTable, problems: Problem[]): number {
   const available = records ? records.length - 1 : Infinity;
-  const most = Math.min(MOST_ROWS, Math.floor(LARGEST_SHARE * available));
-  const usual = Math.min(USUAL_ROWS, Math.floor(USUAL_SHARE * available));
+  const most = Math.min(MAX_ROWS, Math.floor(MAX_SHARE * available));
+  const usual = Math.min(DEFAULT_ROWS, Math.floor(DEFAULT_SHARE * available));
   const wanted = rows ? (exactNumber(rows.text)?.value ?? Number.NaN) : usual;
-  const fewest = records ? 2 : FEWEST_ROWS;
+  const fewest = records ? 2 : MIN_ROWS;
   if (Number.isInteger(wanted) && wanted >= fewest && wanted <= most) return wanted;
   const reason = records ? " Each student gets a different sample of your table’s rows." : "";
   problems.push({
@@ -94,14 +94,14 @@ function toleranceOf(text: string | undefined, measure: Measure): number | undef
   if (measure.kind === "p") throw new Error("A p-value’s tolerance is its Monte Carlo error, so give none.");
   const tolerance = exactNumber(text);
   if (!tolerance || tolerance.value < 0)
-    throw new Error(`${quoted(text)} is no tolerance. Write one such as 0.01, or 1 point.`);
+    throw new Error(`${quoted(text)} is not a tolerance. Write one such as 0.01, or 1 point.`);
   const isRate = UNIT_OF[measure.kind] !== "number";
   if (isRate && !tolerance.isPercent && tolerance.value >= 0.1)
     throw new Error(`Give this tolerance its unit, as in “± ${text} points”.`);
   return tolerance.value;
 }
 
-function commanded(command: Command, { groups, columns }: Frame, problems: Problem[]): Solved | undefined {
+function commanded(command: Command, { groups, columns }: HomeworkTable, problems: Problem[]): Solved | undefined {
   if (command.name === "text") return { asked: { kind: "text" }, solution: { kind: "text" } };
   const [subject, tolerance] = splitTolerance(command.rest);
   if (command.name === "number" && (readNumber(subject) || !/\sof\s/i.test(subject))) {
@@ -136,7 +136,7 @@ function html(lines: Line[], context: Context, isInline = false): string {
   return html.trim();
 }
 
-function taskOf(written: Written, part: Part, frame: Frame, context: Context): Task | undefined {
+function taskOf(written: Written, part: Part, frame: HomeworkTable, context: Context): Task | undefined {
   const { options, commands, heading } = written;
   const command = commands.find(({ name }) => name !== "points");
   const solved: Solved | undefined = command
@@ -155,13 +155,18 @@ function taskOf(written: Written, part: Part, frame: Frame, context: Context): T
 }
 
 /** The bank's tasks on a line of `@use`, as if they were written on that line. */
-export function borrowedParts(part: Part, frame: Frame, confounder: string | undefined, problems: Problem[]): Part[] {
+export function bankParts(
+  part: Part,
+  frame: HomeworkTable,
+  confounder: string | undefined,
+  problems: Problem[],
+): Part[] {
   const line = part.lines[0].number;
   if (namesIn(part).length === 0) problems.push({ line, message: "“@use” needs the name of a task in the bank." });
   return namesIn(part).flatMap((name) => {
     try {
       const entry = new Map(Object.entries(BANK)).get(name.toLowerCase());
-      if (!entry) throw new Error(unknownName("task", name, Object.keys(BANK)));
+      if (!entry) throw new Error(unknownNameMessage("task", name, Object.keys(BANK)));
       const { parts } = readSource(bankTasks(entry, frame, confounder).join("\n---\n"));
       for (const each of parts.flatMap(({ lines }) => lines)) each.number = line;
       return parts;
@@ -172,13 +177,13 @@ export function borrowedParts(part: Part, frame: Frame, confounder: string | und
   });
 }
 
-export function compileHomework(heading: Heading, frame: Frame): Homework {
+export function compileHomework(heading: Header, frame: HomeworkTable): Homework {
   const { source, title, lang, confounder, context } = heading;
   const { problems } = context;
   const tasks: Task[] = [];
   let introduction = "";
   for (const part of source.parts.filter(({ kind }) => kind !== "comment")) {
-    for (const inner of part.kind === "use" ? borrowedParts(part, frame, confounder, problems) : [part]) {
+    for (const inner of part.kind === "use" ? bankParts(part, frame, confounder, problems) : [part]) {
       const written = readWritten(inner, COMMANDS, "homework", problems);
       const isQuestion = written.options.length > 0 || written.commands.some(({ name }) => name !== "points");
       const task = isQuestion ? taskOf(written, part, frame, context) : undefined;
@@ -193,12 +198,12 @@ export function compileHomework(heading: Heading, frame: Frame): Homework {
       else
         problems.push({
           line: written.line,
-          message: "This task asks nothing. Give it options, “@number” or “@text”.",
+          message: "This task has no question. Give it options, “@number” or “@text”.",
         });
     }
   }
   if (tasks.length === 0 && problems.length === 0) problems.push({ line: 1, message: "There are no tasks yet." });
   const rows = rowsOf(heading, frame, problems);
   context.folder.checkSize();
-  return { title, lang, introduction, rows, tasks, problems: inOrder(problems) };
+  return { title, lang, introduction, rows, tasks, problems: byLine(problems) };
 }

@@ -8,18 +8,18 @@ import { OldRecords } from "../storage/migration.js";
 import { contentIdOf, type Key } from "./key.js";
 import { GradebookStore } from "./marking/gradebook-store.js";
 import { manuscriptOf } from "./reopen.js";
-import type { Order } from "./set.js";
-import { FIRST } from "./starts.js";
+import type { HomeworkRequest } from "./set.js";
+import { DEFAULT_TEMPLATE } from "./starts.js";
 
 /** Of the key that was last made from a draft, or that the draft was opened from. */
-export interface Given extends Pick<Key, "title" | "markdown" | "tasks" | "revision"> {
+export interface LastKey extends Pick<Key, "title" | "markdown" | "tasks" | "revision"> {
   studentIds: string[];
   /** These two are missing if release 0.2 stored it, and its key has been deleted. */
-  answers?: Order["earlier"];
+  answers?: HomeworkRequest["earlier"];
   contentId?: string;
 }
 
-export function givenOf(key: Key): Given {
+export function lastKeyOf(key: Key): LastKey {
   const { title, markdown, tasks, homework, students, revision } = key;
   const studentIds = students.map(({ id }) => id);
   return { title, markdown, tasks, revision, studentIds, answers: { homework, students }, contentId: contentIdOf(key) };
@@ -36,26 +36,26 @@ export async function storeKey(key: Key, { hasFile }: { hasFile: boolean }): Pro
 }
 
 export async function openKeyAsDraft(draft: Draft, key: Key): Promise<void> {
-  draft.open(await manuscriptOf(key), key.secret, { roster: key.roster, given: givenOf(key) });
+  draft.open(await manuscriptOf(key), key.secret, { roster: key.roster, given: lastKeyOf(key) });
 }
 
 /** Opens the latest that this browser has of the key's homework. Returns whether that is what the key holds. */
 export async function openLatest(draft: Draft, key: Key): Promise<boolean> {
   const latest = await storeKey(key, { hasFile: true });
   const isAsLate = (other: ListedDraft): boolean => {
-    const given = draft.store.recordsOf(other).get<Given>("given")?.value;
+    const given = draft.store.recordsOf(other).get<LastKey>("given")?.value;
     if (other.secret !== key.secret || given?.title !== key.title) return false;
     return given.contentId === contentIdOf(latest) || (given.revision ?? 0) > (latest.revision ?? 0);
   };
   const stored = draft.store.listed.find(isAsLate);
   if (stored) await draft.switchTo(stored);
   else await openKeyAsDraft(draft, latest);
-  if (draft.detail<Given>("given")?.contentId !== contentIdOf(key) || draft.detail("roster") !== key.roster)
+  if (draft.detail<LastKey>("given")?.contentId !== contentIdOf(key) || draft.detail("roster") !== key.roster)
     return false;
   return !stored || draft.markdown === (await manuscriptOf(key)).markdown;
 }
 
-async function storedKeyOf(given: Given, secret: string): Promise<Key | undefined> {
+async function storedKeyOf(given: LastKey, secret: string): Promise<Key | undefined> {
   store ??= new GradebookStore();
   await store.loaded;
   for (const { value } of store.listed.filter(({ value }) => value.title === given.title)) {
@@ -69,14 +69,14 @@ async function storedKeyOf(given: Given, secret: string): Promise<Key | undefine
 export async function migrateHomeworkDraft(drafts: DraftStore): Promise<void> {
   const old = await OldRecords.read("records", "draft/homework/");
   const { roster = "", secret = "" } = old.take<Pick<Key, "roster" | "secret">>("draft/homework/class") ?? {};
-  const markdown = old.take<string>("draft/homework/markdown") ?? FIRST.markdown;
-  const files = old.take<Files>("draft/homework/files") ?? FIRST.files;
-  const given = old.take<Given>("draft/homework/given");
-  if (markdown !== FIRST.markdown || roster !== "" || given) {
+  const markdown = old.take<string>("draft/homework/markdown") ?? DEFAULT_TEMPLATE.markdown;
+  const files = old.take<Files>("draft/homework/files") ?? DEFAULT_TEMPLATE.files;
+  const given = old.take<LastKey>("draft/homework/given");
+  if (markdown !== DEFAULT_TEMPLATE.markdown || roster !== "" || given) {
     const key = given && (await storedKeyOf(given, secret));
     const manuscript = key?.markdown === markdown ? await manuscriptOf({ ...key, files }) : { markdown, files };
     const info = { id: idOf(secret, markdown, roster), secret: secret || newSecret() };
-    await drafts.add(info, manuscript, { roster, given: key ? givenOf(key) : given });
+    await drafts.add(info, manuscript, { roster, given: key ? lastKeyOf(key) : given });
   }
   old.finish();
 }

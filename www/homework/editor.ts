@@ -7,7 +7,7 @@ import { partAt, spliced, used, withFrontMatter } from "../authoring/edits.js";
 import { identity } from "../authoring/identity.js";
 import { sharedTableView, sharingPanel } from "../authoring/sharing.js";
 import type { Files, Folder } from "../course/files.js";
-import { inOrder, type Problem } from "../course/problems.js";
+import { byLine, type Problem } from "../course/problems.js";
 import { namesIn, type Part, textOf } from "../course/source.js";
 import type { Manuscript } from "../course/stored.js";
 import { Job } from "../ui/job.js";
@@ -16,27 +16,27 @@ import { answersFor, TaskError } from "./answers.js";
 import { BANK } from "./bank.js";
 import { ClassPanel, type Written } from "./class-panel.js";
 import { type Selection, selectColumns, trainsModel } from "./columns.js";
-import { borrowedParts, compileHomework, type Heading, type Homework, readHeading } from "./compile.js";
-import { type Frame, type Framed, frameOf, SIMULATED, variantOf } from "./frame.js";
+import { bankParts, compileHomework, type Header, type Homework, readHeader } from "./compile.js";
+import { type HomeworkTable, type LoadedTable, loadHomeworkTable, SIMULATED, studentTable } from "./frame.js";
 import "./homework.css";
 import { offerNote } from "../authoring/draft-views.js";
 import { migrateHomeworkDraft, openKeyAsDraft, openLatest } from "./drafts.js";
 import { type Expected, type Key, readKey } from "./key.js";
 import { pointsText } from "./paper.js";
 import { tasksPreview } from "./preview.js";
-import { FIRST, STARTS, snippets } from "./starts.js";
+import { DEFAULT_TEMPLATE, snippets, TEMPLATES } from "./starts.js";
 
 interface Compiled {
   markdown: string;
   files: Files;
-  frame: Frame | undefined;
-  heading: Heading;
+  frame: HomeworkTable | undefined;
+  heading: Header;
   homework: Homework | undefined;
   selection: Selection | undefined;
 }
 
-function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Compiled {
-  const heading = readHeading(markdown, files);
+function compile({ markdown, files }: Manuscript, frame: HomeworkTable | undefined): Compiled {
+  const heading = readHeader(markdown, files);
   const homework = frame && compileHomework(heading, frame);
   const selection = frame && homework && selectColumns(frame, heading.own, homework.tasks);
   return { markdown, files, frame, heading, homework, selection };
@@ -44,7 +44,7 @@ function compile({ markdown, files }: Manuscript, frame: Frame | undefined): Com
 
 export class HomeworkEditor extends Editor {
   protected override readonly advice = { save: "Save the key", unlockWith: "its key" };
-  readonly #framed = new Job<Framed>(this, { clears: true });
+  readonly #loadedTable = new Job<LoadedTable>(this, { clears: true });
   /** One student's answers, which show whether each task has one. */
   readonly #sample = new Job<Expected[]>(this, { clears: true });
   readonly #class = new ClassPanel(this, this.draft);
@@ -54,7 +54,7 @@ export class HomeworkEditor extends Editor {
   #shownTask: HTMLElement | null | undefined;
 
   constructor() {
-    super({ kind: "homework", first: FIRST, migrate: migrateHomeworkDraft });
+    super({ kind: "homework", first: DEFAULT_TEMPLATE, migrate: migrateHomeworkDraft });
   }
 
   protected override async reopen(text: string): Promise<void> {
@@ -89,10 +89,10 @@ export class HomeworkEditor extends Editor {
       this.#compiled = compile(this.draft, undefined);
     const { own, isSimulated } = this.#compiled.heading;
     const inputs = [isSimulated, own && identity(own.bytes), own?.roles, own?.lines, own?.line];
-    this.#framed.follow(inputs, async (signal) =>
-      own ? frameOf(own, signal) : { frame: isSimulated ? SIMULATED : undefined, problems: [] },
+    this.#loadedTable.follow(inputs, async (signal) =>
+      own ? loadHomeworkTable(own, signal) : { frame: isSimulated ? SIMULATED : undefined, problems: [] },
     );
-    const frame = this.#framed.value?.frame;
+    const frame = this.#loadedTable.value?.frame;
     if (this.#compiled.frame !== frame) this.#compiled = compile(this.draft, frame);
     return this.#compiled;
   }
@@ -105,15 +105,10 @@ export class HomeworkEditor extends Editor {
         ? homework?.tasks.find(({ solution }) => JSON.stringify(solution) === JSON.stringify(fault.task.solution))
         : undefined;
     const ofSample = error ? [{ line: failed?.part.lines[0].number ?? 1, message: error }] : [];
-    const ofFrame = this.#framed.error
-      ? [{ line: 1, message: this.#framed.error }]
-      : (this.#framed.value?.problems ?? []);
-    return inOrder([
-      ...(homework ?? heading.context).problems,
-      ...ofFrame,
-      ...(selection?.problems ?? []),
-      ...ofSample,
-    ]);
+    const ofFrame = this.#loadedTable.error
+      ? [{ line: 1, message: this.#loadedTable.error }]
+      : (this.#loadedTable.value?.problems ?? []);
+    return byLine([...(homework ?? heading.context).problems, ...ofFrame, ...(selection?.problems ?? []), ...ofSample]);
   }
 
   override willUpdate(): void {
@@ -128,14 +123,19 @@ export class HomeworkEditor extends Editor {
     ];
     this.#sample.follow(inputs, async (signal) =>
       frame && homework
-        ? answersFor((await variantOf(frame, homework.rows, "sample", signal)).csv, frame.roles, homework.tasks, signal)
+        ? answersFor(
+            (await studentTable(frame, homework.rows, "sample", signal)).csv,
+            frame.roles,
+            homework.tasks,
+            signal,
+          )
         : [],
     );
   }
 
   #finished = (): Written => {
     const { homework, frame, selection, markdown, heading } = this.#current;
-    this.refuseFaults(this.#problems);
+    this.throwOnErrors(this.#problems);
     if (!homework || !frame || !selection) throw new Error("The table has not been read.");
     return { manuscript: { markdown, files: heading.context.folder.used }, homework, frame, selection };
   };
@@ -150,7 +150,7 @@ export class HomeworkEditor extends Editor {
         : { name: at === 0 ? "Introduction" : "A task", detail: "" };
     const name = listed(namesIn(part).map((typed) => new Map(Object.entries(BANK)).get(typed)?.title ?? typed));
     const writeOut = (): void => {
-      const parts = frame ? borrowedParts(part, frame, heading.confounder, []) : [];
+      const parts = frame ? bankParts(part, frame, heading.confounder, []) : [];
       this.apply(
         spliced(
           this.draft.markdown,
@@ -196,11 +196,11 @@ export class HomeworkEditor extends Editor {
     const { parts } = heading.source;
     const problems = this.#problems;
     const own = snippets(frame);
-    const isReady = !this.#framed.running && !this.#sample.running;
+    const isReady = !this.#loadedTable.running && !this.#sample.running;
     const current = parts[partAt(parts, this.line)]?.lines[0].number;
     const answers = this.#sample.value;
     return html`
-      ${intro} ${this.toolbar(heading.title, STARTS, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go on to the class</button>`)}
+      ${intro} ${this.toolbar(heading.title, TEMPLATES, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go to the class</button>`)}
       ${this.#olderKeyNote()}
       <div class="editor" aria-busy=${!isReady || this.draft.isBusy || this.#class.job.running}>
         <div class="stack">

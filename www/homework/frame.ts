@@ -7,7 +7,7 @@ import { checkTable, type OwnTable, type Prepared } from "../course/tables.js";
 import { callCore } from "../runtime/remote.js";
 import { columnOf, type Roles } from "../views/roles.js";
 
-export interface Frame {
+export interface HomeworkTable {
   /** The same for every student, so that nothing is left to a guess that may differ between tables. */
   roles: Roles;
   columns: string[];
@@ -19,7 +19,7 @@ export interface Frame {
   prepared?: Prepared;
 }
 
-export const SIMULATED: Frame = {
+export const SIMULATED: HomeworkTable = {
   roles: {
     group: ["gender"],
     outcome: "repaid",
@@ -35,8 +35,8 @@ export const SIMULATED: Frame = {
 
 export const SIMULATED_CONFOUNDER = "region";
 
-export interface Framed {
-  frame?: Frame;
+export interface LoadedTable {
+  frame?: HomeworkTable;
   problems: Problem[];
 }
 
@@ -47,9 +47,9 @@ function refusal({ count, group = [], bands = {} }: Roles): string | undefined {
   return banded && `Each student’s groups must be the same, so say where to cut them, as in “bands: ${banded}=25,45”.`;
 }
 
-export async function frameOf(own: OwnTable, signal: AbortSignal): Promise<Framed> {
+export async function loadHomeworkTable(own: OwnTable, signal: AbortSignal): Promise<LoadedTable> {
   const { problems, prepared, roles, audit } = await checkTable(own, signal);
-  const fault = (message: string): Framed => ({ problems: [{ line: own.line, message }] });
+  const fault = (message: string): LoadedTable => ({ problems: [{ line: own.line, message }] });
   if (problems.length > 0) return { problems: problems.map((problem) => ({ ...problem, isWarning: false })) };
   if (!prepared || !roles || !audit)
     return fault("Name the table’s “group”, “outcome” and “prediction” columns, each on a line under it.");
@@ -87,8 +87,8 @@ function sample([header, ...records]: string[], rows: number, seed: string): str
 }
 
 /** Whether a table is biased is known only if it is simulated. */
-export async function variantOf(
-  { records }: Frame,
+export async function studentTable(
+  { records }: HomeworkTable,
   rows: number,
   seed: string,
   signal: AbortSignal,

@@ -1,6 +1,6 @@
 // What a task may ask to be worked out from a student's own table, such as “TPR of Female minus Male at 0.6”.
 import type { Unit } from "../course/number-key.js";
-import { unknownName } from "../course/problems.js";
+import { unknownNameMessage } from "../course/problems.js";
 import { exactNumber } from "../course/written.js";
 import type { ThresholdRule } from "../generated/types.js";
 import { RULES } from "../lab/scores.js";
@@ -12,7 +12,7 @@ import type { Test } from "../views/test-plan.js";
 
 /** How the table is looked at. */
 export interface Conditions {
-  /** A column to hold equal. */
+  /** A column to control for. */
   given?: string;
   at?: number;
   under?: ThresholdRule;
@@ -45,7 +45,7 @@ const EXAMPLE = "Write a number such as “0.42 ± 0.01”, or a measure such as
 /** In any letter case. */
 function oneOf<T extends string>(kind: string, typed: string, names: readonly T[]): T {
   const name = names.find((other) => other.toLowerCase() === typed.toLowerCase());
-  if (name === undefined) throw new Error(unknownName(kind, typed, names));
+  if (name === undefined) throw new Error(unknownNameMessage(kind, typed, names));
   return name;
 }
 
@@ -106,6 +106,6 @@ export function readMeasure(text: string, groups: string[], columns: string[]): 
     ...(given !== undefined && { given: oneOf("column", given, columns) }),
     ...(threshold !== undefined && { at: threshold }),
     ...(under !== undefined && { under: oneOf("rule", under, keysOf(RULES)) }),
-    ...(after !== undefined && { after: oneOf("remedy", after, FIRST_TRIED) }),
+    ...(after !== undefined && { after: oneOf("mitigation method", after, FIRST_TRIED) }),
   };
 }

@@ -24,7 +24,7 @@ export function answerShown({ asked }: SheetTask, answer: string): unknown {
   return option === undefined ? html`<span class="typed">${answer}</span>` : sanitise(option);
 }
 
-export function paper(title: string, content: TemplateResult, head = "", tail = ""): string {
+export function printablePage(title: string, content: TemplateResult, head = "", tail = ""): string {
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">${head}
@@ -53,5 +53,5 @@ export function sheetPage(sheet: Sheet): string {
     <div lang=${lang}>${sanitise(introduction)}</div>${tasks.map(task)}`;
   // The first says what the file is, even if it is cut short.
   const generator = '\n<meta name="generator" content="evenhand homework">';
-  return paper(`${title}: ${student.name}`, content, generator, `\n${sheetElement(sheet)}`);
+  return printablePage(`${title}: ${student.name}`, content, generator, `\n${sheetElement(sheet)}`);
 }

@@ -5,8 +5,8 @@ import { notify } from "../notice.js";
 import { listed, quoted } from "../views/format.js";
 import { answersFor } from "./answers.js";
 import { featuresOf, selectColumns, trainsModel } from "./columns.js";
-import { compileHomework, readHeading } from "./compile.js";
-import { frameOf, variantOf } from "./frame.js";
+import { compileHomework, readHeader } from "./compile.js";
+import { loadHomeworkTable, studentTable } from "./frame.js";
 import type { Key } from "./key.js";
 import { baseOf, isSameValue, seedOf } from "./set.js";
 
@@ -16,10 +16,10 @@ import { baseOf, isSameValue, seedOf } from "./set.js";
 export async function manuscriptOf(key: Key): Promise<Manuscript> {
   const { markdown, files, homework: id, secret, students } = key;
   const { signal } = new AbortController();
-  const heading = readHeading(markdown, files);
+  const heading = readHeader(markdown, files);
   const { own } = heading;
   const isUnticked = own && own.share.names.length === 0 && id === baseOf(id);
-  const frame = isUnticked ? (await frameOf(own, signal)).frame : undefined;
+  const frame = isUnticked ? (await loadHomeworkTable(own, signal)).frame : undefined;
   if (!own || !frame?.prepared) return { markdown, files };
   const { tasks, rows } = compileHomework(heading, frame);
   const { features, frame: unticked } = selectColumns(frame, own, tasks);
@@ -29,7 +29,7 @@ export async function manuscriptOf(key: Key): Promise<Manuscript> {
   const keepsAnswers = async (names: string[]): Promise<boolean> => {
     const given = selectColumns(frame, { ...own, share: { ...own.share, names } }, tasks).frame;
     for (const student of students) {
-      const { csv } = await variantOf(given, rows, seedOf(secret, id, student), signal);
+      const { csv } = await studentTable(given, rows, seedOf(secret, id, student), signal);
       const answers = await answersFor(csv, given.roles, training, signal).catch(() => []);
       if (!training.every((task, at) => isSameValue(answers[at], student.expected[tasks.indexOf(task)]))) return false;
     }

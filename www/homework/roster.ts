@@ -11,7 +11,7 @@ export interface Class {
   students: Enrolled[];
   /** How the text was understood, or why it was not. */
   reading: string;
-  isFaulty: boolean;
+  hasError: boolean;
 }
 
 const MAX_STUDENTS = 500;
@@ -87,7 +87,7 @@ export function readClass(text: string): Class {
   const lines = text.split(/[\r\n]+/).filter((line) => cellsOf(line).length > 0);
   const hasHeader = lines.length > 1 && cellsOf(lines[0] ?? "").some((cell) => HEADER.test(cell));
   const { names, fault, reading = "" } = readNames(lines.slice(Number(hasHeader)).join("\n"));
-  const faulty = (reading: string): Class => ({ students: [], reading, isFaulty: true });
+  const faulty = (reading: string): Class => ({ students: [], reading, hasError: true });
   if (fault) return faulty(fault);
   const students = names.map(enrolled);
   const twice = students.find(
@@ -103,5 +103,5 @@ export function readClass(text: string): Class {
     identified > 0 && `${counted(identified, "has", "have")} an email or a number.`,
     hasHeader && "The first line is taken as a header.",
   ];
-  return { students, reading: remarks.filter(Boolean).join(" "), isFaulty: false };
+  return { students, reading: remarks.filter(Boolean).join(" "), hasError: false };
 }

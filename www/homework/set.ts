@@ -6,16 +6,16 @@ import { quoted } from "../views/format.js";
 import { answersFor, TaskError } from "./answers.js";
 import { type Selection, trainsModel } from "./columns.js";
 import type { Homework } from "./compile.js";
-import { type Frame, variantOf } from "./frame.js";
+import { type HomeworkTable, studentTable } from "./frame.js";
 import type { Expected, Key, KeyedTask, Student } from "./key.js";
 import { identityOf, readClass } from "./roster.js";
 import type { Sheet } from "./sheet.js";
 
-export interface Order {
+export interface HomeworkRequest {
   manuscript: Manuscript;
   homework: Homework;
   /** The whole table. */
-  frame: Frame;
+  frame: HomeworkTable;
   selection: Selection;
   /** The tasks as an earlier key has them, from `inWordingOf`. */
   worded: Homework;
@@ -61,7 +61,7 @@ export const isSameValue = (a: Expected | undefined, b: Expected | undefined): b
 type Answered = Omit<Student, "id">;
 
 /** Other columns make other homework only if they change a model, and so an answer that files already sent would give. */
-function idFor(base: string, { homework, selection, earlier }: Order, students: Answered[]): string {
+function idFor(base: string, { homework, selection, earlier }: HomeworkRequest, students: Answered[]): string {
   const training = homework.tasks.flatMap((task, at) => (trainsModel(task) ? at : []));
   const before = new Map(earlier?.students.map((student) => [identityOf(student), student.expected]));
   const returning = students.filter((student) => before.has(identityOf(student)));
@@ -73,19 +73,19 @@ function idFor(base: string, { homework, selection, earlier }: Order, students: 
 }
 
 export async function setHomework(
-  order: Order,
+  order: HomeworkRequest,
   signal: AbortSignal,
   report: Report<SetHomework>,
 ): Promise<SetHomework> {
   const { manuscript, homework, worded, frame, selection, roster, secret } = order;
   const { title, lang, introduction, rows, tasks } = homework;
-  // Of the questions and the whole table. So a key with a mended answer, weight, roster or tick still marks the files.
+  // Of the questions and the whole table. So a key with a corrected answer, weight, roster or tick still marks the files.
   const base = idOf(secret, title, wordingOf(worded.tasks), frame.roles, frame.records, rows);
   const { students: enrolled } = readClass(roster);
   const answered: Answered[] = [];
   const tables: string[] = [];
   for (const one of enrolled) {
-    const { csv, ...bias } = await variantOf(selection.frame, rows, seedOf(secret, base, one), signal);
+    const { csv, ...bias } = await studentTable(selection.frame, rows, seedOf(secret, base, one), signal);
     const expected = await answersFor(csv, selection.frame.roles, tasks, signal).catch((error: unknown) => {
       if (!(error instanceof TaskError)) throw error;
       const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;
@@ -98,11 +98,7 @@ export async function setHomework(
 
   const id = idFor(base, order, answered);
   const students = answered.map((one) => ({ id: idOf("student", secret, id, identityOf(one)), ...one }));
-  const shown = tasks.map((task, at) => {
-    // An earlier release may have left comments in what the lecturer wrote.
-    const { title, prompt, points, asked } = (task.part.kind === "use" && worded.tasks[at]) || task;
-    return { title, prompt, points, asked };
-  });
+  const shown = tasks.map(({ title, prompt, points, asked }) => ({ title, prompt, points, asked }));
   const common = {
     homework: id,
     title,

@@ -3,7 +3,7 @@ import example from "../../examples/course/homework.md?raw";
 import { QUESTIONS } from "../authoring/questions.js";
 import type { Manuscript } from "../course/stored.js";
 import { BANK } from "./bank.js";
-import type { Frame } from "./frame.js";
+import type { HomeworkTable } from "./frame.js";
 import { inQuotes } from "./measure.js";
 
 const ofBank = (names: string[]): Manuscript => ({
@@ -11,15 +11,15 @@ const ofBank = (names: string[]): Manuscript => ({
   files: new Map(),
 });
 
-export const FIRST = ofBank(["rates", "gaps", "test"]);
+export const DEFAULT_TEMPLATE = ofBank(["rates", "gaps", "test"]);
 
-export const STARTS: Record<string, () => Manuscript> = {
-  "New homework": () => FIRST,
+export const TEMPLATES: Record<string, () => Manuscript> = {
+  "New homework": () => DEFAULT_TEMPLATE,
   "The whole bank": () => ofBank(Object.keys(BANK)),
   "The example course’s homework": () => ({ markdown: example, files: new Map() }),
 };
 
-export function snippets(frame: Frame | undefined): Record<string, string> {
+export function snippets(frame: HomeworkTable | undefined): Record<string, string> {
   const [group = ""] = frame?.groups ?? [];
   const question = `Of those who are selected in the group “${group}”, what share has a positive outcome?`;
   return {

@@ -1,7 +1,7 @@
 // Makes a slide's question answerable: its options pressable, or a box for a number or for words.
 import { html, nothing, render } from "lit";
 import { live } from "lit/directives/live.js";
-import { type Judgement, judge, type NumberKey } from "../course/number-key.js";
+import { type AnswerCheck, checkAnswer, type NumericAnswer } from "../course/number-key.js";
 import { inputValue } from "../ui/controls.js";
 import { presentationState, updatePresentation } from "./presentation-state.js";
 
@@ -47,13 +47,13 @@ function bindOptions(list: Element, replies: Replies): BoundQuestion {
   return { follow };
 }
 
-const judged = ({ isRight, remark }: Judgement): unknown => [
+const judged = ({ isRight, remark }: AnswerCheck): unknown => [
   isRight === undefined ? nothing : verdict(isRight),
   " ",
   remark,
 ];
 
-function bindNumber(box: HTMLElement, key: NumberKey, replies: Replies): BoundQuestion {
+function bindNumber(box: HTMLElement, key: NumericAnswer, replies: Replies): BoundQuestion {
   const check = (): void => replies.set(box.querySelector("input")?.value ?? "");
   const follow = (): void => {
     const reply = replies.get() ?? "";
@@ -63,7 +63,7 @@ function bindNumber(box: HTMLElement, key: NumberKey, replies: Replies): BoundQu
           @keydown=${({ key }: KeyboardEvent) => key === "Enter" && check()} />
         <button @click=${check}>Check</button>
       </div>
-      <p class="verdict" role="status">${reply.trim() === "" ? nothing : judged(judge(reply, key))}</p>`;
+      <p class="verdict" role="status">${reply.trim() === "" ? nothing : judged(checkAnswer(reply, key))}</p>`;
     render(view, box);
   };
   return { follow };

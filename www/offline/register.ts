@@ -3,12 +3,12 @@
 /** Milliseconds between looks at the page. */
 const PAUSE = 1000;
 /** A view that computes for this many looks has long had its files. */
-const MOST_LOOKS = 20;
+const MAX_CHECKS = 20;
 
 export async function keepForOffline(): Promise<void> {
   // A frame belongs to someone else's page.
   if (parent !== window) return;
-  for (let look = 0; look < MOST_LOOKS; look++) {
+  for (let look = 0; look < MAX_CHECKS; look++) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE));
     if (document.querySelector("main :is(h1, h2)") && !document.querySelector("[aria-busy=true]")) break;
   }

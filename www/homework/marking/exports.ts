@@ -3,23 +3,23 @@ import { html, nothing, type TemplateResult } from "lit";
 import { sanitise } from "../../course/sanitise.js";
 import { toCsv } from "../../views/csv.js";
 import type { Expected, Key, KeyedTask, Student } from "../key.js";
-import { answerShown, fileName, paper, pointsText, taskName } from "../paper.js";
-import { type Mark, rightAnswer, type Script, sum } from "./marks.js";
+import { answerShown, fileName, pointsText, printablePage, taskName } from "../paper.js";
+import { type Mark, rightAnswer, type StudentResult, sum } from "./marks.js";
 
 export const fullMarks = ({ tasks }: Key): number => sum(tasks.map(({ points }) => points));
 
-export function statusOf({ handIn, total }: Script): string {
+export function statusOf({ handIn, total }: StudentResult): string {
   if (!handIn) return "not handed in";
   return total === undefined ? "to mark by hand" : "marked";
 }
 
 /** A total is left empty until it is final, so that no platform takes part of one for the whole. */
-export function gradesCsv(key: Key, scripts: Script[]): string {
-  const rows = scripts.map((script) => {
-    const { student, marks, total } = script;
+export function gradesCsv(key: Key, results: StudentResult[]): string {
+  const rows = results.map((result) => {
+    const { student, marks, total } = result;
     const comments = marks.flatMap(({ byHand }, at) => (byHand?.comment ? `Task ${at + 1}: ${byHand.comment}` : []));
     const points = key.tasks.map((_, at) => marks[at]?.points);
-    return [student.name, student.identifier, total, fullMarks(key), statusOf(script), ...points, comments.join("\n")];
+    return [student.name, student.identifier, total, fullMarks(key), statusOf(result), ...points, comments.join("\n")];
   });
   return toCsv([["name", "identifier", "total", "out of", "status", ...key.tasks.map(taskName), "comments"], ...rows]);
 }
@@ -53,7 +53,7 @@ export function explanation(task: KeyedTask, { answer, remark }: Mark, expected:
     ${expected.kind === "text" ? nothing : html`<p>${remark} ${right}</p>`} ${sanitise(task.comment)}`;
 }
 
-function feedbackPage(key: Key, { student, marks, total }: Script): string {
+function feedbackPage(key: Key, { student, marks, total }: StudentResult): string {
   const task = (mark: Mark, at: number): TemplateResult => {
     const one = key.tasks[at] as KeyedTask;
     return html`<article>
@@ -65,13 +65,13 @@ function feedbackPage(key: Key, { student, marks, total }: Script): string {
     </article>`;
   };
   const result = total === undefined ? "Not all of it is marked yet." : `${total} of ${pointsText(fullMarks(key))}.`;
-  return paper(
+  return printablePage(
     `Feedback on ${key.title}: ${student.name}`,
     html`<h1>${key.title}</h1><p>Feedback for ${student.name}. <b>${result}</b></p>${marks.map(task)}`,
   );
 }
 
-export const feedbackFiles = (key: Key, scripts: Script[]): [name: string, page: string][] =>
-  scripts.flatMap((script, at): [string, string][] =>
-    script.handIn ? [[fileName(script.student.name, at, "feedback"), feedbackPage(key, script)]] : [],
+export const feedbackFiles = (key: Key, results: StudentResult[]): [name: string, page: string][] =>
+  results.flatMap((result, at): [string, string][] =>
+    result.handIn ? [[fileName(result.student.name, at, "feedback"), feedbackPage(key, result)]] : [],
   );

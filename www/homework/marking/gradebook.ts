@@ -11,7 +11,7 @@ import {
   readKey,
   writeKey,
 } from "../key.js";
-import { type Script, scriptOf } from "./marks.js";
+import { resultOf, type StudentResult } from "./marks.js";
 
 /** A file that is not marked, and why. */
 export interface SetAside {
@@ -148,10 +148,10 @@ export class Gradebook {
     return this.#contents.handIns.get(student) ?? [];
   }
 
-  get scripts(): Script[] {
+  get results(): StudentResult[] {
     const { students = [], tasks = [] } = this.key ?? {};
     return students.map((student) =>
-      scriptOf(tasks, student, this.handInsOf(student.id)[0], (task, answer) =>
+      resultOf(tasks, student, this.handInsOf(student.id)[0], (task, answer) =>
         this.#contents.marks.get(markId({ student: student.id, task, answer })),
       ),
     );

@@ -1,26 +1,26 @@
 // The mark for each answer: by the key where it can tell, and by hand where it cannot or is overruled.
-import { judge, shown } from "../../course/number-key.js";
+import { checkAnswer, shown } from "../../course/number-key.js";
 import { exactNumber } from "../../course/written.js";
 import { letter } from "../../views/format.js";
 import type { Expected, HandIn, HandMark, KeyedTask, Student } from "../key.js";
 
 export interface Mark {
   answer: string;
-  /** Nothing while it waits for a person. */
+  /** `undefined` while it waits for a person. */
   points: number | undefined;
-  /** Nothing where the key cannot tell. */
+  /** `undefined` where the key cannot tell. */
   isRight: boolean | undefined;
   /** What the key has to say of this answer. */
   remark: string;
   byHand: HandMark | undefined;
 }
 
-export interface Script {
+export interface StudentResult {
   student: Student;
   handIn: HandIn | undefined;
   /** None without a hand-in. */
   marks: Mark[];
-  /** Nothing until every answer has its mark. */
+  /** `undefined` until every answer has its mark. */
   total: number | undefined;
 }
 
@@ -37,11 +37,11 @@ export function rightAnswer(expected: Expected): string {
 
 function byKey(answer: string, expected: Expected): Pick<Mark, "isRight" | "remark"> {
   if (answer.trim() === "") return { isRight: false, remark: "" };
-  if (expected.kind === "number") return judge(answer, expected.key);
+  if (expected.kind === "number") return checkAnswer(answer, expected.key);
   return { isRight: expected.kind === "choice" ? expected.rights.map(String).includes(answer) : undefined, remark: "" };
 }
 
-/** Nothing unless the text is a number from 0 to the task's points. */
+/** `undefined` unless the text is a number from 0 to the task's points. */
 export function pointsIn(text: string, most: number): number | undefined {
   const number = /^[\d\s.,]+$/.test(text) ? exactNumber(text) : undefined;
   return number && number.value <= most ? number.value : undefined;
@@ -60,12 +60,12 @@ function markOf(task: KeyedTask, answer: string, expected: Expected, given: Hand
   };
 }
 
-export function scriptOf(
+export function resultOf(
   tasks: KeyedTask[],
   student: Student,
   handIn: HandIn | undefined,
   givenTo: (task: number, answer: string) => HandMark | undefined,
-): Script {
+): StudentResult {
   if (!handIn) return { student, handIn, marks: [], total: undefined };
   const marks = tasks.map((task, at) => {
     const answer = handIn.answers[at] ?? "";

@@ -16,13 +16,13 @@ import { pointsText, taskName } from "../paper.js";
 import { feedbackFiles, gradesCsv } from "./exports.js";
 import type { Gradebook } from "./gradebook.js";
 import { GradebookStore, type Merged } from "./gradebook-store.js";
-import { enter, type Pile, sortFiles } from "./intake.js";
+import { addSubmissions, type Submissions, sortFiles } from "./intake.js";
 import "./marking.css";
-import { type Script, sum } from "./marks.js";
-import { type Book, classTable, scriptView, sideBySide, taskTable } from "./views.js";
+import { type StudentResult, sum } from "./marks.js";
+import { type Book, classTable, sideBySide, studentView, taskTable } from "./views.js";
 
 const TABS = { class: "Gradebook", missed: "What was missed", task: "By task", student: "By student" };
-const EMPTY: Pile = { keys: [], received: [], setAside: [] };
+const EMPTY: Submissions = { keys: [], received: [], setAside: [] };
 
 const ADVICE = { save: "Save the marking", unlockWith: "its key" };
 
@@ -35,8 +35,8 @@ interface Place {
   student?: string;
 }
 
-const waitingIn = (scripts: Script[], task: number): number =>
-  scripts.filter(({ handIn, marks }) => handIn && marks[task]?.points === undefined).length;
+const waitingIn = (results: StudentResult[], task: number): number =>
+  results.filter(({ handIn, marks }) => handIn && marks[task]?.points === undefined).length;
 
 export class Marking extends LitElement {
   readonly #store = new GradebookStore(() => this.requestUpdate());
@@ -45,7 +45,7 @@ export class Marking extends LitElement {
   /** A key of the open homework that is not in use. */
   #otherKey: Key | undefined;
   /** Hand-ins that wait for their key. */
-  #pile = EMPTY;
+  #submissions = EMPTY;
   /** Files that are dropped while others are being read are read with them. */
   #queue: File[] = [];
   #place: Place = acrossReload("marking", () => this.#place) ?? { tab: "class" };
@@ -72,7 +72,7 @@ export class Marking extends LitElement {
   }
 
   /** That of most of the hand-ins, among the keys that came with them, the open one and those kept here. */
-  async #bookFor({ keys, received }: Pile): Promise<Partial<Merged>> {
+  async #bookFor({ keys, received }: Submissions): Promise<Partial<Merged>> {
     const votes = (homework = ""): number => received.filter((one) => one.homework === homework).length;
     let brought: Merged | undefined;
     for (const key of keys.toSorted((a, b) => votes(a.homework) - votes(b.homework))) {
@@ -96,15 +96,15 @@ export class Marking extends LitElement {
     this.#queue = this.#reading.running ? [...this.#queue, ...files] : files;
     this.#reading.start(async (signal, report) => {
       const sorted = await sortFiles(await withoutRecovery(this.#queue), signal, (share) => report(undefined, share));
-      const pile = {
+      const submissions = {
         ...sorted,
-        received: [...this.#pile.received, ...sorted.received],
-        setAside: [...this.#pile.setAside, ...sorted.setAside],
+        received: [...this.#submissions.received, ...sorted.received],
+        setAside: [...this.#submissions.setAside, ...sorted.setAside],
       };
-      const { book, other } = await this.#bookFor(pile);
+      const { book, other } = await this.#bookFor(submissions);
       signal.throwIfAborted();
-      if (book?.key) enter(book, book.key, pile);
-      this.#pile = book?.key ? EMPTY : pile;
+      if (book?.key) addSubmissions(book, book.key, submissions);
+      this.#submissions = book?.key ? EMPTY : submissions;
       this.#open(book, other);
     });
   };
@@ -145,7 +145,9 @@ export class Marking extends LitElement {
 
   #unmarkedFiles(): unknown {
     const book = this.#book?.key && this.#book;
-    const aside = (book ?? this.#pile).setAside.map(({ file, reason }) => html`<li><b>${file}</b> ${reason}</li>`);
+    const aside = (book ?? this.#submissions).setAside.map(
+      ({ file, reason }) => html`<li><b>${file}</b> ${reason}</li>`,
+    );
     const items = [...aside, ...(book ? this.#duplicates(book) : [])];
     if (items.length === 0) return nothing;
     return html`<details class="note unmarked" open>
@@ -154,12 +156,12 @@ export class Marking extends LitElement {
   }
 
   #tab(book: Book): unknown {
-    const { key, scripts } = book;
+    const { key, results } = book;
     const { tab, task, student } = this.#place;
-    const handedIn = scripts.filter(({ handIn }) => handIn);
+    const handedIn = results.filter(({ handIn }) => handIn);
     if (tab === "missed") return taskTable(book);
     if (tab === "task") {
-      const waiting = key.tasks.map((_, at) => waitingIn(scripts, at));
+      const waiting = key.tasks.map((_, at) => waitingIn(results, at));
       const at = task !== undefined && task < key.tasks.length ? task : Math.max(0, waiting.findIndex(Boolean));
       this.#place.task = at;
       const options = key.tasks.map((one, at): [string, string] => [
@@ -174,30 +176,30 @@ export class Marking extends LitElement {
         sideBySide(book, at),
       ];
     }
-    const script = handedIn.find((other) => other.student.id === student) ?? handedIn[0];
-    if (tab === "class" || !script) return classTable(book);
+    const result = handedIn.find((other) => other.student.id === student) ?? handedIn[0];
+    if (tab === "class" || !result) return classTable(book);
     const options = handedIn.map(({ student }): [string, string] => [
       student.id,
       `${student.name} ${student.identifier}`.trim(),
     ]);
     return [
-      html`<div class="fields wide">${field("Student", select("Student", options, script.student.id, book.showStudent))}</div>`,
-      scriptView(book, script),
+      html`<div class="fields wide">${field("Student", select("Student", options, result.student.id, book.showStudent))}</div>`,
+      studentView(book, result),
     ];
   }
 
   #gradebook(gradebook: Gradebook, key: Key): TemplateResult {
-    const { scripts } = gradebook;
+    const { results } = gradebook;
     const book: Book = {
       key,
-      scripts,
+      results,
       give: (...mark) => gradebook.give(...mark),
       showStudent: (student) => this.#goTo({ tab: "student", student }),
       showTask: (task) => this.#goTo({ tab: "task", task }),
     };
     const name = slug(key.title) || "homework";
-    const waiting = key.tasks.reduce((total, _, at) => total + waitingIn(scripts, at), 0);
-    const toHand = (): void => book.showTask(key.tasks.findIndex((_, at) => waitingIn(scripts, at) > 0));
+    const waiting = key.tasks.reduce((total, _, at) => total + waitingIn(results, at), 0);
+    const toHand = (): void => book.showTask(key.tasks.findIndex((_, at) => waitingIn(results, at) > 0));
     const forget = async (): Promise<void> => {
       if (
         !confirm(
@@ -217,12 +219,12 @@ export class Marking extends LitElement {
     };
     return html`<section class="results">
       <h2>${key.title}</h2>
-      <p role="status">${count(scripts.filter(({ handIn }) => handIn).length)} of ${counted(scripts.length, "student")} handed in.
-        ${waiting > 0 ? html`<button @click=${toHand}>Mark ${counted(waiting, "answer")} by hand</button>` : "Nothing waits to be marked by hand."}</p>
+      <p role="status">${count(results.filter(({ handIn }) => handIn).length)} of ${counted(results.length, "student")} handed in.
+        ${waiting > 0 ? html`<button @click=${toHand}>Mark ${counted(waiting, "answer")} by hand</button>` : "Nothing is left to mark by hand."}</p>
       ${this.#otherKeyNote(gradebook, key)} ${this.#unmarkedFiles()}
       <div class="row">
-        <button class="primary" @click=${() => download(`${name}-grades.csv`, new Blob([gradesCsv(key, scripts)], { type: "text/csv" }))}>Save the grades as CSV</button>
-        <button @click=${() => download(`${name}-feedback.zip`, zipped(feedbackFiles(key, scripts)))}>Save the feedback</button>
+        <button class="primary" @click=${() => download(`${name}-grades.csv`, new Blob([gradesCsv(key, results)], { type: "text/csv" }))}>Save the grades as CSV</button>
+        <button @click=${() => download(`${name}-feedback.zip`, zipped(feedbackFiles(key, results)))}>Save the feedback</button>
         <button @click=${saveMarking}>Save the marking</button>
       </div>
       <div>${choices("View", Object.entries(TABS) as [Place["tab"], string][], this.#place.tab, (tab) => this.#goTo({ tab }))}</div>
@@ -243,12 +245,12 @@ export class Marking extends LitElement {
     ]);
     const open = (homework: string): void =>
       void (homework && this.#reading.start(async () => this.#open(await this.#store.open(homework))));
-    return select("Homework kept in this browser", [["", "Open homework that is kept here…"], ...options], "", open);
+    return select("Homework kept in this browser", [["", "Open stored homework…"], ...options], "", open);
   }
 
   override render(): TemplateResult {
     const { running, share, error } = this.#reading;
-    const waiting = this.#pile.received;
+    const waiting = this.#submissions.received;
     const { listed, locked } = this.#store;
     const key = this.#book?.key;
     return html`
@@ -262,7 +264,7 @@ export class Marking extends LitElement {
         ${errorNote(error)}
         ${failureNote(ADVICE)} ${recoveryNote(listed.map(({ secret }) => secret))}
         ${!key && locked > 0 ? html`<p class="aside">This browser holds ${counted(locked, "encrypted gradebook")}. To open one, drop its key here.</p>` : nothing}
-        ${waiting.length > 0 ? note(`${counted(waiting.length, "hand-in")} for ${quoted(waiting[0]?.title ?? "")}. Now bring the key that was saved with that homework.`) : nothing}
+        ${waiting.length > 0 ? note(`${counted(waiting.length, "hand-in")} for ${quoted(waiting[0]?.title ?? "")}. Now add the key that was saved with that homework.`) : nothing}
         ${key ? nothing : this.#unmarkedFiles()}
       </div>
       ${this.#book && key ? this.#gradebook(this.#book, key) : nothing}

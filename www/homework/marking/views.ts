@@ -10,11 +10,11 @@ import type { Expected, Key, KeyedTask } from "../key.js";
 import { answerShown, pointsText, taskName } from "../paper.js";
 import { biasOf, explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
 import type { Marked, MarkField } from "./gradebook.js";
-import { type Mark, pointsIn, rightAnswer, type Script, sum } from "./marks.js";
+import { type Mark, pointsIn, rightAnswer, type StudentResult, sum } from "./marks.js";
 
 export interface Book {
   key: Key;
-  scripts: Script[];
+  results: StudentResult[];
   give(marked: Marked, field: MarkField, text: string): void;
   showStudent(id: string): void;
   showTask(at: number): void;
@@ -29,12 +29,12 @@ function markCell(mark: Mark | undefined, task: KeyedTask): TemplateResult {
   return html`<td class=${mark.points < task.points ? "short" : nothing}>${mark.points}</td>`;
 }
 
-export function classTable({ key, scripts, showStudent }: Book): TemplateResult {
-  const row = (script: Script): TemplateResult => {
-    const { student, marks, total, handIn } = script;
+export function classTable({ key, results, showStudent }: Book): TemplateResult {
+  const row = (result: StudentResult): TemplateResult => {
+    const { student, marks, total, handIn } = result;
     return html`<tr>
       <th scope="row">${handIn ? html`<button class="quiet" @click=${() => showStudent(student.id)}>${student.name}</button>` : student.name}</th>
-      <td class="total">${total ?? html`<small>${statusOf(script)}</small>`}</td>
+      <td class="total">${total ?? html`<small>${statusOf(result)}</small>`}</td>
       ${key.tasks.map((task, at) => markCell(marks[at], task))}
     </tr>`;
   };
@@ -42,28 +42,28 @@ export function classTable({ key, scripts, showStudent }: Book): TemplateResult 
     <caption>Points by task. Press a name to see that student’s answers, or to change a mark.</caption>
     <thead><tr><th scope="col">Student</th><th scope="col">Total, of ${fullMarks(key)}</th>
       ${key.tasks.map((task, at) => html`<th scope="col" title=${taskName(task, at)}>${at + 1}</th>`)}</tr></thead>
-    <tbody>${scripts.map(row)}</tbody>
+    <tbody>${results.map(row)}</tbody>
   </table>`;
   return scroller("The gradebook", table);
 }
 
 /** The option that most of those who were wrong chose, or the remark that most of them got. */
-function commonestSlip(task: KeyedTask, marks: Mark[]): unknown {
-  const slips = marks
+function commonestMistake(task: KeyedTask, marks: Mark[]): unknown {
+  const mistakes = marks
     .filter(({ isRight }) => isRight === false)
     .map(({ answer, remark }) =>
       answer.trim() === "" ? "" : (task.asked.kind === "choice" && answer) || remark || undefined,
     );
-  const tally = [...new Set(slips)].flatMap((slip) =>
-    slip === undefined ? [] : { slip, times: slips.filter((other) => other === slip).length },
+  const tally = [...new Set(mistakes)].flatMap((slip) =>
+    slip === undefined ? [] : { slip, times: mistakes.filter((other) => other === slip).length },
   );
   const [first] = tally.sort((a, b) => b.times - a.times);
   return first ? html`${answerShown(task, first.slip)} (${first.times})` : DASH;
 }
 
-export function taskTable({ key, scripts, showTask }: Book): TemplateResult {
+export function taskTable({ key, results, showTask }: Book): TemplateResult {
   const rows = key.tasks.map((task, at) => {
-    const marks = scripts.flatMap(({ marks }) => marks[at] ?? []);
+    const marks = results.flatMap(({ marks }) => marks[at] ?? []);
     const points = marks.flatMap(({ points }) => points ?? []);
     const missed = points.filter((given) => given < task.points).length;
     return {
@@ -78,17 +78,23 @@ export function taskTable({ key, scripts, showTask }: Book): TemplateResult {
   const row = ({ task, at, marks, marked, missed, share }: (typeof rows)[number]): TemplateResult => html`<tr>
     <th scope="row"><button class="quiet" @click=${() => showTask(at)}>${taskName(task, at)}</button></th>
     <td>${share === undefined ? DASH : html`<meter aria-hidden="true" value=${share}></meter> ${percent(share, 0)}`}</td>
-    <td>${count(missed)} of ${count(marked)}</td><td class="slip">${commonestSlip(task, marks)}</td>
+    <td>${count(missed)} of ${count(marked)}</td><td class="slip">${commonestMistake(task, marks)}</td>
   </tr>`;
   const table = html`<table class="data missed">
     <caption>The most missed first, of the answers that are marked so far</caption>
-    <thead><tr>${["Task", "Points won", "Short of full marks", "Commonest slip"].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <thead><tr>${["Task", "Points earned", "Students who lost points", "Most common mistake"].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
     <tbody>${rows.sort((a, b) => (a.share ?? 2) - (b.share ?? 2)).map(row)}</tbody>
   </table>`;
   return scroller("What the class missed", table);
 }
 
-function markFields({ give }: Book, { student }: Script, mark: Mark, task: KeyedTask, at: number): TemplateResult {
+function markFields(
+  { give }: Book,
+  { student }: StudentResult,
+  mark: Mark,
+  task: KeyedTask,
+  at: number,
+): TemplateResult {
   const { points = "", comment = "" } = mark.byHand ?? {};
   const change = (field: MarkField) => (event: Event) =>
     give({ student: student.id, task: at, answer: mark.answer }, field, inputValue(event));
@@ -105,30 +111,30 @@ function markFields({ give }: Book, { student }: Script, mark: Mark, task: Keyed
 /** Those that the key cannot mark come first, and stay where they are once they are marked. */
 export function sideBySide(book: Book, at: number): TemplateResult {
   const task = book.key.tasks[at] as KeyedTask;
-  const scripts = book.scripts.filter(({ handIn }) => handIn);
-  const rank = ({ marks }: Script): number => [undefined, false, true].indexOf(marks[at]?.isRight);
-  const card = (script: Script): TemplateResult => {
-    const mark = script.marks[at] as Mark;
-    const expected = script.student.expected[at] as Expected;
+  const results = book.results.filter(({ handIn }) => handIn);
+  const rank = ({ marks }: StudentResult): number => [undefined, false, true].indexOf(marks[at]?.isRight);
+  const card = (result: StudentResult): TemplateResult => {
+    const mark = result.marks[at] as Mark;
+    const expected = result.student.expected[at] as Expected;
     return html`<article class="card stack ${mark.points === undefined ? "waiting" : ""}">
-      <h3>${script.student.name} ${pointsOutOf(mark, task)}</h3>
+      <h3>${result.student.name} ${pointsOutOf(mark, task)}</h3>
       <p>${guard([task, mark.answer], () => answerShown(task, mark.answer))}</p>
-      <p class="aside">${expected.kind === "text" ? biasOf(script.student) : `${mark.remark} ${rightAnswer(expected)}`}</p>
-      ${markFields(book, script, mark, task, at)}
+      <p class="aside">${expected.kind === "text" ? biasOf(result.student) : `${mark.remark} ${rightAnswer(expected)}`}</p>
+      ${markFields(book, result, mark, task, at)}
     </article>`;
   };
   const question = (): TemplateResult =>
     html`${sanitise(task.prompt)}<div class="aside">${sanitise(task.comment)}</div>`;
   return html`<div class="stack">${guard([task], question)}</div>
     <div class="answers">${repeat(
-      scripts.sort((a, b) => rank(a) - rank(b)),
+      results.sort((a, b) => rank(a) - rank(b)),
       ({ student }) => `${student.id} ${at}`,
       card,
     )}</div>`;
 }
 
-export function scriptView(book: Book, script: Script): TemplateResult {
-  const { student, marks, total } = script;
+export function studentView(book: Book, result: StudentResult): TemplateResult {
+  const { student, marks, total } = result;
   const card = (mark: Mark, at: number): TemplateResult => {
     const task = book.key.tasks[at] as KeyedTask;
     const words =
@@ -136,10 +142,10 @@ export function scriptView(book: Book, script: Script): TemplateResult {
       <div class="aside">${explanation(task, mark, student.expected[at] as Expected)}</div>`;
     return html`<article class="card stack ${mark.points === undefined ? "waiting" : ""}">
       <h3>${taskName(task, at)} ${pointsOutOf(mark, task)}</h3>
-      ${guard([student, mark.answer], words)} ${markFields(book, script, mark, task, at)}
+      ${guard([student, mark.answer], words)} ${markFields(book, result, mark, task, at)}
     </article>`;
   };
-  return html`<p><b>${total === undefined ? "Not all marked yet." : `${total} of ${pointsText(fullMarks(book.key))}.`}</b> From ${script.handIn?.file}.
+  return html`<p><b>${total === undefined ? "Not all marked yet." : `${total} of ${pointsText(fullMarks(book.key))}.`}</b> From ${result.handIn?.file}.
     ${biasOf(student)}</p>
     <div class="answers">${repeat(marks, (_, at) => `${student.id} ${at}`, card)}</div>`;
 }
