@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::ops::Range;
 use tsify::Tsify;
 
-/// Calibration is shown for about this many runs of bins.
+/// Calibration is shown for at most this many runs of bins.
 const CALIBRATION_RUNS: usize = 10;
 
 /// What may be disclosed of some scores.
@@ -78,7 +78,7 @@ impl Scores {
         let mut calibration = Vec::new();
         let mut start = 0;
         for end in runs.iter().map(|run| run.end).filter(|_| self.has_outcome) {
-            if end - start >= grid.count() / CALIBRATION_RUNS || end == grid.count() {
+            if end - start >= grid.count().div_ceil(CALIBRATION_RUNS) || end == grid.count() {
                 let bin = self.calibration_in(at, &|score| (start..end).contains(&grid.bin_of(score)));
                 calibration.extend(bin.filter(|bin| !is_small(bin.n)));
                 start = end;

@@ -32,7 +32,7 @@ impl Grid {
         let unit = 10f64.powf(min.log10().floor());
         let width = unit * [1.0, 2.0, 5.0].into_iter().find(|step| step * unit >= min).unwrap_or(10.0);
         let first = (low / width).floor();
-        let count = ((high / width).floor() - first) as usize + 1;
+        let count = ((high / width).ceil() - first).max(1.0) as usize;
         let edges = (0..=count).map(|edge| to_digits((first + edge as f64) * width, 14)).collect();
         Self { edges, is_whole: false }
     }

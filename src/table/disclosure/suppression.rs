@@ -1,6 +1,6 @@
 //! The rows that are left out, so that no group or label of too few people is in any result.
 
-use super::{disclosable_cut, is_small};
+use super::{MIN_PEOPLE, disclosable_cut};
 use crate::error::Result;
 use crate::stats::{Labels, Variable};
 use crate::table::{Bands, Columns, CompleteCases, Named, Requirements, Sample, Table};
@@ -31,11 +31,37 @@ impl Partition {
     }
 
     /// By group, and by each class of the outcome and of the prediction.
-    fn all_of(Sample { source_rows, people, group, outcome, prediction, .. }: &Sample) -> Vec<Self> {
+    fn all_of(Sample { source_rows, people, group, outcome, prediction, cluster, .. }: &Sample) -> Vec<Self> {
         let classes = outcome.iter().chain([prediction]).filter_map(Variable::labels);
         // However few the yeses are, the word names no one.
         let named = classes.filter(|labels| labels.booleans().is_none());
-        group.labels().into_iter().chain(named).map(|labels| Self::of(source_rows, people, labels)).collect()
+        let mut all: Vec<Self> = group
+            .labels()
+            .into_iter()
+            .chain(named)
+            .map(|labels| Self::of(source_rows, people, labels))
+            .collect();
+        all.extend(
+            group
+                .labels()
+                .zip(cluster.as_ref().and_then(Variable::labels))
+                .and_then(|(group, clusters)| Self::by_cluster(source_rows, group, clusters)),
+        );
+        all
+    }
+
+    /// Where no cluster spans two groups, each may be one person with several rows, and so counts once.
+    fn by_cluster(rows: &[u32], group: &Labels, clusters: &Labels) -> Option<Self> {
+        let mut groups = vec![None; clusters.names.len()];
+        let mut people = Vec::new();
+        for (&cluster, &own) in clusters.codes.iter().zip(&group.codes) {
+            let earlier = groups[cluster as usize].replace(own);
+            if earlier.is_some_and(|earlier| earlier != own) {
+                return None;
+            }
+            people.push(f64::from(earlier.is_none()));
+        }
+        Some(Self::of(rows, &people, group))
     }
 }
 
@@ -122,7 +148,7 @@ impl Suppression {
                     sizes[labels.codes[at] as usize] += people[at];
                 }
                 for (&row, _) in
-                    rows.iter().zip(&labels.codes).filter(|pair| is_small(sizes[*pair.1 as usize]))
+                    rows.iter().zip(&labels.codes).filter(|pair| sizes[*pair.1 as usize] < MIN_PEOPLE)
                 {
                     has_changed |= !std::mem::replace(&mut is_out[row as usize], true);
                 }

@@ -77,6 +77,18 @@ fn groups_are_sized_by_their_people_with_and_without_an_outcome() {
 }
 
 #[test]
+fn a_person_with_many_rows_is_one_person_but_a_site_of_several_groups_is_not() {
+    let row = |at: usize| {
+        format!("{},p{},s{},{},0.{}\n", ["b", "a"][at.min(6) / 6], at / 6, at % 2, at % 2, at + 1)
+    };
+    let text = format!("group,person,site,outcome,score\n{}", (0..36).map(row).collect::<String>());
+    let by =
+        |cluster: &str| suppressed(&text, &[Columns { cluster: Some(cluster.into()), ..columns("group") }]);
+    assert_eq!(by("person"), [0, 1, 2, 3, 4, 5]);
+    assert!(by("site").is_empty());
+}
+
+#[test]
 fn pinned_bands_hold_the_same_people_under_names_that_give_no_value() {
     let mut rng = SeededRng::seed_from_u64(2);
     let pay: Vec<String> = (0..200).map(|_| format!("{:.4}", rng.random_range(2e4..9e4))).collect();
