@@ -22,6 +22,8 @@ async function start() {
   const config = await resolveConfig(
     configWith({
       plugins: [inlineAssets],
+      // Styles need their plugin started, which otherwise happens only for a browser.
+      server: { perEnvironmentStartEndDuringDev: true },
       environments: {
         source: { consumer: "server", dev: { moduleRunnerTransform: true }, resolve: { external: true } },
       },

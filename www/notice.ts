@@ -21,6 +21,15 @@ export async function copyLink(confirmation: string, link = currentLink()): Prom
     await navigator.clipboard.writeText(link);
     notify(link.startsWith("file:") ? `${confirmation} ${ONLY_HERE}` : confirmation);
   } catch {
-    notify("The browser would not copy it. Take the link from the address bar.");
+    // Not from the address bar, which may hold more than the link that was to be shared.
+    notify("The browser would not copy it. Copy it from here: ");
+    const box = Object.assign(document.createElement("input"), {
+      type: "text",
+      readOnly: true,
+      value: link,
+      ariaLabel: "Link",
+    });
+    document.querySelector("#notice span")?.append(box);
+    box.select();
   }
 }

@@ -3,7 +3,7 @@ import { after, test } from "node:test";
 import { audit, permutationTest } from "evenhand";
 import { goTo, launch, PHONE, paste, SINGLE_FILE, saved, settled, visit } from "../support/browser.js";
 import { violations } from "../support/inspect.js";
-import { button, menu, results, savedFiles, show } from "../support/lab.js";
+import { button, menu, results, savedFiles, show, wholeResults, withRows } from "../support/lab.js";
 import { bundled } from "../support/reference.js";
 
 const browser = await launch();
@@ -99,7 +99,7 @@ test("roles are guessed from values as well as names", async () => {
   for (const [header, rows, expected] of tables) {
     await paste(page, [header, ...rows.flatMap((row) => [`F,${row}`, `M,${row}`])].join("\n"));
     assert.deepEqual(await roles(page, "Outcome", "Prediction"), expected);
-    assert.equal((await results(page)).audit.overall.tpr.value, 1, header);
+    assert.equal((await wholeResults(page)).audit.overall.tpr.value, 1, header);
   }
 });
 
@@ -209,7 +209,7 @@ test("labels stay text in the page, the report, the CSV and the SVG", async () =
   await show(page, "Audit");
   assert.deepEqual(new Set(await page.locator("table.truth .group-name").allTextContents()), new Set(labels));
 
-  const [csv, written] = await savedFiles(page, "Results as CSV", "Save the report");
+  const [csv, written] = await withRows(page, "Results as CSV", "Save the report");
   assert.match(csv, /^"counts","'=1\+2","n",4,,\r$/m);
   const svg = String(await saved(page, page.getByRole("button", { name: "Save as SVG" }).first()));
   const texts = await page.evaluate(

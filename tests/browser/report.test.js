@@ -66,7 +66,7 @@ await page.reload();
 await settled(page);
 const [report, csv, json] = await savedFiles(page, ...FILES);
 
-test("every section fits a phone and is accessible, and each number in it is in the report", async () => {
+test("every section fits a phone and is accessible, and each number in it but one person's is in the report", async () => {
   const paper = await context.newPage();
   await paper.setContent(report);
   const printed = new Set(await shownIn(paper));
@@ -78,7 +78,7 @@ test("every section fits a phone and is accessible, and each number in it is in 
     assert.ok(shown.length > 3 || section === "Report", section);
     assert.deepEqual(
       shown.filter((text) => !printed.has(text)),
-      [],
+      shown.filter((text) => text.includes("This person’s score")),
       section,
     );
   }

@@ -19,6 +19,7 @@ import {
   stepsOf,
   type,
   upload,
+  wholeResults,
 } from "../support/lab.js";
 import { near, needsOutside, outside, reference } from "../support/reference.js";
 import { workbook } from "../support/workbook.js";
@@ -180,7 +181,7 @@ test("thresholds are judged on a later table as they were set", async () => {
   await upload(page, csv(applicants(600)), "first.csv");
   await show(page, "Audit");
   const thresholds = Object.fromEntries(
-    (await results(page)).audit.groups.map(({ name, threshold }) => [name, threshold]),
+    (await wholeResults(page)).audit.groups.map(({ name, threshold }) => [name, threshold]),
   );
   const later = csv(applicants(600, 2, 7));
   await pick(page, /on a later table/, later, "later.csv");

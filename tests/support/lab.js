@@ -66,6 +66,20 @@ export async function savedFiles(page, ...names) {
   return files;
 }
 
+/** The same with the rows ticked, so that nothing is withheld. */
+export async function withRows(page, ...names) {
+  const section = await currentSection(page);
+  const box = page.getByLabel("Include the table’s rows");
+  await show(page, "Report");
+  await box.check();
+  const files = await savedFiles(page, ...names);
+  await box.uncheck();
+  await show(page, section);
+  return files;
+}
+
+export const wholeResults = async (page) => JSON.parse((await withRows(page, "Results as JSON"))[0]);
+
 export const results = async (page) => JSON.parse((await savedFiles(page, "Results as JSON"))[0]);
 
 /** Every note and error on show. */

@@ -109,3 +109,6 @@ export let EXAMPLES: ReadonlyMap<string, Example> = BUNDLED;
 export function offerTables(own: ReadonlyMap<string, Example>): void {
   EXAMPLES = new Map([...own, ...[...BUNDLED].filter(([name]) => !own.has(name))]);
 }
+
+/** Whether a name is that of a published table, and not of a course's own. */
+export const isBundled = (name: string): boolean => [...BUNDLED.values()].some((one) => one === EXAMPLES.get(name));

@@ -35,6 +35,8 @@ const DECLARED = {
   alsoBy: option(kind.listOf(kind.column), "Further attributes by which those models are compared."),
   workbench: option(kind.text, "The workbench’s state, which it writes and checks itself."),
   graph: option(kind.text, "The causal graph, likewise."),
+  sealed: option(kind.text, "The exact settings and results, encrypted so that only the same table opens them."),
+  withheld: option(kind.listOf(kind.text), "The settings that are whole only there."),
 };
 const LINK = { ...DECLARED, ...answers };
 

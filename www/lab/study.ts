@@ -17,6 +17,8 @@ import { listedQuoted } from "./messages.js";
 import { compareOptions } from "./models.js";
 import { type Drawing, questionOf, readDrawing } from "./paths/drawing.js";
 import { gapRefusal, isPlanAsked, type PowerPlan, powerPlan } from "./power-plan.js";
+import { unsealed } from "./report/disclosure/seal.js";
+import { controlsNamed } from "./report/disclosure/settings.js";
 import type { Settings } from "./settings.js";
 import type { Loaded } from "./source.js";
 import { asLeft, runTests, type TestRun } from "./tests.js";
@@ -32,12 +34,26 @@ export interface Traced {
   report: PathReport;
 }
 
-async function planPower(plan: PowerPlan): Promise<Planned> {
+export async function planPower(plan: PowerPlan): Promise<Planned> {
   try {
     return { plan, result: await power(plan.options) };
   } catch (error) {
     throw (error as EvenhandError).option === "gap" ? new Error(gapRefusal(plan)) : error;
   }
+}
+
+export async function tracePaths(
+  table: Table,
+  options: AuditOptions,
+  drawing: Drawing,
+  signal: AbortSignal,
+): Promise<Traced> {
+  const question = questionOf(drawing, options.reference?.toString());
+  const columns = check(AUDIT, without(options, "threshold", "thresholds", "top"));
+  return {
+    drawing,
+    report: await withTable(table, (remote) => remote.call("pathEffects", [columns, question], signal)),
+  };
 }
 
 /** The setting that names a label which the table lacks, if that is why an audit failed. */
@@ -80,6 +96,7 @@ export class Study {
   readonly paths: Job<Traced>;
   readonly compared: Job<ModelComparison>;
   readonly #workspace: Workspace;
+  #triedOnSeal: Table | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -103,7 +120,21 @@ export class Study {
     return asLeft(this.tests.value ?? [], this.tests);
   }
 
+  /** A report or a link without rows holds its exact settings under seal, until the table that it was made from comes. */
+  #unseal(): void {
+    const workspace = this.#workspace;
+    const { work, loaded, source, isTouched } = workspace;
+    if (work.chosen.sealed === undefined || !loaded.value || loaded.value.file === this.#triedOnSeal) return;
+    this.#triedOnSeal = loaded.value.file;
+    const whole = unsealed(work, loaded.value);
+    const lost = controlsNamed(work.chosen.withheld ?? []);
+    if (whole) workspace.open(whole, source, isTouched);
+    else if (lost)
+      workspace.remarks.push(`Parts of ${lost} were withheld. They apply only to the table that they were set on.`);
+  }
+
   refresh(): void {
+    this.#unseal();
     const { loaded, asked } = this.#workspace;
     const options = auditOptions(asked);
     if (loaded.value && options) {
@@ -159,16 +190,13 @@ export class Study {
   }
 
   #followPaths({ key, table }: Loaded, options: AuditOptions): void {
-    const { graph = "", reference } = this.#workspace.settings;
+    const { graph = "" } = this.#workspace.settings;
     const drawing = readDrawing(graph);
     if (!drawing) {
       rest(this.paths);
       return;
     }
     const used = without(options, "threshold", "thresholds", "top");
-    this.paths.follow([key, used, graph], async (signal) => {
-      const request = [check(AUDIT, used), questionOf(drawing, reference)] as const;
-      return { drawing, report: await withTable(table, (remote) => remote.call("pathEffects", [...request], signal)) };
-    });
+    this.paths.follow([key, used, graph], (signal) => tracePaths(table, options, drawing, signal));
   }
 }

@@ -95,8 +95,10 @@ export function nullChart({
   };
 }
 
+const ROWS = { colour: "muted", size: 2, opacity: 0.55, series: "Rows" } as const;
+
 function fitChart(
-  { series, conditionLabels }: FitPicture,
+  { series, conditionLabels, isPooled }: FitPicture & { isPooled?: boolean },
   { shuffled, condition }: TestedColumns,
   styleOf: StyleOf,
 ): Chart {
@@ -104,7 +106,7 @@ function fitChart(
     name === null
       ? [
           band(curve.at, curve.low, curve.high, { colour: "accent", text: "95% band" }),
-          dots(condition, observed, { colour: "muted", size: 2, opacity: 0.55, series: "Rows" }),
+          dots(condition, observed, isPooled ? { colour: "ink", size: 4, text: "Data, in bins" } : ROWS),
           line(curve.at, curve.mean, { colour: "accent", size: 3, text: "Mean" }),
         ]
       : [

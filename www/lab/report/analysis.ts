@@ -2,7 +2,7 @@
 
 import { without } from "../../api/declaration.js";
 import { PERMUTATION_TEST } from "../../api/options.js";
-import type { ModelComparison, TrainReport, WhatIf } from "../../generated/types.js";
+import type { Curves, ModelComparison, TrainReport, WhatIf } from "../../generated/types.js";
 import type { AnyJob } from "../../ui/job.js";
 import { count } from "../../views/format.js";
 import { auditOptions, NO_ROLES } from "../../views/roles.js";
@@ -25,6 +25,8 @@ export interface Analysis {
   /** Those in force, guessed ones included. */
   settings: Settings;
   audited: Audited | undefined;
+  /** In a file without rows, these take the place of the sorted scores. */
+  pooled?: Curves | undefined;
   tests: TestRun[];
   planned: Planned | undefined;
   steps: Step[];
@@ -36,16 +38,25 @@ export interface Analysis {
   outdated: Training["outdated"];
   /** Why a part that was asked for has no result, or not all of it. */
   unfinished: Record<Part, string | undefined>;
+  /** Where it is for a file without rows: the fewest people of whom it speaks, and what is withheld for that. */
+  disclosure?: { minPeople: number; withheld: string[] };
 }
+
+const CANCELLED = "This was cancelled before it finished.";
+const NO_COLUMNS = "No columns were chosen to audit.";
+const NO_TABLE = "The table was not open when this was saved.";
+
+/** The reasons for no result that say nothing of the table. */
+export const PLAIN_ENDS = [CANCELLED, NO_COLUMNS, NO_TABLE];
 
 function endOf({ error, cancelled }: AnyJob): string | undefined {
   if (error !== undefined) return inLabTerms(error);
-  return cancelled ? "This was cancelled before it finished." : undefined;
+  return cancelled ? CANCELLED : undefined;
 }
 
 export function analysisOf({ work, settings, loaded, study, training }: Workspace): Analysis {
   const audited = study.current;
-  const lack = loaded.value ? "No columns were chosen to audit." : "The table was not open when this was saved.";
+  const lack = loaded.value ? NO_COLUMNS : NO_TABLE;
   return {
     work,
     credit: loaded.value?.source.credit,
@@ -89,7 +100,11 @@ export const savedWork = ({ work, settings }: Analysis): Work => ({
 export function recordOf({ work: { table }, settings, audited, tests }: Analysis): [string, string][] {
   const { permutations = PERMUTATION_TEST.permutations.usual } = settings;
   const ofTests = tests[0] && { permutations, seed: tests[0].options.seed };
-  const used = { ...without(settings, "graph", "workbench"), reference: audited?.report.reference, ...ofTests };
+  const used = {
+    ...without(settings, "graph", "workbench", "sealed", "withheld"),
+    reference: audited?.report.reference,
+    ...ofTests,
+  };
   const ofTable = table && { table: table.name, rows: count(table.rows), "SHA-256": table.fingerprint };
   return [["evenhand", EVENHAND_VERSION], ...Object.entries(ofTable ?? {}), ...asText(used)];
 }

@@ -2,9 +2,11 @@
 import { html, nothing } from "lit";
 import { causalGraph } from "../../ui/causal-graph.js";
 import { dataTable } from "../../ui/tables.js";
+import type { Chart } from "../../views/chart.js";
 import { DASH, listed } from "../../views/format.js";
 import { LEARNERS } from "../../views/methods.js";
 import { frontierChart } from "../../views/mitigation-charts.js";
+import { shownGroups } from "../../views/score-charts.js";
 import { designNote } from "../design.js";
 import { adviceFor, adviceText } from "../guide.js";
 import { tuningResults } from "../later.js";
@@ -15,7 +17,7 @@ import { graphOf, weightsOf } from "../paths/picture.js";
 import { powerResults } from "../planner.js";
 import { rowsLeftText } from "../prepare/steps.js";
 import { details, LIMITS, outdatedSentence, type Pictures, summary, testCards, warningNotes } from "../results.js";
-import { extremeNotes, ruleSentence, settledCharts } from "../scores.js";
+import { extremeNotes, plottedGroups, ruleSentence, scoreCharts, settledCharts } from "../scores.js";
 import {
   comparisonSentences,
   frontierTable,
@@ -39,7 +41,9 @@ export interface Chapter {
   content(analysis: Analysis): ((pictures: Pictures) => unknown) | undefined;
 }
 
-const note = (text: string | undefined): unknown => (text ? html`<p class="note">${text}</p>` : nothing);
+const POOLED = "Thin bins are pooled with their neighbours, and the outer bins take all that lies beyond them.";
+
+export const note = (text: string | undefined): unknown => (text ? html`<p class="note">${text}</p>` : nothing);
 export const aside = (text: string | undefined): unknown => (text ? html`<p class="aside">${text}</p>` : nothing);
 const outdatedNote = (reason: string | undefined): unknown => note(reason && outdatedSentence(reason));
 
@@ -90,17 +94,20 @@ export const CHAPTERS: Chapter[] = [
   {
     title: "Scores and thresholds",
     name: "the thresholds",
-    content({ audited, settings }) {
-      const scores = audited?.scores;
+    content({ audited, pooled, settings }) {
+      if (!audited || !(audited.scores ?? pooled)) return undefined;
+      const { report, scores } = audited;
       const rule = ruleSentence(settings);
-      return (
-        scores &&
-        (({ half }) => [
-          rule && html`<p>${rule}</p>`,
-          extremeNotes(audited.report, settings).map((note) => html`<p class="note">${note}</p>`),
-          html`<div class="tiles">${settledCharts(scores, settings).map(half)}</div>`,
-        ])
-      );
+      const charts = (): Chart[] => {
+        if (pooled) return scoreCharts(pooled, plottedGroups(shownGroups(pooled, report), settings), settings);
+        return scores ? settledCharts(scores, settings) : [];
+      };
+      return ({ half }) => [
+        rule && html`<p>${rule}</p>`,
+        extremeNotes(report, settings).map(note),
+        html`<div class="tiles">${charts().map(half)}</div>`,
+        aside(pooled && POOLED),
+      ];
     },
   },
   {

@@ -231,6 +231,7 @@ function pathRows({ drawing, report: { effects, margins, observed, contrast, row
 export function resultsCsv(analysis: Analysis): string {
   const { work, audited, tests, planned, traced, model, whatIf, compared, opened, outdated, unfinished } = analysis;
   const rows = [
+    ...(analysis.disclosure?.withheld ?? []).flatMap((line) => said("withheld", "table", line)),
     ...analysis.steps.map(({ text, rowsLeft }): Row => ["step", text, "rows left", rowsLeft]),
     ...(audited ? auditRows(audited.report) : []),
     ...tests.flatMap(testRows),

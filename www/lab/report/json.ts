@@ -24,11 +24,13 @@ function pointJson({ options, result, tests }: Point): object {
 export function resultsJson(analysis: Analysis, saved: Saved): string {
   const { work, settings, audited, tests, planned, model, whatIf, compared, opened, traced, outdated, unfinished } =
     analysis;
+  const withheld = analysis.disclosure?.withheld;
   return toJson({
     format: 1,
     evenhand: EVENHAND_VERSION,
     table: work.table?.name,
     fingerprint: work.table?.fingerprint,
+    withheld: withheld?.length ? withheld : undefined,
     settings,
     audit: audited?.report,
     tests: tests.map(testJson),

@@ -13,14 +13,22 @@ import resultStyles from "../results.css?inline";
 import type { Picture, Pictures } from "../results.js";
 import { type Saved, WORK_ELEMENT } from "../saved.js";
 import { type Analysis, groupOf } from "./analysis.js";
-import { aside, CHAPTERS, type Chapter } from "./chapters.js";
+import { aside, CHAPTERS, type Chapter, note } from "./chapters.js";
 import reportStyles from "./report.css?inline";
+
+function holdings({ disclosure }: Analysis, { rows }: Saved): string {
+  if (rows !== undefined) return "It holds all of the table’s rows.";
+  if (!disclosure) return "It holds the results in full, but not the table.";
+  return (
+    "It holds no rows, and no one person’s values: plots are pooled in bins of at least " +
+    `${disclosure.minPeople} people, and a threshold or a band’s edge that was someone’s value is rounded.`
+  );
+}
 
 function body(analysis: Analysis, saved: Saved, pictures: Pictures): TemplateResult {
   const { table, writing } = analysis.work;
   const group = groupOf(analysis);
   const date = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
-  const rows = saved.rows === undefined ? "It does not hold the table’s rows." : "It holds all of the table’s rows.";
   const chapter = ({ title, content }: Chapter): unknown => {
     const draw = content(analysis);
     return draw ? html`<h2>${title}</h2>${draw(pictures)}` : nothing;
@@ -29,8 +37,8 @@ function body(analysis: Analysis, saved: Saved, pictures: Pictures): TemplateRes
     <h1>Fairness audit${group && `, by ${group}`}</h1>
     ${writing.name.trim() ? html`<p class="author">${writing.name}</p>` : nothing}
     <p>${table && `${table.name}, ${counted(table.rows, "row")}. `}${date}. Made with evenhand ${EVENHAND_VERSION}.</p>
-    ${aside(analysis.credit)} ${CHAPTERS.map(chapter)}
-    <p class="aside">Drop this file on evenhand’s lab to reopen the work. ${rows}</p>
+    ${aside(analysis.credit)} ${analysis.disclosure?.withheld.map(note)} ${CHAPTERS.map(chapter)}
+    <p class="aside">Drop this file on evenhand’s lab to reopen the work. ${holdings(analysis, saved)}</p>
     <pre id=${WORK_ELEMENT} hidden>${JSON.stringify(saved)}</pre>
   </main>`;
 }

@@ -1,19 +1,23 @@
 // The student's own words, and saving all of the work.
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import { addressOf } from "../../link.js";
 import { copyLink } from "../../notice.js";
 import { errorNote, field, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { Job } from "../../ui/job.js";
 import { keepingNote } from "../keeping.js";
 import { part, status } from "../parts.js";
-import { type Analysis, analysisOf, groupOf, savedWork } from "../report/analysis.js";
+import { type Analysis, analysisOf, groupOf } from "../report/analysis.js";
 import { CARD_TEXTS, cardFacts } from "../report/card.js";
 import { contentsOf } from "../report/chapters.js";
 import { resultsCsv } from "../report/csv.js";
+import { complete, isPublic, type SharedLink, sharedLink, withoutRows } from "../report/disclosure/index.js";
 import { resultsJson } from "../report/json.js";
 import { reportHtml } from "../report/page.js";
 import { type Saved, toSaved } from "../saved.js";
+import { toLink } from "../settings.js";
+import { rest } from "../study.js";
 import type { Writing } from "../work.js";
 import type { Workspace } from "../workspace.js";
 import type { View } from "./view.js";
@@ -81,10 +85,30 @@ class Takeaway extends LitElement {
   /** Not kept: rows leave the device only if they are asked for each time. */
   declare hasRows: boolean | undefined;
   readonly #saving = new Job<void>(this);
+  /** Made ahead, since a browser lets a page copy only at the moment of a press. */
+  readonly #link = new Job<SharedLink>(this, { clears: true });
 
   protected override createRenderRoot(): HTMLElement {
     return this;
   }
+
+  override willUpdate(): void {
+    const { workspace } = this.view;
+    const { settings, loaded, work, jobs } = workspace;
+    if (jobs.some((job) => job.running)) rest(this.#link);
+    else {
+      const bases = [work.model, work.proxies, work.remedies].map((part) => part?.basis);
+      this.#link.follow([loaded.value?.key, settings, bases, work.awaitedBy], (signal) =>
+        sharedLink(workspace, signal),
+      );
+    }
+    this.setAttribute("aria-busy", String(this.#link.running));
+  }
+
+  #copyLink = (): void => {
+    const { settings, notes } = this.#link.value ?? {};
+    if (settings) copyLink([COPIED, notes?.link ?? []].flat().join(" "), addressOf("lab/report", toLink(settings)));
+  };
 
   #save(
     ending: string,
@@ -92,10 +116,12 @@ class Takeaway extends LitElement {
     write: (analysis: Analysis, saved: Saved) => string | Promise<string>,
   ): () => void {
     return () =>
-      this.#saving.start(async () => {
+      this.#saving.start(async (signal) => {
         const { workspace } = this.view;
-        const analysis = analysisOf(workspace);
-        const saved = await toSaved(savedWork(analysis), this.hasRows ? workspace.loaded.value?.content : undefined);
+        const content = this.hasRows && !isPublic(workspace) ? workspace.loaded.value?.content : undefined;
+        const { analysis, work } = content === undefined ? await withoutRows(workspace, signal) : complete(workspace);
+        const saved = await toSaved(work, content);
+        signal.throwIfAborted();
         const name = ["evenhand", slug(analysis.work.writing.name), slug(groupOf(analysis)), ending];
         download(name.filter(Boolean).join("-"), new Blob([await write(analysis, saved)], { type }));
       });
@@ -104,7 +130,8 @@ class Takeaway extends LitElement {
   override render(): TemplateResult {
     const { workspace, desk } = this.view;
     const running = workspace.jobs.find((job) => job.running);
-    const isOwn = workspace.loaded.value && workspace.settings.example === undefined;
+    const isOwn = workspace.loaded.value && !isPublic(workspace);
+    const withheld = this.hasRows ? undefined : this.#link.value?.notes.files;
     const toggleRows = (): void => {
       this.hasRows = !this.hasRows;
     };
@@ -114,16 +141,18 @@ class Takeaway extends LitElement {
       ${
         isOwn
           ? html`<label><input type="checkbox" .checked=${live(Boolean(this.hasRows))} @change=${toggleRows} />
-            Include the table’s rows in the report and the JSON. Anyone who gets the file can then read them.</label>`
+            Include the table’s rows, and withhold nothing. Anyone who gets the file can then read them.</label>`
           : nothing
       }
+      ${withheld ? html`<p class="aside">${withheld}</p>` : nothing}
       <div class="row">
         <button class="primary" ?disabled=${running} @click=${this.#save("report.html", "text/html", reportHtml)}>Save the report</button>
         <button ?disabled=${running} @click=${this.#save("results.csv", "text/csv", resultsCsv)}>Results as CSV</button>
         <button ?disabled=${running} @click=${this.#save("results.json", "application/json", resultsJson)}>Results as JSON</button>
-        <button @click=${() => copyLink(COPIED)}>Copy a link to these settings</button>
+        <button ?disabled=${!this.#link.value} @click=${this.#copyLink}>Copy a link to these settings</button>
       </div>
-      ${running ? status(running, "Waiting for results") : nothing} ${errorNote(this.#saving.error)} ${keepingNote(desk)}
+      ${running ? status(running, "Waiting for results") : nothing} ${this.#saving.running ? status(this.#saving, "Making the file") : nothing}
+      ${errorNote(this.#saving.error ?? this.#link.error)} ${keepingNote(desk)}
     `;
   }
 }

@@ -1,0 +1,235 @@
+// What a file without rows holds does not depend on the people whom it withholds, and names no one's value.
+import assert from "node:assert/strict";
+import { setMaxListeners } from "node:events";
+import { test } from "node:test";
+import { importSource } from "../../scripts/import-source.js";
+import { head, near } from "../support/reference.js";
+import { asCsv, foundIn, NOTHING, staff } from "../support/staff.js";
+
+await importSource("api/node.ts");
+// The lab's logic shares files with its views. With the plot's name taken, they ask little of a window.
+await import("lit");
+customElements.define("evenhand-plot", class {});
+Object.assign(globalThis, { location: { protocol: "https:" }, history: {}, addEventListener() {} });
+const { Workspace } = await importSource("lab/workspace.ts");
+const { blankWork, readWork, writeWork } = await importSource("lab/work.ts");
+const { heldSource } = await importSource("lab/source.ts");
+const { toLink } = await importSource("lab/settings.ts");
+const { complete, sharedLink, withoutRows } = await importSource("lab/report/disclosure/index.ts");
+const { allowed, AUDIT } = await importSource("lab/report/disclosure/fields.ts");
+const { resultsCsv } = await importSource("lab/report/csv.ts");
+const { resultsJson } = await importSource("lab/report/json.ts");
+
+const { signal } = new AbortController();
+// Training listens to one signal once for each model.
+setMaxListeners(0);
+const SCORES = { group: ["sex"], outcome: "promoted", prediction: "score", permutations: 20 };
+
+async function settled(workspace) {
+  do await new Promise((resolve) => setTimeout(resolve, 5));
+  while (workspace.isBusy);
+  return workspace;
+}
+
+function opened(work, text) {
+  const workspace = new Workspace(() => {});
+  workspace.open(work, text && heldSource("staff.csv", text), true);
+  return settled(workspace);
+}
+
+const labOn = (rows, settings) => opened(blankWork({ ...SCORES, ...settings }), asCsv(rows));
+
+/** The JSON, the CSV, the link, and all that the report is drawn from. */
+async function filesOf(workspace, { analysis, work }) {
+  const link = String(toLink((await sharedLink(workspace, signal)).settings));
+  return [resultsJson(analysis, { work: writeWork(work) }), resultsCsv(analysis), link, JSON.stringify(analysis)];
+}
+
+const shared = async (workspace) => filesOf(workspace, await withoutRows(workspace, signal));
+
+const CASES = {
+  "a rule": { rule: "odds" },
+  "places, from the lowest score": { top: 100, direction: "lower" },
+  "weights, clusters and a control": { weight: "age", cluster: "note", controls: ["estimate"], rule: "single" },
+  "an intersection, with its reference in the small group": {
+    group: ["sex", "site"],
+    reference: "PlantedSolo × North",
+  },
+  "compared models, also by team": { predictions: ["score", "rival"], alsoBy: ["team"], top: 50 },
+  "a rare class": { outcome: "team", prediction: "team", positive: "Red" },
+};
+
+for (const [name, settings] of Object.entries(CASES)) {
+  test(`with ${name}, no file changes with the values of the person who is alone`, async () => {
+    const files = [];
+    for (const solo of [
+      { promoted: "yes", score: 0.987123, rival: 0.912345, age: 30 },
+      { promoted: "no", score: 0.012345, rival: 0.054321, age: 55 },
+    ]) {
+      const rows = staff(solo);
+      const workspace = await labOn(rows, settings);
+      assert.ok(foundIn(resultsCsv(complete(workspace).analysis), rows).words.length > 0);
+      const own = await shared(workspace);
+      for (const file of own) assert.deepEqual(foundIn(file, rows), NOTHING);
+      assert.ok(JSON.parse(own[0]).audit.groups.length > 1);
+      // The fingerprint and the seal are of the whole table.
+      files.push(own.map((file) => file.replace(/[\w-]{64,}/g, "")));
+    }
+    assert.deepEqual(files[0], files[1]);
+  });
+}
+
+test("what was trained does not change with that person either", async () => {
+  const files = [];
+  for (const solo of [
+    { promoted: "yes", age: 30 },
+    { promoted: "no", age: 55 },
+  ]) {
+    const rows = staff(solo);
+    const workspace = await labOn(rows, {
+      workbench: "methods=reweighing&splits=1&steps=1",
+      baselines: { team: "PlantedTeam" },
+    });
+    const { training } = workspace;
+    for (const start of [training.trainModel, training.findProxies, training.trainRemedies]) start();
+    await settled(workspace);
+    training.open(workspace.work.remedies.results.at(-1).options);
+    const own = await shared(await settled(workspace));
+    const { model, proxies, remedies } = JSON.parse(own[0]);
+    assert.ok(model.coefficients.length > 3 && proxies.features.length > 3 && remedies.opened.weights.length === 2);
+    for (const file of own) assert.deepEqual(foundIn(file, rows), NOTHING);
+    files.push(own.map((file) => file.replace(/[\w-]{64,}/g, "")));
+  }
+  assert.deepEqual(files[0], files[1]);
+});
+
+test("the edges of bands, a median threshold and a filter's ends are no one's values, yet divide people as before", async () => {
+  const rows = staff();
+  const where = { estimate: { min: rows.map(({ estimate }) => estimate).sort((a, b) => a - b)[10] } };
+  const workspace = await labOn(rows, { group: ["salary"], prediction: "estimate", where });
+  const exact = complete(workspace).analysis;
+  assert.equal(foundIn(resultsCsv(exact), rows).money.length, 5);
+  const files = await shared(workspace);
+  for (const file of files) assert.deepEqual(foundIn(file, rows), NOTHING);
+  const { audit, withheld, settings } = JSON.parse(files[0]);
+  const counts = ({ groups }) => groups.map(({ tp, fn, fp, tn }) => [tp, fn, fp, tn]);
+  assert.deepEqual([counts(audit), withheld], [counts(exact.audited.report), undefined]);
+  assert.deepEqual((await labOn(rows, settings)).study.current.report, audit);
+});
+
+test("a fit lies on an even grid that an outlier does not stretch, and no band gives a small one away", async () => {
+  const rows = staff({ sex: "Men", salary: 31415926.53 });
+  const files = await shared(
+    await labOn(rows, { group: ["age"], outcome: "salary", prediction: "estimate", given: "team" }),
+  );
+  for (const file of files) assert.deepEqual(foundIn(file, rows), NOTHING);
+  const { tests, withheld } = JSON.parse(files[0]);
+  const [{ curve, condition, observed }] = tests[1].diagnostics.fit.series;
+  const steps = new Set(curve.at.slice(1).map((at, before) => at - curve.at[before]));
+  assert.deepEqual([[...steps], curve.at.at(-1) < 7e6], [[2e5], true]);
+  const inLastBin = rows.filter(({ salary }) => salary >= 2 * condition.at(-1) - (curve.at.at(-1) + 1e5));
+  assert.ok(inLastBin.length >= 5);
+  near(observed.at(-1), inLastBin.reduce((sum, { age }) => sum + age, 0) / inLastBin.length, 1e-9);
+  // Green has lost one person to the team of one, and so is the next smallest.
+  assert.deepEqual(
+    tests.at(-1).drivers.map(({ band }) => band),
+    ["Red", "Blue"],
+  );
+  assert.match(withheld.join(), /A band of fewer than 5/);
+});
+
+test("a warning or an error that quotes a cell is given without it", async () => {
+  const rows = staff({ sex: "Men" });
+  rows[5].estimate = 987654321.25;
+  rows[6].salary = "";
+  const wild = await labOn(rows, {
+    outcome: "salary",
+    prediction: "estimate",
+    where: { site: ["North", "South", "East"] },
+  });
+  const quoting = resultsCsv(complete(wild).analysis);
+  assert.ok(/987654321/.test(quoting) && /line 8/.test(quoting) && /PlantedSite/.test(quoting));
+  const files = await shared(wild);
+  assert.match(files[1], /far from all the others/);
+  assert.match(files[1], /Dropped 1 row with no value in “salary”\./);
+  rows[7].score = "PlantedCell";
+  const failed = await labOn(rows, {});
+  assert.match(failed.study.audited.error, /PlantedCell/);
+  for (const file of [...files, ...(await shared(failed))]) {
+    assert.deepEqual(foundIn(file, rows), NOTHING);
+    assert.doesNotMatch(file, /line \d/);
+  }
+});
+
+test("if every group is small there is no audit, and a line says so", async () => {
+  const rows = staff();
+  const files = await shared(await labOn(rows, { group: ["name"], tests: ["independence"] }));
+  for (const file of files) assert.deepEqual(foundIn(file, rows), NOTHING);
+  const { audit, tests, withheld } = JSON.parse(files[0]);
+  assert.deepEqual([audit, tests], [undefined, []]);
+  assert.match(withheld.join(), /300 rows.*the audit/);
+});
+
+test("work that is saved again before its table comes still opens whole; work whose table is lost names no one", async () => {
+  const rows = staff();
+  const workspace = await labOn(rows, {
+    where: { name: { not: ["PlantedName9"] } },
+    thresholds: { PlantedSolo: rows[0].score },
+  });
+  const passedOn = async (from) => ({
+    ...readWork(writeWork((await withoutRows(from, signal)).work)),
+    awaitedBy: "report",
+  });
+  const again = await opened(await passedOn(await opened(await passedOn(workspace))), asCsv(rows));
+  assert.deepEqual(again.study.current.report, workspace.study.current.report);
+  for (const file of await shared(await opened(workspace.work))) assert.deepEqual(foundIn(file, rows), NOTHING);
+});
+
+test("a model's own scores, trained under a filter that names someone, are audited again from the saved work", async () => {
+  const rows = staff();
+  const workspace = await labOn(rows, { where: { name: { not: ["PlantedName9"] } } });
+  workspace.training.trainModel();
+  await (await settled(workspace)).training.auditScores();
+  assert.equal((await settled(workspace)).settings.prediction, "logistic_score");
+  for (const file of await shared(workspace)) assert.deepEqual(foundIn(file, rows), NOTHING);
+  const { work } = await withoutRows(workspace, signal);
+  const again = await opened(readWork(writeWork(work)), asCsv(rows));
+  assert.deepEqual(again.study.current.report, workspace.study.current.report);
+  assert.deepEqual(again.training.model.value.report, workspace.training.model.value.report);
+});
+
+test("a real table's intersections are those of the same table with its small groups deleted beforehand", async () => {
+  const [header, ...lines] = head("adult_predictions.csv", 300).trim().split(/\r?\n/);
+  const columns = ["race", "sex"].map((name) => header.split(",").indexOf(name));
+  const cellOf = (line) => columns.map((at) => line.split(",")[at]).join();
+  const kept = lines.filter((line) => lines.filter((other) => cellOf(other) === cellOf(line)).length >= 5);
+  assert.ok(kept.length < lines.length);
+  const work = blankWork({ ...SCORES, group: ["race", "sex"], outcome: "income", positive: ">50K" });
+  const { analysis } = await withoutRows(await opened(work, [header, ...lines].join("\n")), signal);
+  const expected = complete(await opened(work, [header, ...kept].join("\n"))).analysis;
+  const numbers = ({ audited: { report }, tests }) => [
+    { ...report, rows: undefined },
+    tests.map(({ result }) => result.p),
+  ];
+  assert.deepEqual(numbers(analysis), numbers(expected));
+});
+
+test("a course's own table is not public, even under a bundled one's name", async () => {
+  const { EXAMPLES, offerTables } = await importSource("data/examples.ts");
+  const isComplete = async () =>
+    (await withoutRows(await labOn(staff(), { example: "adult" }), signal)).analysis.audited.report.groups.length === 3;
+  assert.equal(await isComplete(), true);
+  offerTables(new Map([["adult", { ...EXAMPLES.get("adult") }]]));
+  assert.equal(await isComplete(), false);
+});
+
+test("a field that is added to a result is left out, at any depth", async () => {
+  const { report } = (await labOn(staff({ sex: "Men" }), {})).study.current;
+  const [first, ...others] = report.groups;
+  const grown = {
+    ...report,
+    added: 1,
+    groups: [{ ...first, rates: { ...first.rates, added: { value: 1 } } }, ...others],
+  };
+  assert.deepEqual(await allowed(grown, AUDIT, signal), report);
+});

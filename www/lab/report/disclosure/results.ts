@@ -1,0 +1,101 @@
+// What follows from the audit's settings, for a file without rows. With no row suppressed, the screen's results serve.
+import { check, pick } from "../../../api/declaration.js";
+import { compare } from "../../../api/index.js";
+import { TEST as TEST_OPTIONS } from "../../../api/options.js";
+import type { ModelComparison } from "../../../generated/types.js";
+import { withTable } from "../../../runtime/table.js";
+import { auditOptions } from "../../../views/roles.js";
+import { planTests } from "../../../views/test-plan.js";
+import { compareOptions } from "../../models.js";
+import { readDrawing } from "../../paths/drawing.js";
+import { powerPlan } from "../../power-plan.js";
+import type { Settings } from "../../settings.js";
+import { type Planned, planPower, type Traced, tracePaths } from "../../study.js";
+import { runTests, type TestRun } from "../../tests.js";
+import type { Analysis } from "../analysis.js";
+import { allowed, COMPARISON, PLANNED, TEST, TRACED } from "./fields.js";
+import { boundIn, columnsOf, unlessRefused } from "./settings.js";
+import { recounted, type Suppressed } from "./suppression.js";
+
+export const FAILED = "This could not be worked out. The reason may quote the table, so only the lab gives it.";
+
+const isSame = (first: unknown, second: unknown): boolean => JSON.stringify(first) === JSON.stringify(second);
+
+/** A run whose condition has only classes, as a remedy's has, needs no more than this. */
+export async function listedRun(run: TestRun, signal: AbortSignal): Promise<TestRun> {
+  const { result, ...listed } = await allowed(run, TEST, signal);
+  if (!result) return run.isCancelled ? listed : { ...listed, error: FAILED };
+  return { ...listed, result: { ...result, diagnostics: { ...result.diagnostics, fit: null } } };
+}
+
+export async function testsOf(
+  { tests }: Analysis,
+  { loaded, table, filtered, settings, audited, signal }: Suppressed,
+): Promise<{ runs: TestRun[]; lacksBands: boolean }> {
+  if (!audited) return { runs: [], lacksBands: false };
+  const done = tests.filter(({ result }) => result);
+  const planned = planTests(filtered(settings), loaded.preview).filter(({ title }) =>
+    done.some((run) => run.title === title),
+  );
+  const areAsShown = planned.every(({ options }, at) => isSame(options, done[at]?.options));
+  const again = areAsShown ? done : await runTests(table, planned, signal, () => {});
+  const runs: TestRun[] = [];
+  let lacksBands = false;
+  for (const shown of tests) {
+    const run = again.find(({ title }) => title === shown.title) ?? shown;
+    // Holm's correction is of the whole family, so there is none if a test was cancelled.
+    const listed = await listedRun({ ...run, adjusted: shown.adjusted && run.adjusted }, signal);
+    if (listed.result && shown.result) listed.result = recounted(listed.result, shown.result);
+    if (listed.result && listed.result.columns.condition !== null) {
+      const request = [
+        columnsOf(run.options as Settings),
+        check(TEST_OPTIONS, pick(TEST_OPTIONS, run.options)),
+      ] as const;
+      const { fit, drivers } = await withTable(table, (remote) =>
+        remote.call("pooledDiagnostics", [...request], signal),
+      );
+      lacksBands ||= drivers.length < listed.result.drivers.length;
+      const diagnostics = { ...listed.result.diagnostics, fit: fit && { ...fit, isPooled: true } };
+      listed.result = { ...listed.result, drivers, diagnostics };
+    }
+    runs.push(listed);
+  }
+  return { runs, lacksBands };
+}
+
+export async function powerOf(
+  { planned }: Analysis,
+  { audited, settings, signal }: Suppressed,
+): Promise<Planned | undefined> {
+  const plan = planned && audited && powerPlan(audited.report, settings);
+  if (!plan) return undefined;
+  return allowed(isSame(plan, planned.plan) ? planned : await unlessRefused(planPower(plan), signal), PLANNED, signal);
+}
+
+export async function comparisonOf(analysis: Analysis, suppressed: Suppressed): Promise<ModelComparison | undefined> {
+  const { loaded, table, filtered, settings, audited, judge, signal } = suppressed;
+  const options = compareOptions(filtered(settings), loaded.preview);
+  if (!analysis.compared || !options || !audited) return undefined;
+  const isAsShown = isSame(options, compareOptions(analysis.settings, loaded.preview));
+  const exact = isAsShown ? analysis.compared : await unlessRefused(compare(table, { ...options, signal }), signal);
+  const comparison = await allowed(exact && recounted(exact, analysis.compared), COMPARISON, signal);
+  for (const model of comparison?.models ?? []) {
+    if (model.threshold === null) continue;
+    const ofAudit = model.name === settings.prediction ? judge.thresholds.get(model.threshold) : undefined;
+    model.threshold =
+      ofAudit ?? (await boundIn(judge, settings, model.name, model.threshold, settings.direction)) ?? null;
+    for (const group of model.attributes.flatMap(({ groups }) => groups)) group.threshold &&= model.threshold;
+  }
+  return comparison;
+}
+
+/** `graph` is the drawing as it may be given. */
+export async function pathsOf(analysis: Analysis, suppressed: Suppressed, graph = ""): Promise<Traced | undefined> {
+  const { table, filtered, settings, audited, count, signal } = suppressed;
+  const { traced } = analysis;
+  const [drawing, options] = [readDrawing(graph), auditOptions(filtered(settings))];
+  if (!traced || !drawing || !options || !audited) return undefined;
+  const isAsShown = count === 0 && isSame(settings.bands, analysis.settings.bands);
+  const exact = isAsShown ? traced : await unlessRefused(tracePaths(table, options, drawing, signal), signal);
+  return allowed(exact && { drawing, report: recounted(exact.report, traced.report) }, TRACED, signal);
+}

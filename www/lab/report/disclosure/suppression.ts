@@ -1,0 +1,183 @@
+// The table without the people in small groups, as the core picks them, and the audit of those who are left.
+import { without } from "../../../api/declaration.js";
+import type { Table } from "../../../api/types.js";
+import type { Audit, Curves, PinnedBands, Preparation, RowCounts, ScopeOptions } from "../../../generated/types.js";
+import { callCore } from "../../../runtime/remote.js";
+import { withColumn, withTable } from "../../../runtime/table.js";
+import { auditOptions } from "../../../views/roles.js";
+import { type Audited, runAudit } from "../../auditing.js";
+import { compareOptions } from "../../models.js";
+import { columnsOf as columnsOfGraph } from "../../paths/drawing.js";
+import type { Settings } from "../../settings.js";
+import type { Loaded } from "../../source.js";
+import type { Basis } from "../../work.js";
+import type { Analysis } from "../analysis.js";
+import { columnsOf, type Judge, unlessRefused } from "./settings.js";
+
+/** What every result in a file without rows is worked out from. */
+export interface Suppressed {
+  loaded: Loaded;
+  signal: AbortSignal;
+  /** How many rows are left out. */
+  count: number;
+  table: Table;
+  /** The same options, with the filter that leaves those rows out. */
+  filtered<O extends Pick<Settings, "where">>(options: O): O;
+  /** Those in force, with the bands pinned and the groups under the names that this gives them. */
+  settings: Settings;
+  /** Whether the bands' names are not those on screen. */
+  areBandsRounded: boolean;
+  /** With its thresholds as they may be given. Nothing if too few people are left. */
+  audited: Audited | undefined;
+  curves: Curves | undefined;
+  judge: Judge;
+}
+
+export const asSettings = ({ data }: Basis): Settings => data as Settings;
+
+export async function pinnedBands(
+  { table }: Loaded,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<PinnedBands | undefined> {
+  if (Object.keys(settings.bands ?? {}).length === 0) return undefined;
+  return withTable(table, (remote) => remote.call("pinnedBands", [columnsOf(without(settings, "given"))], signal));
+}
+
+export const withBands = <S extends Pick<Settings, "bands">>(settings: S, pinned: PinnedBands | undefined): S =>
+  pinned ? { ...settings, bands: { ...settings.bands, ...Object.fromEntries(pinned.cuts) } } : settings;
+
+/** The rows that only the suppression left out are not laid at the door of the user's filter. */
+export const recounted = <R extends { rows: RowCounts }>(result: R, { rows: { leftOut } }: R): R => ({
+  ...result,
+  rows: { ...without(result.rows, "leftOut"), ...(leftOut !== undefined && { leftOut }) },
+});
+
+/** What each finished analysis of this table reads, the audit first. */
+async function scopesOf(
+  analysis: Analysis,
+  settings: Settings,
+  loaded: Loaded,
+  signal: AbortSignal,
+): Promise<ScopeOptions[]> {
+  const { audited, tests, compared, traced, work } = analysis;
+  const scope = (options: Settings, more = {}): ScopeOptions => {
+    const columns = columnsOf(options);
+    return { columns, steps: columns as Preparation, ...more };
+  };
+  const roles = without(settings, "given");
+  const models = compared && compareOptions(settings, loaded.preview);
+  const scopes = [
+    audited && scope(roles),
+    tests.some(({ options, result }) => result && options.given !== undefined) && scope(settings),
+    models &&
+      scope({ ...roles, group: [models.groups].flat(), controls: [] }, { predictions: [models.predictions].flat() }),
+    traced && scope(roles, { graph: columnsOfGraph(traced.drawing) }),
+  ];
+  for (const part of [analysis.model && work.model, work.proxies, work.remedies]) {
+    if (part?.basis.tableKey !== loaded.fileKey) continue;
+    const data = asSettings(part.basis);
+    scopes.push(scope(withBands(data, await pinnedBands(loaded, data, signal))));
+  }
+  return scopes.filter((scope) => typeof scope === "object");
+}
+
+/** The settings that name groups, under the groups' other names. One that names no group there is left out. */
+function withGroups(settings: Settings, nameOf: (name: string) => string | undefined): Settings {
+  const { reference, planGroup, thresholds } = settings;
+  const own = Object.entries(thresholds ?? {}).flatMap(([name, value]) =>
+    nameOf(name) ? [[nameOf(name), value]] : [],
+  );
+  return {
+    ...settings,
+    reference: reference && nameOf(reference),
+    planGroup: planGroup && nameOf(planGroup),
+    thresholds: thresholds && Object.fromEntries(own),
+  };
+}
+
+/** The table with a column that marks the rows to keep, and a filter on it. */
+async function leavingOut(
+  loaded: Loaded,
+  rows: number[],
+  signal: AbortSignal,
+): Promise<Pick<Suppressed, "table" | "filtered">> {
+  if (rows.length === 0) return { table: loaded.table, filtered: (options) => options };
+  const isKept = new Float64Array(loaded.preview.rows).fill(1);
+  for (const row of rows) isKept[row] = 0;
+  const { table, column } = await withTable(loaded.table, (remote) => withColumn(remote, "disclosed", isKept, signal));
+  return { table, filtered: (options) => ({ ...options, where: { ...options.where, [column]: { min: 1 } } }) };
+}
+
+async function groupsIn(table: Table, settings: Settings, signal: AbortSignal): Promise<string[]> {
+  const options = columnsOf(without(settings, "given"));
+  const found = await unlessRefused(
+    withTable(table, (remote) => remote.call("pinnedBands", [options], signal)),
+    signal,
+  );
+  return found?.groups.map(([name]) => name) ?? [];
+}
+
+/** An audit with its thresholds as they may be given, what each stands for, and its curves. */
+async function coarsened(
+  { report, scores }: Audited,
+  signal: AbortSignal,
+): Promise<[Audit, Map<number, number>, Curves | undefined]> {
+  if (!scores) return [report, new Map(), undefined];
+  const { curves, thresholds } = await callCore(
+    "pooledCurves",
+    [scores.packed, Float64Array.from(scores.thresholds)],
+    signal,
+  );
+  const groups = report.groups.map((group, at) => ({ ...group, threshold: thresholds[at] ?? null }));
+  return [
+    { ...report, groups },
+    new Map(scores.thresholds.map((exact, at) => [exact, thresholds[at] as number])),
+    curves,
+  ];
+}
+
+/** The caller disposes of the table, if it is not the loaded one. */
+export async function suppress(
+  analysis: Analysis,
+  asked: Settings,
+  loaded: Loaded,
+  signal: AbortSignal,
+): Promise<Suppressed> {
+  const shown = analysis.audited;
+  const pinned = shown && (await pinnedBands(loaded, asked, signal));
+  const banded = withBands(asked, pinned);
+  const scopes = await scopesOf(analysis, banded, loaded, signal);
+  const { rows, isAnyoneLeft } = await withTable(loaded.table, (remote) =>
+    remote.call("suppression", [scopes], signal),
+  );
+  const { table, filtered } = await leavingOut(loaded, rows, signal);
+
+  const renamed = new Map(pinned?.groups ?? shown?.report.groups.map(({ name }) => [name, name]));
+  let left = isAnyoneLeft ? [...renamed.values()] : [];
+  if (rows.length > 0 && left.length > 0) left = await groupsIn(table, filtered(banded), signal);
+  const groups = new Map<string, string>();
+  for (const [before, name] of renamed) {
+    if (left.includes(name)) groups.set(before.toLowerCase(), name).set(name.toLowerCase(), name);
+  }
+  const settings = withGroups(banded, (name) => groups.get(name.toLowerCase()));
+
+  let exact = shown;
+  if (rows.length > 0 || pinned?.areRounded) {
+    const options = left.length > 0 ? auditOptions(filtered(settings)) : undefined;
+    exact = options && (await unlessRefused(runAudit(table, options, settings, signal), signal));
+  }
+  const [report, thresholds = new Map(), curves] = exact ? await coarsened(exact, signal) : [];
+  return {
+    loaded,
+    signal,
+    count: rows.length,
+    table,
+    filtered,
+    settings: { ...settings, ...exact?.ruled },
+    areBandsRounded: pinned?.areRounded ?? false,
+    audited: report && shown && { report: recounted(report, shown.report) },
+    curves,
+    judge: { table: loaded.table, signal, groups, thresholds },
+  };
+}

@@ -1,0 +1,121 @@
+// What was trained, for a file without rows. It is trained again if rows are suppressed, or its bands renamed.
+import { check } from "../../../api/declaration.js";
+import { FEATURES } from "../../../api/options.js";
+import type { DisclosableFeature, TrainReport } from "../../../generated/types.js";
+import { compare } from "../../../runtime/comparison.js";
+import { withTable } from "../../../runtime/table.js";
+import { openTrainer, type Trainer, withTrainer } from "../../../runtime/training.js";
+import { fit, SEED } from "../../scoring.js";
+import type { Basis, FoundProxies, Remedies } from "../../work.js";
+import { readPlan } from "../../workbench/plan.js";
+import { openPoint, type Point } from "../../workbench/point.js";
+import type { Analysis } from "../analysis.js";
+import { allowed, MODEL, POINT, PROXIES, REMEDIES } from "./fields.js";
+import { listedRun } from "./results.js";
+import { columnsOf, type Judge, shownSettings, unlessRefused, usable } from "./settings.js";
+import { asSettings, pinnedBands, recounted, type Suppressed, withBands } from "./suppression.js";
+
+interface Data {
+  options: Basis["data"];
+  /** Whether the screen's results are those of these options. */
+  isAsShown: boolean;
+  features: DisclosableFeature[];
+}
+
+export const shownBasis = async ({ table, tableKey, data }: Basis, judge: Judge): Promise<Basis> => ({
+  table,
+  tableKey,
+  data: usable(await shownSettings(data, judge)),
+});
+
+/** Nothing if it was trained on another table, whose small groups cannot be known, or if too few people are left. */
+async function dataOf(basis: Basis, { loaded, table, filtered, count, signal }: Suppressed): Promise<Data | undefined> {
+  if (basis.tableKey !== loaded.fileKey) return undefined;
+  const pinned = await pinnedBands(loaded, asSettings(basis), signal);
+  const isAsShown = count === 0 && !pinned?.areRounded;
+  const settings = isAsShown ? asSettings(basis) : filtered(withBands(asSettings(basis), pinned));
+  const asked = withTable(table, (remote) =>
+    remote.call("disclosableFeatures", [columnsOf(settings), basis.data.features], signal),
+  );
+  const features = await unlessRefused(asked, signal);
+  return features && { options: settings as Basis["data"], isAsShown, features };
+}
+
+const withData = <T>({ options }: Data, { table, signal }: Suppressed, use: (trainer: Trainer) => Promise<T>) =>
+  unlessRefused(withTrainer(openTrainer(table, check(FEATURES, options), signal), use), signal);
+
+/** With whether a feature or a label was left out of it. */
+export async function modelOf(
+  { work, model }: Analysis,
+  suppressed: Suppressed,
+): Promise<[TrainReport, boolean] | undefined> {
+  const { table, signal } = suppressed;
+  const data = work.model && model && (await dataOf(work.model.basis, suppressed));
+  if (!data || !work.model || !model) return undefined;
+  const mayName = (feature: string, ...labels: (string | null)[]): boolean =>
+    data.features.some(
+      (one) => one.name === feature && labels.every((label) => label === null || one.labels.includes(label)),
+    );
+  let exact: TrainReport | undefined = model;
+  if (!data.isAsShown) {
+    const kept = (model.coefficients ?? []).filter(
+      ({ feature, baseline }) => baseline !== null && mayName(feature, baseline),
+    );
+    const baselines = Object.fromEntries(kept.map(({ feature, baseline }) => [feature, baseline ?? ""]));
+    const { learner, folds } = work.model;
+    const fitted = await unlessRefused(fit(table, { ...data.options, learner, folds, baselines }, signal), signal);
+    fitted?.folds.release();
+    exact = fitted && recounted(fitted.report, model);
+  }
+  if (!exact) return undefined;
+  const coefficients =
+    exact.coefficients?.filter(({ feature, label, baseline }) => mayName(feature, label, baseline)) ?? null;
+  const importance = exact.importance.filter(({ feature }) => mayName(feature));
+  const isCut = coefficients?.length !== exact.coefficients?.length || importance.length < exact.importance.length;
+  return [await allowed({ ...exact, coefficients, importance }, MODEL, signal), isCut];
+}
+
+/** With whether a feature was left out of them. */
+export async function proxiesOf(
+  { work: { proxies } }: Analysis,
+  suppressed: Suppressed,
+): Promise<[FoundProxies, boolean] | undefined> {
+  const { judge, signal } = suppressed;
+  const data = proxies && (await dataOf(proxies.basis, suppressed));
+  if (!data) return undefined;
+  const exact = data.isAsShown
+    ? proxies
+    : await withData(data, suppressed, (trainer) => trainer.call("proxies", [undefined, SEED], signal));
+  if (!exact) return undefined;
+  const features = exact.features.filter(({ name }) => data.features.some((one) => one.name === name));
+  const listed = await allowed({ ...proxies, ...exact, features }, PROXIES, signal);
+  return [{ ...listed, basis: await shownBasis(proxies.basis, judge) }, features.length < exact.features.length];
+}
+
+/** The opened remedy is left out if a group has fewer than `minPeople` among its held-out or its training rows. */
+export async function remediesOf(
+  { work: { remedies }, opened }: Analysis,
+  suppressed: Suppressed,
+  minPeople: number,
+): Promise<[Remedies, Point | undefined] | undefined> {
+  const { judge, signal } = suppressed;
+  const data = remedies && (await dataOf(remedies.basis, suppressed));
+  if (!data) return undefined;
+  const again = async (trainer: Trainer): Promise<[Remedies["results"], Point | undefined]> => {
+    const trials = remedies.results.map(({ options }) => options);
+    const results = await compare(trainer, trials, readPlan(remedies.plan).splits, signal, () => {});
+    const point = opened && (await openPoint(trainer, opened.options, signal, () => {}));
+    return [results as Remedies["results"], point];
+  };
+  const [results, point] =
+    (data.isAsShown ? [remedies.results, opened] : await withData(data, suppressed, again)) ?? [];
+  if (!results) return undefined;
+  const listed = {
+    ...(await allowed({ ...remedies, results }, REMEDIES, signal)),
+    basis: await shownBasis(remedies.basis, judge),
+  };
+  const audits = point ? [point.result.audit, point.result.trainingAudit] : [];
+  if (!point || audits.some(({ groups }) => groups.some(({ n }) => n < minPeople))) return [listed, undefined];
+  const tests = await Promise.all(point.tests.map((run) => listedRun(run, signal)));
+  return [listed, { ...(await allowed(point, POINT, signal)), tests }];
+}
