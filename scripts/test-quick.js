@@ -4,5 +4,6 @@ import { installPackages } from "./setup.js";
 import { testNode, testRust } from "./suites.js";
 
 await Promise.all([installPackages(), buildWasm({ profile: "quick" })]);
-testRust(["--tests", "--quiet"]);
+// tests/core simulates thousands of tables, which takes minutes.
+testRust(["--lib", "--quiet"]);
 testNode("unit");
