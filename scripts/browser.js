@@ -13,7 +13,8 @@ const downloads = join(cache, "browsers");
 const firstPresent = (paths) => paths.find((path) => existsSync(path));
 
 export function findChromium() {
-  const installed = onPath("chromium", "chromium-browser", "google-chrome", "chrome");
+  // The headless shell is Chromium without its windows, on which a test would spend a quarter of its CPU time.
+  const installed = onPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome");
   return process.env.CHROMIUM ?? installed ?? firstPresent([MAC_CHROME, chromium.executablePath()]);
 }
 
@@ -23,7 +24,7 @@ export function findFirefox() {
 }
 
 export function installBrowsers() {
-  const missing = [...(findChromium() ? [] : ["chromium"]), ...(findFirefox() ? [] : ["firefox-esr"])];
+  const missing = [...(findChromium() ? [] : ["chromium-headless-shell"]), ...(findFirefox() ? [] : ["firefox-esr"])];
   if (missing.length === 0) return;
   // Debian's packages need root; the makers' own downloads need the open internet.
   if (process.getuid?.() === 0 && onPath("apt-get") && attempt("apt-get", ["update", "-qq"])) {
