@@ -1,9 +1,13 @@
-// `npm run test:quick`: the tests that need no bundle and no browser.
+// `npm run test:quick`: the unit tests, in Rust and Node. tests/core is left out, since its simulations take minutes.
 import { buildWasm } from "./build-wasm.js";
-import { installPackages } from "./setup.js";
-import { testNode, testRust } from "./suites.js";
+import { installPackages, useToolchain } from "./setup.js";
+import { runBeside } from "./shell.js";
+import { NATIVE, testNode } from "./suites.js";
 
-await Promise.all([installPackages(), buildWasm({ profile: "quick" })]);
-// tests/core simulates thousands of tables, which takes minutes.
-testRust(["--lib", "--quiet"]);
+useToolchain();
+await Promise.all([
+  runBeside("cargo", ["test", ...NATIVE, "--lib", "--quiet"]),
+  installPackages(),
+  buildWasm({ profile: "quick" }),
+]);
 testNode("unit");

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { normalizePath } from "vite";
 import { generated } from "../paths.js";
@@ -43,6 +44,8 @@ export function rebuildRust() {
         errors && ws.clients.size > 0 && ws.send({ type: "error", err: { message: errors, stack: "" } });
 
       async function rebuild() {
+        // One save may be reported as several changes.
+        await setTimeout(100);
         isWaiting = false;
         errors = await compile();
         if (errors) return void showErrors();
