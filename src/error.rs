@@ -11,6 +11,10 @@ pub struct Notice<Code> {
     pub code: Code,
     /// What is wrong, and what to do.
     pub message: String,
+    /// The message with each option that it names in backticks, for a front end with its own names for them. A value of
+    /// an option is written `option=value`, and a literal backtick is doubled. `null` if it would equal the message.
+    #[tsify(optional, type = "string | null")]
+    pub template: Option<String>,
     /// The option that is at fault, or that can fix the problem.
     #[tsify(optional, type = "string | null")]
     pub option: Option<String>,
@@ -33,8 +37,21 @@ pub type Warning = Notice<WarningCode>;
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl<Code> Notice<Code> {
-    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), option: None, column: None, line: None }
+    /// Text from users must enter the template through `quoted`.
+    pub(crate) fn new(code: Code, template: impl Into<String>) -> Self {
+        let template = template.into();
+        let message = spell(&template, &|option| format!("“{option}”"));
+        let template = (template != message).then_some(template);
+        Self { code, message, template, option: None, column: None, line: None }
+    }
+
+    /// The message, with a front end's own name for each option.
+    pub fn spelled(&self, name_of: impl Fn(&str) -> String) -> String {
+        spell(self.template(), &name_of)
+    }
+
+    pub(crate) fn template(&self) -> &str {
+        self.template.as_ref().unwrap_or(&self.message)
     }
 
     pub(crate) fn option(self, name: &str) -> Self {
@@ -55,12 +72,31 @@ impl<Code> Notice<Code> {
     }
 
     pub(crate) fn adding(self, sentence: &str) -> Self {
-        Self { message: format!("{} {sentence}", self.message), ..self }
+        self.reworded(|template| format!("{template} {sentence}"))
+    }
+
+    pub(crate) fn after(self, words: &str) -> Self {
+        self.reworded(|template| format!("{words} {template}"))
+    }
+
+    fn reworded(self, change: impl Fn(&str) -> String) -> Self {
+        let Notice { message, template, .. } = Notice::new((), change(self.template()));
+        Self { message, template, ..self }
     }
 
     pub(crate) fn with_code<Other>(&self, code: Other) -> Notice<Other> {
-        Notice::new(code, &self.message).placed_as(self)
+        Notice::new(code, self.template()).placed_as(self)
     }
+}
+
+fn spell(template: &str, name_of: &dyn Fn(&str) -> String) -> String {
+    let spell_part = |(at, part): (usize, &str)| match part.split_once('=') {
+        _ if at % 2 == 0 => part.to_owned(),
+        _ if part.is_empty() => "`".to_owned(),
+        Some((_, value)) => value.to_owned(),
+        None => name_of(part),
+    };
+    template.split('`').enumerate().map(spell_part).collect()
 }
 
 impl<Code> fmt::Display for Notice<Code> {
@@ -116,7 +152,9 @@ pub fn within(option: &str, value: f64, low: f64, high: f64) -> Result<f64> {
     if (low..=high).contains(&value) {
         return Ok(value);
     }
-    let message = format!("The option “{option}” must be from {low} to {high}, but is {value}.");
+    // It may hold a user's text, as `distance.age` does.
+    let name = option.replace(['`', '='], "_");
+    let message = format!("The option `{name}` must be from {low} to {high}, but is {value}.");
     Err(ErrorCode::BadOption.error(message).option(option))
 }
 

@@ -1,20 +1,18 @@
 //! The core of evenhand: tables, fairness metrics, the conditional permutation test and mitigation.
 //!
-//! Read a table, say which column plays which role, and audit it:
+//! Read a table, say which column plays which role, audit it, and test the gap:
 //!
 //! ```
-//! use evenhand::metrics::audit;
-//! use evenhand::table::{Columns, Table};
+//! use evenhand::analysis::{audit, permutation_test};
+//! use evenhand::{cpt::Hypothesis, cpt::TestOptions, table::Columns, table::Table};
 //!
 //! let table = Table::parse("sex,hired,people\nF,yes,30\nF,no,70\nM,yes,55\nM,no,45")?;
-//! let columns = Columns {
-//!     group: vec!["sex".into()],
-//!     prediction: "hired".into(),
-//!     count: Some("people".into()),
-//!     ..Columns::default()
-//! };
+//! let (group, prediction, count) = (vec!["sex".into()], "hired".into(), Some("people".into()));
+//! let columns = Columns { group, prediction, count, ..Columns::default() };
 //! let gap = audit(&table, &columns, None)?.criteria.parity.expect("there are two groups");
-//! assert!((gap - 0.25).abs() < 1e-12);
+//! let options = TestOptions { hypothesis: Hypothesis::Independence, ..TestOptions::default() };
+//! let p = permutation_test(&table, &columns, &options, 1)?.significance.p;
+//! assert!((gap - 0.25).abs() < 1e-12 && p < 0.01);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -22,11 +20,13 @@
 
 #![warn(missing_docs)]
 
+pub mod analysis;
 pub mod cpt;
 pub mod metrics;
 pub mod mitigate;
 #[allow(missing_docs)]
 pub mod models;
+pub mod options;
 #[allow(missing_docs)]
 pub mod stats;
 pub mod table;

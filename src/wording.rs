@@ -3,12 +3,13 @@
 const MAX_QUOTE: usize = 60;
 const MAX_LIST: usize = 12;
 
-/// A user's text in quotation marks, cut short if it would overwhelm the message.
+/// A user's text in quotation marks for a message's template, cut short if it is long.
 pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(MAX_QUOTE) {
         Some((end, _)) => format!("“{}…”", &text[..end]),
         None => format!("“{text}”"),
     }
+    .replace('`', "``")
 }
 
 /// "a, b and c", or "a, b and 40 more".

@@ -56,7 +56,7 @@ impl TestRequest {
         let hypothesis = settings.hypothesis;
         if options.given.is_some() && matches!(hypothesis, Sufficiency | Full) {
             return ErrorCode::BadOption.fail(
-                "The option “given” replaces the outcome, so it cannot go with the hypotheses “sufficiency” and \
+                "The option `given` replaces the outcome, so it cannot go with the hypotheses “sufficiency” and \
                  “full”.",
             );
         }
@@ -67,7 +67,7 @@ impl TestRequest {
         };
         if needs_outcome && options.outcome.is_none() {
             return ErrorCode::BadOption.fail(
-                "This hypothesis needs the option “outcome”. Without an outcome, test “independence”, or name a column as “given”.",
+                "This hypothesis needs the option `outcome`. Without an outcome, test “independence”, or name a column as `given`.",
             );
         }
         let numeric_group = options.thresholds.is_empty();
@@ -141,7 +141,7 @@ fn banded_conditions(table: &Table, options: &Columns, input: &TestInput) -> Vec
     let warning = |name: &String| {
         let message = format!(
             "Column {} is held fixed only within its bands. It still varies inside each, and that can look like \
-             bias, so a small p may be false. Leave it out of “bands”: the test takes numbers as they are.",
+             bias, so a small p may be false. Leave it out of `bands`: the test takes numbers as they are.",
             quoted(name)
         );
         WarningCode::BandedCondition.warning(message).option("bands").column(name)
@@ -227,7 +227,7 @@ impl TestInput {
     #[inline(never)]
     pub(super) fn expand_counts(&self) -> Result<Self> {
         let advice = "Larger counts can be tested when the columns have few distinct values, the sampler is “auto”, and \
-                      there is no “cluster” or “weight”.";
+                      there is no `cluster` or `weight`.";
         limits::check(self.total(), limits::MAX_ROWS, "people to permute one by one", advice)?;
         let repeat = |(&people, row): (&f64, u32)| std::iter::repeat_n(row, people as usize);
         let rows: Vec<u32> = self.people.iter().zip(0..).flat_map(repeat).collect();

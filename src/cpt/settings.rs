@@ -3,6 +3,7 @@
 use super::BATCH;
 use crate::error::{Result, within};
 use crate::limits;
+use crate::options::{Kind, options};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -61,22 +62,25 @@ pub enum SamplerChoice {
     Swap,
 }
 
-/// A test's options, before they are checked.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct TestOptions {
-    /// What is tested.
-    pub hypothesis: Hypothesis,
-    /// What measures the gap.
-    pub statistic: StatisticKind,
-    /// The permuted column's distribution, given a numeric condition.
-    pub model: Option<Model>,
-    /// How permutations are drawn.
-    pub sampler: SamplerChoice,
-    /// The number of permutations.
-    pub permutations: Option<f64>,
-    /// The swap sampler's steps for each permutation.
-    pub steps: Option<f64>,
+options! {
+    /// How to test. The ranges are not checked yet.
+    #[derive(Copy)]
+    #[serde(default)]
+    pub struct TestOptions {
+        /// The null hypothesis.
+        pub hypothesis: Hypothesis = Hypothesis::default() => Kind::of::<Hypothesis>();
+        /// The test statistic.
+        pub statistic: StatisticKind = StatisticKind::default() => Kind::of::<StatisticKind>();
+        /// The model of the permuted column, given a numeric condition. Default: flexible with the conditional
+        /// statistic, and gam with the others.
+        pub model: Option<Model> => Kind::of::<Model>();
+        /// How permutations are sampled. With auto, sampling is exact where possible.
+        pub sampler: SamplerChoice = SamplerChoice::default() => Kind::of::<SamplerChoice>();
+        /// The number of permutations.
+        pub permutations: Option<f64> => Whole, unwrap_or(1000.0);
+        /// The number of steps that the swap sampler takes for each permutation.
+        pub steps: Option<f64> => Whole, unwrap_or(50.0);
+    }
 }
 
 /// A test's options, checked and with their defaults.
@@ -108,13 +112,9 @@ impl TestOptions {
             statistic: self.statistic,
             model: self.model.unwrap_or(usual_model),
             sampler: self.sampler,
-            permutations: within(
-                "permutations",
-                self.permutations.unwrap_or(1000.0),
-                1.0,
-                limits::MAX_PERMUTATIONS as f64,
-            )? as usize,
-            steps: within("steps", self.steps.unwrap_or(50.0), 1.0, limits::MAX_STEPS as f64)? as usize,
+            permutations: within("permutations", self.permutations(), 1.0, limits::MAX_PERMUTATIONS as f64)?
+                as usize,
+            steps: within("steps", self.steps(), 1.0, limits::MAX_STEPS as f64)? as usize,
             seed,
         })
     }

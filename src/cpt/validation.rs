@@ -34,7 +34,7 @@ fn controls(input: &TestInput) -> Result<()> {
         let tested = [&input.permuted, &input.response];
         if let Some(tested) = tested.into_iter().find(|tested| are_equivalent(control, tested)) {
             let message = format!(
-                "The option “controls” names {}, which says the same as the tested column {}. With it held fixed, \
+                "The option `controls` names {}, which says the same as the tested column {}. With it held fixed, \
                  nothing is left to compare: leave it out.",
                 quoted(&control.name),
                 quoted(&tested.name)
@@ -47,7 +47,7 @@ fn controls(input: &TestInput) -> Result<()> {
     match input.controls().iter().max_by_key(|control| control.term_count()) {
         Some(widest) if total as f64 + 1.0 >= input.total() => {
             let message = format!(
-                "The option “controls” needs {}, one for each number and label, which is too many for {}. Name fewer \
+                "The option `controls` needs {}, one for each number and label, which is too many for {}. Name fewer \
                  controls, or merge rare labels; {} needs the most.",
                 counted(total, "term"),
                 counted(input.total() as usize, "row"),
@@ -72,7 +72,7 @@ fn cluster(input: &TestInput) -> Result<()> {
         return Ok(());
     };
     let message = format!(
-        "The option “cluster” names {}, which {problem}. Name the column that says which rows belong to one person, \
+        "The option `cluster` names {}, which {problem}. Name the column that says which rows belong to one person, \
          school or site.",
         quoted(&cluster.name)
     );
@@ -83,9 +83,9 @@ fn cluster(input: &TestInput) -> Result<()> {
 #[inline(never)]
 pub fn settings(input: &TestInput, settings: &Settings, are_discrete: bool) -> Result<()> {
     let cause = match (&input.cluster, &input.weight) {
-        (Some(_), _) => "“cluster”",
-        (_, Some(_)) => "“weight”",
-        _ if input.conditions.len() > 1 && !are_discrete => "“controls” that need a model, as these do",
+        (Some(_), _) => "`cluster`",
+        (_, Some(_)) => "`weight`",
+        _ if input.conditions.len() > 1 && !are_discrete => "`controls` that need a model, as these do",
         _ => return Ok(()),
     };
     let (option, value) = if settings.statistic != StatisticKind::Conditional {
@@ -97,6 +97,6 @@ pub fn settings(input: &TestInput, settings: &Settings, are_discrete: bool) -> R
     } else {
         return Ok(());
     };
-    let message = format!("With {cause}, the option “{option}” can only be “{value}”.");
+    let message = format!("With {cause}, the option `{option}` can only be “{value}”.");
     Err(ErrorCode::BadOption.error(message).option(option))
 }

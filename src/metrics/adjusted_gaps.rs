@@ -49,11 +49,11 @@ impl<'a> Adjustment<'a> {
         let limit = |amount, max, what, advice| {
             limits::check(amount, max, what, advice).map_err(|error| error.option("controls"))
         };
-        limit(groups as f64, limits::MAX_ADJUSTED_GROUPS, "groups for “controls”", "Merge rare groups.")?;
-        limit(people, limits::MAX_ROWS, "people for “controls”", "Audit a sample of them.")?;
+        limit(groups as f64, limits::MAX_ADJUSTED_GROUPS, "groups for `controls`", "Merge rare groups.")?;
+        limit(people, limits::MAX_ROWS, "people for `controls`", "Audit a sample of them.")?;
         if let Some(control) = sample.controls.iter().find(|control| are_equivalent(control, &sample.group)) {
             let message = format!(
-                "The option “controls” names {}, which says the same as the group. With it held fixed, nothing is left \
+                "The option `controls` names {}, which says the same as the group. With it held fixed, nothing is left \
                  to compare: leave it out.",
                 quoted(&control.name)
             );
@@ -64,7 +64,7 @@ impl<'a> Adjustment<'a> {
         let widest = sample.controls.iter().max_by_key(|control| control.term_count());
         if let Some(widest) = widest.filter(|_| total as f64 >= people) {
             let message = format!(
-                "The option “controls” needs {}, one for each group, number and label, which is too many for {}. Name \
+                "The option `controls` needs {}, one for each group, number and label, which is too many for {}. Name \
                  fewer controls, or merge rare labels; {} needs the most.",
                 counted(total, "term"),
                 counted(people as usize, "row"),

@@ -161,7 +161,7 @@ fn base_rates(table: &Table, options: &Columns, reference: Option<&str>) -> Resu
     let Some(outcome) = &options.outcome else {
         return refuse(
             "prediction",
-            "The option “prediction” is required, unless there is an “outcome”.".to_owned(),
+            "The option `prediction` is required, unless there is an `outcome`.".to_owned(),
         );
     };
     let of_predictions = [
@@ -173,7 +173,7 @@ fn base_rates(table: &Table, options: &Columns, reference: Option<&str>) -> Resu
     ];
     if let Some((option, _)) = of_predictions.into_iter().find(|(_, is_given)| *is_given) {
         let advice = "To apply it to the outcome, give that column as the prediction.";
-        return refuse(option, format!("The option “{option}” needs a “prediction”. {advice}"));
+        return refuse(option, format!("The option `{option}` needs a `prediction`. {advice}"));
     }
     // The outcome stands in for the prediction while the table is read.
     let options = &Columns { prediction: outcome.clone(), ..options.clone() };

@@ -5,8 +5,9 @@
 
 use crate::error::{ErrorCode, Result, within};
 use crate::limits;
+use crate::options::options;
 use crate::stats::{Z_95, bisect, linspace, normal_sf};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
 /// The conventional target power.
@@ -14,15 +15,16 @@ const TARGET_POWER: f64 = 0.8;
 
 const CURVE_STEPS: usize = 60;
 
-/// Two groups, and a gap between their rates.
-#[derive(Clone, Debug, Deserialize, Tsify)]
-pub struct PowerOptions {
-    /// The people in the reference group, and in the other.
-    pub sizes: Vec<f64>,
-    /// The reference group's rate.
-    pub rate: f64,
-    /// The size of a gap that matters. It is taken in whichever direction is harder to find.
-    pub gap: f64,
+options! {
+    /// Two groups, and a gap between their rates.
+    pub struct PowerOptions {
+        /// The size of the reference group, and then of the other group.
+        pub sizes: Vec<f64> => Number.list().required();
+        /// The reference group’s rate, from 0 to 1.
+        pub rate: f64 => Number.required();
+        /// The gap to detect, such as 0.05. It is taken in the direction with less power.
+        pub gap: f64 => Number.required();
+    }
 }
 
 /// What a two-sided test at the 5% level can show.
@@ -59,7 +61,7 @@ impl PowerOptions {
     pub fn run(&self) -> Result<Power> {
         let [first, second] = self.sizes[..] else {
             let message =
-                "The option “sizes” takes two numbers: the people in the reference group, and in the other.";
+                "The option `sizes` takes two numbers: the people in the reference group, and in the other.";
             return Err(ErrorCode::BadOption.error(message).option("sizes"));
         };
         for size in [first, second] {

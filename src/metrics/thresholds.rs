@@ -17,10 +17,11 @@ const GAP_PENALTY: f64 = 2.0;
 const MIN_SHARE: f64 = 0.02;
 
 /// What the groups' thresholds are to achieve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum ThresholdRule {
     /// One threshold for everyone.
+    #[default]
     Single,
     /// Each group's own cost-minimising threshold.
     Cost,
@@ -65,7 +66,7 @@ impl Scores {
     pub fn thresholds(&self, rule: ThresholdRule, miss_cost: f64) -> Result<Vec<f64>> {
         within("missCost", miss_cost, 0.001, 1000.0)?;
         if !self.has_outcome {
-            let message = "A “rule” weighs errors, and so needs an outcome with a yes and a no.";
+            let message = "A `rule` weighs errors, and so needs an outcome with a yes and a no.";
             return Err(ErrorCode::CannotCompute.error(message).option("rule"));
         }
         let signed = self.signed_thresholds(rule, miss_cost);

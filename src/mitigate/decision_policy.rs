@@ -23,7 +23,7 @@ impl DecisionPolicy {
     pub fn of(options: &TrainingOptions, split: &Split) -> Result<Self> {
         if options.top.is_some() && options.miss_cost.is_some() {
             let message =
-                "The options “top” and “missCost” both set how many are selected. Give one or the other.";
+                "The options `top` and `missCost` both set how many are selected. Give one or the other.";
             return Err(ErrorCode::BadOption.error(message).option("top"));
         }
         let miss_cost = match options.miss_cost {

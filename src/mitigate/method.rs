@@ -79,11 +79,11 @@ impl<'a> Task<'a> {
     }
 
     pub fn strength(&self) -> f64 {
-        self.options.strength.unwrap_or(1.0)
+        self.options.strength()
     }
 
     pub fn constraint(&self) -> Constraint {
-        self.options.constraint.unwrap_or_default()
+        self.options.constraint()
     }
 
     pub fn rng(&self) -> SeededRng {
@@ -106,8 +106,7 @@ impl<'a> Task<'a> {
         weights: Option<&[f64]>,
         log: &mut TrainingLog,
     ) -> Model {
-        let model =
-            self.options.learner.unwrap_or_default().fit(Lbfgs::on(rows), labels, weights, self.progress);
+        let model = self.options.learner().fit(Lbfgs::on(rows), labels, weights, self.progress);
         log.not_converged |= !model.has_converged();
         model
     }

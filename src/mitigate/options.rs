@@ -3,13 +3,14 @@
 use super::{Metadata, Parameter};
 use crate::error::{ErrorCode, Result, Warning, WarningCode, within};
 use crate::models::{DistanceMetric, FeatureInfo, Learner};
+use crate::options::{Kind, options};
 use crate::table::{Feature, Named, position_of};
 use crate::wording::{quoted, quoted_list};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// What a method is to make equal between groups.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Constraint {
     /// Demographic parity: equal selection rates.
@@ -33,38 +34,37 @@ pub enum MissCost {
     Ratio(f64),
 }
 
-/// A method and its settings, unchecked.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TrainingOptions {
-    /// The method's id.
-    pub method: String,
-    /// The model, for a method that wraps one.
-    pub learner: Option<Learner>,
-    /// The gap, for a method that takes one.
-    pub constraint: Option<Constraint>,
-    /// From 0, no mitigation, to 1.
-    pub strength: Option<f64>,
-    /// The method's own settings, which override the strength.
-    #[tsify(type = "[string, number][]")]
-    pub parameters: Named<f64>,
-    /// Each feature's weight in the distance between two people.
-    #[tsify(type = "[string, number][]")]
-    pub distance: Named<f64>,
-    /// Zero-based data rows to hold out.
-    pub test_rows: Option<Vec<f64>>,
-    /// The cost of a false negative.
-    pub miss_cost: Option<MissCost>,
-    /// Selects the top k held-out rows. A value under 1 is a fraction.
-    pub top: Option<f64>,
-    /// Group thresholds for this criterion are set on the method's scores.
-    pub post_process: Option<Constraint>,
+options! {
+    /// A mitigation method and its settings. The ranges are not checked yet.
+    #[serde(default)]
+    pub struct TrainingOptions {
+        /// The mitigation method.
+        pub method: String => Method.required();
+        /// The type of model, for a method that can use any.
+        pub learner: Option<Learner> => Kind::of::<Learner>(), unwrap_or(Learner::default());
+        /// The fairness criterion, for a method that takes one.
+        pub constraint: Option<Constraint> => Kind::of::<Constraint>(), unwrap_or(Constraint::default());
+        /// The strength of the mitigation, from 0 (none) to 1.
+        pub strength: Option<f64> => Number, unwrap_or(1.0);
+        /// The method’s hyperparameters. They override the strength.
+        pub parameters: Named<f64> => Number.by_name("NAME");
+        /// Each feature’s weight in the distance between two people. Default: 0 for the group, and 1 for the others.
+        pub distance: Named<f64> => Number.by_column();
+        /// The zero-based data rows of the test set. Default: a random, stratified third.
+        pub test_rows: Option<Vec<f64>> => RowNumbers;
+        /// The cost of a false negative, where a false positive costs 1. Give balanced for balanced accuracy.
+        pub miss_cost: Option<MissCost> => MissCost;
+        /// Select the top k rows of the test set. A value under 1 is a fraction.
+        pub top: Option<f64> => Number;
+        /// Post-process the method’s scores, with group thresholds that meet this criterion.
+        pub post_process: Option<Constraint> => Kind::of::<Constraint>();
+    }
 }
 
 impl TrainingOptions {
     /// Rejects values out of range, and warns about options that the method does not use.
     pub(crate) fn check(&self, metadata: &Metadata, features: &[Feature]) -> Result<Vec<Warning>> {
-        within("strength", self.strength.unwrap_or(1.0), 0.0, 1.0)?;
+        within("strength", self.strength(), 0.0, 1.0)?;
         for (name, value) in &self.parameters {
             let Some(parameter) = metadata.parameters.iter().find(|parameter| parameter.name() == name)
             else {
@@ -81,7 +81,7 @@ impl TrainingOptions {
             within(&format!("distance.{name}"), *weight, 0.0, 1000.0)?;
             if position_of(features.iter().map(|feature| feature.variable.name.as_str()), name).is_none() {
                 return ErrorCode::UnknownColumn
-                    .fail(format!("The option “distance” names {}, which is not a feature.", quoted(name)));
+                    .fail(format!("The option `distance` names {}, which is not a feature.", quoted(name)));
             }
         }
         let impossible = [
@@ -90,7 +90,7 @@ impl TrainingOptions {
         ];
         if let Some((option, _)) = impossible.into_iter().find(|(_, is_asked)| *is_asked) {
             let message = format!(
-                "The method “{}” gives no score to rank people by, so it takes no “{option}”.",
+                "The method “{}” gives no score to rank people by, so it takes no `{option}`.",
                 metadata.id
             );
             return Err(ErrorCode::BadOption.error(message).option(option));
@@ -108,7 +108,7 @@ impl TrainingOptions {
         ];
         let warn = |(option, _)| {
             let message =
-                format!("The method “{}” takes no {option}, so that option is not used.", metadata.id);
+                format!("The method “{}” takes no `{option}`, so that option is not used.", metadata.id);
             WarningCode::UnusedOption.warning(message).option(option)
         };
         Ok(unused.into_iter().filter(|&(_, is_unused)| is_unused).map(warn).collect())

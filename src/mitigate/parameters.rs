@@ -101,7 +101,7 @@ impl Parameter {
     pub(crate) fn check(&self, value: f64) -> Result<()> {
         let option = format!("parameters.{}", self.name);
         if within(&option, value, self.low, self.high)?.fract() != 0.0 && self.whole {
-            let message = format!("The option “{option}” must be a whole number, but is {value}.");
+            let message = format!("The option `{option}` must be a whole number, but is {value}.");
             return Err(ErrorCode::BadOption.error(message).option(&option));
         }
         Ok(())

@@ -20,8 +20,8 @@ pub fn trivial_classifier_warning(probs: &[f64], data: &Dataset) -> Option<Warni
     };
     let message = format!(
         "This is a trivial classifier: it selects {}, though {:.0}% have a positive outcome. Its gaps are near 0 \
-         for that reason alone, and its accuracy says little. Set “missCost”, such as to balanced, or select the top \
-         k with “top”.",
+         for that reason alone, and its accuracy says little. Set `missCost` to `missCost=balanced`, or select a \
+         fixed number with `top`.",
         if few == 0.0 { none } else { hardly },
         100.0 * positives / count
     );

@@ -4,14 +4,14 @@ use super::losses::SquaredHinge;
 use super::trees::Trees;
 use super::{FeatureMatrix, Lbfgs, LinearModel, LogLoss};
 use crate::stats::sigmoid;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// Called with the fraction of the work that is done.
 pub type Progress<'a> = &'a dyn Fn(f64);
 
 /// A kind of model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Learner {
     /// Summed log loss + |w|²/2, with a free intercept.

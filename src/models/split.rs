@@ -55,7 +55,7 @@ pub fn training_rows(examples: &Examples, test: &[u32], is_named: bool) -> Resul
         (0..is_held_out.len() as u32).filter(|&row| !is_held_out[row as usize]).collect();
     if test.is_empty() || training.is_empty() {
         let purpose = if test.is_empty() { "hold out" } else { "train on" };
-        let advice = if is_named { "Check the option “testRows”." } else { "Add more rows." };
+        let advice = if is_named { "Check the option `testRows`." } else { "Add more rows." };
         return ErrorCode::CannotCompute.fail(format!("No usable row is left to {purpose}. {advice}"));
     }
     for class in [false, true] {
@@ -75,12 +75,12 @@ pub fn named_rows(examples: &Examples, named: &[f64]) -> Result<Vec<u32>> {
     for &row in named {
         if row < 0.0 || row >= seen.len() as f64 {
             return ErrorCode::BadOption.fail(format!(
-                "The option “testRows” has {row}, but the table's rows are numbered from 0 to {}.",
+                "The option `testRows` has {row}, but the table's rows are numbered from 0 to {}.",
                 thousands(seen.len() - 1)
             ));
         }
         if std::mem::replace(&mut seen[row as usize], true) {
-            return ErrorCode::BadOption.fail(format!("The option “testRows” has row {row} twice."));
+            return ErrorCode::BadOption.fail(format!("The option `testRows` has row {row} twice."));
         }
     }
     let position = |&row: &f64| examples.source_rows.binary_search(&(row as u32)).ok().map(|at| at as u32);

@@ -5,11 +5,12 @@
 use crate::error::{ErrorCode, Result, within};
 use crate::limits;
 use crate::metrics::{Confusion, Criteria, Rates};
+use crate::options::{Kind, options};
 use crate::stats::{bisect, checked_div};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum AdmissionPolicy {
     /// Blind to the group: too few or too many places are shared at random.
@@ -20,37 +21,39 @@ pub enum AdmissionPolicy {
     Opportunity,
 }
 
-#[derive(Clone, Debug, Deserialize, Tsify)]
-pub struct Applicants {
-    pub name: String,
-    pub applicants: f64,
-    /// The share who are qualified.
-    pub qualified: f64,
-}
-
-#[derive(Clone, Debug, Deserialize, Tsify)]
-#[serde(default, rename_all = "camelCase")]
-pub struct AdmissionsOptions {
-    pub groups: Vec<Applicants>,
-    pub graduate_if_qualified: f64,
-    pub graduate_otherwise: f64,
-    /// Places, as a share of all applicants.
-    pub capacity: f64,
-    pub policy: AdmissionPolicy,
-}
-
-impl Default for AdmissionsOptions {
-    fn default() -> Self {
-        let group =
-            |name: &str, qualified| Applicants { name: name.to_owned(), applicants: 10_000.0, qualified };
-        Self {
-            groups: vec![group("women", 0.6), group("men", 0.4)],
-            graduate_if_qualified: 0.8,
-            graduate_otherwise: 0.1,
-            capacity: 0.5,
-            policy: AdmissionPolicy::QualifiedFirst,
-        }
+options! {
+    /// One group of applicants.
+    #[derive(Serialize)]
+    pub struct Applicants {
+        /// The group’s name.
+        pub name: String => Text.required();
+        /// The number of applicants.
+        pub applicants: f64 => Number.required();
+        /// The fraction of them who are qualified.
+        pub qualified: f64 => Number.required();
     }
+}
+
+options! {
+    /// A university, its applicants and its policy.
+    #[serde(default)]
+    pub struct AdmissionsOptions {
+        /// The groups of applicants. Default: the lecture’s women and men.
+        pub groups: Vec<Applicants> = default_groups() => ObjectOf(Applicants::declared()).list();
+        /// The probability that a qualified applicant would graduate.
+        pub graduate_if_qualified: f64 = 0.8 => Number;
+        /// The probability that any other applicant would graduate.
+        pub graduate_otherwise: f64 = 0.1 => Number;
+        /// The number of places, as a fraction of all applicants.
+        pub capacity: f64 = 0.5 => Number;
+        /// How the places are allocated.
+        pub policy: AdmissionPolicy = AdmissionPolicy::QualifiedFirst => Kind::of::<AdmissionPolicy>();
+    }
+}
+
+fn default_groups() -> Vec<Applicants> {
+    let group = |name: &str, qualified| Applicants { name: name.to_owned(), applicants: 10_000.0, qualified };
+    vec![group("women", 0.6), group("men", 0.4)]
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Tsify)]
@@ -132,7 +135,7 @@ impl AdmissionsOptions {
 
     fn check(&self) -> Result<()> {
         if self.groups.is_empty() {
-            return ErrorCode::BadOption.fail("The option “groups” must list at least one group.");
+            return ErrorCode::BadOption.fail("The option `groups` must list at least one group.");
         }
         limits::check(self.groups.len() as f64, limits::MAX_LABELS, "groups", "Merge some.")?;
         for group in &self.groups {

@@ -6,13 +6,14 @@
 use super::Simulated;
 use crate::error::{Result, within};
 use crate::limits;
+use crate::options::{Kind, options};
 use crate::stats::{Purpose, SeededRng, standardised, stream};
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Link {
     Identity,
@@ -27,35 +28,26 @@ pub enum SimulatedColumn {
     Prediction,
 }
 
-#[derive(Clone, Debug, Deserialize, Tsify)]
-#[serde(default, rename_all = "camelCase")]
-pub struct SimulateOptions {
-    pub rows: f64,
-    pub outcome_to_group: f64,
-    pub outcome_to_prediction: f64,
-    /// The bias. At 0, prediction and group are independent given the outcome.
-    pub group_to_prediction: f64,
-    /// ε in the noise sinh(δ·asinh(N) − ε); above 0 the long tail is on the left.
-    pub skew: f64,
-    /// δ in the same; above 1 the tails are heavier than normal.
-    pub tails: f64,
-    pub link: Link,
-    /// Columns to cut at 0, into 0 and 1.
-    pub binarise: Vec<SimulatedColumn>,
-}
-
-impl Default for SimulateOptions {
-    fn default() -> Self {
-        Self {
-            rows: 500.0,
-            outcome_to_group: 0.66,
-            outcome_to_prediction: 0.66,
-            group_to_prediction: 0.0,
-            skew: 0.0,
-            tails: 1.0,
-            link: Link::Identity,
-            binarise: Vec::new(),
-        }
+options! {
+    /// A model of an outcome, a group and a prediction.
+    #[serde(default)]
+    pub struct SimulateOptions {
+        /// The number of rows.
+        pub rows: f64 = 500.0 => Whole;
+        /// The effect of the outcome on the group.
+        pub outcome_to_group: f64 = 0.66 => Number;
+        /// The effect of the outcome on the prediction.
+        pub outcome_to_prediction: f64 = 0.66 => Number;
+        /// The bias: the effect of the group on the prediction. At 0, they are independent given the outcome.
+        pub group_to_prediction: f64 = 0.0 => Number;
+        /// The skewness of the noise. Above 0, the long tail is on the left.
+        pub skew: f64 = 0.0 => Number;
+        /// The tail weight of the noise. Above 1, the tails are heavier than a normal distribution’s.
+        pub tails: f64 = 1.0 => Number;
+        /// The link function, through which one column affects another.
+        pub link: Link = Link::Identity => Kind::of::<Link>();
+        /// The columns to turn into 0 and 1, with a threshold at 0.
+        pub binarise: Vec<SimulatedColumn> => Kind::of::<SimulatedColumn>().list();
     }
 }
 

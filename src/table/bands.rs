@@ -2,13 +2,13 @@
 
 use crate::error::{Result, within};
 use crate::stats::{Labels, sort_indexed};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 const MAX_BANDS: f64 = 100.0;
 
 /// Where to cut a numeric column.
-#[derive(Clone, Debug, Deserialize, Tsify)]
+#[derive(Clone, Debug, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Bands {
     /// This many bands, with about as many people in each.

@@ -175,7 +175,7 @@ impl<'a> Column<'a> {
         match rows.iter().find(|&&row| self.numbers[row as usize].is_nan()) {
             Some(&row) => {
                 let problem = format!(
-                    "but {purpose} needs numbers. If it means a missing value, list it in “missing”."
+                    "but {purpose} needs numbers. If it means a missing value, list it in `missing`."
                 );
                 Err(self.cell_notice(ErrorCode::BadValue, row as usize, &problem))
             }
@@ -190,12 +190,13 @@ impl<'a> Column<'a> {
         if let Some(row) = rows().find(is_text).or_else(|| rows().find(|&row| self.numbers[row].is_nan())) {
             return bad(
                 row,
-                "which is not a usable number. Correct or empty that cell, or set the column's type to categorical.",
+                "which is not a usable number. Correct or empty that cell. If the column holds labels, set its \
+                 type to `types=categorical`.",
             );
         }
         if let Some(row) = self.first_ambiguous {
             let problem =
-                "where the comma may mark decimals or thousands. Say which with the option “decimal”.";
+                "where the comma may mark decimals or thousands. Say which with the option `decimal`.";
             return Err(self.cell_notice(ErrorCode::BadValue, row, problem).option("decimal"));
         }
         let is_percent = |row: usize| self.cell(row).ends_with('%');
@@ -215,7 +216,7 @@ impl<'a> Column<'a> {
             return Ok(labels);
         };
         let problem = "where some bytes could not be read as text. The file is in another encoding than it is read in, \
-                     by default UTF-8: set “encoding”, such as to windows-1252, or save it as “CSV UTF-8”.";
+                     by default UTF-8: set `encoding`, such as to windows-1252, or save it as “CSV UTF-8”.";
         Err(self
             .cell_notice(ErrorCode::UnreadableFile, rows[labels.first_with(code)] as usize, problem)
             .option("encoding"))

@@ -48,7 +48,7 @@ impl Table {
         }
         let spellings: Vec<&String> = matches.iter().map(|&at| &names[at]).collect();
         let advice = if spellings.iter().all(|spelling| *spelling == spellings[0]) {
-            "Rename all but one of them, in the file or with “names”.".to_owned()
+            "Rename all but one of them, in the file or with `names`.".to_owned()
         } else {
             format!("Spell the one that you mean as the header does: they are {}.", quoted_list(&spellings))
         };
@@ -78,13 +78,13 @@ impl Table {
         if let Some(line) = self.other_header_with(name, header) {
             let hint = format!(
                 "It is on line {line}, but line {} is read as the header. If the names are on line {line}, set \
-                 “header” to that. ",
+                 `header` to that. ",
                 self.records.line(header)
             );
             return error(&hint).option("header").line(line);
         }
         if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
-            let hint = "The header is not UTF-8 text: set “encoding”, or save the file as “CSV UTF-8”. ";
+            let hint = "The header is not UTF-8 text: set `encoding`, or save the file as “CSV UTF-8”. ";
             return error(hint).option("encoding").line(self.records.line(header));
         }
         let similarity = |other: &&String| strsim::jaro_winkler(&normalise(name), &normalise(other));
@@ -93,7 +93,7 @@ impl Table {
             return error(&format!("Did you mean {}? ", quoted(closest))).column(closest);
         }
         if names.iter().any(|name| parse_number::read(name).is_some()) {
-            return error("If the first row is data, set “header” to none (false), or add a header row. ")
+            return error("If the first row is data, set `header` to `header=false`, or add a header row. ")
                 .option("header");
         }
         error("")

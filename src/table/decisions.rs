@@ -83,7 +83,7 @@ impl Sample {
     fn with_typo_hint(&self, error: Error, column: &str) -> Error {
         let mut own = self.warnings.iter().filter(|warning| warning.column.as_deref() == Some(column));
         match own.find(|warning| warning.code == WarningCode::StrayValue) {
-            Some(typo) => typo.with_code(error.code).adding(&error.message),
+            Some(typo) => typo.with_code(error.code).adding(error.template()),
             None => error.column(column),
         }
     }
@@ -100,8 +100,8 @@ impl Sample {
         let Some(scores) = self.prediction.numbers() else {
             if options.direction == Direction::Lower {
                 let message = format!(
-                    "The option “direction” needs scores, but column {name} holds decisions. Say which of them is \
-                     positive with “positive”, or swap them with “merge”."
+                    "The option `direction` needs scores, but column {name} holds decisions. Say which of them is \
+                     positive with `positive`, or swap them with `merge`."
                 );
                 return Err(ErrorCode::BadOption.error(message).option("direction"));
             }
@@ -139,7 +139,7 @@ self.with_typo_hint(error.option("threshold"), &self.prediction.name)
         labels.and_then(|labels| labels.find(name)).ok_or_else(|| {
             ErrorCode::UnknownLabel
                 .error(format!(
-                    "The option “{option}” names {}, which is not a group of {}. {}",
+                    "The option `{option}` names {}, which is not a group of {}. {}",
                     quoted(name),
                     quoted(&self.group.name),
                     labels.map_or("That column is numeric.".to_owned(), |labels| format!(

@@ -66,7 +66,7 @@ impl Examples {
     ) -> Result<Self> {
         let Some(outcome) = &options.outcome else {
             return ErrorCode::BadOption
-                .fail("The option “outcome” is required: it is what the model learns.");
+                .fail("The option `outcome` is required: it is what the model learns.");
         };
         let group_columns = options.group.iter().map(|name| table.find(name)).collect::<Result<Vec<_>>>()?;
         let outcome_column = table.find(outcome)?;
@@ -84,7 +84,7 @@ impl Examples {
         let Some(classes) = sample.outcome.as_ref().and_then(Variable::labels) else {
             return ErrorCode::BadOption.fail(format!(
                 "Column {} is numeric, but these methods need a binary outcome. Choose another outcome, or set its \
-                 type to categorical and name the positive label.",
+                 type to `types=categorical` and name the positive label.",
                 quoted(outcome)
             ));
         };
@@ -147,7 +147,7 @@ fn feature_columns(
         Some(names) => names.iter().collect(),
         None => table.layout.names.iter().filter(is_other).collect(),
     };
-    let advice = "Name fewer in the option “features”, or take a sample of the rows.";
+    let advice = "Name fewer in the option `features`, or take a sample of the rows.";
     limits::check(names.len() as f64, MAX_FEATURES, "features", advice)?;
     limits::check(names.len() as f64 * table.row_count() as f64, MAX_CELLS, "cells to learn from", advice)?;
     let mut columns = names.into_iter().map(|name| table.find(name)).collect::<Result<Vec<_>>>()?;
@@ -157,7 +157,7 @@ fn feature_columns(
             .fail(format!("Column {name} is the outcome, so it cannot be a feature."));
     }
     if columns.is_empty() {
-        return ErrorCode::BadOption.fail("The option “features” must name at least one column.");
+        return ErrorCode::BadOption.fail("The option `features` must name at least one column.");
     }
     columns.sort_unstable();
     columns.dedup();

@@ -47,17 +47,17 @@ pub fn reading_warning(column: &Column, rows: &[u32], stays_numeric: bool) -> Op
             && !column.has_many_numbers(rows, (rows.len() / ROWS_PER_CODE).min(limits::MAX_LABELS));
         may_be_codes.then_some(WarningCode::ReadAsNumbers.warning(format!(
             "Column {name} is read as numeric, so a gap in only a few of its values may be missed. If its numbers \
-             are codes of groups, set its type to categorical."
+             are codes of groups, set its type to `types=categorical`."
         )))?
     } else if is_numeric_group(column, rows) {
         WarningCode::ReadAsLabels.warning(format!(
             "Column {name} seems to be numeric, but groups are needed here, so each value is one group. Cut it with \
-             “bands”; or, if its numbers are codes, set its type to categorical."
+             `bands`; or, if its numbers are codes, set its type to `types=categorical`."
         ))
     } else {
         WarningCode::ReadAsLabels.warning(format!(
             "The whole numbers in column {name} are read as codes, each a group of its own. If they are \
-             measurements, set its type to numeric."
+             measurements, set its type to `types=numeric`."
         ))
     };
     Some(warning.option("types").column(column.name()))

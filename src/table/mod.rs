@@ -43,7 +43,7 @@ pub use options::{ColumnType, Columns, Direction, Named};
 pub use parse_number::DecimalMark;
 pub(crate) use parse_number::read_number;
 pub use prepare::{Condition, Formula, Preparation};
-pub use preview::Preview;
+pub use preview::{ColumnSummary, NumberSummary, Preview};
 pub use read::{Header, ReadOptions};
 pub use row_selection::RowCounts;
 pub(crate) use sample::{Requirements, Sample};

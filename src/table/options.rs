@@ -1,6 +1,7 @@
 //! The options that say which column plays which role, and how to read it.
 
 use super::{Bands, DecimalMark};
+use crate::options::{Kind, options};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -33,47 +34,47 @@ impl Direction {
 }
 
 /// A setting for each of some columns or groups, by name.
+#[tsify::declare]
 pub type Named<T> = Vec<(String, T)>;
 
-/// Which column plays which role, and how to read it.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct Columns {
-    /// The sensitive column. Several give their intersection.
-    pub group: Vec<String>,
-    /// The true label or number.
-    pub outcome: Option<String>,
-    /// A decision or class, spelt as the outcome is, or a numeric score. An audit may leave it empty.
-    pub prediction: String,
-    /// A column that a test conditions on in place of the outcome.
-    pub given: Option<String>,
-    /// A column that says how many people each row stands for.
-    pub count: Option<String>,
-    /// Columns to hold fixed, beside whatever is conditioned on already.
-    pub controls: Vec<String>,
-    /// The column that says which rows belong to one person, school or site.
-    pub cluster: Option<String>,
-    /// Survey weights: they change the rates, but add no people.
-    pub weight: Option<String>,
-    /// The label that counts as 1.
-    pub positive: Option<String>,
-    /// A score at or above it is a positive decision.
-    pub threshold: Option<f64>,
-    /// Groups with a threshold of their own.
-    #[tsify(type = "[string, number][]")]
-    pub thresholds: Named<f64>,
-    /// Which end of a score means the positive label.
-    pub direction: Direction,
-    /// Selects the top k scores, in place of a threshold. A value under 1 is a fraction.
-    pub top: Option<f64>,
-    /// Columns whose type is not to be inferred.
-    #[tsify(type = "[string, ColumnType][]")]
-    pub types: Named<ColumnType>,
-    /// Numeric columns to cut into bands.
-    #[tsify(type = "[string, Bands][]")]
-    pub bands: Named<Bands>,
-    /// The decimal mark, where the file does not show it.
-    pub decimal: Option<DecimalMark>,
+options! {
+    /// Which column plays which role, and how to read it.
+    #[derive(Serialize)]
+    #[serde(default)]
+    pub struct Columns {
+        /// The sensitive attribute. Several columns give their intersection.
+        pub group: Vec<String> => Columns.required();
+        /// The true label or amount.
+        pub outcome: Option<String> => Column;
+        /// A score, or a decision or class with the same labels as the outcome.
+        pub prediction: String => Column.required();
+        /// The label of the positive class.
+        pub positive: Option<String> => Label;
+        /// The decision threshold. A score at or above it is a positive decision.
+        pub threshold: Option<f64> => Number;
+        /// A separate threshold for a group.
+        pub thresholds: Named<f64> => Number.by_name("GROUP");
+        /// Whether higher or lower scores mean the positive class.
+        pub direction: Direction = Direction::default() => Kind::of::<Direction>();
+        /// Select the top k scores, instead of using a threshold. A value under 1 is a fraction.
+        pub top: Option<f64> => Number;
+        /// A column of frequencies: the number of people that each row represents.
+        pub count: Option<String> => Column;
+        /// A column’s type. Default: inferred from its values.
+        pub types: Named<ColumnType> => Kind::of::<ColumnType>().by_column();
+        /// Bin a numeric group or condition: into this many bands of equal size, or at cut points such as 25,45.
+        pub bands: Named<Bands> => Bands.by_column();
+        /// The decimal mark, if a number such as 1,234 is ambiguous.
+        pub decimal: Option<DecimalMark> => Kind::of::<DecimalMark>();
+        /// A column to condition on, instead of the outcome.
+        pub given: Option<String> => Column;
+        /// Covariates to control for, in addition to any other condition.
+        pub controls: Vec<String> => Columns;
+        /// A column that identifies dependent rows, such as those of one person, school or site.
+        pub cluster: Option<String> => Column;
+        /// A column of survey weights. They change the rates, but not the number of people.
+        pub weight: Option<String> => Column;
+    }
 }
 
 impl Columns {

@@ -27,7 +27,7 @@ pub fn outcome(
     let may_be_codes = column.all_whole() && !column.has_many_numbers(rows, MAX_CLASS_CODES);
     if column.forced.is_none() && may_be_codes && typos.is_none() {
         warnings.push(WarningCode::ReadAsNumbers.warning(format!(
-            "Column {} is read as numeric. If its numbers stand for classes, set its type to categorical.",
+            "Column {} is read as numeric. If its numbers stand for classes, set its type to `types=categorical`.",
 quoted(column.name())
 )).option("types").column(column.name()));
     }

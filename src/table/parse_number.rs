@@ -1,7 +1,7 @@
 //! Numbers as people write them: either decimal mark, grouped thousands, percent and currency signs.
 
 use super::labels::to_half_width;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// Larger magnitudes overflow when squared and summed.
@@ -10,7 +10,7 @@ const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 /// What stands before a number's fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 pub enum DecimalMark {
     /// As in 1,234.5.
     #[serde(rename = ".")]

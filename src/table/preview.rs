@@ -7,7 +7,7 @@ use super::read::NonDataRow;
 use super::{ColumnType, Table, groups};
 use crate::error::Warning;
 use crate::stats::sort_indexed;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 const SHOWN_ROWS: usize = 50;
@@ -17,17 +17,20 @@ const MAX_LISTED_LABELS: usize = 100;
 
 /// A column as it was meant to be: a few damaged cells are overlooked. So it is given the role that it would have had,
 /// and the analysis then names the damage.
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
 pub struct ColumnSummary {
+    /// As the header spells it.
     pub name: String,
+    /// Its type in any other role than the group.
     #[serde(rename = "type")]
     pub column_type: ColumnType,
     /// Its type if it is the group, where whole numbers may be codes.
     pub group_type: ColumnType,
     /// The distinct values as first spelt, unless there are more than 100.
     pub labels: Option<Vec<String>>,
+    /// The label that seems to mean yes.
     pub likely_positive: Option<String>,
     /// Where the values are numbers.
     pub numbers: Option<NumberSummary>,
@@ -35,11 +38,16 @@ pub struct ColumnSummary {
     pub head: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Tsify)]
+/// The range and the middle of a column of numbers.
+#[derive(Debug, Serialize, Deserialize, Tsify)]
 pub struct NumberSummary {
+    /// The smallest.
     pub min: f64,
+    /// The upper median.
     pub median: f64,
+    /// The largest.
     pub max: f64,
+    /// Whether all are integers.
     pub whole: bool,
 }
 

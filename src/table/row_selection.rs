@@ -187,7 +187,7 @@ impl<'a> RowFilter<'a> {
     fn finish(self) -> Result<(Vec<u32>, Vec<Warning>)> {
         let Self { table, rows, warnings } = self;
         if rows.is_empty() {
-            let reasons: Vec<&str> = warnings.iter().map(|warning| warning.message.as_str()).collect();
+            let reasons: Vec<&str> = warnings.iter().map(Warning::template).collect();
             let error = ErrorCode::EmptyTable.error(format!("No row is left to use. {}", reasons.join(" ")));
             return Err(error.placed_as(&warnings[0]));
         }
@@ -212,7 +212,7 @@ fn second_header(table: &Table) -> Error {
     let above = table.layout.header.map_or(0, |header| table.records.line(header));
     let cells: Vec<&str> = table.cells(0).filter(|cell| !cell.is_empty()).collect();
     let message = format!(
-        "The header seems to have two rows: line {line} holds {}, which are names or units, not data. Set “header” to \
+        "The header seems to have two rows: line {line} holds {}, which are names or units, not data. Set `header` to \
          {above} or {line}, whichever names the columns, and the other row is left out.",
         quoted_list(&cells)
     );
@@ -241,7 +241,7 @@ fn why_overlong(table: &Table) -> String {
 fn people_in(count: &Column, rows: &[u32]) -> Result<Vec<f64>> {
     let people = count.numbers(rows)?;
     if let Some(at) = people.iter().position(|&people| people < 0.0 || people.fract() != 0.0) {
-        let problem = "but a count must be a whole number of people, 0 or more. Survey weights are not counts: give them as “weight”.";
+        let problem = "but a count must be a whole number of people, 0 or more. Survey weights are not counts: give them as `weight`.";
         return Err(count.cell_notice(ErrorCode::BadValue, rows[at] as usize, problem).option("count"));
     }
     let total: f64 = people.iter().sum();

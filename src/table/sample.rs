@@ -43,7 +43,7 @@ pub struct Sample {
 impl Sample {
     pub fn select(table: &Table, options: &Columns, requirements: Requirements) -> Result<Self> {
         if options.group.is_empty() && requirements.group {
-            return ErrorCode::BadOption.fail("The option “group” must name at least one column.");
+            return ErrorCode::BadOption.fail("The option `group` must name at least one column.");
         }
         let column = |name: &String| Column::named(table, name, options);
         let optional = |name: &Option<String>| name.as_ref().map(column).transpose();

@@ -29,7 +29,7 @@ pub fn distinct_controls<'a>(named: Vec<Column<'a>>, tested: &[&Column]) -> Resu
     for control in named {
         if tested.iter().any(|tested| tested.index() == control.index()) {
             let message = format!(
-                "The option “controls” names {}, which is the group or the prediction. With it held fixed, nothing \
+                "The option `controls` names {}, which is the group or the prediction. With it held fixed, nothing \
                  is left to compare: leave it out.",
                 quoted(control.name())
             );
@@ -47,7 +47,7 @@ pub fn cluster(column: &Column, rows: &[u32]) -> Result<Variable> {
     let labels = column.labels_up_to(usize::MAX, rows, &mut Vec::new())?;
     if labels.names.len() < 2 {
         let message = format!(
-            "The option “cluster” names {}, which has the same value in every row. One cluster is not enough to \
+            "The option `cluster` names {}, which has the same value in every row. One cluster is not enough to \
              estimate uncertainty: name the column that says which rows belong to one person, school or site.",
             quoted(column.name())
         );
@@ -60,7 +60,7 @@ pub fn cluster(column: &Column, rows: &[u32]) -> Result<Variable> {
 pub fn weight(column: &Column, selection: &mut Selection) -> Result<Variable> {
     let weights = column.numbers(&selection.rows).map_err(|error| error.option("weight"))?;
     if let Some(at) = weights.iter().position(|&weight| weight < 0.0) {
-        let problem = "but a “weight” must be 0 or more. Correct or empty that cell.";
+        let problem = "but a `weight` must be 0 or more. Correct or empty that cell.";
         return Err(column
             .cell_notice(ErrorCode::BadValue, selection.rows[at] as usize, problem)
             .option("weight"));
@@ -70,7 +70,7 @@ pub fn weight(column: &Column, selection: &mut Selection) -> Result<Variable> {
     let dropped: Vec<u32> =
         selection.rows.iter().filter(|row| !is_kept(row)).map(|&row| column.line(row as usize)).collect();
     if dropped.len() == weights.len() {
-        let message = format!("Every “weight” in column {name} is 0, so there is no one to compare.");
+        let message = format!("Every `weight` in column {name} is 0, so there is no one to compare.");
         return Err(ErrorCode::EmptyTable.error(message).option("weight").column(column.name()));
     }
     if let Some(&first) = dropped.first() {

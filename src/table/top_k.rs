@@ -9,12 +9,12 @@ use crate::wording::{quoted, rounded, thousands};
 pub fn top_k(top: f64, people: f64, whom: &str) -> Result<f64> {
     if top <= 0.0 || (top >= 1.0 && top.fract() != 0.0) {
         let message =
-            format!("The option “top” must be a whole number, or a fraction between 0 and 1, but is {top}.");
+            format!("The option `top` must be a whole number, or a fraction between 0 and 1, but is {top}.");
         return Err(ErrorCode::BadOption.error(message).option("top"));
     }
     if top > people {
         let message = format!(
-            "The option “top” is {top}, but there are only {} {whom}. Give a smaller number, or a fraction such as \
+            "The option `top` is {top}, but there are only {} {whom}. Give a smaller number, or a fraction such as \
              0.1.",
             thousands(people as usize)
         );
@@ -27,13 +27,13 @@ impl Sample {
     /// The k-th best score. All who tie with it are selected too, so that the order of the rows does not matter.
     pub(super) fn threshold_for(&mut self, top: f64, options: &Columns) -> Result<f64> {
         if options.threshold.is_some() || !options.thresholds.is_empty() {
-            let message = "The option “top” replaces a threshold. Give one or the other.";
+            let message = "The option `top` replaces a threshold. Give one or the other.";
             return Err(ErrorCode::BadOption.error(message).option("top"));
         }
         let name = &self.prediction.name;
         let Some(scores) = self.prediction.numbers() else {
             let message = format!(
-                "The option “top” needs scores to rank, but column {} holds decisions.",
+                "The option `top` needs scores to rank, but column {} holds decisions.",
                 quoted(name)
             );
             return Err(ErrorCode::BadOption.error(message).option("top").column(name));

@@ -65,7 +65,7 @@ test("a failure prints its message and exits with 1", () => {
     [["audit", "berkeley.csv", ...BERKELEY, "--outcome", "admitt"], /Did you mean “admit”/],
     [["audit", "nowhere.csv", ...BERKELEY], /nowhere\.csv/],
     [["audit", "berkeley.csv", ...BERKELEY, "--seed", "1"], /no flag --seed/],
-    [["test", "berkeley.csv", ...BERKELEY, "--steps", "many"], /“steps” must be a whole number/],
+    [["test", "berkeley.csv", ...BERKELEY, "--steps", "many"], /--steps must be a whole number/],
     [["audit", "berkeley.csv", "--group", "--json"], /needs a value/],
     [["audit"], /Name a file/],
     [["adit"], /no command/],
@@ -106,7 +106,7 @@ test("a flag that takes one value is refused with two", () => {
   ]) {
     const { status, stderr } = evenhand(["test", "berkeley.csv", ...BERKELEY, ...twice]);
     assert.equal(status, 1);
-    assert.match(stderr, /takes one value, but is given both “\w+” and “\w+”/);
+    assert.match(stderr, /takes one value( for “dept”)?, but is given both “\w+” and “\w+”/);
   }
 });
 

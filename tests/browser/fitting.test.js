@@ -99,9 +99,9 @@ test("bands are a count or cuts, and anything else gets a message", async (t) =>
 test("one fault gets one message, which names a control and a remedy that works", async (t) => {
   const page = await labWith(t, marks(), "/test");
   for (const [label, text, message] of [
-    ["Shuffles", "0", /^“Shuffles” must be from 1 to/],
-    ["Shuffles", "2.5", /^“Shuffles” must be a whole number/],
-    ["Steps", "-1", /^“Steps” must be from 1 to/],
+    ["Shuffles", "0", /“Shuffles” must be from 1 to/],
+    ["Shuffles", "2.5", /“Shuffles” must be a whole number/],
+    ["Steps", "-1", /“Steps” must be from 1 to/],
   ]) {
     await type(page, label, text);
     const [first, ...others] = await alerts(page);
@@ -113,7 +113,7 @@ test("one fault gets one message, which names a control and a remedy that works"
   const worded = marks().replace(/[\d.]+\n/, "high\n");
   await paste(page, worded);
   assert.deepEqual(await alerts(page), [
-    "Column “score” has “high” on line 2, which is not a usable number. Correct or empty that cell.",
+    "Column “score” has “high” on line 2, which is not a usable number. Correct or empty that cell. If the column holds labels, set its type to “labels”.",
   ]);
   await paste(page, worded.replace("high", ""));
   assert.deepEqual([await alerts(page), await page.locator(".verdict").count()], [[], 1]);

@@ -1,6 +1,6 @@
 // What follows from the declarations of a function's options: their types, their check, and their form as text.
 import * as v from "valibot";
-import { EvenhandError } from "../runtime/error.js";
+import { aboutOption, EvenhandError } from "../runtime/error.js";
 import type { Kind } from "./kinds.js";
 
 export interface Option<Input, Output, IsRequired extends boolean = false> extends Kind<Input, Output> {
@@ -19,12 +19,6 @@ export const option = <Input, Output>(
   usual?: NoInfer<Input>,
 ): Option<Input, Output> => ({ ...kind, help, usual, isRequired: false });
 
-export const required = <Input, Output>(kind: Kind<Input, Output>, help: string): Option<Input, Output, true> => ({
-  ...kind,
-  help,
-  isRequired: true,
-});
-
 type InputOf<O> = O extends Option<infer Input, infer _, boolean> ? Input : never;
 type OutputOf<O> = O extends Option<infer _, infer Output, boolean> ? Output : never;
 
@@ -41,12 +35,6 @@ export type Checked<D> = {
 } & {
   [K in keyof D as D[K] extends { isRequired: true } ? never : K]?: OutputOf<D[K]>;
 };
-
-/**
- * Declarations with the fields of a Rust struct, no more and no fewer. The core would pass over an option that it does
- * not declare, without a word.
- */
-export type Mirror<Struct> = { [K in keyof Struct]-?: Option<unknown, NonNullable<Struct[K]>, boolean> };
 
 export function describe({ help, choices, usual }: Declarations[string]): string {
   const values = choices ? [`One of: ${choices.map((choice) => `"${choice}"`).join(", ")}.`] : [];
@@ -81,8 +69,14 @@ export const objectOf = <D extends Declarations>(declared: D): Kind<Given<D>, Ch
   toText: (value) => JSON.stringify(value),
 });
 
-export const badOption = (option: string, message: string): EvenhandError =>
-  new EvenhandError("bad-option", message, { option });
+/** Says “The option NAME”, and then its `fault`. */
+export function badOption(option: string, fault: string): EvenhandError {
+  const notice = aboutOption(option, fault);
+  return new EvenhandError(notice.code, notice.message, notice);
+}
+
+const unknownOption = (option: string, advice = ""): EvenhandError =>
+  new EvenhandError("bad-option", `There is no option “${option}”.${advice}`, { option });
 
 /** An option that is `undefined` or `null` counts as left out. */
 export function check<D extends Declarations>(declared: D, options: unknown): Checked<D> {
@@ -91,17 +85,15 @@ export function check<D extends Declarations>(declared: D, options: unknown): Ch
   }
   const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined && value !== null);
   const [unknown] = given.find(([name]) => !Object.hasOwn(declared, name)) ?? [];
-  if (unknown !== undefined) {
-    throw badOption(unknown, `There is no option “${unknown}”. The options are ${Object.keys(declared).join(", ")}.`);
-  }
+  if (unknown !== undefined) throw unknownOption(unknown, ` The options are ${Object.keys(declared).join(", ")}.`);
   const result = v.safeParse(schemaOf(declared), Object.fromEntries(given), { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   const keys = (issue.path ?? []).map(({ key }) => key);
   const name = keys.filter((key) => typeof key === "string").join(".");
-  if (issue.expected === "never") throw badOption(name, `There is no option “${name}”.`);
+  if (issue.expected === "never") throw unknownOption(name);
   const fault = issue.received === "undefined" ? "is required" : `must be ${issue.message}, but is ${issue.received}`;
-  throw badOption(name, `The option “${name}” ${fault}.`);
+  throw badOption(name, `${fault}.`);
 }
 
 /** The columns that the options name. */
@@ -111,10 +103,10 @@ export const namedColumns = (declared: Declarations, options: object): string[] 
   );
 
 /** The one value of an option, or of a key in it, that may have been written several times. */
-function only(option: string, texts: string[], what = `The option “${option}”`): string {
+function only(option: string, texts: string[], where = ""): string {
   const [first = "", second] = new Set(texts);
   if (second === undefined) return first;
-  throw badOption(option, `${what} takes one value, but is given both “${first}” and “${second}”.`);
+  throw badOption(option, `takes one value${where}, but is given both “${first}” and “${second}”.`);
 }
 
 function gather(pairs: Iterable<[string, string]>): [string, string[]][] {
@@ -129,18 +121,16 @@ function readValue(name: string, declared: Declarations[string], texts: string[]
     const value = declared.gather(texts);
     if (value !== undefined) return value;
     const given = texts.map((text) => `“${text}”`).join(" and ");
-    throw badOption(name, `The option “${name}” takes ${placeholder} or JSON, once for each name, but is ${given}.`);
+    throw badOption(name, `takes ${placeholder} or JSON, once for each name, but is ${given}.`);
   }
   if (repeats === "list") return texts.map(fromText);
   if (repeats !== "map") return fromText(only(name, texts));
   const pairs = texts.map((text): [string, string] => {
     const split = text.lastIndexOf("=");
-    if (split < 0) throw badOption(name, `The option “${name}” takes NAME=VALUE, but is “${text}”.`);
+    if (split < 0) throw badOption(name, `takes NAME=VALUE, but is “${text}”.`);
     return [text.slice(0, split), text.slice(split + 1)];
   });
-  return Object.fromEntries(
-    gather(pairs).map(([key, items]) => [key, fromText(only(name, items, `In the option “${name}”, “${key}”`))]),
-  );
+  return Object.fromEntries(gather(pairs).map(([key, items]) => [key, fromText(only(name, items, ` for “${key}”`))]));
 }
 
 /** Reads a command's flags, or a link's parts. The options are yet to be checked. */

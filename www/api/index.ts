@@ -2,20 +2,8 @@
 import { runTest } from "../runtime/permutations.js";
 import { callCore } from "../runtime/remote.js";
 import { withTable } from "../runtime/table.js";
-import { check, pick } from "./declaration.js";
-import {
-  ADMISSIONS,
-  AUDIT,
-  COMPARE,
-  FIND_THRESHOLDS,
-  MODELS,
-  PERMUTATION_TEST,
-  POWER,
-  ROLES,
-  SIMULATE,
-  TEST,
-  USUAL_MISS_COST,
-} from "./options.js";
+import { check } from "./declaration.js";
+import { ADMISSIONS, AUDIT, COMPARE, FIND_THRESHOLDS, PERMUTATION_TEST, POWER, SIMULATE } from "./options.js";
 import { inOneStep } from "./progress.js";
 import { checkTableCall } from "./table-call.js";
 import type {
@@ -51,26 +39,22 @@ export async function audit(csv: Csv, options: AuditOptions): Promise<Audit> {
 
 /** Each group's threshold under a rule. Give them to `audit` as `thresholds`, for this table or a later one. */
 export async function findThresholds(csv: Csv, options: ThresholdOptions): Promise<Record<string, number>> {
-  const { signal, onProgress, rule, missCost = USUAL_MISS_COST, ...columns } = checkTableCall(FIND_THRESHOLDS, options);
-  const thresholds = withTable(csv, (table) => table.call("thresholds", [columns, rule, missCost], signal));
+  const { signal, onProgress, ...settings } = checkTableCall(FIND_THRESHOLDS, options);
+  const thresholds = withTable(csv, (table) => table.call("thresholds", [settings, settings], signal));
   return Object.fromEntries(await inOneStep(onProgress, thresholds));
 }
 
 /** Several models' accuracy and gaps on the same people, with paired intervals for their differences. */
 export async function compare(csv: Csv, options: CompareOptions): Promise<ModelComparison> {
   const { signal, onProgress, ...settings } = checkTableCall(COMPARE, options);
-  const columns = pick(ROLES, settings);
-  const models = pick(MODELS, settings);
-  const comparison = withTable(csv, (table) => table.call("compare", [columns, models], signal));
+  const comparison = withTable(csv, (table) => table.call("compare", [settings, settings], signal));
   return inOneStep(onProgress, comparison);
 }
 
 /** Tests whether a gap is more than chance, by a conditional permutation test. */
 export async function permutationTest(csv: Csv, options: PermutationTestOptions): Promise<PermutationTestResult> {
   const { signal, onProgress, threads, seed, ...settings } = checkTableCall(PERMUTATION_TEST, options);
-  const columns = pick(ROLES, settings);
-  const test = pick(TEST, settings);
-  const packed = await withTable(csv, (table) => table.call("testRequest", [columns, test, seed], signal));
+  const packed = await withTable(csv, (table) => table.call("testRequest", [settings, settings, seed], signal));
   return runTest(packed, { threads, signal, onProgress });
 }
 

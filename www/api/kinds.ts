@@ -96,11 +96,14 @@ export const byColumn = <Input, Output>(item: Kind<Input, Output>): ByName<Input
   columnsIn: Object.keys,
 });
 
+export const coreBands = (given: number | readonly number[]): Bands =>
+  typeof given === "number" ? { equal: given } : { at: [...given] };
+
 /** As text, "4" is four bands; "25,45" or "25," are values to cut at. */
 export const bands: Kind<number | readonly number[], Bands> = {
   schema: v.pipe(
     v.union([whole.schema, listOf(number).schema], "a number of bands, or a list of values to cut at"),
-    v.transform((given) => (typeof given === "number" ? { equal: given } : { at: given })),
+    v.transform((given) => coreBands(given)),
   ),
   placeholder: "N",
   fromText(text) {

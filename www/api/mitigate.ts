@@ -45,8 +45,8 @@ export async function mitigate(csv: Csv, options: MitigateOptions): Promise<Miti
   const { signal, onProgress, seed, ...settings } = checkTableCall(MITIGATE, options);
   const reach = (done: number): void => onProgress?.({ done, total: 100 });
   if (settings.input && isNeural(settings.method)) {
-    const message = `The method “${settings.method}” trains a network of its own, so it takes no “input”. Choose a method such as “${PLAIN}”.`;
-    throw badOption("input", message);
+    const fault = `cannot go with “${settings.method}”, which trains its own network. Choose a method such as “${PLAIN}”.`;
+    throw badOption("input", fault);
   }
   const { decision, drawn, score, performance, mechanism, ...result } = await withTrainer(
     openTrainer(csv, pick(FEATURES, settings), signal),

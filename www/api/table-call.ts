@@ -6,6 +6,5 @@ export function checkTableCall<D extends Declarations>(declared: D, options: unk
   const given = Object.entries(pick(READING, Object(options)));
   const [option] = given.find(([, value]) => value !== undefined && value !== null) ?? [];
   if (option === undefined) return check(declared, options);
-  const message = `The option “${option}” belongs to readTable. Call that first, and pass on the table that it returns.`;
-  throw badOption(option, message);
+  throw badOption(option, "belongs to readTable. Call that first, and pass on the table that it returns.");
 }

@@ -10,7 +10,7 @@ import { ANALYSES, type Outcome } from "./analyses.js";
 import { type Invocation, parse } from "./arguments.js";
 import { checkTarget, open, save } from "./files.js";
 import { print } from "./output.js";
-import { printable } from "./print.js";
+import { inFlags, printable, warningLine } from "./print.js";
 import { serve } from "./serve.js";
 import { FILES, USAGE } from "./usage.js";
 
@@ -19,7 +19,7 @@ type Command = keyof typeof ANALYSES;
 const LISTS_OF_COLUMNS = ["group", "groups", "controls", "features", "predictions"];
 
 const complain = (error: unknown, prefix = ""): void => {
-  console.error(printable(prefix + (error as Error).message));
+  console.error(printable(prefix + inFlags(error as Error)));
   process.exitCode = 1;
 };
 
@@ -47,8 +47,7 @@ async function analyse(command: Command, file: string, options: Record<string, u
     const settings = splitLists(without(options, ...Object.keys({ ...READING, ...FILES })), table);
     const outcome = await ANALYSES[command](table, settings, openFile);
     if (out !== undefined && outcome.csv) await save(out, await outcome.csv());
-    if (command === "prepare")
-      for (const { message } of table.warnings) console.error(printable(`Warning: ${message}`));
+    if (command === "prepare") for (const warning of table.warnings) console.error(warningLine(warning));
     return command === "prepare" && out !== undefined
       ? { ...outcome, text: () => `Wrote “${printable(out)}”.` }
       : outcome;

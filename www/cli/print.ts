@@ -7,6 +7,7 @@ import type {
   TrainResult,
   Warning,
 } from "../api/index.js";
+import { type Message, spell } from "../runtime/error.js";
 import { auditTables, countsTable, criteriaTable } from "../views/audit-tables.js";
 import type { Cell, DataTable } from "../views/data-table.js";
 import { findings } from "../views/findings.js";
@@ -18,6 +19,12 @@ import * as training from "../views/training.js";
 
 /** A label must not be able to move the cursor or recolour the terminal. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
+
+/** Names each option by its flag, and a key of a map as in `--parameters steps`. */
+export const inFlags = (notice: Message): string =>
+  spell(notice, (option, value) => value ?? `--${option.replace(".", " ")}`);
+
+export const warningLine = (warning: Warning): string => printable(`Warning: ${inFlags(warning)}`);
 
 export function tableText({ caption, header, rows }: DataTable): string {
   const text = (cell: Cell): string => printable(typeof cell === "string" ? cell : cell.text);
@@ -37,7 +44,7 @@ function page(
   tables: DataTable[],
   sentences: string[],
 ): string {
-  const lines = [...warnings.map(({ message }) => `Warning: ${message}`), ...sentences].map(printable);
+  const lines = [...warnings.map(warningLine), ...sentences.map(printable)];
   const filtered = rows.leftOut === undefined ? "" : ` The filter left out ${count(rows.leftOut)}.`;
   return [
     `Used ${count(rows.used)} of ${count(rows.read)} rows.${filtered}`,

@@ -1,8 +1,10 @@
 // A table with its columns in their roles, read as the lab would read it.
+
 import { check, pick } from "../api/declaration.js";
 import { PREPARATION, READING } from "../api/options.js";
 import type { Table } from "../api/types.js";
 import type { Preview } from "../generated/types.js";
+import { startCore } from "../runtime/core.js";
 import { openTable, withTable } from "../runtime/table.js";
 import { auditOptions, completed, guessed, NO_ROLES, type Roles } from "../views/roles.js";
 
@@ -20,6 +22,7 @@ export async function cast(
   signal?: AbortSignal,
   guessesTheRest = !auditOptions(given),
 ): Promise<Cast> {
+  await startCore();
   const { table, preview: plain } = await openTable(bytes, check(READING, pick(READING, given)), signal);
   try {
     const steps = check(PREPARATION, pick(PREPARATION, given));

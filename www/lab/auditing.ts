@@ -2,10 +2,12 @@
 
 import { check } from "../api/declaration.js";
 import { audit } from "../api/index.js";
-import { AUDIT, USUAL_MISS_COST } from "../api/options.js";
+import { AUDIT } from "../api/options.js";
 import type { Audit, AuditOptions, Table } from "../api/types.js";
+import type { ThresholdOptions } from "../generated/types.js";
 import { withTable } from "../runtime/table.js";
-import { asThresholds, type Scores, type Thresholds, withExplorer } from "./scores.js";
+import { thresholdsOf } from "../views/roles.js";
+import type { Scores, Thresholds } from "./scores.js";
 import type { Settings } from "./settings.js";
 
 export interface Audited {
@@ -29,19 +31,29 @@ async function sortedScores(table: Table, options: AuditOptions, signal: AbortSi
   return packed;
 }
 
+async function auditWithRule(
+  table: Table,
+  options: AuditOptions,
+  rule: ThresholdOptions,
+  signal: AbortSignal,
+): Promise<Audited> {
+  const { reference, ...given } = check(AUDIT, options);
+  const { report, columns } = await withTable(table, (remote) =>
+    remote.call("auditWithRule", [given, reference, rule], signal),
+  );
+  return columns ? { report, ruled: thresholdsOf(columns) } : { report };
+}
+
 export async function runAudit(
   table: Table,
   options: AuditOptions,
-  { rule, missCost = USUAL_MISS_COST }: Settings,
+  { rule, missCost }: Settings,
   signal: AbortSignal,
 ): Promise<Audited> {
-  const report = await audit(table, { ...options, signal });
-  const given = report.groups.flatMap(({ threshold }) => threshold ?? []);
-  if (given.length === 0) return { report };
-  const packed = await sortedScores(table, options, signal);
-  // A rule weighs errors, and so needs outcomes.
-  if (!rule || !report.overall.accuracy) return { report, scores: { packed, thresholds: given } };
-  const thresholds = withExplorer(packed, (explorer) => Array.from(explorer.thresholds(rule, missCost)));
-  const ruled = asThresholds(report.groups, thresholds, options.threshold);
-  return { report: await audit(table, { ...options, ...ruled, signal }), scores: { packed, thresholds }, ruled };
+  const audited = rule
+    ? await auditWithRule(table, options, { rule, missCost }, signal)
+    : { report: await audit(table, { ...options, signal }) };
+  const thresholds = audited.report.groups.flatMap(({ threshold }) => threshold ?? []);
+  if (thresholds.length === 0) return audited;
+  return { ...audited, scores: { packed: await sortedScores(table, options, signal), thresholds } };
 }

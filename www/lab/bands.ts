@@ -1,9 +1,11 @@
 // Cutting a numeric column into bands: so many of equal size, or at given values.
+
 import { html, type TemplateResult } from "lit";
 import type { Preview } from "../generated/types.js";
+import { core } from "../runtime/core.js";
 import { field, type Options, select } from "../ui/controls.js";
 import { quoted } from "../views/format.js";
-import { columnOf, USUAL_BANDS } from "../views/roles.js";
+import { columnOf } from "../views/roles.js";
 import { OF_GROUPS } from "./settings.js";
 import type { Workspace } from "./workspace.js";
 
@@ -45,7 +47,7 @@ export function bandFields({ settings, change, refuse }: Workspace, preview: Pre
     const { min = 0, median = 0, max = 0 } = columnOf(preview, name)?.numbers ?? {};
     // A count that lies among the column's values may have been meant as a cut.
     const firstCut = !areCuts && bands > min && bands <= max ? bands : median;
-    const onWay = (way: string): void => set(way === "cuts" ? [firstCut] : USUAL_BANDS);
+    const onWay = (way: string): void => set(way === "cuts" ? [firstCut] : core.defaultBands());
     return [
       field(`Cut ${name}`, select(`Cut ${name}`, WAYS, areCuts ? "cuts" : "count", onWay)),
       field(

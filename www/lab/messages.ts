@@ -1,4 +1,6 @@
 // The core's messages name the API's options. The lab's name its controls.
+import { type Message, spell } from "../runtime/error.js";
+import type { AnyJob } from "../ui/job.js";
 import { listed, quoted } from "../views/format.js";
 import type { Settings } from "./settings.js";
 
@@ -68,24 +70,25 @@ const isEmpty = (value: unknown): boolean =>
 export const controlsOf = (settings: Settings): string[] =>
   Object.entries(settings).flatMap(([option, value]) => (isEmpty(value) ? [] : (controlOf(option) ?? [])));
 
-/** The words before an option's name tell it from a column that is called the same. */
-const OPTION = /([Tt]he option |(?<=\b(?:[Ss]et|as|Check|out of|it in|with|which|for \d+) ))“(\w+)”/g;
+/** What some values of settings are called on screen. */
+const VALUES: Record<string, string> = {
+  "types=categorical": "“labels”",
+  "types=numeric": "“numbers”",
+  "header=false": "“None”",
+  "missCost=balanced": "balanced accuracy",
+};
 
-export function inLabTerms(message: string): string {
-  return (
-    message
-      .replace(OPTION, (whole, _before, option) => {
-        const control = controlOf(option);
-        return control ? quoted(control) : whole;
-      })
-      .replace(
-        /Set “Cost of a miss”, such as to balanced, or select the top k with “Places”\./,
-        "Choose another “Aim”, such as balanced accuracy.",
-      )
-      // A column that is needed as numbers would only fail again as labels.
-      .replace(", or set the column's type to categorical.", ".")
-      .replace(/its type to categorical/g, "its type to “labels”")
-  );
+export function inLabTerms(notice: Message & { code?: string }): string {
+  // In training, the cost of a miss is one of the aims.
+  const isAim = (option: string): boolean => option === "missCost" && notice.code === "trivial-classifier";
+  return spell(notice, (option, value) => {
+    if (value !== undefined) return VALUES[`${option}=${value}`] ?? value;
+    return quoted(isAim(option) ? "Aim" : (controlOf(option) ?? option));
+  });
 }
+
+/** Why a job failed, if it did. */
+export const errorOf = ({ error, fault }: AnyJob): string | undefined =>
+  error && inLabTerms({ message: error, template: fault?.template });
 
 export const listedQuoted = (names: string[]): string => listed(names.map(quoted));

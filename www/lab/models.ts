@@ -1,16 +1,18 @@
 // Comparing models whose predictions are in the table.
+
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { pick } from "../api/declaration.js";
 import { COMPARE } from "../api/options.js";
 import type { CompareOptions } from "../api/types.js";
 import type { ColumnSummary, ModelComparison, Preview } from "../generated/types.js";
+import { core } from "../runtime/core.js";
 import { field } from "../ui/controls.js";
 import { dataTable } from "../ui/tables.js";
 import type { DataTable } from "../views/data-table.js";
 import { count, counted } from "../views/format.js";
 import { comparisonTables, PAIRED } from "../views/models.js";
-import { columnOf, isScore, usualThreshold } from "../views/roles.js";
+import { columnOf, isScore } from "../views/roles.js";
 import { columnMenus, numberBox } from "./columns.js";
 import { failure, status } from "./parts.js";
 import { warningNotes } from "./results.js";
@@ -42,7 +44,7 @@ export function compareOptions(settings: Settings, preview: Preview): CompareOpt
     const column = columnOf(preview, name);
     if (top !== undefined || !column?.numbers || !hasScores(settings, preview, name)) return [];
     const isAudited = column === columnOf(preview, settings.prediction);
-    return [[name, (isAudited ? settings.threshold : undefined) ?? usualThreshold(column.numbers)]];
+    return [[name, (isAudited ? settings.threshold : undefined) ?? core.defaultThreshold(column.numbers)]];
   };
   const own = Object.entries(cuts ?? {}).filter(([name]) => predictions.includes(name));
   return {

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { errorNote, failureNote, progressBar } from "../ui/controls.js";
 import type { AnyJob } from "../ui/job.js";
 import { plot } from "../ui/plot.js";
-import { inLabTerms } from "./messages.js";
+import { errorOf } from "./messages.js";
 import type { Picture } from "./results.js";
 import type { Workspace } from "./workspace.js";
 
@@ -12,7 +12,7 @@ export const onScreen: Picture = (chart) => plot(chart);
 export const part = (title: string, ...content: unknown[]): TemplateResult =>
   html`<section class="results"><h2>${title}</h2>${content}</section>`;
 
-export const failure = ({ error, retry }: AnyJob): unknown => failureNote({ error: error && inLabTerms(error), retry });
+export const failure = (job: AnyJob): unknown => failureNote({ error: errorOf(job), retry: job.retry });
 
 export const refusalNote = ({ refusal }: Workspace): unknown => errorNote(refusal);
 

@@ -42,7 +42,7 @@ export type Picture = (chart: Chart) => TemplateResult;
 export type Pictures = Record<"wide" | "half", Picture>;
 
 export const warningNotes = (warnings: Warning[]): TemplateResult[] =>
-  warnings.map(({ message }) => html`<p class="note">${inLabTerms(message)}</p>`);
+  warnings.map((warning) => html`<p class="note">${inLabTerms(warning)}</p>`);
 
 const pick = (audit: Audit, most: number): GroupReport[] =>
   largest(audit.groups, most).map((at) => audit.groups[at] as GroupReport);

@@ -1,11 +1,11 @@
 // The lab's settings: the API's options and a few of its own. They go in the link; the table never does.
 import { check, fromText, type Given, namedColumns, option, pick, toText } from "../api/declaration.js";
 import * as kind from "../api/kinds.js";
-import { MODELS, READING, TRAIN } from "../api/options.js";
+import { MODELS, READING, TEST_PLAN, TRAIN } from "../api/options.js";
 import type { Audit } from "../api/types.js";
 import type { Preview } from "../generated/types.js";
 import type { EvenhandError } from "../runtime/error.js";
-import { columnOf, ROLES, TESTS } from "../views/roles.js";
+import { columnOf, ROLES } from "../views/roles.js";
 import { keysOf } from "../views/terms.js";
 import { type Answers, QUESTIONS } from "./guide.js";
 import { PLOTTED_RATES, RULES } from "./scores.js";
@@ -23,8 +23,7 @@ const DECLARED = {
   missCost: option(kind.number, "How many false alarms a miss costs, for the rule."),
   plotted: option(kind.oneOf(...PLOTTED_RATES), "The rate that is plotted against the threshold."),
   hidden: option(kind.listOf(kind.text), "Groups that the plots leave out."),
-  tests: option(kind.listOf(kind.oneOf(...TESTS)), "Default: all that the columns allow, but the last."),
-  tested: option(kind.oneOf("decision", "score"), "Whether a score is cut at its thresholds, or tested as it is."),
+  ...TEST_PLAN,
   planRate: option(kind.oneOf(...PLANNED_RATES), "The rate for which the rows needed are worked out."),
   planGroup: option(kind.text, "The group that is compared with the reference there."),
   planGap: option(kind.number, "The gap that matters there, in points."),

@@ -4,6 +4,7 @@ import { check, pick, without } from "../api/declaration.js";
 import { PREPARATION, READING } from "../api/options.js";
 import type { Table } from "../api/types.js";
 import type { Preview } from "../generated/types.js";
+import { startCore } from "../runtime/core.js";
 import { startPage } from "../runtime/page.js";
 import { checkSize, openTable, withTable } from "../runtime/table.js";
 import { hashFile } from "../storage/encryption.js";
@@ -70,7 +71,7 @@ export const contentOf = (bytes: Uint8Array, isPasted: boolean): Content =>
   isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
 
 export async function load(source: Source, settings: Settings, signal: AbortSignal): Promise<Loaded> {
-  await startPage();
+  await Promise.all([startPage(), startCore()]);
   const reading = check(READING, readingOf(settings));
   const content = await source.read();
   const [{ table: file, preview }, { fingerprint, secret }] = await Promise.all([

@@ -1,7 +1,7 @@
 import { permutationTest } from "../api/index.js";
 import type { PermutationTestResult, Table, TestProgress } from "../api/types.js";
 import { callCore } from "../runtime/remote.js";
-import { isPassing, messageOf, type Report } from "../ui/job.js";
+import { isPassing, type Report } from "../ui/job.js";
 import type { PlannedTest } from "../views/test-plan.js";
 import { inLabTerms } from "./messages.js";
 
@@ -34,7 +34,7 @@ export async function runTests(
       signal.throwIfAborted();
       // Holm's correction would be wrong without this test, so all are offered again.
       if (isPassing(error)) throw error;
-      update({ error: inLabTerms(messageOf(error)) }, 1);
+      update({ error: inLabTerms(error as Error) }, 1);
     }
   }
   const done = runs.filter((run) => run.result);

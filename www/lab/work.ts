@@ -49,7 +49,11 @@ const CONSTRAINT = v.picklist(keysOf(CONSTRAINTS));
 const LEARNER = v.picklist(keysOf(LEARNERS));
 
 const WARNINGS = v.array(
-  v.object({ code: v.custom<Warning["code"]>((code) => typeof code === "string"), message: v.string() }),
+  v.object({
+    code: v.custom<Warning["code"]>((code) => typeof code === "string"),
+    message: v.string(),
+    template: v.nullish(v.string()),
+  }),
 );
 
 const TRIAL = v.object({

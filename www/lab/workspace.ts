@@ -152,7 +152,7 @@ export class Workspace {
         chosen: { ...waiting, ...this.work.chosen },
         dropped: without(this.work.dropped, ...STEPS),
       };
-      if (loaded.fault) this.drop({ options: [...STEPS], reason: inLabTerms(loaded.fault.message) });
+      if (loaded.fault) this.drop({ options: [...STEPS], reason: inLabTerms(loaded.fault) });
       const isAsLeft =
         how === "reopened" && loaded.fingerprint === this.work.table?.fingerprint && !this.work.awaitedBy;
       if (!isAsLeft || loaded.fault) this.#suit(loaded);
@@ -220,7 +220,7 @@ export class Workspace {
   change = (changes: Settings): void => {
     const fault = faultOf(changes);
     if (fault) {
-      this.refuse(inLabTerms(fault.message));
+      this.refuse(inLabTerms(fault));
       return;
     }
     const preview = this.loaded.value?.preview;

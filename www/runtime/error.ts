@@ -2,12 +2,14 @@ import type { ErrorCode as CoreErrorCode, Notice } from "../generated/types.js";
 
 export type ErrorCode = CoreErrorCode | "cancelled" | "unsupported" | "worker-failed";
 
-type Place = Pick<Notice<ErrorCode>, "option" | "column" | "line">;
+type Place = Pick<Notice<ErrorCode>, "template" | "option" | "column" | "line">;
 
 /** Every failure: `code` is stable, and `message` names the column, line or value at fault and what to do. */
 export class EvenhandError extends Error {
   override readonly name = "EvenhandError";
   readonly code: ErrorCode;
+  /** The message with each option that it names in backticks, for a program that has its own names for them. */
+  readonly template: string | null;
   /** The option that is at fault, or that offers the way out. */
   readonly option: string | null;
   /** The column at fault, as the header spells it. */
@@ -18,8 +20,30 @@ export class EvenhandError extends Error {
   constructor(code: ErrorCode, message: string, details: Place & { cause?: unknown } = {}) {
     super(message, details);
     this.code = code;
+    this.template = details.template ?? null;
     this.option = details.option ?? null;
     this.column = details.column ?? null;
     this.line = details.line ?? null;
   }
 }
+
+/** An error or a warning. One that an earlier release stored has no template. */
+export type Message = Pick<Notice<unknown>, "message" | "template">;
+
+/** A message in a front end's own words: `nameOf` is given an option, or an option and one of its values. */
+export function spell({ message, template }: Message, nameOf: (option: string, value?: string) => string): string {
+  const spellPart = (part: string, at: number): string => {
+    if (at % 2 === 0) return part;
+    const [option, value] = part.split("=");
+    return option ? nameOf(option, value) : "`";
+  };
+  return template?.split("`").map(spellPart).join("") ?? message;
+}
+
+/** Says “The option NAME”, and then its `fault`, in the form that the core throws. */
+export const aboutOption = (option: string, fault: string): Notice<"bad-option"> => ({
+  code: "bad-option",
+  message: `The option “${option}” ${fault}`,
+  template: `The option \`${option}\` ${fault.replaceAll("`", "``")}`,
+  option,
+});

@@ -6,11 +6,7 @@ export const MOST_BYTES = 250e6;
 export const SIZE_ADVICE = "Remove the columns that you do not need, or take a sample of the rows.";
 
 /** Thrown as the core throws its own. */
-export const refusal = (code: ErrorCode, message: string, option?: string): Notice<ErrorCode> => ({
-  code,
-  message,
-  option,
-});
+export const refusal = (code: ErrorCode, message: string): Notice<ErrorCode> => ({ code, message });
 
 export function checkUnpacked(bytes: number): void {
   if (bytes <= MOST_BYTES) return;

@@ -1,5 +1,5 @@
 // The public types that the runtime makes. The package ships this file's declarations, so it names nothing of the DOM.
-import type { ColumnType, Estimate, Significance, TestReport, Triangle, Warning } from "../generated/types.js";
+import type { ColumnType, TestResult, Warning } from "../generated/types.js";
 
 /** A parsed table. */
 export interface Table {
@@ -22,15 +22,13 @@ export interface Progress {
 export interface TestProgress extends Progress {
   /** The observed statistic. */
   statistic: number;
-  /** The copies so far. */
+  /** The statistic of each permutation so far. */
   null: Float64Array;
 }
 
-export interface PermutationTestResult extends TestReport, Significance {
-  /** The statistic of each copy. */
+export interface PermutationTestResult extends TestResult {
+  /** The null distribution: the statistic of each permutation. */
   null: Float64Array;
-  /** `expected` is the R² of response and shuffled column under the null: its mean, and its middle 95%. Flipped signs give none. */
-  r2: Triangle & { expected: Estimate | null };
 }
 
 export interface Representation {

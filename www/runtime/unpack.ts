@@ -1,6 +1,7 @@
 // A file's bytes as text, in a worker. Workbooks and gzip are known by their first bytes.
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import { asDamage, checkUnpacked, refusal } from "./limits.js";
+import { aboutOption } from "./error.js";
+import { asDamage, checkUnpacked } from "./limits.js";
 import type { Payload } from "./protocol.js";
 import { sheetText } from "./workbook.js";
 
@@ -46,7 +47,7 @@ async function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
 export async function textOf(payload: Payload, { encoding, sheet }: Unpacking = {}): Promise<string> {
   const content = typeof payload !== "string" && startsWith(payload, GZIP) ? await gunzip(payload) : payload;
   if (typeof content !== "string" && startsWith(content, ZIP)) return (await sheetText(content, sheet)).normalize();
-  if (sheet !== undefined) throw refusal("bad-option", "The option “sheet” is for an .xlsx workbook alone.", "sheet");
+  if (sheet !== undefined) throw aboutOption("sheet", "is only for an .xlsx workbook.");
   if (typeof content === "string") return content.normalize();
   const decoder = new TextDecoder(getBOMEncoding(content) ?? encoding);
   // As a stream, since Node 20 otherwise takes windows-1252 for ISO 8859-1, and loses letters such as Š.

@@ -1,6 +1,7 @@
 // A sheet of an .xlsx workbook as CSV text, in a worker.
 import { strFromU8, unzipSync, zipSync } from "fflate";
 import { readSheet } from "read-excel-file/universal";
+import { aboutOption } from "./error.js";
 import { asDamage, checkUnpacked, refusal } from "./limits.js";
 
 /** The reader fills the whole rectangle up to the farthest cell, however empty it is. */
@@ -63,7 +64,7 @@ export async function sheetText(workbook: Uint8Array, sheet: string | number = 1
     if (alike !== undefined) return sheetText(workbook, alike);
     if (names) {
       const listing = names.map((name) => `“${name}”`).join(", ");
-      throw refusal("bad-option", `The option “sheet” names “${sheet}”, but the sheets are ${listing}.`, "sheet");
+      throw aboutOption("sheet", `names “${sheet}”, but the sheets are ${listing}.`);
     }
     if (far) {
       const limit = `${MOST_CELLS / 1e6} million cells`;

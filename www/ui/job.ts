@@ -21,8 +21,8 @@ export class Job<T> {
   /** The last result stays until the next replaces it, unless the job `clears`. */
   value: T | undefined;
   error: string | undefined;
-  /** The option and the line that the error is about. */
-  fault: Partial<Pick<EvenhandError, "option" | "line">> | undefined;
+  /** The options and the line that the error names. */
+  fault: Partial<Pick<EvenhandError, "template" | "option" | "line">> | undefined;
   /** Starts the same work again, after a transient failure. */
   retry: (() => void) | undefined;
   share: number | undefined;

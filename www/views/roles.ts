@@ -1,12 +1,13 @@
-// A table's columns in their roles, and what is guessed of them where no one has chosen.
+// A table's columns in their roles, and the defaults that the core chooses for them.
 import { type Given, option, pick, without } from "../api/declaration.js";
 import * as kind from "../api/kinds.js";
-import { AUDIT, PERMUTATION_TEST, READING } from "../api/options.js";
+import { AUDIT, PERMUTATION_TEST, READING, type TEST_PLAN } from "../api/options.js";
 import type { AuditOptions } from "../api/types.js";
-import type { ColumnSummary, NumberSummary, Preview, ThresholdRule } from "../generated/types.js";
+import { testPlan } from "../generated/options.js";
+import type { ColumnSummary, Columns, Preview, ThresholdRule } from "../generated/types.js";
+import { core } from "../runtime/core.js";
 
-export const TESTS = ["independence", "opportunity", "separation", "sufficiency", "full"] as const;
-export const USUAL_BANDS = 4;
+export const TESTS = testPlan.tests.kind.listOf.oneOf;
 
 /** Any column may still be lacking, and a label is the text that a menu, a link or a course gives. */
 export const ROLES = {
@@ -19,10 +20,8 @@ export const ROLES = {
   reference: option(kind.text, AUDIT.reference.help),
 };
 
-export interface Roles extends Given<typeof ROLES> {
+export interface Roles extends Given<typeof ROLES>, Given<typeof TEST_PLAN> {
   rule?: ThresholdRule | undefined;
-  tests?: readonly (typeof TESTS)[number][] | undefined;
-  tested?: "decision" | "score" | undefined;
 }
 
 /** Settings that name their columns are whole: a role that they leave out is not to be guessed. */
@@ -32,62 +31,64 @@ export const columnOf = (preview: Preview, name: string | undefined): ColumnSumm
   preview.columns.find((column) => column.name === name) ??
   preview.columns.find((column) => column.name.toLowerCase() === name?.toLowerCase());
 
-export function isNumeric(settings: Roles, column: ColumnSummary | undefined): boolean {
-  if (!column) return false;
-  const chosen = new Map(Object.entries(settings.types ?? {})).get(column.name);
-  const isGroup = settings.group?.some((name) => name.toLowerCase() === column.name.toLowerCase());
-  return (chosen ?? (isGroup ? column.groupType : column.type)) === "numeric";
+function coreColumns(settings: Roles): Columns {
+  const { group = [], outcome, prediction = "", given, positive, threshold, top } = settings;
+  const thresholds = Object.entries(settings.thresholds ?? {});
+  const types = Object.entries(settings.types ?? {});
+  const bands: Columns["bands"] = Object.entries(settings.bands ?? {}).map(([name, by]) => [name, kind.coreBands(by)]);
+  return { group: [...group], outcome, prediction, given, positive, threshold, thresholds, top, types, bands };
 }
 
-/** Numbers that are not the outcome's labels are scores, however few. Ones and zeros need no threshold. */
-export function isScore(settings: Roles, preview: Preview): boolean {
-  const outcome = columnOf(preview, settings.outcome);
-  const prediction = columnOf(preview, settings.prediction);
-  const labels = outcome?.labels?.map(Number) ?? [-1];
-  const isLabel = (text: string): boolean => [0, 1, ...labels].includes(Number(text));
-  const hasStrays =
-    Boolean(prediction?.numbers) && !isNumeric(settings, outcome) && !prediction?.labels?.every(isLabel);
-  return isNumeric(settings, prediction) || (hasStrays && !Object.hasOwn(settings.types ?? {}, prediction?.name ?? ""));
+/** Asks the core about the roles. `startCore` must have settled, as it has for whoever loaded the table. */
+export function askCore<T>(settings: Roles, preview: Preview | undefined, ask: (roles: core.ChosenRoles) => T): T {
+  const { group = [], outcome, prediction } = settings;
+  const summaries = [...group, outcome, prediction].flatMap((name) => (preview && columnOf(preview, name)) ?? []);
+  const roles = new core.ChosenRoles(coreColumns(settings), summaries);
+  try {
+    return ask(roles);
+  } finally {
+    roles.free();
+  }
 }
 
-/** Whether a column has too many numbers for each to be a group. */
-const needsBands = (column: ColumnSummary | undefined): boolean =>
-  Boolean(column?.numbers) && (column?.labels?.length ?? Infinity) > 10;
+/** The core's thresholds, as settings. */
+export const thresholdsOf = ({ threshold, thresholds = [] }: Columns): Pick<Roles, "threshold" | "thresholds"> => ({
+  threshold: threshold ?? undefined,
+  thresholds: thresholds.length > 0 ? Object.fromEntries(thresholds) : undefined,
+});
 
-export function usualThreshold({ min, median, max }: NumberSummary): number {
-  if (min >= 0 && max <= 1) return 0.5;
-  return median > min ? median : (min + max) / 2;
-}
+/** All that the core may have decided of some columns, as settings. */
+export const decidedIn = (columns: Columns): Roles => ({
+  positive: columns.positive ?? undefined,
+  ...thresholdsOf(columns),
+  top: columns.top ?? undefined,
+  bands: Object.fromEntries(columns.bands?.map(([name, by]) => [name, "at" in by ? by.at : by.equal]) ?? []),
+  ...(columns.types?.length && { types: Object.fromEntries(columns.types) }),
+});
 
-/** Fills in what follows from the choice of columns, and was not chosen: the positive label, a threshold, bands. */
-export function completed<S extends Roles>(settings: S, preview: Preview): S {
-  const outcome = columnOf(preview, settings.outcome);
-  const prediction = columnOf(preview, settings.prediction);
-  const scores = isScore(settings, preview) && !isNumeric(settings, outcome) ? prediction?.numbers : undefined;
-  const banded = (settings.group ?? []).filter(
-    (name) => isNumeric(settings, columnOf(preview, name)) && needsBands(columnOf(preview, name)),
-  );
-  const kept = Object.entries(settings.bands ?? {}).filter(
-    ([name]) => settings.group?.includes(name) || name === settings.given,
-  );
-  const top = settings.rule ? undefined : settings.top;
-  const isGiven = !settings.rule && top === undefined;
-  return {
-    ...settings,
-    positive: settings.positive ?? classColumn(settings, preview)?.likelyPositive ?? undefined,
-    threshold:
-      (isGiven ? settings.threshold : undefined) ?? (scores && top === undefined ? usualThreshold(scores) : undefined),
-    thresholds: isGiven ? settings.thresholds : undefined,
-    top,
-    bands: Object.fromEntries([...banded.map((name) => [name, USUAL_BANDS]), ...kept]),
-  };
-}
+export const isNumeric = (settings: Roles, column: ColumnSummary | undefined): boolean =>
+  column !== undefined && askCore(settings, undefined, (roles) => roles.isNumeric(column));
+
+export const isScore = (settings: Roles, preview: Preview): boolean =>
+  askCore(settings, preview, (roles) => roles.isScore());
 
 /** The column among whose labels the positive one is chosen. */
 export const classColumn = (settings: Roles, preview: Preview): ColumnSummary | undefined =>
-  [settings.outcome, settings.prediction]
-    .map((name) => columnOf(preview, name))
-    .find((column, role) => column && !(role === 0 ? isNumeric(settings, column) : isScore(settings, preview)));
+  askCore(settings, preview, (roles) => columnOf(preview, roles.classColumn()));
+
+/** The last answer for each table, since the lab asks hundreds of times while it renders. */
+const lastDefaults = new WeakMap<Preview, { key: string; decided: Roles }>();
+
+/** Fills in what was not chosen: the positive label, a threshold, bands. */
+export function completed<S extends Roles>(settings: S, preview: Preview): S {
+  const hasRule = settings.rule !== undefined;
+  const key = JSON.stringify([coreColumns(settings), hasRule]);
+  if (lastDefaults.get(preview)?.key !== key) {
+    const decided = decidedIn(askCore(settings, preview, (roles) => roles.withDefaults(hasRule)));
+    lastDefaults.set(preview, { key, decided });
+  }
+  return { ...settings, ...lastDefaults.get(preview)?.decided };
+}
 
 export function guessed(preview: Preview): Roles {
   const { group, outcome, prediction, count } = preview.guess;

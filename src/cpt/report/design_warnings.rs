@@ -85,7 +85,7 @@ pub fn codes_as_numbers(test: &PermutationTest) -> Option<Warning> {
     let message = format!(
         "Column {} is treated as numeric, but rows that share one of its values are alike in a way that no curve \
          follows, so a small p may be false. If its numbers are codes, as of schools or sites, set its type to \
-         categorical.",
+         `types=categorical`.",
         quoted(&codes.name)
     );
     Some(WarningCode::ReadAsNumbers.warning(message).option("types").column(&codes.name))

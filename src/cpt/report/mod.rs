@@ -18,6 +18,7 @@ use super::statistic::{Association, Statistic};
 use super::{Hypothesis, Model, PermutationTest, ReadSummary, StatisticKind};
 use crate::error::Warning;
 use crate::limits;
+use crate::stats::Estimate;
 use crate::stats::Variable;
 use crate::stats::regression::Standardised;
 use crate::table::RowCounts;
@@ -72,6 +73,8 @@ pub struct Triangle {
     pub response_shuffled: f64,
     pub response_condition: Option<f64>,
     pub shuffled_condition: Option<f64>,
+    /// The first of these under the null hypothesis: its mean, and its middle 95%. Flipped signs give none.
+    pub expected: Option<Estimate>,
 }
 
 /// Each is `null` unless the sampler is the swap chain. With controls, no one curve shows the fit.
@@ -196,6 +199,7 @@ impl PermutationTest {
             response_shuffled,
             response_condition: with_condition(&self.data.response, true),
             shuffled_condition: with_condition(&self.data.permuted, false),
+            expected: None,
         }
     }
 }

@@ -60,7 +60,7 @@ impl Panel {
         if let Some(amounts) = outcome.filter(|outcome| outcome.numbers().is_some()) {
             let message = format!(
                 "Column {} is numeric, but models are compared on a binary outcome. Make two labels of it with \
-                 “merge”.",
+                 `merge`.",
                 quoted(&amounts.name)
             );
             return Err(ErrorCode::BadOption.error(message).option("outcome").column(&amounts.name));

@@ -7,28 +7,29 @@ use super::grouped::Grouped;
 use super::{Criteria, Gap};
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::limits;
+use crate::options::options;
 use crate::stats::Estimate;
 use crate::table::{Columns, Named, RepeatRisk, RowCounts, Table, position_of};
 use crate::wording::quoted;
 use decisions::{Decided, Panel};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
 const MAX_MODELS: usize = 1000;
 /// Models times attributes times rows.
 const MAX_DECISIONS: usize = 200_000_000;
 
-/// Which models are compared, and by what.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct CompareOptions {
-    /// A column for each model.
-    pub predictions: Vec<String>,
-    /// The sensitive columns, each taken alone.
-    pub groups: Vec<String>,
-    /// The threshold of a prediction that has its own.
-    #[tsify(type = "[string, number][]")]
-    pub cuts: Named<f64>,
+options! {
+    /// Which models are compared, and by which attributes.
+    #[serde(default)]
+    pub struct CompareOptions {
+        /// A column of predictions for each model.
+        pub predictions: Vec<String> => Columns.required();
+        /// The sensitive attributes. Each is analysed separately.
+        pub groups: Vec<String> => Columns.required();
+        /// A separate threshold for a column of predictions.
+        pub cuts: Named<f64> => Number.by_column();
+    }
 }
 
 /// Models side by side.
@@ -99,7 +100,7 @@ pub fn compare(table: &Table, columns: &Columns, options: &CompareOptions) -> Re
     let CompareOptions { predictions, groups, cuts } = options;
     for (option, names) in [("predictions", predictions), ("groups", groups)] {
         if names.is_empty() {
-            let message = format!("The option “{option}” must name at least one column.");
+            let message = format!("The option `{option}` must name at least one column.");
             return Err(ErrorCode::BadOption.error(message).option(option));
         }
     }
@@ -110,7 +111,7 @@ pub fn compare(table: &Table, columns: &Columns, options: &CompareOptions) -> Re
     for (name, cut) in cuts {
         let at = position_of(predictions.iter().map(String::as_str), name).ok_or_else(|| {
             let message =
-                format!("The option “cuts” names {}, which is not among “predictions”.", quoted(name));
+                format!("The option `cuts` names {}, which is not among `predictions`.", quoted(name));
             ErrorCode::UnknownColumn.error(message).option("cuts")
         })?;
         thresholds[at] = Some(*cut);

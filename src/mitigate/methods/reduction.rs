@@ -95,12 +95,7 @@ impl Game<'_> {
         let optimiser = Lbfgs { tolerance: 1e-6, start, ..Lbfgs::on(&data.rows) };
         // How many fits it takes is not known beforehand.
         (self.task.progress)(1.0 - libm::pow(0.95, self.candidates.len() as f64));
-        self.add(self.task.options.learner.unwrap_or_default().fit(
-            optimiser,
-            &labels,
-            Some(&weights),
-            &|_| {},
-        ))
+        self.add(self.task.options.learner().fit(optimiser, &labels, Some(&weights), &|_| {}))
     }
 
     /// The most accurate mixture within the bounds, and the multiplier of each gap there.

@@ -44,7 +44,7 @@ pub fn of(
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<Vec<Coefficient>>> {
     if *learner == Learner::Trees {
-        let message = "Trees have no coefficients, so the option “baselines” is not used.";
+        let message = "Trees have no coefficients, so the option `baselines` is not used.";
         warnings.extend(
             (!baselines.is_empty()).then(|| WarningCode::UnusedOption.warning(message).option("baselines")),
         );
@@ -132,7 +132,7 @@ fn baseline_columns(
         let slot = position_of(rows.features.iter().map(|slot| slot.name.as_str()), feature);
         let Some((slot, Decoding::Labels(names))) = slot.map(|slot| (slot, &decodings[slot].1)) else {
             let message = format!(
-                "The option “baselines” names {}, which is not a feature with labels.",
+                "The option `baselines` names {}, which is not a feature with labels.",
                 quoted(feature)
             );
             return Err(ErrorCode::UnknownColumn.error(message).option("baselines"));
@@ -140,7 +140,7 @@ fn baseline_columns(
         indices[slot] =
             names.iter().position(|name| label_key(name) == label_key(label)).ok_or_else(|| {
                 let message = format!(
-                    "The option “baselines” names {}, which is not a label of {}. Those are {}.",
+                    "The option `baselines` names {}, which is not a label of {}. Those are {}.",
                     quoted(label),
                     quoted(feature),
                     quoted_list(names)

@@ -10,7 +10,6 @@ use rand::seq::SliceRandom;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-const DEFAULT_FOLDS: f64 = 5.0;
 const MAX_FOLDS: f64 = 20.0;
 
 pub struct Part {
@@ -29,7 +28,7 @@ pub fn parts(
     };
     match (&options.test_rows, options.folds) {
         (Some(_), Some(_)) => {
-            let message = "The option “testRows” replaces “folds”. Give one or the other.";
+            let message = "The option `testRows` replaces `folds`. Give one or the other.";
             Err(ErrorCode::BadOption.error(message).option("folds"))
         }
         (Some(named), None) => {
@@ -38,8 +37,8 @@ pub fn parts(
                 .extend(examples.clusters.as_ref().and_then(|clusters| divided_clusters(clusters, &only)));
             Ok(vec![only])
         }
-        (None, count) => {
-            let count = within("folds", count.unwrap_or(DEFAULT_FOLDS), 2.0, MAX_FOLDS)?;
+        (None, _) => {
+            let count = within("folds", options.folds(), 2.0, MAX_FOLDS)?;
             stratified_folds(examples, count as usize, seed)?.into_iter().map(part).collect()
         }
     }
@@ -84,7 +83,7 @@ fn check_class_counts(examples: &Examples, sizes: &[[usize; 2]], count: usize) -
             }
             few if few < count => {
                 let message = format!(
-                    "The outcome {name} is in only {}, which is too few for {count} “folds”: each needs one.",
+                    "The outcome {name} is in only {}, which is too few for {count} `folds`: each needs one.",
                     counted(few, unit)
                 );
                 return Err(ErrorCode::CannotCompute.error(message).option("folds"));
@@ -101,8 +100,8 @@ fn divided_clusters(clusters: &[u32], Part { training, held_out }: &Part) -> Opt
     let divided = seen.intersection(&unseen).count();
     (divided > 0).then(|| {
         let message = format!(
-            "The option “testRows” divides {} between training and held-out rows, so the model is evaluated on \
-             people it was trained on. Hold out whole clusters, or use “folds”.",
+            "The option `testRows` divides {} between training and held-out rows, so the model is evaluated on \
+             people it was trained on. Hold out whole clusters, or use `folds`.",
             counted(divided, "cluster")
         );
         WarningCode::Leakage.warning(message).option("testRows")

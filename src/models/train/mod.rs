@@ -5,37 +5,38 @@ mod folds;
 mod importance;
 mod what_if;
 
-pub use what_if::WhatIf;
+pub use what_if::{WhatIf, WhatIfOptions};
 
 use super::encoding::Encoding;
 use super::{FeatureMatrix, Lbfgs, Learner, Model, Progress, fit_warnings};
 use crate::error::{Result, Warning, WarningCode};
 use crate::metrics::{Confusion, Rate};
+use crate::options::{Kind, options};
 use crate::stats::auc;
 use crate::table::{Examples, RowCounts};
 use coefficients::Coefficient;
 use folds::Part;
 use importance::Importance;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 use what_if::Flips;
 
 /// The share of the work that is fitting. The rest is interpreting the models.
 const FITTING: f64 = 0.85;
 
-/// How to train.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default, rename_all = "camelCase")]
-pub struct TrainOptions {
-    /// The kind of model.
-    pub learner: Learner,
-    /// The number of cross-validation folds. Each is scored by a model of the others.
-    pub folds: Option<f64>,
-    /// Zero-based data rows to hold out, in place of folds.
-    pub test_rows: Option<Vec<f64>>,
-    /// For some features, the label that its other labels' coefficients are measured from.
-    #[tsify(type = "[string, string][]")]
-    pub baselines: Vec<(String, String)>,
+options! {
+    /// How to train a plain model.
+    #[serde(default)]
+    pub struct TrainOptions {
+        /// The type of model.
+        pub learner: Learner = Learner::default() => Kind::of::<Learner>();
+        /// The number of cross-validation folds.
+        pub folds: Option<f64> => Whole, unwrap_or(5.0);
+        /// The zero-based data rows of a test set, instead of cross-validation.
+        pub test_rows: Option<Vec<f64>> => RowNumbers;
+        /// The reference label of a categorical feature, for its coefficients. Default: the most frequent.
+        pub baselines: Vec<(String, String)> => Label.by_column();
+    }
 }
 
 /// How well scores predict the outcome. Decisions are made at even odds.

@@ -2,6 +2,7 @@
 
 use super::{Fold, Trained};
 use crate::error::{ErrorCode, Result};
+use crate::options::options;
 use crate::stats::{Labels, Values, Variable, sort_indexed};
 use crate::table::{Examples, Feature, MISSING, Named, position_of, read_number};
 use crate::wording::{quoted, quoted_list, thousands};
@@ -32,6 +33,17 @@ pub struct Flip {
     /// A no becomes a yes.
     pub gained: usize,
     pub lost: usize,
+}
+
+options! {
+    /// One person, and changes to their features.
+    #[serde(default)]
+    pub struct WhatIfOptions {
+        /// The zero-based data row to change. Default: the first that has a score.
+        pub person: Option<f64> => Whole;
+        /// New values for that person’s features.
+        pub changes: Vec<(String, String)> => Label.by_column();
+    }
 }
 
 /// One person's score, as they are and with some features changed.
@@ -140,7 +152,7 @@ impl Trained {
             row.and_then(|row| Some((row, self.folds.iter().find(|fold| fold.held_out.contains(&row))?)));
         let Some((row, fold)) = found else {
             let message = format!(
-                "The option “person” names a row that has no score: one that was left out, was only trained on, or is \
+                "The option `person` names a row that has no score: one that was left out, was only trained on, or is \
                  not among the table's {}.",
                 thousands(examples.rows.read)
             );
@@ -152,7 +164,7 @@ impl Trained {
             let at = position_of(before.iter().map(|feature| feature.variable.name.as_str()), name)
                 .ok_or_else(|| {
                     let message =
-                        format!("The option “changes” names {}, which is not a feature.", quoted(name));
+                        format!("The option `changes` names {}, which is not a feature.", quoted(name));
                     ErrorCode::UnknownColumn.error(message).option("changes")
                 })?;
             set(&mut after[at].variable, value.trim())?;
@@ -200,7 +212,7 @@ fn text_of(variable: &Variable) -> String {
 fn set(Variable { name, values }: &mut Variable, value: &str) -> Result<()> {
     let refusal = |code: ErrorCode, wanted: String| {
         let message = format!(
-            "The option “changes” gives {} the value {}, but it takes {wanted}.",
+            "The option `changes` gives {} the value {}, but it takes {wanted}.",
             quoted(name),
             quoted(value)
         );

@@ -3,11 +3,12 @@
 use super::outcome_curve::Curve;
 use super::{CreditTables, Loans, MAX_SCORE, MIN_SCORE};
 use crate::error::{ErrorCode, Result, within};
+use crate::options::{Kind, options};
 use crate::stats::argmax;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum LendingPolicy {
     /// Each group has the threshold that earns most.
@@ -18,33 +19,32 @@ pub enum LendingPolicy {
     Opportunity,
 }
 
-/// Only their ratio matters.
-#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
-pub struct GroupShares {
-    pub white: f64,
-    pub black: f64,
+options! {
+    /// The groups' sizes. Only their ratio matters.
+    #[derive(Copy)]
+    pub struct GroupShares {
+        /// The size of the white group.
+        pub white: f64 => Number.required();
+        /// The size of the black group.
+        pub black: f64 => Number.required();
+    }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
-#[serde(default, rename_all = "camelCase")]
-pub struct LendingOptions {
-    pub policy: LendingPolicy,
-    /// What a default costs the bank, where a repaid loan earns 1.
-    pub loss_per_profit: f64,
-    pub shares: Option<GroupShares>,
-    pub score_gain: f64,
-    pub score_loss: f64,
-}
-
-impl Default for LendingOptions {
-    fn default() -> Self {
-        Self {
-            policy: LendingPolicy::Profit,
-            loss_per_profit: 4.0,
-            shares: None,
-            score_gain: 75.0,
-            score_loss: 150.0,
-        }
+options! {
+    /// A bank's policy and terms.
+    #[derive(Copy)]
+    #[serde(default)]
+    pub struct LendingOptions {
+        /// The bank’s policy: maximum profit, or a fairness criterion.
+        pub policy: LendingPolicy = LendingPolicy::Profit => Kind::of::<LendingPolicy>();
+        /// The bank’s loss on a loan that is not repaid, where a repaid loan earns 1.
+        pub loss_per_profit: f64 = 4.0 => Number;
+        /// The groups’ sizes, in any unit. Default: those of the credit tables.
+        pub shares: Option<GroupShares> => ObjectOf(GroupShares::declared());
+        /// The credit score points that a borrower gains by repaying.
+        pub score_gain: f64 = 75.0 => Number;
+        /// The points that a borrower loses by not repaying, as a positive number.
+        pub score_loss: f64 = 150.0 => Number;
     }
 }
 
@@ -70,7 +70,7 @@ impl<'a> Bank<'a> {
         let total = sizes[0] + sizes[1];
         if total == 0.0 {
             return ErrorCode::BadOption
-                .fail("The option “shares” must give at least one group more than 0.");
+                .fail("The option `shares` must give at least one group more than 0.");
         }
         let curves = tables.0.each_ref().map(|group| Curve::new(group, &terms));
         Ok(Self { tables, terms, shares: sizes.map(|size| size / total), curves })

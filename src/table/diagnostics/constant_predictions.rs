@@ -17,7 +17,7 @@ impl Sample {
             let message = format!(
                 "The rows look like summaries of groups, and column {} like a rate or a total. But it is read as \
                  each person's score, so all of a row is selected or none of it, and the gaps mean nothing. Give each \
-                 group a row for those selected and a row for the rest, with their numbers as “count”.",
+                 group a row for those selected and a row for the rest, with their numbers as `count`.",
                 quoted(name)
             );
             WarningCode::SummaryRows.warning(message).column(name)

@@ -66,7 +66,7 @@ impl CountCheck<'_> {
         let name = &all[(0..all.len()).filter(is_count).max_by_key(likelihood)?];
         let message = format!(
             "Each row is read as one person, but this looks like a table of counts, with a row for each combination \
-             of labels. If column {} says how many people a row stands for, set “count” to it. Until then the rates \
+             of labels. If column {} says how many people a row stands for, set `count` to it. Until then the rates \
              are of rows, not of people, and a gap of 0 means nothing.",
             quoted(name)
         );
@@ -90,8 +90,8 @@ impl CountCheck<'_> {
             total > people.len() as f64 && (name_hints::suggests_weight(name) || has_respondents());
         is_weight.then(|| {
             let message = format!(
-                "Column {} looks like survey weights, but as “count” it turns {} into {} people. If each row is one \
-                 respondent, the intervals are far too narrow and p is far too small: give it as “weight”, not as “count”.",
+                "Column {} looks like survey weights, but as `count` it turns {} into {} people. If each row is one \
+                 respondent, the intervals are far too narrow and p is far too small: give it as `weight`, not as `count`.",
                 quoted(name),
                 counted(people.len(), "row"),
                 thousands(total as usize)

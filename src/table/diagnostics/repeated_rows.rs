@@ -65,7 +65,7 @@ impl Sample {
         })?;
         let message = format!(
             "Column {} has only {} in {}. If rows with the same value belong to one person, school or site, set \
-             “cluster” to it. Until then they count as separate people, so {consequence}.",
+             `cluster` to it. Until then they count as separate people, so {consequence}.",
             quoted(name),
             counted(units, "value"),
             counted(self.source_rows.len(), "row")
@@ -116,7 +116,7 @@ impl Sample {
         let message = format!(
             "Rows are repeated in every column, more regularly than expected by chance: line {} is the same as line \
              {}. If the file was pasted twice, remove the copies; if a person has several rows, name their column as \
-             “cluster”. Until then {consequence}.",
+             `cluster`. Until then {consequence}.",
             thousands(copy as usize),
             thousands(original as usize)
         );

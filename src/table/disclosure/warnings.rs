@@ -8,7 +8,8 @@ use crate::wording::quoted;
 /// There is no catch-all arm, so a new kind of warning does not compile until it is decided here.
 pub fn disclosable_warning(warning: &Warning) -> Warning {
     use WarningCode::*;
-    let Warning { code, message, option, column, .. } = warning;
+    let Warning { code, option, column, .. } = warning;
+    let message = warning.template().to_owned();
     let place = column.as_ref().map_or("a column".to_owned(), |name| format!("column {}", quoted(name)));
     let before_lines = message.split_once(" (line").map(|(opening, _)| format!("{opening}."));
     let message = match code {
@@ -17,18 +18,18 @@ pub fn disclosable_warning(warning: &Warning) -> Warning {
         | GroupLeftOut | NoVariation | NoOverlap | SlowMixing | FewRows | UnseenLabel | UnusableFeature
         | EmptyCell | Separable | NotConverged | DoubtfulHeader | UnnamedCount | WeightsAsCount
         | ReadAsLabels | SummaryRows | FewClusters | UnnamedCluster | BandedCondition | RenamedColumn
-        | Leakage | TrivialClassifier => message.clone(),
-        MissingFeature => before_lines.unwrap_or_else(|| message.clone()),
+        | Leakage | TrivialClassifier => message,
+        MissingFeature => before_lines.unwrap_or(message),
         DroppedRows => before_lines.unwrap_or("Some rows were dropped.".to_owned()),
         ShortRows => "Some rows have fewer cells than the header. Their last cells are read as empty.".to_owned(),
         HiddenRows => "Rows of dots show that this is only a part of the table.".to_owned(),
         UnmatchedRows => "Some rows had no match in the join.".to_owned(),
         MatchedLabels => format!("In {place}, labels that are spelt differently are matched with each other."),
         UnusedOption => match option {
-            Some(option) => format!("The option “{option}” has no effect, or names a label that no row has."),
+            Some(option) => format!("The option `{option}` has no effect, or names a label that no row has."),
             None => "An option has no effect, or names a label that no row has.".to_owned(),
         },
-        PoorFit if option.as_deref() == Some("controls") => message.clone(),
+        PoorFit if option.as_deref() == Some("controls") => message,
         PoorFit => {
             "The model behind the permutations misses a part of the data, so a small p may come from the poor fit \
              and not from bias."
@@ -45,5 +46,5 @@ pub fn disclosable_warning(warning: &Warning) -> Warning {
         }
         TiedScores => "Several people tie at the top-k cut-off, and all of them are selected.".to_owned(),
     };
-    Warning { code: *code, message, option: option.clone(), column: column.clone(), line: None }
+    Warning { line: None, ..code.warning(message).placed_as(warning) }
 }

@@ -104,7 +104,7 @@ impl Condition {
             }
         }
         let message = format!(
-            "The option “{option}” names {}, which no row has in column {}. Its values are {}.",
+            "The option `{option}` names {}, which no row has in column {}. Its values are {}.",
             quoted_list(&unknown),
             quoted(column.name()),
             quoted_list(&spellings(column, 0..rows))

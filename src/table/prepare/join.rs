@@ -1,6 +1,6 @@
 //! A second table's columns beside a first's. Every row of the first is kept, once.
 
-use crate::error::{Error, ErrorCode, Result, Warning, WarningCode};
+use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::table::changed_cells::Cells;
 use crate::table::column::Column;
 use crate::table::{Table, label_key, parse_number};
@@ -13,12 +13,8 @@ type Matches = Vec<Option<usize>>;
 impl Table {
     /// Adds the columns of `other`: by the key in the column `on`, or else row for row.
     pub fn join(&mut self, other: &Self, on: Option<&str>) -> Result<()> {
-        let of_second = |notice: Warning| Warning {
-            message: format!("In the second table: {}", notice.message),
-            option: None,
-            line: None,
-            ..notice
-        };
+        let of_second =
+            |notice: Warning| Warning { option: None, line: None, ..notice.after("In the second table:") };
         let mut warnings: Vec<Warning> = other.warnings().into_iter().map(of_second).collect();
         let matches = match on {
             Some(key) => self.match_by_key(key, other, &mut warnings).map_err(|error| error.option("on"))?,
@@ -69,7 +65,7 @@ impl Table {
         let [own, others] = [self, other].map(|table| table.data_rows().collect::<Vec<_>>());
         if own.len() != others.len() {
             let message = format!(
-                "The tables cannot be joined row for row: the first has {}, and the second {}. Set “on” to a column \
+                "The tables cannot be joined row for row: the first has {}, and the second {}. Set `on` to a column \
                  that both have, and that says which row is which.",
                 counted(own.len(), "row"),
                 thousands(others.len())
@@ -83,10 +79,7 @@ impl Table {
 
     fn match_by_key(&self, key: &str, other: &Self, warnings: &mut Vec<Warning>) -> Result<Matches> {
         let column_of = |table: &'_ Self, which: &str| -> Result<usize> {
-            table.find(key).map_err(|error| Error {
-                message: format!("In the {which} table: {}", error.message),
-                ..error
-            })
+            table.find(key).map_err(|error| error.after(&format!("In the {which} table:")))
         };
         let own = Column::at(self, column_of(self, "first")?, self.row_count(), None);
         let others = Column::at(other, column_of(other, "second")?, other.row_count(), None);

@@ -14,30 +14,26 @@ use super::column::Column;
 use super::read::NonDataRow;
 use super::{DecimalMark, Named, Table};
 use crate::error::{Error, ErrorCode, Result};
+use crate::options::{Kind, options};
 use crate::wording::{counted, quoted};
-use serde::Deserialize;
 use std::sync::Arc;
-use tsify::Tsify;
 
-/// What is done to a table before its columns get their roles, in the order of these fields.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct Preparation {
-    /// For some columns, the codes that stand for no value.
-    #[tsify(type = "[string, Condition][]")]
-    pub missing: Named<Condition>,
-    /// New columns, each from two others.
-    #[tsify(type = "[string, Formula][]")]
-    pub derive: Named<Formula>,
-    /// The rows to keep.
-    #[serde(rename = "where")]
-    #[tsify(type = "[string, Condition][]")]
-    pub filters: Named<Condition>,
-    /// For some columns, new labels and the values that each replaces.
-    #[tsify(type = "[string, [string, Condition][]][]")]
-    pub merge: Named<Named<Condition>>,
-    /// The decimal mark, where the file does not show it.
-    pub decimal: Option<DecimalMark>,
+options! {
+    /// What is done to a table before its columns get their roles, in the order of these fields.
+    #[serde(default)]
+    pub struct Preparation {
+        /// The codes that mean a missing value in a column.
+        pub missing: Named<Condition> => Conditions;
+        /// Add a column: the difference A-B of two numeric or date columns, or their ratio A/B.
+        pub derive: Named<Formula> => Formulas;
+        /// Keep only the rows that match. As text, also COLUMN!=A|B and COLUMN=LOW..HIGH.
+        #[serde(rename = "where")]
+        pub filters: Named<Condition> => Conditions;
+        /// Replace some of a column’s values with one new label.
+        pub merge: Named<Named<Condition>> => Merges;
+        /// The decimal mark, if a number such as 1,234 is ambiguous.
+        pub decimal: Option<DecimalMark> => Kind::of::<DecimalMark>();
+    }
 }
 
 impl Table {
@@ -74,7 +70,7 @@ impl Table {
         let kept = passes.iter().filter(|&&passes| passes).count();
         if kept == 0 {
             let message = format!(
-                "The option “where” keeps none of {}, by its condition on {}. {}",
+                "The option `where` keeps none of {}, by its condition on {}. {}",
                 counted(rows.len(), "row"),
                 quoted(column.name()),
                 condition.why_none(&column, &rows)
@@ -107,7 +103,7 @@ impl Table {
             for (&row, _) in rows.iter().zip(condition.test(&column, &rows)?).filter(|(_, passes)| *passes) {
                 if let Some(other) = new_labels[row as usize].replace(label.trim()) {
                     let problem =
-                        format!("which “{option}” gives to both {} and {}.", quoted(other), quoted(label));
+                        format!("which `{option}` gives to both {} and {}.", quoted(other), quoted(label));
                     return Err(column.cell_notice(ErrorCode::BadOption, row as usize, &problem));
                 }
             }

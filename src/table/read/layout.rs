@@ -71,7 +71,7 @@ impl Layout {
     pub fn rename(&mut self, names: &[String]) -> Result<()> {
         if names.len() != self.names.len() {
             let message = format!(
-                "The option “names” has {}, but the table has {}. Give one for each, in order.",
+                "The option `names` has {}, but the table has {}. Give one for each, in order.",
                 counted(names.len(), "name"),
                 counted(self.names.len(), "column")
             );
@@ -87,7 +87,7 @@ impl Layout {
             let line = records.line(0);
             let message = format!(
                 "Only one column was found, starting on line {line}. If spaces or some other character separate the \
-                 cells, set “separator” to that."
+                 cells, set `separator` to that."
             );
             return Err(ErrorCode::UnreadableFile.error(message).option("separator").line(line));
         };
@@ -102,13 +102,13 @@ impl Layout {
         let (mut layout, message) = if first_row.is_data() {
             let message = format!(
                 "The table seems to have no header: line {line} looks like the rows under it. It is kept as data, and \
-                 the columns are numbered from 1. If it does hold their names, set “header” to {line}."
+                 the columns are numbered from 1. If it does hold their names, set `header` to {line}."
             );
             (Self::numbered(records, first), message)
         } else {
             let message = format!(
                 "Line {line} is read as the header, though it looks much like the rows under it. If it is data, \
-                 that row is lost: set “header” to none (false). If not, set it to {line}."
+                 that row is lost: set `header` to `header=false`. If not, set it to {line}."
             );
             (Self::under(records, first, separator), message)
         };
@@ -163,11 +163,11 @@ impl Layout {
         let used = separator.name();
         let message = match COMMON.into_iter().chain([Separator::SPACES]).find(splits) {
             Some(other) => format!(
-                "From line {line}, the cells are separated by {}, not by {used}. Set “separator” to that.",
+                "From line {line}, the cells are separated by {}, not by {used}. Set `separator` to that.",
                 other.name()
             ),
             None => format!(
-                "From line {line}, the rows have no {used} to separate their cells. Check “separator”."
+                "From line {line}, the rows have no {used} to separate their cells. Check `separator`."
             ),
         };
         Err(ErrorCode::UnreadableFile.error(message).option("separator").line(line))
@@ -197,7 +197,7 @@ fn record_on(records: &Records, line: f64) -> Result<usize> {
         return Ok(next);
     }
     let message = format!(
-        "The option “header” names line {line}, where no row begins. The next is on line {}, and begins with {}.",
+        "The option `header` names line {line}, where no row begins. The next is on line {}, and begins with {}.",
         records.line(next),
         quoted(records.cell(next, 0))
     );

@@ -12,19 +12,21 @@ pub(super) use non_data_rows::{Margin, NonDataRow, is_margin_word};
 pub(super) use records::Records;
 pub(super) use separator::Separator;
 
+use crate::options::options;
 use serde::Deserialize;
 use tsify::Tsify;
 
-/// How a file is laid out. Whatever is left out is detected from the file.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct ReadOptions {
-    /// Where the columns' names are.
-    pub header: Option<Header>,
-    /// One character. A space stands for any run of spaces and tabs.
-    pub separator: Option<String>,
-    /// A name for each column in turn, in place of any that the file has.
-    pub names: Option<Vec<String>>,
+options! {
+    /// How a file is laid out. Whatever is left out is detected.
+    #[serde(default)]
+    pub struct ReadOptions {
+        /// The header’s line number, from 1. With false, the columns are named 1, 2 and so on. Default: detected.
+        pub header: Option<Header> => Header;
+        /// The character between cells. A space means any run of spaces and tabs. Default: detected.
+        pub separator: Option<String> => Character;
+        /// New names for the columns, in order.
+        pub names: Option<Vec<String>> => Names;
+    }
 }
 
 /// Where a file has its columns' names.

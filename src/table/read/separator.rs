@@ -46,7 +46,7 @@ impl Separator {
             Ok(letter) if !matches!(letter, '"' | '\r' | '\n') => Ok(Self(letter)),
             _ => Err(ErrorCode::BadOption
                 .error(format!(
-                    "The option “separator” must be one character, and no quotation mark or line end, but is {}.",
+                    "The option `separator` must be one character, and no quotation mark or line end, but is {}.",
                     quoted(asked)
                 ))
                 .option("separator")),
@@ -61,7 +61,7 @@ impl Separator {
             '\t' => "tabs".to_owned(),
             '|' => "bars".to_owned(),
             ' ' => "spaces".to_owned(),
-            other => format!("“{other}”"),
+            other => quoted(&other.to_string()),
         }
     }
 
@@ -123,7 +123,7 @@ fn check_format(start: &str) -> Result<()> {
         && (start.contains(char::REPLACEMENT_CHARACTER) || 4 * start.matches('\0').count() > start.len())
     {
         let message = format!(
-            "This is not UTF-8 text. If it is UTF-16 without a byte order mark, set “encoding” to utf-16le. If it is \
+            "This is not UTF-8 text. If it is UTF-16 without a byte order mark, set `encoding` to utf-16le. If it is \
              an .xls workbook or a compressed file, open it, then {advice}."
         );
         return Err(unreadable(message).option("encoding"));

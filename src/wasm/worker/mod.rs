@@ -1,5 +1,6 @@
 //! The exports of the workers' module.
 
+mod analysis;
 mod causal;
 mod cpt;
 mod disclosure;

@@ -1,9 +1,10 @@
 //! A parsed table, and what can be asked of it.
 
 use super::{from_js, pack, plain, seed_or_random, to_js};
+use crate::analysis::{RuleAudit, ThresholdOptions, audit_with_rule, find_thresholds};
 use crate::cpt::{BATCH, TestOptions, TestRequest};
 use crate::error::{Error, Result};
-use crate::metrics::{Audit, CompareOptions, ModelComparison, ThresholdRule, audit, compare, scores_of};
+use crate::metrics::{Audit, CompareOptions, ModelComparison, audit, compare, scores_of};
 use crate::table::{Columns, Header, Preparation, Preview, ReadOptions, Table};
 use js_sys::Uint8Array;
 use serde::Serialize;
@@ -31,8 +32,7 @@ impl ParsedTable {
     pub fn join(&mut self, text: &str, is_written: bool, on: Option<String>) -> Result<()> {
         let with_header = ReadOptions { header: Some(Header::Line(1.0)), ..ReadOptions::default() };
         let other = if is_written { Table::read(text, &with_header) } else { Table::parse_partner(text) };
-        let of_second =
-            |error: Error| Error { message: format!("In the second table: {}", error.message), ..error };
+        let of_second = |error: Error| error.after("In the second table:");
         self.0.join(&other.map_err(of_second)?, on.as_deref())
     }
 
@@ -72,16 +72,20 @@ impl ParsedTable {
 
     /// Each group's name and threshold.
     #[wasm_bindgen(unchecked_return_type = "[string, number][]")]
-    pub fn thresholds(
+    pub fn thresholds(&self, columns: &Ts<Columns>, rule: &Ts<ThresholdOptions>) -> Result<JsValue> {
+        let (table, columns) = self.assign_roles(columns)?;
+        Ok(plain(&find_thresholds(&table, &columns, &from_js(rule)?)?))
+    }
+
+    #[wasm_bindgen(js_name = auditWithRule)]
+    pub fn audit_with_rule(
         &self,
-        options: &Ts<Columns>,
-        rule: &Ts<ThresholdRule>,
-        miss_cost: f64,
-    ) -> Result<JsValue> {
-        let (table, columns) = self.assign_roles(options)?;
-        let scores = scores_of(&table, &columns, None)?;
-        let thresholds = scores.thresholds(from_js(rule)?, miss_cost)?;
-        Ok(plain(&scores.names.iter().zip(thresholds).collect::<Vec<_>>()))
+        columns: &Ts<Columns>,
+        reference: Option<String>,
+        rule: &Ts<ThresholdOptions>,
+    ) -> Result<Ts<RuleAudit>> {
+        let (table, columns) = self.assign_roles(columns)?;
+        Ok(to_js(&audit_with_rule(&table, &columns, reference.as_deref(), &from_js(rule)?)?))
     }
 
     #[wasm_bindgen(js_name = testRequest)]

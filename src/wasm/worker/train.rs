@@ -3,10 +3,9 @@
 use super::table::ParsedTable;
 use super::{from_js, pack, report_progress, seed_or_random, to_js, unpack};
 use crate::error::Result;
-use crate::models::train::{TrainOptions, TrainReport, Trained, WhatIf};
-use crate::table::{Columns, Examples, Named};
-use serde::Deserialize;
-use tsify::{Ts, Tsify};
+use crate::models::train::{TrainOptions, TrainReport, Trained, WhatIf, WhatIfOptions};
+use crate::table::{Columns, Examples};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -22,15 +21,6 @@ impl ParsedTable {
 #[wasm_bindgen(js_name = randomSeed)]
 pub fn random_seed() -> f64 {
     seed_or_random(None) as f64
-}
-
-/// One person, and what is changed of them.
-#[derive(Default, Deserialize, Tsify)]
-#[serde(default)]
-pub struct WhatIfOptions {
-    person: Option<f64>,
-    #[tsify(type = "[string, string][]")]
-    changes: Named<String>,
 }
 
 #[wasm_bindgen]

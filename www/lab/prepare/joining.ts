@@ -20,7 +20,7 @@ export async function joined(
   try {
     const added = table.columns.length - file.columns.length;
     if (added === 0) throw new Error("The second table has no column that this one lacks.");
-    const notes = table.warnings.filter(({ option }) => option !== "header").map(({ message }) => inLabTerms(message));
+    const notes = table.warnings.filter(({ option }) => option !== "header").map(inLabTerms);
     const whole = await written(`${source.name} + ${partner.name}`, table, 0, signal);
     return [whole, { name: partner.name, on, added, notes, before: source.name }];
   } finally {

@@ -7,7 +7,7 @@ import type { AnyJob } from "../../ui/job.js";
 import { count } from "../../views/format.js";
 import { auditOptions, NO_ROLES } from "../../views/roles.js";
 import type { Audited } from "../auditing.js";
-import { inLabTerms } from "../messages.js";
+import { errorOf } from "../messages.js";
 import { type Step, stepsOf } from "../prepare/steps.js";
 import { asText, type Settings, sharesThreshold } from "../settings.js";
 import type { Planned, Traced } from "../study.js";
@@ -49,9 +49,8 @@ const NO_TABLE = "The table was not open when this was saved.";
 /** The reasons for no result that say nothing of the table. */
 export const PLAIN_ENDS = [CANCELLED, NO_COLUMNS, NO_TABLE];
 
-function endOf({ error, cancelled }: AnyJob): string | undefined {
-  if (error !== undefined) return inLabTerms(error);
-  return cancelled ? CANCELLED : undefined;
+function endOf(job: AnyJob): string | undefined {
+  return errorOf(job) ?? (job.cancelled ? CANCELLED : undefined);
 }
 
 export function analysisOf({ work, settings, loaded, study, training }: Workspace): Analysis {

@@ -65,7 +65,7 @@ function factsOf(analysis: Analysis): Entry[] {
         ...findings(report).map(({ topic, text }) => `${topic}: ${text}`),
       ],
     ],
-    ["Caveats", [...report.warnings.map(({ message }) => inLabTerms(message)), LIMITS]],
+    ["Caveats", [...report.warnings.map(inLabTerms), LIMITS]],
   ];
 }
 

@@ -39,7 +39,7 @@ const said = (section: string, subject: string, words: string | undefined): Row[
   words === undefined ? [] : [[section, subject, words, 1]];
 
 const warningRows = (subject: string, warnings: Warning[]): Row[] =>
-  warnings.flatMap(({ message }) => said("warning", subject, inLabTerms(message)));
+  warnings.flatMap((warning) => said("warning", subject, inLabTerms(warning)));
 
 /** 1 for yes, 0 for no. */
 const flag = (answer: boolean | null | undefined): Value => (typeof answer === "boolean" ? Number(answer) : null);

@@ -9,6 +9,7 @@ import { counted, percent } from "../../views/format.js";
 import { CONSTRAINTS, LEARNERS, termsOf, withSpread } from "../../views/methods.js";
 import { frontierChart, meritOf, type Outsider, placeOf } from "../../views/mitigation-charts.js";
 import { RATES } from "../../views/terms.js";
+import { inLabTerms } from "../messages.js";
 import { falseAlarms } from "../scores.js";
 import type { Remedies } from "../work.js";
 import { type Plan, readPlan, trials } from "./plan.js";
@@ -18,7 +19,7 @@ type Open = (result: Compared) => void;
 
 /** Each split repeats most of the others'. */
 export const warningsOnce = (warnings: Warning[]): Warning[] => [
-  ...new Map(warnings.map(({ code, message }) => [message, { code, message }])).values(),
+  ...new Map(warnings.map(({ code, message, template }) => [message, { code, message, template }])).values(),
 ];
 
 export const openedOf = ({ results, opened }: Remedies): Compared | undefined =>
@@ -70,7 +71,9 @@ export function warningsOf(results: Compared[]): Warning[] {
   const trivial = results.filter(({ warnings }) => warnings.some(({ code }) => code === "trivial-classifier"));
   const found = new Map<string, Warning>();
   for (const { options, warnings } of results) {
-    for (const { code, message } of warnings) {
+    for (const warning of warnings) {
+      const { code } = warning;
+      const message = inLabTerms(warning);
       const isTrivial = code === "trivial-classifier";
       // The majority class is there to be trivial.
       if (isTrivial && termsOf(options).unscored && termsOf(options).stage === "baseline") continue;

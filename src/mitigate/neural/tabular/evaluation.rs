@@ -76,7 +76,7 @@ impl TableTraining {
         parts: [&Dataset; 2],
         dense: impl Fn(&FeatureMatrix) -> Result<Tensor>,
     ) -> Result<Option<f64>> {
-        let outcomes: &[Option<bool>] = match self.options.constraint.unwrap_or_default() {
+        let outcomes: &[Option<bool>] = match self.options.constraint() {
             Constraint::Parity => &[None],
             Constraint::Opportunity => &[Some(true)],
             Constraint::Odds => &[Some(true), Some(false)],

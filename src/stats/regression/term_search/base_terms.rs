@@ -40,7 +40,7 @@ impl<'a> Builder<'a> {
     pub fn new(data: &'a RegressionData, conditions: &[Variable]) -> Result<Self> {
         let rows = data.people.len();
         let covariates: Vec<Covariate> = conditions.iter().map(Covariate::new).collect();
-        let advice = "Name fewer “controls”, or merge their rare labels.";
+        let advice = "Name fewer `controls`, or merge their rare labels.";
         limits::check(
             3.0 * rows as f64 * covariates.len() as f64,
             2 * limits::MAX_MODEL_CELLS,

@@ -171,7 +171,7 @@ export async function allowed<T>(result: T, fields: Fields<NonNullable<T>>, sign
       const worded = given.length > 0 ? await callCore("disclosableWarnings", [given], signal) : [];
       // Stored work keeps no place with a warning.
       const alike = worded.map((one, at) =>
-        given[at]?.line === undefined ? { code: one.code, message: one.message } : one,
+        given[at]?.line === undefined ? { code: one.code, message: one.message, template: one.template } : one,
       );
       return [...new Map(alike.map((warning) => [warning.message, warning])).values()];
     }

@@ -1,0 +1,73 @@
+// The defaults and the tests that the core chooses for a table's roles, as the lab asks for them.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { importSource } from "../../scripts/import-source.js";
+
+await importSource("api/node.ts");
+const { cast } = await importSource("data/cast.ts");
+const { auditOptions, completed, isScore } = await importSource("views/roles.ts");
+const { planTests } = await importSource("views/test-plan.ts");
+const { runAudit } = await importSource("lab/auditing.ts");
+
+/** Everyone in group F with a mark from 30, and in M from 70, has passed. */
+const rows = Array.from({ length: 100 }, (_, mark) => {
+  const sex = mark % 2 ? "M" : "F";
+  const passed = mark >= (sex === "F" ? 30 : 70);
+  return [sex, 20 + (mark % 37), passed ? "yes" : "no", mark, mark / 100, mark < 80 ? 2 : 7, +(mark >= 50)];
+});
+const CSV = ["sex,age,passed,mark,chance,grade,decision", ...rows].join("\n");
+const ROLES = { group: ["sex"], outcome: "passed", prediction: "mark" };
+const { table, preview } = await cast(CSV, ROLES);
+const settled = (changes) => completed({ ...ROLES, ...changes }, preview);
+
+test("the default threshold is 0.5 for probabilities, and otherwise the median unless it selects everyone", () => {
+  const thresholds = ["chance", "mark", "grade", "decision"].map((prediction) => settled({ prediction }).threshold);
+  assert.deepEqual(thresholds, [0.5, 50, 4.5, undefined]);
+  assert.equal(settled({ outcome: "age" }).threshold, undefined);
+  assert.equal(isScore({ ...ROLES, prediction: "grade", types: { grade: "categorical" } }, preview), false);
+});
+
+test("a rule overrides the top k, and either overrides given thresholds", () => {
+  const cut = (changes) => {
+    const { threshold, thresholds, top } = settled({ threshold: 9, thresholds: { F: 3 }, ...changes });
+    return [threshold, thresholds, top];
+  };
+  assert.deepEqual(cut({}), [9, { F: 3 }, undefined]);
+  assert.deepEqual(cut({ top: 5 }), [undefined, undefined, 5]);
+  assert.deepEqual(cut({ top: 5, rule: "parity" }), [50, undefined, undefined]);
+});
+
+test("a numeric group gets quartiles, and bands of a column with no role are dropped", () => {
+  assert.deepEqual(settled({ group: ["age"], bands: { mark: 3 } }).bands, { age: 4 });
+  assert.deepEqual(settled({ group: ["age"], bands: { age: [30] } }).bands, { age: [30] });
+});
+
+test("the plan has the hypotheses that the columns allow, and tests sufficiency on the score", () => {
+  const plan = (changes) =>
+    planTests(settled(changes), preview).map(({ options }) => [options.hypothesis ?? options.given, options.threshold]);
+  assert.deepEqual(plan({ given: "grade" }), [
+    ["independence", 50],
+    ["opportunity", 50],
+    ["separation", 50],
+    ["sufficiency", undefined],
+    ["grade", 50],
+  ]);
+  assert.deepEqual(plan({ tests: ["full"], tested: "score" }), [["full", undefined]]);
+  assert.deepEqual(plan({ tests: ["full"], outcome: undefined }), [["independence", 50]]);
+});
+
+test("a banded group is tested as numbers, unless its bands are needed", () => {
+  const bands = (changes) => planTests(settled({ group: ["age"], ...changes }), preview)[0].options.bands;
+  assert.deepEqual(bands({}), {});
+  assert.deepEqual(bands({ group: ["age", "sex"] }), { age: 4 });
+  assert.deepEqual(bands({ thresholds: { "20 to 27": 3 } }), { age: 4 });
+});
+
+test("an audit under a rule uses its thresholds, and a rule needs an outcome", async () => {
+  const run = (settings) => runAudit(table, auditOptions(settings), settings, new AbortController().signal);
+  const { report, ruled, scores } = await run(settled({ rule: "cost" }));
+  assert.deepEqual(ruled.thresholds, { F: 30, M: 71 });
+  assert.deepEqual(scores.thresholds, [30, 71]);
+  assert.equal(report.overall.accuracy.value, 1);
+  assert.equal((await run(settled({ rule: "cost", outcome: undefined }))).ruled, undefined);
+});
