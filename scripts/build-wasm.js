@@ -1,4 +1,4 @@
-// Compiles the Rust core to www/generated/: its three modules, their bindings, their types and the catalogue of methods.
+// Compiles the Rust core to www/runtime/generated/: its three modules, their bindings, their types and the catalogue of methods.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { constants, getPriority, homedir } from "node:os";

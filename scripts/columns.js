@@ -1,4 +1,4 @@
-// Rearranges a CSV file so that it gzips a third smaller. www/data/columns.ts restores it, byte for byte.
+// Rearranges a CSV file so that it gzips a third smaller. www/data/unpack-columns.ts restores it, byte for byte.
 
 /**
  * A line of JSON lists each column's distinct cells. Then each column gives its rows' places in that list: all the low

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { BINDGEN, buildWasm, cargoOnModules } from "./build-wasm.js";
+import { layoutProblems, readSources } from "./folder-layout.js";
 import { longLines } from "./long-lines.js";
-import { layoutProblems, readSources } from "./rust-layout.js";
 import { installPackages, useToolchain } from "./setup.js";
 import { root, run, runTool, stop, www } from "./shell.js";
 import { NATIVE } from "./suites.js";
@@ -13,7 +13,7 @@ const profile = values.release ? "wasm" : "quick";
 
 const tooLong = longLines();
 if (tooLong.length > 0) stop(tooLong.join("\n"));
-const misplaced = layoutProblems(readSources(join(root, "src")));
+const misplaced = [...layoutProblems(readSources(join(root, "src"))), ...layoutProblems(readSources(www), "www")];
 if (misplaced.length > 0) stop(misplaced.join("\n"));
 const installed = installPackages();
 useToolchain();
@@ -31,4 +31,4 @@ run("cargo", ["clippy", ...BINDGEN, ...DENY]);
 await buildWasm({ profile });
 runTool("typescript/bin/tsc", ["--strict"]);
 // The service worker has other globals than the page, and so a project of its own.
-runTool("typescript/bin/tsc", ["--project", join(www, "offline")]);
+runTool("typescript/bin/tsc", ["--project", join(www, "app", "offline")]);

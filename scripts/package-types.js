@@ -20,7 +20,7 @@ async function documentOptions() {
 /** @param {string} outDir */
 export async function writePackageTypes(outDir) {
   runTool("typescript/bin/tsc", ["--project", join(www, "api", "tsconfig.json"), "--outDir", declarations]);
-  cpSync(join(www, "generated", "types.d.ts"), join(declarations, "generated", "types.d.ts"));
+  cpSync(join(www, "runtime", "generated", "types.d.ts"), join(declarations, "runtime", "generated", "types.d.ts"));
   await documentOptions();
   // Only what the public types lead to is shipped.
   const reached = new Set([join("api", "index")]);

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { www } from "./shell.js";
 
 /** What the build writes from Rust. */
-export const generated = join(www, "generated");
+export const generated = join(www, "runtime", "generated");
 export const chapterFolder = join(www, "lecture", "chapters");
 export const figureFolder = join(www, "figures");
 
 /** Relative to www/. */
 export const ENTRIES = {
   package: { index: "api/index.ts", node: "api/node.ts", cli: "cli/start.ts" },
-  embed: "embed.ts",
-  loader: "loader.ts",
-  serviceWorker: "offline/service-worker.ts",
+  embed: "app/embed.ts",
+  loader: "app/single-file-loader.ts",
+  serviceWorker: "app/offline/service-worker.ts",
 };

@@ -16,7 +16,7 @@ declare module "*?script" {
 }
 
 declare module "virtual:outline" {
-  const chapters: import("./course/outline.js").ChapterOutline[];
+  const chapters: import("./formats/course/outline-types.js").ChapterOutline[];
   export default chapters;
 }
 

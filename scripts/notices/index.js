@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { root } from "../shell.js";
 import { carriedNotices, crateNotices, packageNotice } from "./libraries.js";
 
-/** www/credits/credits.ts splits the text at these. */
+/** www/app/credits-page.ts splits the text at these. */
 const RULE = "=".repeat(80);
 
 /** @type {Set<string>} */

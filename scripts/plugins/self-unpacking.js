@@ -9,7 +9,7 @@ const payload = (id, bytes) => `<script type="application/gzip" id="${id}">${byt
 
 /**
  * It goes after the security policy among the plugins, so that the policy has the hash of the unpacked script.
- * @param {string} loader the bundled code of www/loader.ts
+ * @param {string} loader the bundled code of www/app/single-file-loader.ts
  * @returns {import("vite").Plugin[]}
  */
 export function selfUnpacking(loader) {

@@ -6,8 +6,8 @@ import { runnerImport } from "vite";
 import { root } from "../../scripts/shell.js";
 
 const load = async (...path) => (await runnerImport(join(root, "www", ...path), { configFile: false })).module;
-const { checkAnswer, answerWithin, pValueAnswer } = await load("course", "number-key.ts");
-const { readClass } = await load("homework", "roster.ts");
+const { checkAnswer, answerWithin, pValueAnswer } = await load("formats", "course", "numeric-answer.ts");
+const { readClass } = await load("formats", "homework", "roster.ts");
 
 function assertJudged(key, verdicts) {
   for (const [isRight, answers] of verdicts)

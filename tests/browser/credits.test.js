@@ -18,8 +18,8 @@ const notices = read("dist", "site", "notices.txt");
 const titles = [...notices.matchAll(/^={80}\n(.*)/gm)].map(([, title]) => title);
 
 test("the notices name every data file, every crate that left a path in a module, and the page's libraries", () => {
-  const crates = filesIn("www/generated", ".wasm").flatMap((name) =>
-    [...read("www", "generated", name).matchAll(/crates\.io-\w+\/([\w-]+)-(\d+\.\d+\.\d+)/g)].map(
+  const crates = filesIn("www/runtime/generated", ".wasm").flatMap((name) =>
+    [...read("www", "runtime", "generated", name).matchAll(/crates\.io-\w+\/([\w-]+)-(\d+\.\d+\.\d+)/g)].map(
       ([, crate, version]) => `${crate} ${version}`,
     ),
   );

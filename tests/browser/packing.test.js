@@ -11,7 +11,7 @@ import { root } from "../../scripts/shell.js";
 import { launch, SINGLE_FILE, settled, visit } from "../support/browser.js";
 import { scratchFolder } from "../support/folder.js";
 
-const { fromColumns } = await importSource("data/columns.ts");
+const { fromColumns } = await importSource("data/unpack-columns.ts");
 const browser = await launch();
 after(() => browser.close());
 

@@ -20,7 +20,7 @@ const shownOn = (page) =>
 
 /** A pinned route is tried even when nothing leads to it any more. */
 export async function routeLines(browser, pinned) {
-  const { SHORT_FORMS } = await importSource("lecture/preset-routes.ts");
+  const { SHORT_FORMS } = await importSource("formats/course/preset-routes.ts");
   const { EXAMPLES } = await importSource("data/examples.ts");
   const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
   const { page } = await visit(browser, `${SINGLE_FILE}#lab`);

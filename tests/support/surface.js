@@ -95,7 +95,7 @@ function typeLines() {
     ...found(modules, /^export (?:interface|type) (\w+)/gm),
     ...found(modules, /^export (?:type )?\{(.*?)\}/gms).flatMap((list) => found(list, /\b([A-Z]\w+)/g)),
   ];
-  const all = read(folder, "generated", "types.d.ts") + read(folder, "runtime", "error.d.ts");
+  const all = read(folder, "runtime", "generated", "types.d.ts") + read(folder, "runtime", "error.d.ts");
   const codes = (type) => found(found(all, new RegExp(`^export type ${type} = ([^;]*)`, "gm")).join(), /"(.+?)"/g);
   return [
     ...names.map((name) => `type ${name}`),

@@ -9,14 +9,14 @@ import { generator } from "../support/random.js";
 import { workbook } from "../support/workbook.js";
 
 const { audit } = await importSource("api/node.ts");
-const { compile } = await importSource("course/compile.ts");
-const { studentsCopy } = await importSource("course/copies.ts");
-const { sharedTables } = await importSource("course/table-uses.ts");
-const { checkTable } = await importSource("course/tables.ts");
-const { compileHomework, readHeader } = await importSource("homework/compile.ts");
-const { SIMULATED } = await importSource("homework/frame.ts");
-const { withFrontMatter } = await importSource("authoring/edits.ts");
-const { withCourseTable } = await importSource("authoring/dropped-table.ts");
+const { compile } = await importSource("formats/course/compile.ts");
+const { studentsCopy } = await importSource("formats/course/student-and-lecturer-copies.ts");
+const { sharedTables } = await importSource("formats/course/used-columns.ts");
+const { checkTable } = await importSource("formats/course/tables.ts");
+const { compileHomework, readHeader } = await importSource("teaching/homework/compile.ts");
+const { SIMULATED } = await importSource("teaching/homework/student-tables.ts");
+const { withFrontMatter } = await importSource("teaching/editor/markdown-edits.ts");
+const { withCourseTable } = await importSource("teaching/editor/dropped-table.ts");
 
 const filesOf = (texts) =>
   new Map(Object.entries(texts).map(([name, text]) => [name, new Uint8Array(Buffer.from(text))]));

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { byColumn } from "../../scripts/columns.js";
 import { importSource } from "../../scripts/import-source.js";
 
-const { fromColumns } = await importSource("data/columns.ts");
+const { fromColumns } = await importSource("data/unpack-columns.ts");
 const { EXAMPLES } = await importSource("data/examples.ts");
 const { readTable } = await importSource("api/node.ts");
 

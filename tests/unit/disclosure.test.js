@@ -11,12 +11,12 @@ await importSource("api/node.ts");
 await import("lit");
 customElements.define("evenhand-plot", class {});
 Object.assign(globalThis, { location: { protocol: "https:" }, history: {}, addEventListener() {} });
-const { Workspace } = await importSource("lab/workspace.ts");
-const { blankWork, readWork, writeWork } = await importSource("lab/work.ts");
-const { heldSource } = await importSource("lab/source.ts");
-const { toLink } = await importSource("lab/settings.ts");
+const { Workspace } = await importSource("lab/state/workspace.ts");
+const { blankWork, readWork, writeWork } = await importSource("lab/state/project.ts");
+const { heldSource } = await importSource("lab/state/table-source.ts");
+const { toLink } = await importSource("lab/state/settings.ts");
 const { complete, sharedLink, withoutRows } = await importSource("lab/report/disclosure/index.ts");
-const { allowed, AUDIT } = await importSource("lab/report/disclosure/fields.ts");
+const { allowed, AUDIT } = await importSource("lab/report/disclosure/allowed-fields.ts");
 const { resultsCsv } = await importSource("lab/report/csv.ts");
 const { resultsJson } = await importSource("lab/report/json.ts");
 

@@ -8,7 +8,7 @@ import { root } from "../../scripts/shell.js";
 import { found, read } from "../support/sources.js";
 
 const { audit, join: joinTables } = await importSource("api/node.ts");
-const { inLabTerms } = await importSource("lab/messages.ts");
+const { inLabTerms } = await importSource("lab/state/control-names.ts");
 const { inFlags } = await importSource("cli/print.ts");
 const declared = await importSource("api/options.ts");
 

@@ -4,10 +4,10 @@ import { test } from "node:test";
 import { importSource } from "../../scripts/import-source.js";
 
 await importSource("api/node.ts");
-const { cast } = await importSource("data/cast.ts");
-const { auditOptions, completed, isScore } = await importSource("views/roles.ts");
-const { planTests } = await importSource("views/test-plan.ts");
-const { runAudit } = await importSource("lab/auditing.ts");
+const { cast } = await importSource("data/assign-roles.ts");
+const { auditOptions, completed, isScore } = await importSource("results/roles.ts");
+const { planTests } = await importSource("results/test-plan.ts");
+const { runAudit } = await importSource("lab/state/run-audit.ts");
 
 /** Everyone in group F with a mark from 30, and in M from 70, has passed. */
 const rows = Array.from({ length: 100 }, (_, mark) => {

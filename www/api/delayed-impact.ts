@@ -1,10 +1,10 @@
-import type { DelayedImpact } from "../generated/types.js";
-import { callCore } from "../runtime/remote.js";
+import type { DelayedImpact } from "../runtime/generated/types.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { check, type Given } from "./declaration.js";
 import { DELAYED_IMPACT } from "./options.js";
 import { inOneStep } from "./progress.js";
 
-export type { DelayedImpact, GroupImpact } from "../generated/types.js";
+export type { DelayedImpact, GroupImpact } from "../runtime/generated/types.js";
 
 export interface DelayedImpactOptions extends Given<typeof DELAYED_IMPACT> {}
 

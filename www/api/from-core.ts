@@ -1,5 +1,5 @@
 // Turns the core's declarations, which are plain data, into options with types and checks. See src/options.rs.
-import { INPUT_IDS, METHOD_IDS } from "../runtime/methods.js";
+import { INPUT_IDS, METHOD_IDS } from "../runtime/mitigation-methods.js";
 import { type Checked, type Declarations, type Given, type Option, objectOf } from "./declaration.js";
 import * as kinds from "./kinds.js";
 import * as steps from "./steps.js";

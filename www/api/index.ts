@@ -1,7 +1,7 @@
 // The package's entry. Everything exported here is promised to keep working.
 import { runTest } from "../runtime/permutations.js";
-import { callCore } from "../runtime/remote.js";
 import { withTable } from "../runtime/table.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { check } from "./declaration.js";
 import { ADMISSIONS, AUDIT, COMPARE, FIND_THRESHOLDS, PERMUTATION_TEST, POWER, SIMULATE } from "./options.js";
 import { inOneStep } from "./progress.js";

@@ -1,6 +1,6 @@
 // The kinds of value that an option may have: how each is checked, and how a flag or a link writes it.
 import * as v from "valibot";
-import type { Bands, Header, MissCost } from "../generated/types.js";
+import type { Bands, Header, MissCost } from "../runtime/generated/types.js";
 
 export type Label = string | number | boolean;
 

@@ -1,6 +1,6 @@
 // Training with a method that narrows a gap, and finding the features that give the group away.
-import type { Constraint, Learner, Proxies, RowCounts, Weights } from "../generated/types.js";
-import { isNeural, type MitigationMethod, PLAIN, type RepresentationMethod } from "../runtime/methods.js";
+import type { Constraint, Learner, Proxies, RowCounts, Weights } from "../runtime/generated/types.js";
+import { isNeural, type MitigationMethod, PLAIN, type RepresentationMethod } from "../runtime/mitigation-methods.js";
 import { openTrainer, withTrainer } from "../runtime/training.js";
 import type { Representation } from "../runtime/types.js";
 import { badOption, type Given, pick } from "./declaration.js";

@@ -1,5 +1,5 @@
 // The options of the API. They are declared in Rust; only those that cancel a call and report on it are added here.
-import * as core from "../generated/options.js";
+import * as core from "../runtime/generated/options.js";
 import type { Progress, TestProgress } from "../runtime/types.js";
 import { option } from "./declaration.js";
 import { declare } from "./from-core.js";

@@ -1,6 +1,6 @@
 // The kinds of value that prepare a table: conditions, merged labels and formulas.
 import * as v from "valibot";
-import type * as core from "../generated/types.js";
+import type * as core from "../runtime/generated/types.js";
 import { byColumn, byName, column, type Kind, type Label, label, listOf, number } from "./kinds.js";
 
 /** One of some labels; or none of some, and within a range whose ends are included. */

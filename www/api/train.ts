@@ -1,6 +1,7 @@
 // Training a plain model whose scores can be audited, and reading it.
-import type { Coefficient, TrainReport, WhatIf } from "../generated/types.js";
-import { fitFolds } from "../runtime/folds.js";
+
+import { fitFolds } from "../runtime/cross-validation.js";
+import type { Coefficient, TrainReport, WhatIf } from "../runtime/generated/types.js";
 import { withColumn, withTable } from "../runtime/table.js";
 import type { Given } from "./declaration.js";
 import { TRAIN } from "./options.js";

@@ -16,7 +16,7 @@ export type {
   Rates,
   Simulation,
   Warning,
-} from "../generated/types.js";
+} from "../runtime/generated/types.js";
 export type { Csv, PermutationTestResult, Progress, Table, TestProgress } from "../runtime/types.js";
 export type { Label } from "./kinds.js";
 export type { Condition, Formula } from "./steps.js";

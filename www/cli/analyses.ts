@@ -2,7 +2,7 @@
 import { pick, without } from "../api/declaration.js";
 import * as api from "../api/node.js";
 import { FIND_THRESHOLDS, PREPARATION } from "../api/options.js";
-import { decisionColumns } from "../views/decisions.js";
+import { decisionColumns } from "../results/prediction-columns.js";
 import { auditText, comparisonText, mitigationText, testText, trainingText } from "./print.js";
 
 export interface Outcome {

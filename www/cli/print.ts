@@ -7,15 +7,15 @@ import type {
   TrainResult,
   Warning,
 } from "../api/index.js";
+import { auditTables, countsTable, criteriaTable } from "../results/audit-tables.js";
+import { findings } from "../results/audit-text.js";
+import type { Cell, DataTable } from "../results/data-table.js";
+import { amount, count, fixed, percent } from "../results/format-text.js";
+import { MEANING_OF_CLEAR } from "../results/metric-names.js";
+import { comparisonTables, PAIRED, weightsTable } from "../results/model-comparison.js";
+import { answer, driversTable, effectSentence, methodSentence, question, STATISTICS } from "../results/test-text.js";
+import * as training from "../results/trained-model.js";
 import { type Message, spell } from "../runtime/error.js";
-import { auditTables, countsTable, criteriaTable } from "../views/audit-tables.js";
-import type { Cell, DataTable } from "../views/data-table.js";
-import { findings } from "../views/findings.js";
-import { amount, count, fixed, percent } from "../views/format.js";
-import { comparisonTables, PAIRED, weightsTable } from "../views/models.js";
-import { MEANING_OF_CLEAR } from "../views/terms.js";
-import { answer, driversTable, effectSentence, methodSentence, question, STATISTICS } from "../views/test-words.js";
-import * as training from "../views/training.js";
 
 /** A label must not be able to move the cursor or recolour the terminal. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");

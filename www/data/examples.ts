@@ -1,9 +1,9 @@
 // Tables that are one click away, each with the settings that show its point.
 
-import { page } from "../runtime/page.js";
-import type { Roles } from "../views/roles.js";
+import type { Roles } from "../results/roles.js";
+import { page } from "../runtime/page-module.js";
+import { DATA, type DataSet } from "./datasets.js";
 import type { EXAMPLE_NAMES } from "./example-names.js";
-import { DATA, type DataSet } from "./index.js";
 
 export interface Example extends DataSet {
   name: string;

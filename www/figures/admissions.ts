@@ -1,11 +1,11 @@
 // The truth tables of women and men under three admission policies.
 
 import { css, html, type TemplateResult } from "lit";
-import type { AdmittedGroup } from "../generated/page.js";
+import { groupStyle } from "../results/chart-types.js";
+import { count, counted, fixed, signedCount } from "../results/format-text.js";
+import type { RateName } from "../results/metric-names.js";
+import type { AdmittedGroup } from "../runtime/generated/page.js";
 import { type ConfusionMatrix, confusionMatrix, criteriaRow, QUADRANT_NAMES, type Quadrant } from "../ui/tables.js";
-import { groupStyle } from "../views/chart.js";
-import { count, counted, fixed, signedCount } from "../views/format.js";
-import type { RateName } from "../views/terms.js";
 import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./shared/admissions-model.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { bySign } from "./shared/caption-phrases.js";

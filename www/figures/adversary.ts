@@ -1,8 +1,8 @@
 // Gradient reversal: an encoder learns a representation from which an adversary cannot tell the group.
 import { html } from "lit";
-import type { TrainingOptions } from "../generated/types.js";
+import { amount, fixed } from "../results/format-text.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
-import { amount, fixed } from "../views/format.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
 import { define, type Presets, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

@@ -1,8 +1,8 @@
 // A model exaggerates a skew in its data, the more so the less it can see.
 
-import { page } from "../runtime/page.js";
+import { type Chart, dots, label, line, upright } from "../results/chart-types.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots, label, line, upright } from "../views/chart.js";
 import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { density, scoreAxis, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";

@@ -1,9 +1,9 @@
 // The applicants as people, crossing into the university or out of it as the policy changes.
 import { css, html, svg, type TemplateResult } from "lit";
-import type { AdmittedGroup } from "../generated/page.js";
+import { groupStyle } from "../results/chart-types.js";
+import { count, counted, percent } from "../results/format-text.js";
+import type { AdmittedGroup } from "../runtime/generated/page.js";
 import { groupName } from "../ui/tables.js";
-import { groupStyle } from "../views/chart.js";
-import { count, counted, percent } from "../views/format.js";
 import { admit, UNIVERSITY, UNIVERSITY_PRESETS, UNIVERSITY_SLIDERS } from "./shared/admissions-model.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";

@@ -1,11 +1,11 @@
 // Berkeley's gap, split into the part that is direct and the part that goes through the department.
 
 import { html } from "lit";
-import type { Mediation } from "../generated/types.js";
+import { type Chart, label, level, type Mark } from "../results/chart-types.js";
+import { signedPoints } from "../results/format-text.js";
+import type { Mediation } from "../runtime/generated/types.js";
 import { causalGraph, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, label, level, type Mark } from "../views/chart.js";
-import { signedPoints } from "../views/format.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
 import { bySign } from "./shared/caption-phrases.js";

@@ -1,8 +1,8 @@
 // Berkeley's applicants as people, moving between the pooled view and their departments.
 import { css, html, svg, type TemplateResult } from "lit";
-import type { Applications, Mediation } from "../generated/types.js";
-import { groupStyle } from "../views/chart.js";
-import { count, percent } from "../views/format.js";
+import { groupStyle } from "../results/chart-types.js";
+import { count, percent } from "../results/format-text.js";
+import type { Applications, Mediation } from "../runtime/generated/types.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { BERKELEY_PRESETS, BerkeleyFigure, MIX } from "./shared/berkeley-figure.js";
 import { peopleLegend, peopleStyles, person } from "./shared/person-icons.js";

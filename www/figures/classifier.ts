@@ -1,11 +1,11 @@
 // One group, one threshold, and the confusion matrix and ROC curve that they make.
 
 import { css, html, type TemplateResult } from "lit";
-import type { ScoredGroup } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { type Chart, dots, line } from "../results/chart-types.js";
+import type { ScoredGroup } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
 import { confusionMatrix, QUADRANT_NAMES } from "../ui/tables.js";
-import { type Chart, dots, line } from "../views/chart.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { strength } from "./shared/blue-green-groups.js";
 import { countWithVerb, wholePercent } from "./shared/caption-phrases.js";

@@ -2,10 +2,10 @@
 
 import { html } from "lit";
 import { permutationTest } from "../api/index.js";
-import { callCore } from "../runtime/remote.js";
+import { count, counted } from "../results/format-text.js";
+import { LEVEL } from "../results/test-text.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { plot } from "../ui/plot.js";
-import { count, counted } from "../views/format.js";
-import { LEVEL } from "../views/test-words.js";
 import { debounceSlider } from "./shared/animation.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";

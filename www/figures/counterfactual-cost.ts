@@ -1,9 +1,9 @@
 // The four law-school predictors' errors, beside the published ones, and how far a switch moves each.
 import { css, html } from "lit";
-import type { LawSummary, Predictors } from "../generated/types.js";
+import { count, counted, fixed } from "../results/format-text.js";
+import { keysOf } from "../results/metric-names.js";
+import type { LawSummary, Predictors } from "../runtime/generated/types.js";
 import { dataTable } from "../ui/tables.js";
-import { count, counted, fixed } from "../views/format.js";
-import { keysOf } from "../views/terms.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import * as law from "./shared/law-school-model.js";
 import type { StateOf } from "./shared/setting-fields.js";

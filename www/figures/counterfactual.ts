@@ -1,11 +1,11 @@
 // One law student, with race or sex switched, and the predictions that move.
 import { html } from "lit";
-import type { SwitchedStudent } from "../generated/types.js";
+import { arrow, type Chart, dots, label, type Mark } from "../results/chart-types.js";
+import { fixed, listed } from "../results/format-text.js";
+import { keysOf } from "../results/metric-names.js";
+import type { SwitchedStudent } from "../runtime/generated/types.js";
 import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
-import { arrow, type Chart, dots, label, type Mark } from "../views/chart.js";
-import { fixed, listed } from "../views/format.js";
-import { keysOf } from "../views/terms.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import * as law from "./shared/law-school-model.js";
 import { choice, counter, type StateOf } from "./shared/setting-fields.js";

@@ -1,9 +1,9 @@
 // A boundary turns until a score no longer covaries with the group.
 
 import { html } from "lit";
-import type { CloudFit, TrainingOptions } from "../generated/types.js";
-import { fixed } from "../views/format.js";
-import { GAPS } from "../views/methods.js";
+import { fixed } from "../results/format-text.js";
+import { GAPS } from "../results/mitigation-names.js";
+import type { CloudFit, TrainingOptions } from "../runtime/generated/types.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

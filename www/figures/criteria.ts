@@ -1,10 +1,10 @@
 // The group criteria, on people under two thresholds, with the numbers inside the formulas.
 
 import { css, html, type TemplateResult } from "lit";
-import type { PopulationOptions, ScoredGroup, ThresholdRule } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { points } from "../results/format-text.js";
+import type { PopulationOptions, ScoredGroup, ThresholdRule } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { groupName } from "../ui/tables.js";
-import { points } from "../views/format.js";
 import { define, Figure, type Presets, type View } from "./shared/base-figure.js";
 import { BLUE, baseRate, COLOURS, GREEN, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";

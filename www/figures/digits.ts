@@ -1,12 +1,12 @@
 // Coloured digits: four ways to keep a classifier from learning the colour in place of the shape.
 
 import { html } from "lit";
-import { DATA } from "../data/index.js";
-import type { DigitCheckup, DigitMethod, DigitOptions, DigitPicture } from "../generated/nets.js";
-import { openRun } from "../runtime/nets.js";
+import { DATA } from "../data/datasets.js";
+import { type Chart, label, type Mark } from "../results/chart-types.js";
+import { percent } from "../results/format-text.js";
+import type { DigitCheckup, DigitMethod, DigitOptions, DigitPicture } from "../runtime/generated/nets.js";
+import { openRun } from "../runtime/nets-module.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, label, type Mark } from "../views/chart.js";
-import { percent } from "../views/format.js";
 import { debounceSlider } from "./shared/animation.js";
 import { define } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";

@@ -1,8 +1,8 @@
 // The variational fair autoencoder: its representation, and a row decoded again as either sex.
 import { html } from "lit";
-import type { TrainingOptions } from "../generated/types.js";
+import { count } from "../results/format-text.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
-import { count } from "../views/format.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
 import { define, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

@@ -1,12 +1,12 @@
 // Path-specific fairness: mark arrows as unfair, and see the corrected predictions and the gap that remains.
 
 import { html } from "lit";
-import type { Arrow, Correction, Predictions } from "../generated/types.js";
-import { callCore } from "../runtime/remote.js";
+import { type Chart, groupStyle, steps, upright } from "../results/chart-types.js";
+import { fixed } from "../results/format-text.js";
+import type { Arrow, Correction, Predictions } from "../runtime/generated/types.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, groupStyle, steps, upright } from "../views/chart.js";
-import { fixed } from "../views/format.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { bySign } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

@@ -1,9 +1,9 @@
 // Target labels with a curved boundary, and the region where the model is uncertain.
 
 import { html } from "lit";
-import type { TrainingOptions } from "../generated/types.js";
-import { band, type Colour, groupStyle, type Mark } from "../views/chart.js";
-import { fixed, points } from "../views/format.js";
+import { band, type Colour, groupStyle, type Mark } from "../results/chart-types.js";
+import { fixed, points } from "../results/format-text.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { define, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";

@@ -1,11 +1,11 @@
 // One number for many groups and many decisions, on a table that can be edited.
 import { css, html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { page } from "../runtime/page.js";
+import type { Chart, Colour, Mark } from "../results/chart-types.js";
+import { fixed, percent } from "../results/format-text.js";
+import { page } from "../runtime/page-module.js";
 import { inputValue } from "../ui/controls.js";
 import { plot } from "../ui/plot.js";
-import type { Chart, Colour, Mark } from "../views/chart.js";
-import { fixed, percent } from "../views/format.js";
 import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { choice, type Field, type StateOf } from "./shared/setting-fields.js";

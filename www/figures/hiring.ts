@@ -1,12 +1,12 @@
 // Blue and green hiring: the weaker the test, the more the most accurate rule hires by colour.
 
 import { html, type TemplateResult } from "lit";
-import type { HiredGroup } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { type Chart, label, upright } from "../results/chart-types.js";
+import { count } from "../results/format-text.js";
+import type { HiredGroup } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
 import { confusionMatrix, criteriaRow } from "../ui/tables.js";
-import { type Chart, label, upright } from "../views/chart.js";
-import { count } from "../views/format.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import {
   BLUE,

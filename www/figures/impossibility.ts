@@ -1,15 +1,15 @@
 // The impossibility theorem on COMPAS: two thresholds to move, all pairs of thresholds, and Chouldechova's identity.
 
 import { css, html, type TemplateResult } from "lit";
-import type { GroupReport, Impossibility as Model, ThresholdPair } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { type Chart, dots, groupStyle, label } from "../results/chart-types.js";
+import { fixed, percent, points } from "../results/format-text.js";
+import { calibrationChart, distributionChart, shownGroups } from "../results/score-charts.js";
+import type { GroupReport, Impossibility as Model, ThresholdPair } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { withTable } from "../runtime/table.js";
 import { plot } from "../ui/plot.js";
 import { criteriaRow, groupName } from "../ui/tables.js";
 import { ThresholdDrag } from "../ui/threshold-drag.js";
-import { type Chart, dots, groupStyle, label } from "../views/chart.js";
-import { fixed, percent, points } from "../views/format.js";
-import { calibrationChart, distributionChart, shownGroups } from "../views/score-charts.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { COMPAS_COLUMNS, COMPAS_GROUPS, compasTable } from "./shared/compas-data.js";

@@ -1,9 +1,9 @@
 // Training labels that too few neighbours share are flipped, and the model is trained again.
 
 import { html } from "lit";
-import type { TrainingOptions } from "../generated/types.js";
-import { dots } from "../views/chart.js";
-import { count } from "../views/format.js";
+import { dots } from "../results/chart-types.js";
+import { count } from "../results/format-text.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { define, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { gapChange, withRatesChart } from "./shared/mitigation-results.js";

@@ -1,10 +1,10 @@
 // A simulation of many rounds of lending, and how the two groups' scores change.
 
 import { html } from "lit";
-import type { Lender, LendingPolicy, Round, ScoreSpread } from "../generated/page.js";
+import { type Chart, dots, line } from "../results/chart-types.js";
+import { count, counted } from "../results/format-text.js";
+import type { Lender, LendingPolicy, Round, ScoreSpread } from "../runtime/generated/page.js";
 import { type PlotPointer, plot } from "../ui/plot.js";
-import { type Chart, dots, line } from "../views/chart.js";
-import { count, counted } from "../views/format.js";
 import { Tween } from "./shared/animation.js";
 import { define, sideBySide, type View } from "./shared/base-figure.js";
 import { changePhrase, wholePercent } from "./shared/caption-phrases.js";

@@ -1,11 +1,11 @@
 // Each policy's effect on the Black group, and on the bank, across every mix of applicants.
 
 import { html } from "lit";
-import type { DelayedImpact, Lender, LendingPolicy } from "../generated/page.js";
+import { band, type Chart, level, line, type Mark, upright } from "../results/chart-types.js";
+import { listed, percent } from "../results/format-text.js";
+import { keysOf } from "../results/metric-names.js";
+import type { DelayedImpact, Lender, LendingPolicy } from "../runtime/generated/page.js";
 import { type PlotPointer, plot } from "../ui/plot.js";
-import { band, type Chart, level, line, type Mark, upright } from "../views/chart.js";
-import { listed, percent } from "../views/format.js";
-import { keysOf } from "../views/terms.js";
 import { define, sideBySide, type View } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";
 import { LendingFigure } from "./shared/lending-figure.js";

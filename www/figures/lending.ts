@@ -1,11 +1,11 @@
 // The two groups' credit scores, a policy's thresholds, and each policy's effect on scores and profit.
 import { css, html } from "lit";
-import type { DelayedImpact, GroupImpact, Lender, LendingPolicy, ScoreSpread } from "../generated/page.js";
+import { type Chart, label, type Mark, segments } from "../results/chart-types.js";
+import { count, fixed, percent } from "../results/format-text.js";
+import { keysOf } from "../results/metric-names.js";
+import type { DelayedImpact, GroupImpact, Lender, LendingPolicy, ScoreSpread } from "../runtime/generated/page.js";
 import { plot } from "../ui/plot.js";
 import { groupName } from "../ui/tables.js";
-import { type Chart, label, type Mark, segments } from "../views/chart.js";
-import { count, fixed, percent } from "../views/format.js";
-import { keysOf } from "../views/terms.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";

@@ -1,8 +1,8 @@
 // A penalty on pairs of similar applicants who get different predictions.
 import { html } from "lit";
-import type { TrainingOptions } from "../generated/types.js";
-import { segments } from "../views/chart.js";
-import { fixed, percent } from "../views/format.js";
+import { segments } from "../results/chart-types.js";
+import { fixed, percent } from "../results/format-text.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";

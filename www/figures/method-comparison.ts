@@ -2,13 +2,13 @@
 
 import { css, html } from "lit";
 import { without } from "../api/declaration.js";
-import type { Spread, TrainingOptions } from "../generated/types.js";
-import { type Compared, compare } from "../runtime/comparison.js";
-import { METHODS } from "../runtime/methods.js";
+import { count, percent, signedPoints } from "../results/format-text.js";
+import { keysOf } from "../results/metric-names.js";
+import { GAPS, LEARNERS, optionsFor, termsOf, withSpread } from "../results/mitigation-names.js";
+import type { Spread, TrainingOptions } from "../runtime/generated/types.js";
+import { type Compared, compare } from "../runtime/method-comparison.js";
+import { METHODS } from "../runtime/mitigation-methods.js";
 import { dataTable } from "../ui/tables.js";
-import { count, percent, signedPoints } from "../views/format.js";
-import { GAPS, LEARNERS, optionsFor, termsOf, withSpread } from "../views/methods.js";
-import { keysOf } from "../views/terms.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { adultTrainer } from "./shared/mitigation-results.js";
 import { PUBLISHED_BY, publishedFor } from "./shared/published-results.js";

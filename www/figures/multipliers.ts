@@ -1,9 +1,9 @@
 // A Lagrange multiplier, set by hand or learnt, and the gap that it leaves round by round.
 import { html } from "lit";
-import type { Mitigation } from "../generated/types.js";
+import { type Chart, dots, level, line } from "../results/chart-types.js";
+import { count, counted, fixed, percent, signedPoints } from "../results/format-text.js";
+import type { Mitigation } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots, level, line } from "../views/chart.js";
-import { count, counted, fixed, percent, signedPoints } from "../views/format.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";

@@ -1,11 +1,11 @@
 // Who is similar to whom depends on the distance, and someone has to choose it.
 
 import { html, type TemplateResult } from "lit";
-import type { CloudFit } from "../generated/types.js";
-import { callCore } from "../runtime/remote.js";
+import { dots, segments } from "../results/chart-types.js";
+import { count, fixed } from "../results/format-text.js";
+import type { CloudFit } from "../runtime/generated/types.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { type PlotPointer, plot } from "../ui/plot.js";
-import { dots, segments } from "../views/chart.js";
-import { count, fixed } from "../views/format.js";
 import { define, Figure, type Presets, type View, waiting } from "./shared/base-figure.js";
 import { countWithVerb } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

@@ -2,11 +2,11 @@
 import { html, type TemplateResult } from "lit";
 import { permutationTest, simulate } from "../api/index.js";
 import type { PermutationTestResult, Simulation } from "../api/types.js";
+import { type Chart, dots } from "../results/chart-types.js";
+import { count, counted, fixed, pValue } from "../results/format-text.js";
+import { nullChart } from "../results/test-charts.js";
+import { LEVEL } from "../results/test-text.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots } from "../views/chart.js";
-import { count, counted, fixed, pValue } from "../views/format.js";
-import { nullChart } from "../views/test-charts.js";
-import { LEVEL } from "../views/test-words.js";
 import { Tween } from "./shared/animation.js";
 import { define, Figure, type Presets, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

@@ -1,10 +1,10 @@
 // A group's mean change in score against the share of it that gets a loan, with the five regions.
 import { css, html } from "lit";
-import type { OutcomeCurve as Curve, GroupImpact, Lender } from "../generated/page.js";
+import { band, type Chart, type Colour, dots, label, level, line, type Mark } from "../results/chart-types.js";
+import { percent } from "../results/format-text.js";
+import { keysOf } from "../results/metric-names.js";
+import type { OutcomeCurve as Curve, GroupImpact, Lender } from "../runtime/generated/page.js";
 import { type PlotPointer, plot } from "../ui/plot.js";
-import { band, type Chart, type Colour, dots, label, level, line, type Mark } from "../views/chart.js";
-import { percent } from "../views/format.js";
-import { keysOf } from "../views/terms.js";
 import { define, Figure, type Presets, type View } from "./shared/base-figure.js";
 import { LendingFigure } from "./shared/lending-figure.js";
 import * as bank from "./shared/lending-model.js";

@@ -1,12 +1,12 @@
 // Hundreds of tests on simulated data: their p-values are uniform under the null hypothesis, and near zero otherwise.
 import { html } from "lit";
-import type { TestOptions } from "../generated/types.js";
-import { page } from "../runtime/page.js";
-import { callCore } from "../runtime/remote.js";
+import { type Chart, dots } from "../results/chart-types.js";
+import { count, percent } from "../results/format-text.js";
+import { LEVEL } from "../results/test-text.js";
+import type { TestOptions } from "../runtime/generated/types.js";
+import { page } from "../runtime/page-module.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots } from "../views/chart.js";
-import { count, percent } from "../views/format.js";
-import { LEVEL } from "../views/test-words.js";
 import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { exceedsLevel, pValueHistogram, samplingError } from "./shared/p-value-histogram.js";
 import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";

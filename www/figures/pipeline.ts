@@ -1,12 +1,12 @@
 // A vendor's representation, chained with its users' own methods, and each stage audited.
 
 import { html } from "lit";
-import type { TableCheckup } from "../generated/nets.js";
-import type { Performance, TrainingOptions } from "../generated/types.js";
-import { METHODS } from "../runtime/methods.js";
+import { type Chart, label, level, type Mark } from "../results/chart-types.js";
+import { percent, signedPoints } from "../results/format-text.js";
+import type { TableCheckup } from "../runtime/generated/nets.js";
+import type { Performance, TrainingOptions } from "../runtime/generated/types.js";
+import { METHODS } from "../runtime/mitigation-methods.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, label, level, type Mark } from "../views/chart.js";
-import { percent, signedPoints } from "../views/format.js";
 import { type AdultFrame, AdultNetworkFigure } from "./shared/adult-network-figure.js";
 import { define, type View } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";

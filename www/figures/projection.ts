@@ -1,10 +1,10 @@
 // Gradient projection: the part of a step that would help the adversary is taken out.
 import { html } from "lit";
-import type { Arrows, TablePicture } from "../generated/nets.js";
-import type { TrainingOptions } from "../generated/types.js";
+import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, upright } from "../results/chart-types.js";
+import { amount, fixed } from "../results/format-text.js";
+import type { Arrows, TablePicture } from "../runtime/generated/nets.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
-import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, upright } from "../views/chart.js";
-import { amount, fixed } from "../views/format.js";
 import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
 import { define, type View } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";

@@ -1,11 +1,11 @@
 // Zemel's prototypes: every group should use each of them alike.
 
 import { html } from "lit";
-import type { CodePicture, TablePicture } from "../generated/nets.js";
-import type { TrainingOptions } from "../generated/types.js";
+import type { Chart } from "../results/chart-types.js";
+import { count, fixed } from "../results/format-text.js";
+import type { CodePicture, TablePicture } from "../runtime/generated/nets.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
-import type { Chart } from "../views/chart.js";
-import { count, fixed } from "../views/format.js";
 import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
 import { define, type View } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";

@@ -1,9 +1,9 @@
 // Leaving out the group changes little, since other columns reveal it.
 import { html } from "lit";
-import type { Mitigation, Proxies } from "../generated/types.js";
+import { count, counted, fixed, percent, points } from "../results/format-text.js";
+import { proxyChart } from "../results/mitigation-charts.js";
+import type { Mitigation, Proxies } from "../runtime/generated/types.js";
 import type { Trainer } from "../runtime/training.js";
-import { count, counted, fixed, percent, points } from "../views/format.js";
-import { proxyChart } from "../views/mitigation-charts.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { ADULT_SEED, adultTrainer, trainOnAdult, withRatesChart } from "./shared/mitigation-results.js";
 import { range, type StateOf } from "./shared/setting-fields.js";

@@ -1,11 +1,11 @@
 // A score that predicts cost passes an audit against cost, and fails one against illness.
 
 import { html } from "lit";
-import type { Patients, ProxyLabel } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { type Chart, dots, line, upright } from "../results/chart-types.js";
+import { count, fixed } from "../results/format-text.js";
+import type { Patients, ProxyLabel } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots, line, upright } from "../views/chart.js";
-import { count, fixed } from "../views/format.js";
 import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { BLUE, COLOURS } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";

@@ -1,10 +1,10 @@
 // The reductions approach: the multipliers in each round, and the randomised classifier that meets the bound.
 import { html } from "lit";
-import type { Mechanism, Mitigation } from "../generated/types.js";
+import { band, type Chart, dots, label, level, line, type Mark } from "../results/chart-types.js";
+import { counted, fixed, percent, points } from "../results/format-text.js";
+import { GAPS } from "../results/mitigation-names.js";
+import type { Mechanism, Mitigation } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
-import { band, type Chart, dots, label, level, line, type Mark } from "../views/chart.js";
-import { counted, fixed, percent, points } from "../views/format.js";
-import { GAPS } from "../views/methods.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { trainOnAdult } from "./shared/mitigation-results.js";

@@ -1,9 +1,9 @@
 // The four cells of group and outcome, reweighed or resampled until the outcome no longer depends on the group.
 
 import { html } from "lit";
-import type { GroupCells, TrainingOptions } from "../generated/types.js";
-import { type Chart, segments } from "../views/chart.js";
-import { count, fixed, percent, signedPoints } from "../views/format.js";
+import { type Chart, segments } from "../results/chart-types.js";
+import { count, fixed, percent, signedPoints } from "../results/format-text.js";
+import type { GroupCells, TrainingOptions } from "../runtime/generated/types.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";

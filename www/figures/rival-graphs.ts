@@ -1,9 +1,9 @@
 // Two graphs that fit the same data equally well, and disagree about what the district does.
 import { css, html } from "lit";
-import type { Rival, RivalGraphs as Rivals } from "../generated/types.js";
-import { callCore } from "../runtime/remote.js";
+import { fixed } from "../results/format-text.js";
+import type { Rival, RivalGraphs as Rivals } from "../runtime/generated/types.js";
+import { callCore } from "../runtime/worker-calls.js";
 import { causalGraph, type GraphNode, graphStyles } from "../ui/causal-graph.js";
-import { fixed } from "../views/format.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { counter, range, type StateOf } from "./shared/setting-fields.js";
 

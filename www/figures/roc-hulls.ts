@@ -1,10 +1,10 @@
 // Each group's ROC hull, and the points on or under them that meet a constraint most accurately.
 
 import { html } from "lit";
-import type { GroupHull, TrainingOptions } from "../generated/types.js";
-import { band, type Chart, dots, groupStyle, line, segments } from "../views/chart.js";
-import { fixed } from "../views/format.js";
-import { GAPS } from "../views/methods.js";
+import { band, type Chart, dots, groupStyle, line, segments } from "../results/chart-types.js";
+import { fixed } from "../results/format-text.js";
+import { GAPS } from "../results/mitigation-names.js";
+import type { GroupHull, TrainingOptions } from "../runtime/generated/types.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { probabilityText } from "./shared/caption-phrases.js";

@@ -3,11 +3,11 @@
 import { css, html, type TemplateResult } from "lit";
 import { simulate } from "../api/index.js";
 import type { Simulation } from "../api/types.js";
-import type { Demonstration, Proposal } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { band, type Chart, dots, line, type Mark, segments } from "../results/chart-types.js";
+import { amount, fixed } from "../results/format-text.js";
+import type { Demonstration, Proposal } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
-import { band, type Chart, dots, line, type Mark, segments } from "../views/chart.js";
-import { amount, fixed } from "../views/format.js";
 import { Tween } from "./shared/animation.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { probabilityText } from "./shared/caption-phrases.js";

@@ -1,9 +1,9 @@
 // The recorded labels as a noisy copy of hidden ones, whose rate is the same in both groups.
 
 import { html } from "lit";
-import type { GroupCells, TrainingOptions } from "../generated/types.js";
-import { arrow, type Chart, groupStyle, label, level } from "../views/chart.js";
-import { count, fixed, percent } from "../views/format.js";
+import { arrow, type Chart, groupStyle, label, level } from "../results/chart-types.js";
+import { count, fixed, percent } from "../results/format-text.js";
+import type { GroupCells, TrainingOptions } from "../runtime/generated/types.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { wholePercent } from "./shared/caption-phrases.js";

@@ -2,13 +2,13 @@
 import { html } from "lit";
 import { permutationTest } from "../api/index.js";
 import type { PermutationTestResult } from "../api/types.js";
-import type { Cast } from "../data/cast.js";
+import type { Cast } from "../data/assign-roles.js";
+import { count } from "../results/format-text.js";
+import { resultChart } from "../results/test-charts.js";
+import { planTests, possibleTests, type Test } from "../results/test-plan.js";
+import { answer, HYPOTHESES, question } from "../results/test-text.js";
 import { field, select } from "../ui/controls.js";
 import { plot } from "../ui/plot.js";
-import { count } from "../views/format.js";
-import { resultChart } from "../views/test-charts.js";
-import { planTests, possibleTests, type Test } from "../views/test-plan.js";
-import { answer, HYPOTHESES, question } from "../views/test-words.js";
 import { define, type View, waiting } from "./shared/base-figure.js";
 import { choice, counter, given, range, type StateOf } from "./shared/setting-fields.js";
 import { NEEDS_ROLES, TABLE_FIELDS, TableFigure, warningList } from "./shared/table-figure.js";

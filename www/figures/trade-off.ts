@@ -1,9 +1,9 @@
 // Accuracy against the gap, for moved thresholds and for random decisions.
 
-import { page } from "../runtime/page.js";
+import { type Chart, dots, label, line } from "../results/chart-types.js";
+import { fixed, percent, points } from "../results/format-text.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots, label, line } from "../views/chart.js";
-import { fixed, percent, points } from "../views/format.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { BLUE, baseRate, GREEN, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";

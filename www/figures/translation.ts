@@ -1,7 +1,7 @@
 // A fair representation with the table's own columns, so that what was changed can be read.
 import { html } from "lit";
-import type { TrainingOptions } from "../generated/types.js";
-import { count, fixed } from "../views/format.js";
+import { count, fixed } from "../results/format-text.js";
+import type { TrainingOptions } from "../runtime/generated/types.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
 import { define, type View } from "./shared/base-figure.js";
 import { constraintField } from "./shared/mitigation-results.js";

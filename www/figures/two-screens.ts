@@ -1,10 +1,10 @@
 // Two stages of selection that each meet statistical parity, and together do not.
 
 import { css, html, svg, type TemplateResult } from "lit";
-import type { Screens } from "../generated/page.js";
-import { page } from "../runtime/page.js";
+import { percent } from "../results/format-text.js";
+import type { Screens } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 import { groupName } from "../ui/tables.js";
-import { percent } from "../views/format.js";
 import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
 import { BLUE, type ColourGroup, GREEN } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";

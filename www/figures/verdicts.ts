@@ -2,13 +2,13 @@
 import { html } from "lit";
 import { audit, permutationTest, readTable } from "../api/index.js";
 import type { Audit, ColumnOptions, PermutationTestResult } from "../api/types.js";
-import { DATA } from "../data/index.js";
+import { DATA } from "../data/datasets.js";
+import { rateSentence } from "../results/audit-text.js";
+import { CRITERIA, type Criterion, type RateName } from "../results/metric-names.js";
+import { resultChart } from "../results/test-charts.js";
+import { answer, HYPOTHESES } from "../results/test-text.js";
 import { plot } from "../ui/plot.js";
 import { criteriaRow } from "../ui/tables.js";
-import { rateSentence } from "../views/findings.js";
-import { CRITERIA, type Criterion, type RateName } from "../views/terms.js";
-import { resultChart } from "../views/test-charts.js";
-import { answer, HYPOTHESES } from "../views/test-words.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { COMPAS_COLUMNS, compasTable } from "./shared/compas-data.js";
 import { choice, counter, type StateOf } from "./shared/setting-fields.js";

@@ -1,8 +1,8 @@
 // Labels that are wrong for one group: label bias, which resampling does not correct.
 
-import { page } from "../runtime/page.js";
+import { type Chart, dots, level, line, segments } from "../results/chart-types.js";
+import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
-import { type Chart, dots, level, line, segments } from "../views/chart.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
 import { BLUE, COLOURS, GREEN, scoreAxis, strength } from "./shared/blue-green-groups.js";
 import { wholePercent } from "./shared/caption-phrases.js";

@@ -1,25 +1,25 @@
 // The lab's page: its sections and their links, as a view of the work on the desk.
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { linkTo, pushLink, readMark, writeLink, writeMark } from "../link.js";
-import { dismissNotice } from "../notice.js";
-import { keysOf } from "../views/terms.js";
-import { Desk } from "./desk.js";
-import { carriedNote, keepingNotices } from "./keeping.js";
+import { keysOf } from "../results/metric-names.js";
+import { linkTo, pushLink, readMark, writeLink, writeMark } from "../ui/link.js";
+import { dismissNotice } from "../ui/notice.js";
+import { carriedNote, keepingNotices } from "./sections/data/stored-work-notes.js";
+import { Desk } from "./state/session.js";
 import "./lab.css";
-import { auditOptions } from "../views/roles.js";
-import { failure, status } from "./parts.js";
-import { auditSection } from "./sections/audit.js";
-import { causesSection } from "./sections/causes.js";
-import { columnControls, columnsPart, firstFindings, tableLine, tablePart } from "./sections/data.js";
+import { auditOptions } from "../results/roles.js";
+import { tasksPanel } from "./homework/task-panel.js";
+import { auditSection } from "./sections/audit/section.js";
+import { causesSection } from "./sections/causes/section.js";
+import { columnControls, columnsPart, firstFindings, tableLine, tablePart } from "./sections/data/section.js";
+import { remedySection } from "./sections/mitigate/section.js";
 import { SECTIONS, type Section, sectionNamed, sectionOf } from "./sections/names.js";
-import { remedySection } from "./sections/remedy.js";
 import { reportSection } from "./sections/report.js";
-import { testSection } from "./sections/test.js";
-import { trainSection } from "./sections/train.js";
-import type { AuditedView, View } from "./sections/view.js";
-import { toLink } from "./settings.js";
-import { tasksPanel } from "./tasks/panel.js";
+import { failure, status } from "./sections/shared-parts.js";
+import { testSection } from "./sections/test/section.js";
+import { trainSection } from "./sections/train/section.js";
+import type { AuditedView, View } from "./sections/view-context.js";
+import { toLink } from "./state/settings.js";
 
 const OF_AN_AUDIT = {
   audit: auditSection,

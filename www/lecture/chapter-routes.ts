@@ -1,5 +1,5 @@
 // Routes through the course's chapters.
-import type { ChapterOutline } from "../course/outline.js";
+import type { ChapterOutline } from "../formats/course/outline-types.js";
 import { type Chapter, course } from "./course.js";
 
 /** A chapter's index in a route, whole or short; -1 if it is not there. */

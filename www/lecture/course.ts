@@ -1,9 +1,9 @@
 // The current course: the built-in lecture, unless the page holds a lecturer's own.
 import loaders from "virtual:chapters";
 import outlines from "virtual:outline";
-import type { ChapterOutline } from "../course/outline.js";
+import type { ChapterOutline } from "../formats/course/outline-types.js";
+import { PRESETS, SHORT_FORMS } from "../formats/course/preset-routes.js";
 import { parse } from "./parse-chapter.js";
-import { PRESETS, SHORT_FORMS } from "./preset-routes.js";
 
 export interface Chapter extends ChapterOutline {
   /** Its sections, created at each call. */

@@ -1,7 +1,7 @@
 // The slides as a reveal.js deck.
 import Reveal from "reveal.js";
 import "reveal.js/reveal.css";
-import { notify } from "../notice.js";
+import { notify } from "../ui/notice.js";
 import { isForDeck } from "./keyboard-focus.js";
 import type { Presenter, Stage } from "./presenter.js";
 import { answersIn, openAnswers } from "./slide-loader.js";

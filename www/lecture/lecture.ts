@@ -1,7 +1,7 @@
 // The lecture: shows the presentation state, and writes its route, slide, mode and figure in the link.
 import { html, nothing, render } from "lit";
-import { addressOf, writeLink } from "../link.js";
-import { DAMAGED_LINK, dismissNotice, notify } from "../notice.js";
+import { addressOf, writeLink } from "../ui/link.js";
+import { DAMAGED_LINK, dismissNotice, notify } from "../ui/notice.js";
 import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./chapter-routes.js";
 import { type Chapter, course } from "./course.js";
 import { presentDeck } from "./deck.js";

@@ -1,7 +1,7 @@
 // Makes a slide's question answerable: its options pressable, or a box for a number or for words.
 import { html, nothing, render } from "lit";
 import { live } from "lit/directives/live.js";
-import { type AnswerCheck, checkAnswer, type NumericAnswer } from "../course/number-key.js";
+import { type AnswerCheck, checkAnswer, type NumericAnswer } from "../formats/course/numeric-answer.js";
 import { inputValue } from "../ui/controls.js";
 import { presentationState, updatePresentation } from "./presentation-state.js";
 

@@ -1,6 +1,6 @@
 // The speaker's clock, and the time that the route leaves for the current slide.
 import { html, type TemplateResult } from "lit";
-import { acrossReload } from "../storage.js";
+import { acrossReload } from "../runtime/storage/web-storage.js";
 import { routeOf, withDetour } from "./chapter-routes.js";
 import { course } from "./course.js";
 import { presentationState } from "./presentation-state.js";

@@ -1,6 +1,6 @@
 // The speaker's window: the lecture itself, with its notes, what comes next, and the time.
 import { html, nothing, render, type TemplateResult } from "lit";
-import { keep, kept } from "../storage.js";
+import { keep, kept } from "../runtime/storage/web-storage.js";
 import { select } from "../ui/controls.js";
 import { Lecture } from "./lecture.js";
 import { SpeakerPreview } from "./speaker-preview.js";

@@ -1,7 +1,7 @@
 // The core on the caller's own thread, for quick decisions that a page needs while it renders.
-import initialise, * as core from "../generated/core.js";
-import moduleUrl from "../generated/core.wasm?url";
-import { loadModule } from "./module.js";
+import initialise, * as core from "./generated/core.js";
+import moduleUrl from "./generated/core.wasm?url";
+import { loadModule } from "./wasm-module.js";
 
 let started: Promise<unknown> | undefined;
 

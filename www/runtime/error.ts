@@ -1,4 +1,4 @@
-import type { ErrorCode as CoreErrorCode, Notice } from "../generated/types.js";
+import type { ErrorCode as CoreErrorCode, Notice } from "./generated/types.js";
 
 export type ErrorCode = CoreErrorCode | "cancelled" | "unsupported" | "worker-failed";
 

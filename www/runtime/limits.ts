@@ -1,5 +1,5 @@
 // The limit on a file, packed or unpacked, and a worker's refusals of one. The core's limits are in src/limits.rs.
-import type { ErrorCode, Notice } from "../generated/types.js";
+import type { ErrorCode, Notice } from "./generated/types.js";
 
 export const MOST_BYTES = 250e6;
 

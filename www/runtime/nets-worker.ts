@@ -1,5 +1,5 @@
 // A worker of the networks' module.
-import * as nets from "../generated/nets.js";
-import { serve } from "./serve.js";
+import * as nets from "./generated/nets.js";
+import { serve } from "./worker-server.js";
 
 serve(nets);

@@ -1,9 +1,9 @@
 // Shares a test's batches among workers. Each batch has its own random stream, so the sharing changes no result.
 
-import type { PackedTest } from "../generated/core.js";
-import { poolSize } from "./pool.js";
-import { Remote } from "./remote.js";
+import type { PackedTest } from "./generated/core.js";
 import type { PermutationTestResult, TestProgress } from "./types.js";
+import { Remote } from "./worker-calls.js";
+import { poolSize } from "./worker-pool.js";
 
 /** A worker reports back about this often, in milliseconds. */
 const SLICE = 40;

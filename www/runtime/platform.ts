@@ -1,4 +1,4 @@
-import type { Reply, Request } from "./protocol.js";
+import type { Reply, Request } from "./worker-protocol.js";
 
 export interface Thread {
   send(request: Request): void;

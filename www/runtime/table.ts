@@ -1,12 +1,12 @@
 // A user's table in a worker, and the handles that stand for one.
 
-import type { Preview, ReadOptions } from "../generated/core.js";
+import type { Unpacking } from "./decode-file.js";
 import { EvenhandError } from "./error.js";
+import type { Preview, ReadOptions } from "./generated/core.js";
 import { MOST_BYTES, SIZE_ADVICE } from "./limits.js";
-import type { Payload } from "./protocol.js";
-import { Remote } from "./remote.js";
 import type { Csv, Table } from "./types.js";
-import type { Unpacking } from "./unpack.js";
+import { Remote } from "./worker-calls.js";
+import type { Payload } from "./worker-protocol.js";
 
 export interface Reading extends ReadOptions, Unpacking {}
 

@@ -1,10 +1,10 @@
 // A table's features in the workers, and training on them in whichever module has the method.
 
-import type { Columns, Mitigation, TrainingOptions, TrainingScore } from "../generated/types.js";
-import { isNeural } from "./methods.js";
-import { Remote } from "./remote.js";
+import type { Columns, Mitigation, TrainingOptions, TrainingScore } from "./generated/types.js";
+import { isNeural } from "./mitigation-methods.js";
 import { type RemoteTable, withTable } from "./table.js";
 import type { Csv, Representation } from "./types.js";
+import { Remote } from "./worker-calls.js";
 
 const MOST_KEPT_BYTES = 20e6;
 
@@ -37,7 +37,7 @@ export class Trainer extends Remote<"Trainer"> {
 
   /** The caller releases it. */
   async openRun(options: TrainingOptions, seed: number | undefined): Promise<Remote<"TableRun">> {
-    const { openRun, randomSeed } = await import("./nets.js");
+    const { openRun, randomSeed } = await import("./nets-module.js");
     return openRun("TableRun", this.#packed, options, seed ?? (await randomSeed()));
   }
 

@@ -1,5 +1,5 @@
 // The public types that the runtime makes. The package ships this file's declarations, so it names nothing of the DOM.
-import type { ColumnType, TestResult, Warning } from "../generated/types.js";
+import type { ColumnType, TestResult, Warning } from "./generated/types.js";
 
 /** A parsed table. */
 export interface Table {

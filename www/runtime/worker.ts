@@ -1,9 +1,10 @@
 // A worker of the core.
-import * as core from "../generated/core.js";
-import type { Payload } from "./protocol.js";
-import { serve } from "./serve.js";
+
+import { textOf } from "./decode-file.js";
+import * as core from "./generated/core.js";
 import type { Addition, Reading } from "./table.js";
-import { textOf } from "./unpack.js";
+import type { Payload } from "./worker-protocol.js";
+import { serve } from "./worker-server.js";
 
 async function parse(payload: Payload, reading: Reading, additions: Addition[]): Promise<core.ParsedTable> {
   const table = new core.ParsedTable(await textOf(payload, reading), reading);

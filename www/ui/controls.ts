@@ -1,7 +1,7 @@
 // Labelled controls, for figures and the lab.
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Colour } from "../views/chart.js";
+import type { Colour } from "../results/chart-types.js";
 import type { AnyJob } from "./job.js";
 import { deferSliderTouch } from "./pointer-drag.js";
 

@@ -1,7 +1,8 @@
 // Draws a chart with the core, in the theme's colours.
-import type { Chart as CoreChart, Frame, PlotArea } from "../generated/page.js";
-import { page } from "../runtime/page.js";
-import type { Chart, Colour } from "../views/chart.js";
+
+import type { Chart, Colour } from "../results/chart-types.js";
+import type { Chart as CoreChart, Frame, PlotArea } from "../runtime/generated/page.js";
+import { page } from "../runtime/page-module.js";
 
 export interface Surface {
   width: number;

@@ -1,8 +1,8 @@
 // Exports a plot as SVG or PNG, with its title and its font.
 import { toBase64 } from "@exodus/bytes/base64.js";
 import fontUrl from "@fontsource-variable/source-sans-3/files/source-sans-3-latin-wght-normal.woff2?url";
+import type { Chart } from "../results/chart-types.js";
 import { loadAsset } from "../runtime/assets.js";
-import type { Chart } from "../views/chart.js";
 import { cssColour, FONT, paint, type Surface, toSvg } from "./draw-chart.js";
 
 const PNG_DENSITY = 3;

@@ -1,7 +1,7 @@
 // One chart on a canvas, with its table view and its exports. It is a part of figures, not one itself.
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
-import type { PlotArea, Span } from "../generated/page.js";
-import { type Chart, tableOf } from "../views/chart.js";
+import { type Chart, tableOf } from "../results/chart-types.js";
+import type { PlotArea, Span } from "../runtime/generated/page.js";
 import { download, slug } from "./download.js";
 import { paint, type Surface } from "./draw-chart.js";
 import { followPointer, type Phase } from "./pointer-drag.js";

@@ -1,8 +1,8 @@
 // What every page says of where its work is kept.
 import { html, nothing, type TemplateResult } from "lit";
-import { storageStatus } from "../storage/database.js";
-import { IS_STORAGE_SHARED, isOnlyInTab } from "../storage/keyring.js";
-import { writeRecovery } from "../storage/recovery.js";
+import { writeRecovery } from "../formats/recovery-file.js";
+import { storageStatus } from "../runtime/storage/database.js";
+import { IS_STORAGE_SHARED, isOnlyInTab } from "../runtime/storage/keyring.js";
 import { download } from "./download.js";
 
 const FAILURES = {

@@ -1,12 +1,12 @@
 // Tables of numbers, confusion matrices and the row of criteria.
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { classMap } from "lit/directives/class-map.js";
-import type { Criteria, GroupReport } from "../generated/types.js";
-import type { GroupStyle } from "../views/chart.js";
-import { standing } from "../views/criteria.js";
-import type { Cell, DataTable } from "../views/data-table.js";
-import { percent, points } from "../views/format.js";
-import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "../views/terms.js";
+import type { GroupStyle } from "../results/chart-types.js";
+import { standing } from "../results/criterion-notes.js";
+import type { Cell, DataTable } from "../results/data-table.js";
+import { percent, points } from "../results/format-text.js";
+import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "../results/metric-names.js";
+import type { Criteria, GroupReport } from "../runtime/generated/types.js";
 
 const content = (cell: Cell): TemplateResult | string =>
   typeof cell === "string"

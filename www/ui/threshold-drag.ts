@@ -1,5 +1,5 @@
-import type { Curves } from "../generated/page.js";
-import { handleHeight, type ShownGroup, thresholdOffset, thresholdRange } from "../views/score-charts.js";
+import { handleHeight, type ShownGroup, thresholdOffset, thresholdRange } from "../results/score-charts.js";
+import type { Curves } from "../runtime/generated/page.js";
 import type { PlotPointer } from "./plot.js";
 
 /** Drags the threshold whose handle is nearest to where the pointer came down. */

@@ -1,8 +1,8 @@
 // The inputs of the admissions model, shared by its figures.
 
-import type { Admissions } from "../../generated/page.js";
-import { page } from "../../runtime/page.js";
-import { count } from "../../views/format.js";
+import { count } from "../../results/format-text.js";
+import type { Admissions } from "../../runtime/generated/page.js";
+import { page } from "../../runtime/page-module.js";
 import { wholePercent } from "./caption-phrases.js";
 import { choice, range, type StateOf } from "./setting-fields.js";
 

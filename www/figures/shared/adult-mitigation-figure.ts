@@ -1,5 +1,5 @@
 // The base class of figures that train one mitigation method on Adult, and compare it with no mitigation.
-import type { Mitigation, TrainingOptions } from "../../generated/types.js";
+import type { Mitigation, TrainingOptions } from "../../runtime/generated/types.js";
 import { Figure } from "./base-figure.js";
 import { trainOnAdult } from "./mitigation-results.js";
 import type { Fields, StateOf } from "./setting-fields.js";

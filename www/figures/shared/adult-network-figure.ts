@@ -1,8 +1,8 @@
 // The base class of figures that train a network on Adult: the run, the probe's plot and the caption.
 import { html, type TemplateResult } from "lit";
-import type { TableCheckup, TablePicture } from "../../generated/nets.js";
-import type { Constraint, TrainingOptions } from "../../generated/types.js";
-import { fixed, percent, signedPoints } from "../../views/format.js";
+import { fixed, percent, signedPoints } from "../../results/format-text.js";
+import type { TableCheckup, TablePicture } from "../../runtime/generated/nets.js";
+import type { Constraint, TrainingOptions } from "../../runtime/generated/types.js";
 import type { View } from "./base-figure.js";
 import { adultTrainer, displayName, displayOrder } from "./mitigation-results.js";
 import type { StateOf } from "./setting-fields.js";

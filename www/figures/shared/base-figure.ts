@@ -1,6 +1,6 @@
 // The base class of every figure: state from attributes and links, presets, layout and background jobs.
 import { type CSSResultGroup, html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
-import { startPage } from "../../runtime/page.js";
+import { startPage } from "../../runtime/page-module.js";
 import { choices, errorNote, failureNote, field, progressBar, select, slider } from "../../ui/controls.js";
 import { type AnyJob, Job, messageOf } from "../../ui/job.js";
 import { theme } from "../../ui/theme-styles.js";

@@ -1,7 +1,7 @@
 // Berkeley's admissions, and the base class of the figures that split its gap by department.
 import { readTable } from "../../api/index.js";
-import { DATA } from "../../data/index.js";
-import type { Mediation } from "../../generated/types.js";
+import { DATA } from "../../data/datasets.js";
+import type { Mediation } from "../../runtime/generated/types.js";
 import { withTable } from "../../runtime/table.js";
 import { Figure } from "./base-figure.js";
 import { wholePercent } from "./caption-phrases.js";

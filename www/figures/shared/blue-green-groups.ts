@@ -1,7 +1,8 @@
 // Blue and Green, the two invented groups of the synthetic examples.
-import type { Densities } from "../../generated/page.js";
-import { band, type Colour, type GroupStyle, groupStyle, line, type Mark } from "../../views/chart.js";
-import { fixed } from "../../views/format.js";
+
+import { band, type Colour, type GroupStyle, groupStyle, line, type Mark } from "../../results/chart-types.js";
+import { fixed } from "../../results/format-text.js";
+import type { Densities } from "../../runtime/generated/page.js";
 import { wholePercent } from "./caption-phrases.js";
 import { type RangeField, range } from "./setting-fields.js";
 

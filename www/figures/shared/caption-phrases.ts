@@ -1,5 +1,5 @@
 // Phrases for captions, whose wording depends on a number.
-import { count, percent } from "../../views/format.js";
+import { count, percent } from "../../results/format-text.js";
 
 export const wholePercent = (share: number | null | undefined): string => percent(share, 0);
 

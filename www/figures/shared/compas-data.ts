@@ -1,6 +1,6 @@
 // COMPAS, for the two groups that ProPublica compared.
-import { DATA } from "../../data/index.js";
-import type { Columns } from "../../generated/types.js";
+import { DATA } from "../../data/datasets.js";
+import type { Columns } from "../../runtime/generated/types.js";
 
 export const COMPAS_GROUPS: [string, string] = ["African-American", "Caucasian"];
 

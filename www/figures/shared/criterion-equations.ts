@@ -1,7 +1,7 @@
 // For each group criterion: whom it counts, and its equation with their numbers.
 
 import { html, type TemplateResult } from "lit";
-import type { Confusion, ScoredGroup, ScoredPerson, ThresholdRule } from "../../generated/page.js";
+import type { Confusion, ScoredGroup, ScoredPerson, ThresholdRule } from "../../runtime/generated/page.js";
 import { COLOURS } from "./blue-green-groups.js";
 import { wholePercent } from "./caption-phrases.js";
 import { tex } from "./live-formula.js";

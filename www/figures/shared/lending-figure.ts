@@ -1,4 +1,4 @@
-import type { Lender } from "../../generated/page.js";
+import type { Lender } from "../../runtime/generated/page.js";
 import { Figure, type View, waiting } from "./base-figure.js";
 import { openLender } from "./lending-model.js";
 import type { Fields, StateOf } from "./setting-fields.js";

@@ -1,10 +1,10 @@
 // The model of the lending figures: its settings, its two groups, and the regions of the outcome curve.
 
-import type { GroupImpact, LendingOptions, LendingPolicy, ScoreSpread } from "../../generated/page.js";
-import { page } from "../../runtime/page.js";
-import { callCore } from "../../runtime/remote.js";
-import { type GroupStyle, groupStyle, type Mark, steps } from "../../views/chart.js";
-import { fixed } from "../../views/format.js";
+import { type GroupStyle, groupStyle, type Mark, steps } from "../../results/chart-types.js";
+import { fixed } from "../../results/format-text.js";
+import type { GroupImpact, LendingOptions, LendingPolicy, ScoreSpread } from "../../runtime/generated/page.js";
+import { page } from "../../runtime/page-module.js";
+import { callCore } from "../../runtime/worker-calls.js";
 import { wholePercent } from "./caption-phrases.js";
 import { loadOnce } from "./load-once.js";
 import { choice, range, type StateOf } from "./setting-fields.js";

@@ -1,13 +1,13 @@
 // For the figures on mitigation: training on Adult, and a result as text and as a bar chart.
 import type { TemplateResult } from "lit";
-import { DATA } from "../../data/index.js";
-import type { Audit, Constraint, Mitigation, TrainingOptions } from "../../generated/types.js";
+import { DATA } from "../../data/datasets.js";
+import { type Chart, groupStyle, label, type Mark } from "../../results/chart-types.js";
+import { percent, points } from "../../results/format-text.js";
+import { CONSTRAINTS } from "../../results/mitigation-names.js";
+import type { Audit, Constraint, Mitigation, TrainingOptions } from "../../runtime/generated/types.js";
 import { openTrainer, type Trainer } from "../../runtime/training.js";
 import type { Job } from "../../ui/job.js";
 import { plot } from "../../ui/plot.js";
-import { type Chart, groupStyle, label, type Mark } from "../../views/chart.js";
-import { percent, points } from "../../views/format.js";
-import { CONSTRAINTS } from "../../views/methods.js";
 import { debounceSlider } from "./animation.js";
 import { sideBySide } from "./base-figure.js";
 import { changePhrase, wholePercent } from "./caption-phrases.js";

@@ -1,7 +1,8 @@
 // A histogram of p-values, which is uniform under the null hypothesis.
-import { page } from "../../runtime/page.js";
-import { bars, type Chart, level } from "../../views/chart.js";
-import { LEVEL } from "../../views/test-words.js";
+
+import { bars, type Chart, level } from "../../results/chart-types.js";
+import { LEVEL } from "../../results/test-text.js";
+import { page } from "../../runtime/page-module.js";
 
 const BINS = 1 / LEVEL;
 

@@ -1,6 +1,6 @@
 // Icons of people. Each keeps its element, so that a change of position is animated.
 import { css, html, svg, type TemplateResult } from "lit";
-import type { GroupStyle } from "../../views/chart.js";
+import type { GroupStyle } from "../../results/chart-types.js";
 
 /** Heads differ as the groups' symbols do, so colour is never the only cue. A person is 10 wide and 16 tall. */
 const HEADS: Partial<Record<GroupStyle["symbol"], string>> = {

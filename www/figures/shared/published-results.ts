@@ -1,4 +1,4 @@
-import type { TrainingOptions } from "../../generated/types.js";
+import type { TrainingOptions } from "../../runtime/generated/types.js";
 
 export const PUBLISHED_BY = "Quadrianto and others (2019)";
 

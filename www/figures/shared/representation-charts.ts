@@ -1,9 +1,9 @@
 // Charts of a network's output on Adult: its representation, one person's row, and the values that it changed.
 import { css, type TemplateResult } from "lit";
-import type { CodePicture, FeatureChanges, TablePicture } from "../../generated/nets.js";
+import { type Chart, dots, groupStyle, type Mark, segments, upright } from "../../results/chart-types.js";
+import { count, percent } from "../../results/format-text.js";
+import type { CodePicture, FeatureChanges, TablePicture } from "../../runtime/generated/nets.js";
 import { dataTable } from "../../ui/tables.js";
-import { type Chart, dots, groupStyle, type Mark, segments, upright } from "../../views/chart.js";
-import { count, percent } from "../../views/format.js";
 import { groupsOf } from "./adult-network-figure.js";
 import { displayOrder } from "./mitigation-results.js";
 

@@ -1,6 +1,6 @@
 // A dot plot of a group's scores, drawn with icons of people, and a threshold that can be dragged.
 import { css, html, svg, type TemplateResult } from "lit";
-import type { ScoredGroup, ScoredPerson } from "../../generated/page.js";
+import type { ScoredGroup, ScoredPerson } from "../../runtime/generated/page.js";
 import { followPointer } from "../../ui/pointer-drag.js";
 import type { ColourGroup } from "./blue-green-groups.js";
 import { person } from "./person-icons.js";

@@ -1,5 +1,5 @@
 // The settings of a figure. Each has a name, under which it is both an attribute and a part of the link.
-import type { Colour } from "../../views/chart.js";
+import type { Colour } from "../../results/chart-types.js";
 
 export interface Field<T> {
   initial: T;

@@ -1,8 +1,9 @@
 // Synthetic applicants with two features: training on them, and drawing them with a model's boundary.
-import type { CloudFit, TrainingOptions } from "../../generated/types.js";
-import { callCore } from "../../runtime/remote.js";
-import { type Chart, dots, groupStyle, type Mark, segments } from "../../views/chart.js";
-import { fixed } from "../../views/format.js";
+
+import { type Chart, dots, groupStyle, type Mark, segments } from "../../results/chart-types.js";
+import { fixed } from "../../results/format-text.js";
+import type { CloudFit, TrainingOptions } from "../../runtime/generated/types.js";
+import { callCore } from "../../runtime/worker-calls.js";
 import { Figure } from "./base-figure.js";
 import { type Fields, range, type StateOf } from "./setting-fields.js";
 

@@ -1,12 +1,12 @@
 // The base class of figures that analyse a named table: one of the lab's examples, or a course's own.
 
 import { html } from "lit";
-import { type Cast, cast } from "../../data/cast.js";
+import { type Cast, cast } from "../../data/assign-roles.js";
 import { EXAMPLES, type Example } from "../../data/examples.js";
-import type { Warning } from "../../generated/types.js";
+import { amount, listed, quoted } from "../../results/format-text.js";
+import { columnOf, type Roles } from "../../results/roles.js";
+import type { Warning } from "../../runtime/generated/types.js";
 import { slider } from "../../ui/controls.js";
-import { amount, listed, quoted } from "../../views/format.js";
-import { columnOf, type Roles } from "../../views/roles.js";
 import { Figure } from "./base-figure.js";
 import { type Field, given, type StateOf } from "./setting-fields.js";
 

@@ -1,7 +1,8 @@
 // The two small plots beside a network that trains: its losses, and the scores of probes.
-import type { LossCurves } from "../../generated/nets.js";
-import { type Chart, type Colour, dots, level, line } from "../../views/chart.js";
-import { amount } from "../../views/format.js";
+
+import { type Chart, type Colour, dots, level, line } from "../../results/chart-types.js";
+import { amount } from "../../results/format-text.js";
+import type { LossCurves } from "../../runtime/generated/nets.js";
 
 /** One plotted measure of the evaluations. */
 interface Trace<Checkup> {

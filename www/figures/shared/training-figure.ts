@@ -1,8 +1,8 @@
 // The base class of figures that train a network live: the training controls and the layout.
 import { css, html, type TemplateResult } from "lit";
-import type { LossCurves } from "../../generated/nets.js";
+import { count } from "../../results/format-text.js";
+import type { LossCurves } from "../../runtime/generated/nets.js";
 import { plot } from "../../ui/plot.js";
-import { count } from "../../views/format.js";
 import { prefersReducedMotion } from "./animation.js";
 import { Figure, type View } from "./base-figure.js";
 import { counter, type Fields, type RangeField, type StateOf } from "./setting-fields.js";

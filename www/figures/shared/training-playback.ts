@@ -1,5 +1,5 @@
 // Plays a training run to any percent. Runs are deterministic, so results stay valid after their worker has ended.
-import type { LossCurves } from "../../generated/nets.js";
+import type { LossCurves } from "../../runtime/generated/nets.js";
 
 /** In percent. An evaluation trains a probe, so it runs only at this interval and when training is paused. */
 const EVALUATION_INTERVAL = 10;

@@ -1,6 +1,6 @@
 // The three views of a network that turns rows into rows: one person, the columns that changed, and one column's values.
 import { html, type TemplateResult } from "lit";
-import type { FeatureChanges, TablePicture } from "../../generated/nets.js";
+import type { FeatureChanges, TablePicture } from "../../runtime/generated/nets.js";
 import { plot } from "../../ui/plot.js";
 import type { AdultFrame } from "./adult-network-figure.js";
 import { changedChart, countsChart, labelChangesSentence, personTable } from "./representation-charts.js";

@@ -2,20 +2,20 @@
 
 import { without } from "../../api/declaration.js";
 import { PERMUTATION_TEST } from "../../api/options.js";
-import type { Curves, ModelComparison, TrainReport, WhatIf } from "../../generated/types.js";
+import { count } from "../../results/format-text.js";
+import { auditOptions, NO_ROLES } from "../../results/roles.js";
+import type { Curves, ModelComparison, TrainReport, WhatIf } from "../../runtime/generated/types.js";
 import type { AnyJob } from "../../ui/job.js";
-import { count } from "../../views/format.js";
-import { auditOptions, NO_ROLES } from "../../views/roles.js";
-import type { Audited } from "../auditing.js";
-import { errorOf } from "../messages.js";
-import { type Step, stepsOf } from "../prepare/steps.js";
-import { asText, type Settings, sharesThreshold } from "../settings.js";
-import type { Planned, Traced } from "../study.js";
-import type { TestRun } from "../tests.js";
-import type { Work } from "../work.js";
-import { type Point, pointOf } from "../workbench/point.js";
-import type { Training } from "../workbench/training.js";
-import type { Workspace } from "../workspace.js";
+import { type Point, pointOf } from "../sections/mitigate/model-details.js";
+import type { Planned, Traced } from "../state/analysis-jobs.js";
+import { errorOf } from "../state/control-names.js";
+import { type Step, stepsOf } from "../state/preparation-steps.js";
+import type { Work } from "../state/project.js";
+import type { Audited } from "../state/run-audit.js";
+import { asText, type Settings, sharesThreshold } from "../state/settings.js";
+import type { TestRun } from "../state/test-runs.js";
+import type { Training } from "../state/training-jobs.js";
+import type { Workspace } from "../state/workspace.js";
 
 type Part = "audit" | "tests" | "power" | "model" | "proxies" | "remedies" | "opened" | "compared" | "paths";
 

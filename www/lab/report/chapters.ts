@@ -1,23 +1,19 @@
 // What the report says, chapter by chapter.
 import { html, nothing } from "lit";
+import type { Chart } from "../../results/chart-types.js";
+import { DASH, listed } from "../../results/format-text.js";
+import { frontierChart } from "../../results/mitigation-charts.js";
+import { LEARNERS } from "../../results/mitigation-names.js";
+import { shownGroups } from "../../results/score-charts.js";
 import { causalGraph } from "../../ui/causal-graph.js";
 import { dataTable } from "../../ui/tables.js";
-import type { Chart } from "../../views/chart.js";
-import { DASH, listed } from "../../views/format.js";
-import { LEARNERS } from "../../views/methods.js";
-import { frontierChart } from "../../views/mitigation-charts.js";
-import { shownGroups } from "../../views/score-charts.js";
-import { designNote } from "../design.js";
-import { adviceFor, adviceText } from "../guide.js";
-import { tuningResults } from "../later.js";
-import { comparisonResults } from "../models.js";
-import { columnsOf, readDrawing } from "../paths/drawing.js";
-import { effectsView } from "../paths/effects.js";
-import { graphOf, weightsOf } from "../paths/picture.js";
-import { powerResults } from "../planner.js";
-import { rowsLeftText } from "../prepare/steps.js";
-import { details, LIMITS, outdatedSentence, type Pictures, summary, testCards, warningNotes } from "../results.js";
-import { extremeNotes, plottedGroups, ruleSentence, scoreCharts, settledCharts } from "../scores.js";
+import { adviceFor, adviceText } from "../sections/audit/criterion-guide.js";
+import { tuningResults } from "../sections/audit/later-table.js";
+import { graphOf, weightsOf } from "../sections/causes/graph-picture.js";
+import { effectsView } from "../sections/causes/path-effects.js";
+import { designNote } from "../sections/data/design-controls.js";
+import { comparisonResults } from "../sections/mitigate/model-comparison.js";
+import { basisSentence, type Point, pointHeading, pointResults } from "../sections/mitigate/model-details.js";
 import {
   comparisonSentences,
   frontierTable,
@@ -25,13 +21,25 @@ import {
   outsidersOf,
   SHARED_PLOT,
   warningsOf,
-} from "../workbench/frontier.js";
-import { modelResults, whatIfText } from "../workbench/model.js";
-import { readPlan } from "../workbench/plan.js";
-import { basisSentence, type Point, pointHeading, pointResults } from "../workbench/point.js";
-import { proxyResults } from "../workbench/proxies.js";
+} from "../sections/mitigate/trade-off-plot.js";
+import {
+  details,
+  LIMITS,
+  outdatedSentence,
+  type Pictures,
+  summary,
+  testCards,
+  warningNotes,
+} from "../sections/result-cards.js";
+import { powerResults } from "../sections/test/power-planner.js";
+import { modelResults, whatIfText } from "../sections/train/model-results.js";
+import { proxyResults } from "../sections/train/proxy-results.js";
+import { columnsOf, readDrawing } from "../state/causal-graph.js";
+import { rowsLeftText } from "../state/preparation-steps.js";
+import { extremeNotes, plottedGroups, ruleSentence, scoreCharts, settledCharts } from "../state/thresholds.js";
+import { readPlan } from "../state/training-plan.js";
 import { type Analysis, recordOf } from "./analysis.js";
-import { modelCard } from "./card.js";
+import { modelCard } from "./model-card.js";
 
 export interface Chapter {
   title: string;

@@ -1,5 +1,11 @@
 // Results as one long table for a spreadsheet: a row for each number. What is said in words is a measure of value 1.
 
+import { lacking } from "../../results/criterion-notes.js";
+import { toCsv } from "../../results/csv.js";
+import type { Cell } from "../../results/data-table.js";
+import { fourFifthsTable } from "../../results/four-fifths.js";
+import { keysOf, LACKS } from "../../results/metric-names.js";
+import { termOf } from "../../results/trained-model.js";
 import type {
   Audit,
   Estimate,
@@ -9,21 +15,15 @@ import type {
   ModelComparison,
   TrainReport,
   Warning,
-} from "../../generated/types.js";
-import { lacking } from "../../views/criteria.js";
-import { toCsv } from "../../views/csv.js";
-import type { Cell } from "../../views/data-table.js";
-import { fourFifthsTable } from "../../views/four-fifths.js";
-import { keysOf, LACKS } from "../../views/terms.js";
-import { termOf } from "../../views/training.js";
-import { inLabTerms } from "../messages.js";
-import { columnsOf } from "../paths/drawing.js";
-import { CANCELLED } from "../results.js";
-import type { Planned, Traced } from "../study.js";
-import type { TestRun } from "../tests.js";
-import type { FoundProxies, Remedies } from "../work.js";
-import { comparisonSentences, warningsOf } from "../workbench/frontier.js";
-import { basisSentence, type Point, titleOf } from "../workbench/point.js";
+} from "../../runtime/generated/types.js";
+import { basisSentence, type Point, titleOf } from "../sections/mitigate/model-details.js";
+import { comparisonSentences, warningsOf } from "../sections/mitigate/trade-off-plot.js";
+import { CANCELLED } from "../sections/result-cards.js";
+import type { Planned, Traced } from "../state/analysis-jobs.js";
+import { columnsOf } from "../state/causal-graph.js";
+import { inLabTerms } from "../state/control-names.js";
+import type { FoundProxies, Remedies } from "../state/project.js";
+import type { TestRun } from "../state/test-runs.js";
 import { type Analysis, recordOf } from "./analysis.js";
 
 type Value = Estimate | number | null | undefined;

@@ -1,10 +1,10 @@
 // Results as JSON. Fields are only ever added to format 1, so a program that reads it goes on working.
-import { toJson } from "../../views/json.js";
-import { columnsOf } from "../paths/drawing.js";
-import { CANCELLED } from "../results.js";
-import type { Saved } from "../saved.js";
-import type { TestRun } from "../tests.js";
-import { type Point, titleOf } from "../workbench/point.js";
+import { toJson } from "../../results/json.js";
+import { type Point, titleOf } from "../sections/mitigate/model-details.js";
+import { CANCELLED } from "../sections/result-cards.js";
+import { columnsOf } from "../state/causal-graph.js";
+import type { Saved } from "../state/project-file.js";
+import type { TestRun } from "../state/test-runs.js";
 import type { Analysis } from "./analysis.js";
 
 const testJson = ({ title, result, error, adjusted, isCancelled }: TestRun): object => ({

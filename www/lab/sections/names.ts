@@ -1,7 +1,7 @@
 // The lab's sections, in the order of the work, and which of them a link leads to.
 
 import { EXAMPLES } from "../../data/examples.js";
-import { keysOf } from "../../views/terms.js";
+import { keysOf } from "../../results/metric-names.js";
 
 export const SECTIONS = {
   data: "Data",

@@ -1,26 +1,26 @@
 // The student's own words, and saving all of the work.
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { addressOf } from "../../link.js";
-import { copyLink } from "../../notice.js";
 import { errorNote, field, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { Job } from "../../ui/job.js";
-import { keepingNote } from "../keeping.js";
-import { part, status } from "../parts.js";
+import { addressOf } from "../../ui/link.js";
+import { copyLink } from "../../ui/notice.js";
 import { type Analysis, analysisOf, groupOf } from "../report/analysis.js";
-import { CARD_TEXTS, cardFacts } from "../report/card.js";
 import { contentsOf } from "../report/chapters.js";
 import { resultsCsv } from "../report/csv.js";
 import { complete, isPublic, type SharedLink, sharedLink, withoutRows } from "../report/disclosure/index.js";
+import { reportHtml } from "../report/html.js";
 import { resultsJson } from "../report/json.js";
-import { reportHtml } from "../report/page.js";
-import { type Saved, toSaved } from "../saved.js";
-import { toLink } from "../settings.js";
-import { rest } from "../study.js";
-import type { Writing } from "../work.js";
-import type { Workspace } from "../workspace.js";
-import type { View } from "./view.js";
+import { CARD_TEXTS, cardFacts } from "../report/model-card.js";
+import { rest } from "../state/analysis-jobs.js";
+import type { Writing } from "../state/project.js";
+import { type Saved, toSaved } from "../state/project-file.js";
+import { toLink } from "../state/settings.js";
+import type { Workspace } from "../state/workspace.js";
+import { keepingNote } from "./data/stored-work-notes.js";
+import { part, status } from "./shared-parts.js";
+import type { View } from "./view-context.js";
 
 const COPIED = "Copied. The link holds your settings, with the column names and labels in them, but none of your rows.";
 const NO_ANSWER = { question: "", answer: "" };

@@ -1,7 +1,7 @@
 // The glossary, the formula sheet and the search, in a dialog over the lecture.
 import { html, nothing, render, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Slide } from "../../course/outline.js";
+import type { Slide } from "../../formats/course/outline-types.js";
 import { choices, inputValue } from "../../ui/controls.js";
 import type { Chapter } from "../course.js";
 import { type Content, extractContent } from "../extract-content.js";

@@ -1,7 +1,7 @@
 // A route as a text to print: its slides with their notes as the prose, and the works that they cite.
 import { html, nothing, render, type TemplateResult } from "lit";
 import type { Figure } from "../../figures/shared/base-figure.js";
-import { acrossReload } from "../../storage.js";
+import { acrossReload } from "../../runtime/storage/web-storage.js";
 import { type Chapter, course } from "../course.js";
 import { extractContent } from "../extract-content.js";
 import { copyOf, formulaList, termList } from "../glossary-entries.js";

@@ -1,18 +1,18 @@
 // What others get when the rows stay behind. It is built up from what the core lets through, never cut down from the whole.
 import { without } from "../../../api/declaration.js";
 import { isBundled } from "../../../data/examples.js";
-import { callCore } from "../../../runtime/remote.js";
-import { counted, listed } from "../../../views/format.js";
-import { stepsOf } from "../../prepare/steps.js";
-import { type Settings, sharesThreshold } from "../../settings.js";
-import type { Loaded } from "../../source.js";
-import { blankWork, type Tuning, type Work } from "../../work.js";
-import type { Workspace } from "../../workspace.js";
+import { counted, listed } from "../../../results/format-text.js";
+import { callCore } from "../../../runtime/worker-calls.js";
+import { stepsOf } from "../../state/preparation-steps.js";
+import { blankWork, type Tuning, type Work } from "../../state/project.js";
+import { seal } from "../../state/sealed-settings.js";
+import { type Settings, sharesThreshold } from "../../state/settings.js";
+import type { Loaded } from "../../state/table-source.js";
+import type { Workspace } from "../../state/workspace.js";
 import { type Analysis, analysisOf, PLAIN_ENDS, savedWork } from "../analysis.js";
-import { AUDIT, allowed } from "./fields.js";
+import { AUDIT, allowed } from "./allowed-fields.js";
+import { controlsNamed, type Judge, shownSettings, usable, withheldOf } from "./allowed-settings.js";
 import { comparisonOf, FAILED, pathsOf, powerOf, testsOf } from "./results.js";
-import { seal } from "./seal.js";
-import { controlsNamed, type Judge, shownSettings, usable, withheldOf } from "./settings.js";
 import { type Suppressed, suppress } from "./suppression.js";
 import { modelOf, proxiesOf, remediesOf, shownBasis } from "./training.js";
 

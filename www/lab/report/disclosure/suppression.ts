@@ -1,18 +1,25 @@
 // The table without the people in small groups, as the core picks them, and the audit of those who are left.
 import { without } from "../../../api/declaration.js";
 import type { Table } from "../../../api/types.js";
-import type { Audit, Curves, PinnedBands, Preparation, RowCounts, ScopeOptions } from "../../../generated/types.js";
-import { callCore } from "../../../runtime/remote.js";
+import { auditOptions } from "../../../results/roles.js";
+import type {
+  Audit,
+  Curves,
+  PinnedBands,
+  Preparation,
+  RowCounts,
+  ScopeOptions,
+} from "../../../runtime/generated/types.js";
 import { withColumn, withTable } from "../../../runtime/table.js";
-import { auditOptions } from "../../../views/roles.js";
-import { type Audited, runAudit } from "../../auditing.js";
-import { compareOptions } from "../../models.js";
-import { columnsOf as columnsOfGraph } from "../../paths/drawing.js";
-import type { Settings } from "../../settings.js";
-import type { Loaded } from "../../source.js";
-import type { Basis } from "../../work.js";
+import { callCore } from "../../../runtime/worker-calls.js";
+import { compareOptions } from "../../sections/mitigate/model-comparison.js";
+import { columnsOf as columnsOfGraph } from "../../state/causal-graph.js";
+import type { Basis } from "../../state/project.js";
+import { type Audited, runAudit } from "../../state/run-audit.js";
+import type { Settings } from "../../state/settings.js";
+import type { Loaded } from "../../state/table-source.js";
 import type { Analysis } from "../analysis.js";
-import { columnsOf, type Judge, unlessRefused } from "./settings.js";
+import { columnsOf, type Judge, unlessRefused } from "./allowed-settings.js";
 
 /** What every result in a file without rows is worked out from. */
 export interface Suppressed {

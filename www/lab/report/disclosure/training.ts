@@ -1,18 +1,18 @@
 // What was trained, for a file without rows. It is trained again if rows are suppressed, or its bands renamed.
 import { check } from "../../../api/declaration.js";
 import { FEATURES } from "../../../api/options.js";
-import type { DisclosableFeature, TrainReport } from "../../../generated/types.js";
-import { compare } from "../../../runtime/comparison.js";
+import type { DisclosableFeature, TrainReport } from "../../../runtime/generated/types.js";
+import { compare } from "../../../runtime/method-comparison.js";
 import { withTable } from "../../../runtime/table.js";
 import { openTrainer, type Trainer, withTrainer } from "../../../runtime/training.js";
-import { fit, SEED } from "../../scoring.js";
-import type { Basis, FoundProxies, Remedies } from "../../work.js";
-import { readPlan } from "../../workbench/plan.js";
-import { openPoint, type Point } from "../../workbench/point.js";
+import { openPoint, type Point } from "../../sections/mitigate/model-details.js";
+import type { Basis, FoundProxies, Remedies } from "../../state/project.js";
+import { fit, SEED } from "../../state/trained-scores.js";
+import { readPlan } from "../../state/training-plan.js";
 import type { Analysis } from "../analysis.js";
-import { allowed, MODEL, POINT, PROXIES, REMEDIES } from "./fields.js";
+import { allowed, MODEL, POINT, PROXIES, REMEDIES } from "./allowed-fields.js";
+import { columnsOf, type Judge, shownSettings, unlessRefused, usable } from "./allowed-settings.js";
 import { listedRun } from "./results.js";
-import { columnsOf, type Judge, shownSettings, unlessRefused, usable } from "./settings.js";
 import { asSettings, pinnedBands, recounted, type Suppressed, withBands } from "./suppression.js";
 
 interface Data {

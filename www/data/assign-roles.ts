@@ -1,0 +1,42 @@
+// A table with its columns in their roles, read as the lab would read it.
+
+import { check, pick } from "../api/declaration.js";
+import { PREPARATION, READING } from "../api/options.js";
+import type { Table } from "../api/types.js";
+import { auditOptions, completed, guessed, NO_ROLES, type Roles } from "../results/roles.js";
+import { startCore } from "../runtime/core.js";
+import type { Preview } from "../runtime/generated/types.js";
+import { openTable, withTable } from "../runtime/table.js";
+
+export interface Cast {
+  table: Table;
+  preview: Preview;
+  /** With all that the lab would guess. */
+  roles: Roles;
+}
+
+/** The caller disposes of the table. Roles that name a group and an outcome or a prediction are taken as whole. */
+export async function cast(
+  bytes: Uint8Array | string,
+  given: Roles,
+  signal?: AbortSignal,
+  guessesTheRest = !auditOptions(given),
+): Promise<Cast> {
+  await startCore();
+  const { table, preview: plain } = await openTable(bytes, check(READING, pick(READING, given)), signal);
+  try {
+    const steps = check(PREPARATION, pick(PREPARATION, given));
+    const preview =
+      Object.keys(steps).length === 0
+        ? plain
+        : await withTable(table, (remote) => remote.call("preview", [steps], signal));
+    return {
+      table,
+      preview,
+      roles: completed({ ...guessed(preview), ...(!guessesTheRest && NO_ROLES), ...given }, preview),
+    };
+  } catch (error) {
+    table.dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,35 @@
+// What is wrong in a lecturer's file, and where.
+import { closest, distance } from "fastest-levenshtein";
+import { quoted } from "../../results/format-text.js";
+
+export interface Problem {
+  /** From 1. */
+  line: number;
+  message: string;
+  /** A warning does not stop the file from being made. */
+  isWarning?: boolean;
+}
+
+export const errorsOf = (problems: Problem[]): Problem[] => problems.filter(({ isWarning }) => !isWarning);
+
+export const byLine = (problems: Problem[]): Problem[] => problems.toSorted((a, b) => a.line - b.line);
+
+/** A name that holds the typed one is nearer than its length suggests. */
+export function nearest(typed: string, names: Iterable<string>): string | undefined {
+  const byLowerCase = new Map(Array.from(names, (name) => [name.toLowerCase(), name]));
+  const all = [...byLowerCase.keys()];
+  const wanted = typed.toLowerCase();
+  const best = closest(wanted, all);
+  if (best === undefined || distance(wanted, best) <= 2) return byLowerCase.get(best);
+  return byLowerCase.get(
+    closest(
+      wanted,
+      all.filter((name) => name.includes(wanted)),
+    ) ?? best,
+  );
+}
+
+export function unknownNameMessage(kind: string, typed: string, names: Iterable<string>): string {
+  const near = nearest(typed, names);
+  return `There is no ${kind} ${quoted(typed)}.${near === undefined ? "" : ` The nearest is ${quoted(near)}.`}`;
+}

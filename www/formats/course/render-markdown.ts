@@ -1,0 +1,145 @@
+// Markdown with maths and images, as HTML. It is not yet safe for a page: see sanitise.ts.
+import katex from "katex";
+import { Marked, type Token, type TokenizerAndRendererExtension } from "marked";
+import { quoted } from "../../results/format-text.js";
+import type { Folder } from "./attachments.js";
+import type { Problem } from "./problems.js";
+import { type Line, textOf } from "./split-markdown.js";
+
+export interface Mention {
+  text: string;
+  line: number;
+}
+
+export interface Rendered {
+  html: string;
+  /** The opening tag of each figure. */
+  figures: Mention[];
+  /** Where its links lead. */
+  links: Mention[];
+}
+
+export interface Context {
+  folder: Folder;
+  problems: Problem[];
+  /** MathML alone needs no style sheet or font. */
+  maths: "htmlAndMathml" | "mathml";
+}
+
+const DISPLAYED = /^\$\$([\s\S]+?)\$\$/;
+/** As in Pandoc: no space just inside the signs and no digit after them, so that “$5 or $10” is text. */
+const INLINE = /^\$(?!\s)((?:\\.|[^\\$])+?)(?<!\s)\$(?!\d)|^\\\(([\s\S]+?)\\\)/;
+const OWN_LINES = /^ {0,3}(?:\$\$((?:(?!\$\$)[\s\S])+)\$\$|\\\[\s*\n([\s\S]+?)\\\])[ \t]*(?:\n|$)/;
+const ACTIVE = /<(script|iframe|object|embed|style|link|form|video|audio)\b|(?<=[\s/"'])on[a-z]+(?=\s*=)|javascript:/i;
+const FIGURE = /<evenhand-(?:"[^"]*"|'[^']*'|[^>"'])*>/gi;
+const ANCHOR = /<a\s(?:"[^"]*"|'[^']*'|[^>"'])*>/gi;
+const ATTRIBUTE = /([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+const IMAGE_SOURCE = /(<img\b(?:"[^"]*"|'[^']*'|[^>"'])*?\ssrc\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
+
+const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const unescaped = (text: string): string =>
+  text.replace(
+    /&(?:(amp|lt|gt|quot|apos)|#(\d{1,5}));/g,
+    (_, name, code) => ENTITIES[name] ?? String.fromCodePoint(code),
+  );
+
+/** Of an opening tag, by their names in lower case. */
+export const attributesOf = (tag: string): Record<string, string> =>
+  Object.fromEntries(
+    Array.from(tag.matchAll(ATTRIBUTE), ([, name = "", ...quotings]) => [
+      name.toLowerCase(),
+      unescaped(quotings.join("")),
+    ]),
+  );
+
+function mathsExtensions(
+  typeset: (tex: string, isDisplayed: boolean, raw: string) => string,
+): TokenizerAndRendererExtension[] {
+  const extension = (
+    name: string,
+    level: "block" | "inline",
+    pattern: RegExp,
+    start: RegExp,
+  ): TokenizerAndRendererExtension => ({
+    name,
+    level,
+    start: (source) => start.exec(source)?.index,
+    tokenizer(source) {
+      const [raw, ...texts] = pattern.exec(source) ?? [];
+      return raw ? { type: name, raw, tex: texts.join("") } : undefined;
+    },
+    renderer: ({ tex, raw }) => typeset(tex, name !== "inline-maths", raw),
+  });
+  return [
+    extension("block-maths", "block", OWN_LINES, /(?<=\n) {0,3}(\$\$|\\\[)\s*\n/),
+    extension("displayed-maths", "inline", DISPLAYED, /\$\$/),
+    extension("inline-maths", "inline", INLINE, /\$|\\\(/),
+  ];
+}
+
+/** At every depth. */
+export function tokensIn(markdown: string): Token[] {
+  const marked = new Marked({ extensions: mathsExtensions(() => "") });
+  const tokens: Token[] = [];
+  marked.walkTokens(marked.lexer(markdown), (token) => void tokens.push(token));
+  return tokens;
+}
+
+/** The lines have no comments. `isInline` is for text that stands within a heading or a button. */
+export function renderMarkdown(lines: Line[], { folder, problems, maths }: Context, isInline = false): Rendered {
+  const source = textOf(lines);
+  const lineOf = (piece: string): number => {
+    const start = piece.trim().split("\n")[0] ?? "";
+    return (lines.find(({ text }) => text.includes(start)) ?? lines[0])?.number ?? 1;
+  };
+  const figures: Mention[] = [];
+  const links: Mention[] = [];
+
+  const typeset = (tex: string, displayMode: boolean, raw: string): string => {
+    try {
+      return katex.renderToString(tex, { displayMode, output: maths, strict: "ignore" });
+    } catch (error) {
+      const cause = error instanceof katex.ParseError ? error.rawMessage : String(error);
+      problems.push({ line: lineOf(raw), message: `This formula cannot be typeset. ${cause}.` });
+      return `<code>${escaped(raw)}</code>`;
+    }
+  };
+  const warnIfActive = (text: string): void => {
+    const [found, tag] = ACTIVE.exec(text) ?? [];
+    if (!found) return;
+    const message = `${quoted(tag ? `<${tag}>` : found)} is left out: a course runs no scripts, and loads nothing from elsewhere.`;
+    problems.push({ line: lineOf(found), message, isWarning: true });
+  };
+  const walkTokens = (token: Token): void => {
+    if (token.type === "link") {
+      links.push({ text: unescaped(token.href), line: lineOf(token.href) });
+      if (/^javascript:/i.test(token.href)) warnIfActive(token.href);
+    }
+    if (token.type !== "html") return;
+    const markup: string = token.text;
+    warnIfActive(markup);
+    for (const [tag] of markup.matchAll(FIGURE)) figures.push({ text: tag, line: lineOf(tag) });
+    for (const [tag] of markup.matchAll(ANCHOR)) links.push({ text: attributesOf(tag).href ?? "", line: lineOf(tag) });
+    token.text = markup.replace(IMAGE_SOURCE, (_, before, ...quotings) => {
+      const path = quotings.slice(0, 3).join("");
+      return `${before}"${escaped(folder.image(path, lineOf(path)) ?? "")}"`;
+    });
+  };
+  const image = ({ href, text }: { href: string; text: string }): string =>
+    `<img src="${escaped(folder.image(href, lineOf(href)) ?? "")}" alt="${escaped(text)}">`;
+
+  const marked = new Marked({ extensions: mathsExtensions(typeset), walkTokens, renderer: { image } });
+  const html = isInline ? marked.parseInline(source, { async: false }) : marked.parse(source, { async: false });
+  return { html, figures, links };
+}
+
+/** A heading as plain text, for the contents and for a slide's name. */
+export const plainText = (markdown: string): string =>
+  markdown
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/<\/?[a-z][^>]*>|[*`]|(?<!\w)_|_(?!\w)/gi, "")
+    .replace(/\$(\S(?:[^$]*\S)?)\$(?!\d)/g, (_, tex: string) => tex.replace(/[\\{}]/g, ""))
+    .replace(/\\(?=\W)/g, "")
+    .trim();

@@ -1,0 +1,107 @@
+// A class as a learning platform or a spreadsheet lists it: a name on each line, perhaps with an email or a number.
+import { counted, quoted } from "../../results/format-text.js";
+
+export interface Enrolled {
+  name: string;
+  /** What a learning platform knows them by. It may be empty. */
+  identifier: string;
+}
+
+export interface Class {
+  students: Enrolled[];
+  /** How the text was understood, or why it was not. */
+  reading: string;
+  hasError: boolean;
+}
+
+const MAX_STUDENTS = 500;
+const COUNT = /^(\d+)\s*(?:students?|pupils?|people|tables?)?\.?$/i;
+/** Alone in the box, "30 or so" and "-3" are far likelier to be a count gone wrong than someone's name. */
+const FAILED_COUNT = /^\P{L}*$|^\P{L}*\p{Nd}/u;
+const ADVICE = `Give from 1 to ${MAX_STUDENTS} students: a number, or a name on each line.`;
+
+interface Names {
+  names: string[];
+  /** How the text was understood, in words. */
+  reading?: string;
+  fault?: string;
+}
+
+/** A number of students, or a line for each. */
+function readNames(text: string): Names {
+  const lines = text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const only = lines.length === 1 ? lines[0] : undefined;
+  const digits = only?.match(COUNT)?.[1];
+  const size = digits ? Number(digits) : lines.length;
+  if (size < 1 || size > MAX_STUDENTS) return { names: [], fault: ADVICE };
+  if (digits) {
+    const names = Array.from({ length: size }, (_, at) => `Student ${at + 1}`);
+    return { names, reading: `${counted(size, "student")}, numbered.` };
+  }
+  if (!only) return { names: lines, reading: `${counted(size, "student")}, by name.` };
+  if (FAILED_COUNT.test(only)) return { names: [], fault: `${quoted(only)} is not a number or a name. ${ADVICE}` };
+  return {
+    names: lines,
+    reading: `One student, named ${quoted(only)}. For more, give a number or a name on each line.`,
+  };
+}
+
+const HEADER =
+  /^((first|last|full|given|family|sur|user|student) ?)?(name|student|id|identifier|number|e-?mail( address)?|id number)s?$/i;
+
+function cellsOf(line: string): string[] {
+  // A comma also stands between a family name and a given name.
+  const separator = ["\t", ";"].find((sign) => line.includes(sign)) ?? ",";
+  const cells =
+    line
+      .replace(/\s*<([^<>\s]+@[^<>\s]+)>$/, `${separator}$1`)
+      .match(new RegExp(`(?:"[^"]*"|[^${separator}])+`, "g")) ?? [];
+  return cells
+    .map((cell) =>
+      cell
+        .trim()
+        .replace(/^"(.*)"$/, "$1")
+        .replaceAll('""', '"'),
+    )
+    .filter(Boolean);
+}
+
+function enrolled(line: string): Enrolled {
+  const cells = cellsOf(line);
+  const identifiers = cells.length > 1 ? cells.filter((cell) => /^\S*[@\d]\S*$/.test(cell)) : [];
+  if (identifiers.length === 0)
+    return { name: cells.length === 1 ? (cells[0] ?? "") : line.replace(/\s*[\t;]\s*/g, " ").trim(), identifier: "" };
+  const identifier = identifiers.find((cell) => cell.includes("@")) ?? identifiers.at(-1) ?? "";
+  const names = cells.filter((cell) => !identifiers.includes(cell));
+  return { name: names.join(" ") || identifier, identifier };
+}
+
+/** The same for the same student, however the line is typed. */
+export const identityOf = ({ name, identifier }: Enrolled): string =>
+  (identifier || name).normalize().toLowerCase().replace(/\s+/g, " ");
+
+export function readClass(text: string): Class {
+  const lines = text.split(/[\r\n]+/).filter((line) => cellsOf(line).length > 0);
+  const hasHeader = lines.length > 1 && cellsOf(lines[0] ?? "").some((cell) => HEADER.test(cell));
+  const { names, fault, reading = "" } = readNames(lines.slice(Number(hasHeader)).join("\n"));
+  const faulty = (reading: string): Class => ({ students: [], reading, hasError: true });
+  if (fault) return faulty(fault);
+  const students = names.map(enrolled);
+  const twice = students.find(
+    (student, at) => students.findIndex((other) => identityOf(other) === identityOf(student)) < at,
+  );
+  if (twice)
+    return faulty(
+      `${quoted(twice.identifier || twice.name)} is listed twice. Put a different email or number after each name.`,
+    );
+  const identified = students.filter(({ identifier }) => identifier).length;
+  const remarks = [
+    reading,
+    identified > 0 && `${counted(identified, "has", "have")} an email or a number.`,
+    hasHeader && "The first line is taken as a header.",
+  ];
+  return { students, reading: remarks.filter(Boolean).join(" "), hasError: false };
+}

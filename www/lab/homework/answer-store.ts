@@ -1,0 +1,153 @@
+// The homework that goes with the open table, and the student's answers to it. Every tab shows the same answers.
+import * as v from "valibot";
+import { UNREADABLE } from "../../formats/envelope.js";
+import { isSheet, readSheet, type Sheet } from "../../formats/homework/student-file.js";
+import { unlock } from "../../formats/recovery-file.js";
+import { NO_ROLES } from "../../results/roles.js";
+import { digest } from "../../runtime/sha256.js";
+import { hashFile } from "../../runtime/storage/encryption.js";
+import { OldRecords } from "../../runtime/storage/old-databases.js";
+import { Collection, type Records, type Stored } from "../../runtime/storage/record-collection.js";
+import { blankWork, SETTINGS } from "../state/project.js";
+import { isPage, type Reopened } from "../state/project-file.js";
+import { bytesOf, heldSource } from "../state/table-source.js";
+
+/** Answers that differed between an opened file and this browser. The later of each pair is shown. */
+export interface Conflict {
+  student: string;
+  /** The other one, by task. */
+  others: Map<number, string>;
+}
+
+const answerName = ({ student }: Sheet, task: number): string => `answer/${student.id}/${task}`;
+
+/** The table and the settings that the tasks speak of. */
+export function startOf(sheet: Sheet): Reopened {
+  const settings = v.safeParse(SETTINGS, sheet.settings);
+  if (!settings.success) throw new Error(UNREADABLE);
+  const table = { name: sheet.title, fingerprint: digest(sheet.table), rows: sheet.rows, isPasted: false };
+  const work = { ...blankWork({ ...NO_ROLES, ...settings.output }), table };
+  return {
+    work: { ...work, writing: { ...work.writing, name: sheet.student.name } },
+    source: heldSource(sheet.title, bytesOf(sheet.table)),
+  };
+}
+
+export class Tasks {
+  readonly loaded: Promise<void>;
+  /** Of the open table. The tasks come and go with it, so a reload or a return to earlier work brings them back. */
+  fingerprint: string | undefined;
+  readonly #collection: Collection;
+  readonly #onUpdate: () => void;
+  /** The answers as they were last saved in a hand-in, by student. */
+  readonly #handedIn = new Map<string, string[]>();
+  #conflict: Conflict | undefined;
+
+  constructor(onUpdate: () => void) {
+    this.#collection = new Collection("student", onUpdate);
+    this.#onUpdate = onUpdate;
+    this.loaded = this.#collection.loaded.then(() => this.#migrate());
+  }
+
+  get #stored(): Stored<Sheet> | undefined {
+    return this.fingerprint ? this.#collection.list<Sheet>(`sheet/${this.fingerprint}`)[0] : undefined;
+  }
+
+  get #records(): Records {
+    return this.#collection.under(this.#stored?.secret);
+  }
+
+  get sheet(): Sheet | undefined {
+    return this.#stored?.value;
+  }
+
+  get answers(): string[] {
+    const { sheet } = this;
+    const records = this.#records;
+    return sheet?.tasks.map((_, task) => records.get<string>(answerName(sheet, task))?.value ?? "") ?? [];
+  }
+
+  get handedIn(): string[] | undefined {
+    return this.#handedIn.get(this.sheet?.student.id ?? "");
+  }
+
+  get conflict(): Conflict | undefined {
+    return this.#conflict?.student === this.sheet?.student.id ? this.#conflict : undefined;
+  }
+
+  /** `undefined` if the file is no homework. */
+  async take(file: File): Promise<Reopened | undefined> {
+    const text = (await isPage(file)) ? await file.text() : "";
+    if (!isSheet(text)) return undefined;
+    const sheet = readSheet(text);
+    const start = startOf(sheet);
+    await this.loaded;
+    await this.#collection.refresh();
+    const others = this.#mergeAnswers(sheet, await this.#store(sheet));
+    this.#conflict = others.size > 0 ? { student: sheet.student.id, others } : undefined;
+    return start;
+  }
+
+  async #store(sheet: Sheet): Promise<Records> {
+    const { fingerprint, secret } = await hashFile(bytesOf(sheet.table));
+    unlock(secret);
+    const records = this.#collection.under(secret);
+    const name = `sheet/${fingerprint}`;
+    if (sheet.savedAt >= (records.get<Sheet>(name)?.value.savedAt ?? 0)) records.set(name, { ...sheet, answers: [] });
+    return records;
+  }
+
+  /** A blank in the file erases nothing. Returns the answers that gave way. */
+  #mergeAnswers(sheet: Sheet, records: Records): Conflict["others"] {
+    const others: Conflict["others"] = new Map();
+    for (const [task, answer] of sheet.answers.slice(0, sheet.tasks.length).entries()) {
+      const name = answerName(sheet, task);
+      const typed = records.get<string>(name)?.value;
+      if (answer.trim() === "" || answer === typed) continue;
+      records.merge(name, answer, sheet.savedAt);
+      const other = records.get<string>(name)?.value === answer ? typed : answer;
+      if (other?.trim()) others.set(task, other);
+    }
+    return others;
+  }
+
+  answer(task: number, text: string): void {
+    const { sheet } = this;
+    if (sheet) this.#records.set(answerName(sheet, task), text);
+  }
+
+  /** Doing it again undoes it. */
+  swapAnswer(task: number): void {
+    const { conflict, answers } = this;
+    const other = conflict?.others.get(task);
+    if (other === undefined) return;
+    conflict?.others.set(task, answers[task] ?? "");
+    this.answer(task, other);
+  }
+
+  /** With whatever another tab has answered. */
+  async handIn(sheet: Sheet): Promise<Sheet> {
+    await this.#collection.refresh();
+    const { answers } = this;
+    const [latest] = this.#records.list(`answer/${sheet.student.id}/`);
+    this.#handedIn.set(sheet.student.id, answers);
+    this.#onUpdate();
+    // No earlier than its answers, even if those came from a computer whose clock is ahead.
+    return { ...sheet, kind: "evenhand hand-in", answers, savedAt: Math.max(Date.now(), (latest?.stamp ?? 0) + 1) };
+  }
+
+  clear(): Promise<void> {
+    return this.#collection.clear();
+  }
+
+  async #migrate(): Promise<void> {
+    const old = await OldRecords.read("records", "student/");
+    for (const sheet of old.takeAll<Sheet>("student/sheet/")) {
+      const records = await this.#store(sheet);
+      this.#mergeAnswers(sheet, records);
+      const typed = old.takeAll<{ task: number; text: string; typedAt: number }>(`student/answer/${sheet.student.id}/`);
+      for (const { task, text, typedAt } of typed) records.merge(answerName(sheet, task), text, typedAt);
+    }
+    old.finish();
+  }
+}

@@ -1,0 +1,115 @@
+// A student's tasks, beside the lab.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { keyed } from "lit/directives/keyed.js";
+import { live } from "lit/directives/live.js";
+import { USUAL_MISS_COST } from "../../api/options.js";
+import { readingOf, type Unit } from "../../formats/course/numeric-answer.js";
+import type { Sheet, SheetTask } from "../../formats/homework/student-file.js";
+import { listed } from "../../results/format-text.js";
+import { keysOf } from "../../results/metric-names.js";
+import { markExported } from "../../runtime/storage/database.js";
+import { inputValue } from "../../ui/controls.js";
+import { download, slug } from "../../ui/download.js";
+import { sanitise } from "../../ui/sanitise-html.js";
+import { whereKept } from "../../ui/storage-notes.js";
+import { controlsOf } from "../state/control-names.js";
+import type { Desk } from "../state/session.js";
+import type { Settings } from "../state/settings.js";
+import { answerShown, pointsText, sheetPage, taskName } from "./printable-page.js";
+import "./task-panel.css";
+import type { Tasks } from "./answer-store.js";
+
+const EXAMPLES: Record<Unit, string> = {
+  number: "A number",
+  share: "Such as 42% or 0.42",
+  gap: "Such as −4.2",
+  size: "Such as 4.2",
+  p: "Such as 0.03",
+};
+
+/** Settings that change no answer, or none by more than is allowed for. */
+const HARMLESS: (keyof Settings)[] = [
+  "seed",
+  "tests",
+  "hidden",
+  "plotted",
+  "planGap",
+  "planRate",
+  "planGroup",
+  "graph",
+];
+
+const safe = (markup: string): unknown => guard([markup], () => sanitise(markup));
+
+function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks): TemplateResult {
+  const label = `Answer to task ${at + 1}`;
+  const onInput = (event: Event): void => tasks.answer(at, inputValue(event));
+  if (asked.kind === "text")
+    return html`<textarea class="prose" rows="5" aria-label=${label} .value=${live(answer)} @input=${onInput}></textarea>`;
+  if (asked.kind === "number") {
+    return html`<div class="row">
+      <input type="text" autocomplete="off" aria-label=${label} aria-describedby="reading-${at}" placeholder=${EXAMPLES[asked.unit]} .value=${live(answer)} @input=${onInput} />
+      <span class="aside" id="reading-${at}">${answer.trim() === "" ? "" : readingOf(answer, asked.unit)}</span>
+    </div>`;
+  }
+  const option = (text: string, place: number): TemplateResult =>
+    html`<label><input type="radio" name="task-${at}" value=${place} .checked=${live(answer === String(place))} @change=${onInput} /> <span>${safe(text)}</span></label>`;
+  return html`<div class="options" role="radiogroup" aria-label=${label}>${asked.options.map(option)}</div>`;
+}
+
+/** The controls that no longer stand as the homework set them. */
+function changedControls(sheet: Sheet, chosen: Settings): string[] {
+  const first: Settings = sheet.settings;
+  // Choosing a rule writes out the cost that it was chosen with.
+  const standing = (settings: Settings, option: keyof Settings): string =>
+    JSON.stringify(option === "missCost" ? (settings.missCost ?? USUAL_MISS_COST) : settings[option]);
+  const differs = (option: keyof Settings): boolean =>
+    !HARMLESS.includes(option) && standing(first, option) !== standing(chosen, option);
+  return keysOf({ ...first, ...chosen })
+    .filter(differs)
+    .flatMap((option) => controlsOf({ [option]: chosen[option] ?? first[option] }));
+}
+
+/** Of two answers, from an opened file and from this browser, the one that is not shown. */
+function otherAnswer(task: SheetTask, at: number, tasks: Tasks): unknown {
+  const other = tasks.conflict?.others.get(at);
+  if (other === undefined) return nothing;
+  return html`<p class="note" role="status">Your file and this browser had different answers. The other one is <q>${answerShown(task, other)}</q>.
+    <button aria-label="Use the other answer to task ${at + 1}" @click=${() => tasks.swapAnswer(at)}>Use it</button></p>`;
+}
+
+function savingLine({ answers, handedIn }: Tasks): string {
+  const answered = `${answers.filter((answer) => answer.trim() !== "").length} of ${answers.length} answered.`;
+  if (!handedIn) return answered;
+  const isCurrent = JSON.stringify(handedIn) === JSON.stringify(answers);
+  return `${answered} ${isCurrent ? "Saved: hand in that file." : "You have changed an answer since you saved."}`;
+}
+
+export function tasksPanel(desk: Desk): unknown {
+  const { tasks, workspace } = desk;
+  const { sheet, answers } = tasks;
+  if (!sheet) return nothing;
+  const changed = changedControls(sheet, workspace.work.chosen);
+  const save = async (): Promise<void> => {
+    const name = [slug(sheet.title), slug(sheet.student.name), "hand-in"].filter(Boolean).join("-");
+    download(`${name}.html`, new Blob([sheetPage(await tasks.handIn(sheet))], { type: "text/html" }));
+    markExported();
+  };
+  const task = (one: SheetTask, at: number): TemplateResult =>
+    html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${safe(one.prompt)} 
+      ${control(one, at, answers[at] ?? "", tasks)} ${otherAnswer(one, at, tasks)}</article>`;
+  const panel = html`<aside class="tasks" aria-label="Homework">
+    <div class="sheet">
+      <header><h2>${sheet.title}</h2><p class="aside">For ${sheet.student.name}. If that is not you, ask for your own file.</p></header>
+      <div lang=${sheet.lang}>${safe(sheet.introduction)}</div>
+      ${sheet.tasks.map(task)}
+      <p class="aside">${whereKept({ save: "Save your hand-in", unlockWith: "your homework file" })}</p>
+    </div>
+    <footer>
+      ${changed.length > 0 ? html`<p class="aside">You have changed: ${listed(changed)}. <button @click=${desk.returnToTasks}>Back to the first settings</button></p>` : nothing}
+      <div class="row"><button class="primary" @click=${save}>Save my hand-in</button><span class="aside" role="status">${savingLine(tasks)}</span></div>
+    </footer>
+  </aside>`;
+  return keyed(sheet.student.id, panel);
+}

@@ -1,0 +1,184 @@
+// The fields of each result that a file without rows may hold. One that is not listed here is left out.
+import type { PermutationTestResult } from "../../../api/types.js";
+import type * as core from "../../../runtime/generated/types.js";
+import { callCore } from "../../../runtime/worker-calls.js";
+import type { Point } from "../../sections/mitigate/model-details.js";
+import type { Planned, Traced } from "../../state/analysis-jobs.js";
+import type { FoundProxies, Remedies } from "../../state/project.js";
+import type { TestRun } from "../../state/test-runs.js";
+
+type Scalar = string | number | boolean;
+
+/** Only a scalar, or a list of them, can be let through whole, so a field that is added at any depth starts private. */
+type Fields<T> = [T] extends [core.Warning[]]
+  ? "warnings"
+  : [T] extends [Scalar | Float64Array]
+    ? true
+    : [T] extends [readonly (infer Item)[]]
+      ? Fields<NonNullable<Item>>
+      : { [K in keyof T]?: Fields<NonNullable<T[K]>> };
+
+const plain = <K extends string>(...keys: K[]) => Object.fromEntries(keys.map((key) => [key, true])) as Record<K, true>;
+
+const each = <K extends string, F>(fields: F, ...keys: K[]) =>
+  Object.fromEntries(keys.map((key) => [key, fields])) as Record<K, F>;
+
+const ESTIMATE = plain("value", "low", "high");
+const GAP = { ...ESTIMATE, ...plain("clear") };
+const ROWS = plain("read", "used", "dropped", "leftOut");
+const CRITERIA = plain("parity", "opportunity", "odds", "sufficiency");
+
+const rates = <F>(fields: F) =>
+  each(fields, "baseRate", "selection", "tpr", "fpr", "ppv", "npv", "accuracy", "fnr", "tnr", "balancedAccuracy");
+
+const GROUP: Fields<core.GroupReport> = {
+  ...plain("name", "n", "tp", "fn", "fp", "tn", "fourFifths", "threshold", "auc", "brier"),
+  ...each(rates(ESTIMATE), "rates", "ratios"),
+  gaps: rates(GAP),
+  adjusted: each(GAP, "selection", "tpr", "fpr", "residual"),
+  ...each({ ...GAP, ...plain("against") }, "impactRatio", "impactRatioWithoutTiny"),
+  amounts: { ...each(ESTIMATE, "outcome", "prediction", "residual", "mae"), residualGap: GAP, rmse: true },
+  classes: { label: true, ...each(ESTIMATE, "selection", "tpr", "ppv"), gaps: each(GAP, "selection", "tpr", "ppv") },
+};
+
+export const AUDIT: Fields<core.Audit> = {
+  ...plain("reference", "positive", "hgr"),
+  groups: GROUP,
+  overall: rates(ESTIMATE),
+  criteria: CRITERIA,
+  study: plain("controls", "cluster", "clusters", "weight"),
+  rows: ROWS,
+  warnings: "warnings",
+};
+
+/** Without `diagnostics.fit`, which holds rows. */
+const TEST_RESULT: Fields<PermutationTestResult> = {
+  ...plain("statistic", "cutoff", "permutations", "seed", "sampler", "n", "clusters", "smallestGap"),
+  ...plain("exceed", "p", "classicP", "null"),
+  pInterval: plain("low", "high"),
+  method: plain("hypothesis", "statistic", "model", "steps", "predictionIsScore"),
+  columns: plain("response", "shuffled", "condition", "controls", "cluster", "weight"),
+  r2: { ...plain("responseShuffled", "responseCondition", "shuffledCondition"), expected: ESTIMATE },
+  effect: { ...plain("shuffledLabel", "responseLabel", "correlation", "curved"), gap: ESTIMATE },
+  drivers: { ...plain("band", "n", "share"), gap: ESTIMATE },
+  diagnostics: { mixing: { accepted: true, trace: plain("step", "statistic", "memory") } },
+  rows: ROWS,
+  warnings: "warnings",
+};
+
+/** Without `error`, which may quote a cell. */
+export const TEST: Fields<TestRun> = {
+  ...plain("title", "remarks", "isCancelled", "adjusted"),
+  options: plain("seed", "statistic"),
+  result: TEST_RESULT,
+};
+
+export const PLANNED: Fields<Planned> = {
+  plan: { ...plain("rate", "reference", "other"), options: plain("sizes", "rate", "gap") },
+  result: {
+    ...plain("power", "smallestGap", "rowsNeeded"),
+    byGap: plain("gap", "power"),
+    byRows: plain("rows", "power"),
+  },
+};
+
+export const MODEL: Fields<core.TrainReport> = {
+  ...plain("positive", "threshold", "auc", "folds", "seed"),
+  ...each(plain("auc", "accuracy", "balancedAccuracy"), "heldOut", "training"),
+  coefficients: { ...plain("feature", "label", "baseline"), ...ESTIMATE, oddsRatio: ESTIMATE },
+  importance: plain("feature", "value"),
+  flips: { ...plain("feature", "people", "changed"), pairs: plain("from", "to", "people", "gained", "lost") },
+  rows: ROWS,
+  warnings: "warnings",
+};
+
+export const COMPARISON: Fields<core.ModelComparison> = {
+  positive: true,
+  models: {
+    ...plain("name", "threshold", "auc"),
+    ...each(ESTIMATE, "selection", "accuracy", "balancedAccuracy"),
+    attributes: { ...plain("column", "reference"), criteria: CRITERIA, groups: GROUP },
+  },
+  differences: {
+    ...plain("model", "against"),
+    ...each(GAP, "accuracy", "balancedAccuracy"),
+    gaps: { ...plain("column", "group", "reference"), ...each(GAP, "selection", "tpr", "fpr") },
+  },
+  rows: ROWS,
+  warnings: "warnings",
+};
+
+export const TRACED: Fields<Traced> = {
+  drawing: plain("source", "target", "others", "arrows", "compared", "reference"),
+  report: {
+    ...plain("observed", "counted"),
+    effects: { ...plain("weights", "total", "unfair", "allowed"), paths: plain("nodes", "effect", "unfair") },
+    margins: plain("paths", "total", "unfair", "allowed"),
+    contrast: plain("reference", "compared", "labels"),
+    rows: ROWS,
+    warnings: "warnings",
+  },
+};
+
+const MEASURES = [
+  "accuracy",
+  "balancedAccuracy",
+  "parity",
+  "opportunity",
+  "odds",
+  "ratio",
+  "selectionGap",
+  "tprGap",
+] as const;
+
+const TRIAL = {
+  ...plain("method", "learner", "constraint", "strength", "missCost", "top", "postProcess"),
+  input: plain("method"),
+};
+
+/** These two without their `basis`, which holds settings. */
+export const PROXIES: Fields<FoundProxies> = { auc: true, features: plain("name", "auc"), warnings: "warnings" };
+
+export const REMEDIES: Fields<Remedies> = {
+  ...plain("plan", "gap"),
+  results: {
+    options: TRIAL,
+    measures: each(plain("mean", "deviation"), ...MEASURES),
+    randomised: true,
+    warnings: "warnings",
+  },
+  opened: TRIAL,
+};
+
+/** Without its tests, which are listed one by one. */
+export const POINT: Fields<Point> = {
+  options: TRIAL,
+  result: {
+    ...plain("auc", "randomised", "seed"),
+    ...each(AUDIT, "audit", "trainingAudit"),
+    performance: plain(...MEASURES),
+    weights: { groups: plain("name", "positive", "negative", "baseRate", "weightedBaseRate") },
+    warnings: "warnings",
+  },
+};
+
+/** A copy with the listed fields alone, and with each warning as the core lets it be given. */
+export async function allowed<T>(result: T, fields: Fields<NonNullable<T>>, signal: AbortSignal): Promise<T> {
+  const copy = async (value: unknown, list: unknown): Promise<unknown> => {
+    if (value === null || value === undefined || list === true) return value;
+    if (list === "warnings") {
+      const given = value as core.Warning[];
+      const worded = given.length > 0 ? await callCore("disclosableWarnings", [given], signal) : [];
+      // Stored work keeps no place with a warning.
+      const alike = worded.map((one, at) =>
+        given[at]?.line === undefined ? { code: one.code, message: one.message, template: one.template } : one,
+      );
+      return [...new Map(alike.map((warning) => [warning.message, warning])).values()];
+    }
+    if (Array.isArray(value)) return Promise.all(value.map((item) => copy(item, list)));
+    const listed = Object.entries(value).filter(([key]) => Object.hasOwn(list as object, key));
+    const entry = async ([key, item]: [string, unknown]) => [key, await copy(item, Reflect.get(list as object, key))];
+    return Object.fromEntries(await Promise.all(listed.map(entry)));
+  };
+  return (await copy(result, fields)) as T;
+}

@@ -1,0 +1,195 @@
+// The settings that a file without rows, or a link, may hold. One that is not listed here is left out.
+import { check, pick } from "../../../api/declaration.js";
+import { ROLES } from "../../../api/options.js";
+import type { Condition, Label, Table } from "../../../api/types.js";
+import { keysOf } from "../../../results/metric-names.js";
+import type { Columns, Direction } from "../../../runtime/generated/types.js";
+import { withTable } from "../../../runtime/table.js";
+import { isPassing } from "../../../ui/job.js";
+import { QUESTIONS } from "../../sections/audit/criterion-guide.js";
+import { readDrawing } from "../../state/causal-graph.js";
+import { controlsOf, listedQuoted } from "../../state/control-names.js";
+import type { Settings } from "../../state/settings.js";
+import { readRecipe } from "../../state/trained-scores.js";
+
+/** Stands where a label or a value was. */
+const WITHHELD = "[withheld]";
+
+/** These name only columns and methods, or hold a number that is no one's value. */
+const HARMLESS = new Set<string>([
+  ...["header", "separator", "encoding", "sheet", "names", "decimal", "example", "derive", "types"],
+  ...["group", "outcome", "prediction", "count", "given", "controls", "cluster", "weight", "predictions", "alsoBy"],
+  ...["direction", "top", "rule", "missCost", "plotted", "planRate", "planGap"],
+  ...["tests", "tested", "statistic", "model", "sampler", "permutations", "steps", "seed"],
+  ...["workbench", "features", "learner", "folds", "column"],
+  ...QUESTIONS.map(({ key }) => key),
+]);
+
+/** Asks the core about a table's values. With no table, or no such column, nothing may be disclosed. */
+export interface Judge {
+  table: Table | undefined;
+  signal: AbortSignal;
+  /** The name that each group which may be named has in the file, by its name on screen in lower case. */
+  groups: Map<string, string>;
+  /** What is given in place of each threshold of the audit. */
+  thresholds: Map<number, number>;
+}
+
+/** The options of the core's that are among some settings. */
+export function columnsOf(settings: Settings): Columns {
+  const { group = [], prediction = "" } = settings;
+  return check(ROLES, { ...pick(ROLES, settings), group, prediction });
+}
+
+/** A refusal of the core's gives nothing. A cancel or a lost worker is passed on. */
+export const unlessRefused = <T>(result: Promise<T>, signal: AbortSignal): Promise<T | undefined> =>
+  result.catch((error) => {
+    if (signal.aborted || isPassing(error)) throw error;
+    return undefined;
+  });
+
+async function labelsIn(judge: Judge, stage: Settings, column: string, labels: Label[]): Promise<Label[]> {
+  const { table, signal } = judge;
+  const request: [Columns, string, string[]] = [columnsOf(stage), column, labels.map(String)];
+  const asked = table && withTable(table, (remote) => remote.call("disclosableLabels", request, signal));
+  const verdicts = asked && (await unlessRefused(asked, signal));
+  return labels.map((label, at) => (verdicts?.[at] ? label : WITHHELD));
+}
+
+export async function boundIn(
+  { table, signal }: Judge,
+  stage: Settings,
+  column: string,
+  bound: number,
+  side: Direction = "higher",
+): Promise<number | undefined> {
+  const request: [Columns, string, number, Direction] = [columnsOf(stage), column, bound, side];
+  return (
+    table &&
+    unlessRefused(
+      withTable(table, (remote) => remote.call("disclosableBound", request, signal)),
+      signal,
+    )
+  );
+}
+
+async function conditionIn(judge: Judge, stage: Settings, column: string, condition: Condition): Promise<Condition> {
+  const labels = async (given: Label | readonly Label[]): Promise<Label | Label[]> => {
+    const shown = await labelsIn(judge, stage, column, [given].flat());
+    return Array.isArray(given) ? shown : (shown[0] ?? WITHHELD);
+  };
+  if (typeof condition !== "object" || Array.isArray(condition)) return labels(condition as Label | Label[]);
+  const range = await mapValues(condition as Record<string, never>, async (value, part) => {
+    if (part === "not") return labels(value);
+    return (await boundIn(judge, stage, column, value, part === "max" ? "lower" : "higher")) ?? WITHHELD;
+  });
+  return range.min === WITHHELD || range.max === WITHHELD ? WITHHELD : range;
+}
+
+async function mapValues<T, U>(
+  record: Readonly<Record<string, T | undefined>>,
+  map: (value: T, key: string) => Promise<U>,
+): Promise<Record<string, U>> {
+  const entries: [string, U][] = [];
+  for (const [key, value] of Object.entries(record))
+    if (value !== undefined) entries.push([key, await map(value, key)]);
+  return Object.fromEntries(entries);
+}
+
+type Rules = { [K in keyof Settings]?: (value: NonNullable<Settings[K]>) => Promise<unknown> };
+
+/** For each setting that can hold a label or a value, what is given in its place. */
+function rulesFor(settings: Settings, judge: Judge): Rules {
+  const { count, decimal, missing, derive, where, merge, outcome, prediction = "", direction } = settings;
+  // Each step is judged on the table as the steps before it leave it.
+  const raw = { count, decimal };
+  const derived = { ...raw, missing, derive };
+  const prepared = { ...derived, where, merge };
+  const label = async (column: string, given: Label): Promise<Label> =>
+    (await labelsIn(judge, prepared, column, [given]))[0] ?? WITHHELD;
+  const group = (name: string): string | undefined => judge.groups.get(name.toLowerCase());
+  const cut = async (column: string, value: number, side?: Direction): Promise<number | string> =>
+    (await boundIn(judge, prepared, column, value, side)) ?? WITHHELD;
+  const threshold = async (value: number): Promise<number | string> =>
+    judge.thresholds.get(value) ?? cut(prediction, value, direction);
+  return {
+    missing: (all) => mapValues(all, (codes, column) => conditionIn(judge, raw, column, codes)),
+    where: (all) => mapValues(all, (condition, column) => conditionIn(judge, derived, column, condition)),
+    merge: (all) =>
+      mapValues(all, async (labels, column) => {
+        const entries = Object.entries(labels).map(async ([name, condition], at) => [
+          (await label(column, name)) === WITHHELD ? `${WITHHELD} ${at + 1}` : name,
+          await conditionIn(judge, derived, column, condition),
+        ]);
+        return Object.fromEntries(await Promise.all(entries));
+      }),
+    positive: async (name) => {
+      const ofOutcome = await label(outcome ?? prediction, name);
+      return ofOutcome === WITHHELD ? label(prediction, name) : ofOutcome;
+    },
+    baselines: (all) => mapValues(all, (name, column) => label(column, name)),
+    reference: async (name) => group(name) ?? WITHHELD,
+    planGroup: async (name) => group(name) ?? WITHHELD,
+    hidden: async (names) => names.flatMap((name) => group(name) ?? []),
+    threshold,
+    thresholds: async (all) => {
+      const named = Object.entries(all).flatMap(([name, value]) => (group(name) ? [[group(name), value]] : []));
+      return named.length > 0 || judge.table ? mapValues(Object.fromEntries(named), threshold) : WITHHELD;
+    },
+    cuts: (all) =>
+      mapValues(all, (value, column) => (column === prediction ? threshold(value) : cut(column, value, direction))),
+    bands: (all) =>
+      mapValues(all, async (bands, column) =>
+        typeof bands === "number" ? bands : Promise.all(bands.map((value) => cut(column, value))),
+      ),
+    graph: async (text) => {
+      const drawing = readDrawing(text);
+      if (!drawing) return undefined;
+      const { source, target, others, arrows } = drawing;
+      const named = async (name: string | undefined): Promise<Label | undefined> => {
+        const shown = name && (group(name) ?? (await label(source, name)));
+        return shown === WITHHELD ? undefined : shown;
+      };
+      const [compared, reference] = [await named(drawing.compared), await named(drawing.reference)];
+      return JSON.stringify({ source, target, others, arrows, compared, reference });
+    },
+    trained: (recipes) =>
+      Promise.all(
+        recipes.map(async (recipe) =>
+          JSON.stringify(await shownSettings((readRecipe(recipe) ?? {}) as Settings, judge)),
+        ),
+      ),
+  };
+}
+
+/** The settings as a report shows them: a value that singles out a few people is rounded, or marked as withheld. */
+export async function shownSettings<S extends object>(settings: S, judge: Judge): Promise<S> {
+  const rules = rulesFor(settings, judge) as Record<string, (value: unknown) => Promise<unknown>>;
+  const entries: [string, unknown][] = [];
+  for (const [name, value] of Object.entries(settings)) {
+    if (value === undefined || HARMLESS.has(name)) entries.push([name, value]);
+    else if (Object.hasOwn(rules, name)) entries.push([name, await rules[name]?.(value)]);
+  }
+  return Object.fromEntries(entries) as S;
+}
+
+const isMarked = (value: unknown): boolean => JSON.stringify(value)?.includes(WITHHELD) === true;
+
+/** The names of those shown settings of which a part is withheld. */
+export const withheldOf = (shown: Settings): (keyof Settings)[] =>
+  keysOf(shown).filter((name) => isMarked(shown[name]));
+
+/** Some settings as the lab calls them, in a list. */
+export const controlsNamed = (names: readonly string[]): string =>
+  listedQuoted(controlsOf(Object.fromEntries(names.map((name) => [name, true]))));
+
+/** Shown settings as they can be applied: of a setting by column, the columns that are whole. */
+export function usable<S extends object>(shown: S): S {
+  const entries = Object.entries(shown).flatMap(([name, value]) => {
+    if (!isMarked(value)) return [[name, value]];
+    const isByColumn = typeof value === "object" && !Array.isArray(value);
+    const whole = isByColumn ? Object.entries(value).filter((entry) => !isMarked(entry)) : [];
+    return whole.length > 0 ? [[name, Object.fromEntries(whole)]] : [];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,46 @@
+// The audit in full: findings, thresholds and every number.
+
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { largest, visible } from "../../../results/largest-groups.js";
+import { asOptions, ticks } from "../../../ui/controls.js";
+import { laterTablePicker, tuningResults } from "./later-table.js";
+import "./threshold-explorer.js";
+import { findingsOf, firstTestPart } from "../data/section.js";
+import { details } from "../result-cards.js";
+import { onScreen, part } from "../shared-parts.js";
+import type { AuditedView } from "../view-context.js";
+import { guide } from "./criterion-guide.js";
+
+/** Hiding a group changes the plots alone: it still counts in every number. */
+function groupTicks({ workspace: { settings, change }, audited: { report } }: AuditedView): unknown {
+  const names = largest(report.groups).map((at) => report.groups[at]?.name ?? "");
+  if (names.length < 2) return nothing;
+  const shown = visible(names, (name) => name, settings.hidden);
+  const show = (wanted: string[]): void => change({ hidden: names.filter((name) => !wanted.includes(name)) });
+  const label = "Groups in the plots";
+  return html`<div class="row" role="group" aria-label=${label}>${label}: ${ticks(asOptions(names), shown, show)}</div>`;
+}
+
+export function auditSection(view: AuditedView): unknown[] {
+  const { settings, change } = view.workspace;
+  const { report, scores } = view.audited;
+  const explorer =
+    scores &&
+    html`<lab-explorer class="stack" .scores=${scores.packed} .settled=${scores.thresholds} .settings=${settings} .change=${change}></lab-explorer>`;
+  return [
+    part(
+      "Findings",
+      tuningResults(view.workspace.work, report),
+      findingsOf(view),
+      report.criteria.odds === null ? nothing : guide(settings, change),
+    ),
+    explorer ? part("Move the thresholds", groupTicks(view), explorer, laterTablePicker(view.desk, report)) : nothing,
+    part(
+      "The numbers",
+      explorer ? nothing : groupTicks(view),
+      guard([report, settings.hidden], () => details(report, onScreen, settings.hidden)),
+    ),
+    firstTestPart(view),
+  ];
+}

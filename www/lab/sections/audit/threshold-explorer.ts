@@ -1,0 +1,158 @@
+// Thresholds that can be dragged over the scores. It answers on the page's thread, and tells the lab when let go.
+
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { USUAL_MISS_COST } from "../../../api/options.js";
+import type { Chart } from "../../../results/chart-types.js";
+import { amount, percent } from "../../../results/format-text.js";
+import { keysOf, RATES } from "../../../results/metric-names.js";
+import { type ShownGroup, shownGroups, thresholdRange } from "../../../results/score-charts.js";
+import type { Curves, ScoreExplorer, ThresholdRule } from "../../../runtime/generated/page.js";
+import { page } from "../../../runtime/page-module.js";
+import { errorNote, field, select, slider } from "../../../ui/controls.js";
+import { messageOf } from "../../../ui/job.js";
+import { plot } from "../../../ui/plot.js";
+import { criteriaRow } from "../../../ui/tables.js";
+import { ThresholdDrag } from "../../../ui/threshold-drag.js";
+import type { Settings } from "../../state/settings.js";
+import {
+  asThresholds,
+  extremeNotes,
+  falseAlarms,
+  PLOTTED_RATES,
+  plottedGroups,
+  plottedRate,
+  RULES,
+  scoreCharts,
+} from "../../state/thresholds.js";
+
+export class Explorer extends LitElement {
+  static override properties = {
+    scores: { attribute: false },
+    settled: { attribute: false },
+    settings: { attribute: false },
+  };
+
+  /** As a worker packed them. */
+  declare scores: Uint8Array;
+  /** The thresholds that the audit used. */
+  declare settled: number[];
+  declare settings: Settings;
+  declare change: (changes: Settings) => void;
+  #explorer: ScoreExplorer | undefined;
+  #curves: Curves | undefined;
+  /** Ahead of the audit's while one is being moved. */
+  #thresholds: number[] = [];
+  /** Only while its slider is held. */
+  #heldCost: number | undefined;
+  #error: string | undefined;
+  readonly #drag = new ThresholdDrag();
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#explorer?.free();
+    this.#explorer = undefined;
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    if (changed.has("scores") || !this.#explorer) {
+      this.#explorer?.free();
+      this.#explorer = new page.ScoreExplorer(this.scores);
+      this.#curves = this.#explorer.curves();
+      this.#error = undefined;
+    }
+    if (changed.has("settled")) this.#thresholds = [...this.settled];
+  }
+
+  get #missCost(): number {
+    return this.#heldCost ?? this.settings.missCost ?? USUAL_MISS_COST;
+  }
+
+  #move(at: number, threshold: number): void {
+    this.#thresholds[at] = threshold;
+    this.requestUpdate();
+  }
+
+  #settle(): void {
+    const groups = this.#curves?.groups ?? [];
+    this.change({ ...asThresholds(groups, this.#thresholds, this.settings.threshold), rule: undefined });
+  }
+
+  /** The lab works out the same thresholds for its audit, and again whenever the table or its columns change. */
+  #apply(rule: ThresholdRule): void {
+    const missCost = this.#missCost;
+    this.#heldCost = undefined;
+    try {
+      this.#thresholds = Array.from(this.#explorer?.thresholds(rule, missCost) ?? []);
+      this.#error = undefined;
+      this.change({ rule, missCost, threshold: undefined, thresholds: undefined });
+    } catch (error) {
+      this.#error = messageOf(error);
+    }
+    this.requestUpdate();
+  }
+
+  #rules(): TemplateResult {
+    const cost = slider({
+      label: "A miss costs as much as",
+      ...{ min: -4, max: 4, step: 0.5, value: Math.log2(this.#missCost) },
+      shown: falseAlarms(this.#missCost),
+      onInput: (power) => {
+        this.#heldCost = 2 ** power;
+        this.requestUpdate();
+      },
+      onChange: () => this.#apply(this.settings.rule ?? "cost"),
+    });
+    const button = (rule: ThresholdRule): TemplateResult =>
+      html`<button aria-pressed=${rule === this.settings.rule} @click=${() => this.#apply(rule)}>${RULES[rule]}</button>`;
+    return html`<div class="rules"><div class="row" role="group" aria-label="Set the thresholds">Set for ${keysOf(RULES).map(button)}</div>${cost}</div>`;
+  }
+
+  #rateMenu(curves: Curves): TemplateResult {
+    const label = "Rate to plot";
+    const rates = PLOTTED_RATES.map((rate) => [rate, RATES[rate].short] as const);
+    const menu = select(label, rates, plottedRate(curves, this.settings), (plotted) => this.change({ plotted }));
+    return html`<div class="row">${field(label, menu)}</div>`;
+  }
+
+  override render(): unknown {
+    const curves = this.#curves;
+    if (!curves || !this.#explorer) return nothing;
+    const comparison = this.#explorer.compare(Float64Array.from(this.#thresholds));
+    const groups = shownGroups(curves, comparison);
+    const plotted = plottedGroups(groups, this.settings);
+    const [distribution, byThreshold, ...others] = scoreCharts(curves, plotted, this.settings);
+    const onPointer = this.#drag.handler(
+      curves,
+      plotted,
+      (at, threshold) => this.#move(at, threshold),
+      () => this.#settle(),
+    );
+    const groupSlider = ({ at, report, style }: ShownGroup): TemplateResult =>
+      slider({
+        ...thresholdRange(curves),
+        label: report.name,
+        value: report.threshold ?? 0,
+        shown: `${amount(report.threshold)}, selects ${percent(report.rates.selection?.value, 0)}`,
+        colour: style.colour,
+        onInput: (threshold) => this.#move(at, threshold),
+        onChange: () => this.#settle(),
+      });
+    const accuracy = comparison.overall.accuracy;
+    return html`
+      ${accuracy ? this.#rules() : nothing} ${errorNote(this.#error)}
+      ${extremeNotes(comparison, this.settings).map((note) => html`<p class="note">${note}</p>`)}
+      ${plot(distribution as Chart, onPointer)}
+      <div class="fields wide">${groups.map(groupSlider)}</div>
+      ${criteriaRow(comparison.criteria, { groups: comparison.groups })}
+      ${accuracy ? html`<p class="aside">Accuracy at these thresholds: ${percent(accuracy.value)}. Thresholds alone cannot always close a gap; what is left of it shows above.</p>` : nothing}
+      ${accuracy ? this.#rateMenu(curves) : nothing} ${plot(byThreshold as Chart)}
+      <div class="tiles">${others.map((chart) => plot(chart))}</div>
+    `;
+  }
+}
+
+customElements.define("lab-explorer", Explorer);

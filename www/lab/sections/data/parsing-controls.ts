@@ -1,0 +1,88 @@
+// How the file is read. These controls stay out of sight until a message points at one of them.
+import { html, nothing, type TemplateResult } from "lit";
+import { READING } from "../../../api/options.js";
+import { field, inputValue, select } from "../../../ui/controls.js";
+import { readingOf, type Settings } from "../../state/settings.js";
+import type { Change } from "./role-controls.js";
+
+/** A header is seldom further down, but a message may name any line. */
+const OFFERED_LINES = 10;
+
+const SEPARATORS: [string, string][] = [
+  [",", "Commas"],
+  [";", "Semicolons"],
+  ["\t", "Tabs"],
+  [" ", "Spaces"],
+  ["|", "Bars"],
+  [":", "Colons"],
+];
+
+const ENCODINGS: [string, string][] = [
+  ["windows-1252", "Western European"],
+  ["windows-1250", "Central European"],
+  ["windows-1251", "Cyrillic"],
+  ["windows-1253", "Greek"],
+  ["windows-1254", "Turkish"],
+  ["windows-1255", "Hebrew"],
+  ["windows-1256", "Arabic"],
+  ["windows-1257", "Baltic"],
+  ["windows-1258", "Vietnamese"],
+  ["windows-874", "Thai"],
+  ["gb18030", "Simplified Chinese"],
+  ["big5", "Traditional Chinese"],
+  ["shift_jis", "Japanese"],
+  ["euc-kr", "Korean"],
+  ["macintosh", "Older Macs"],
+  ["utf-16le", "Unicode"],
+  ["utf-16be", "Unicode"],
+];
+
+/** An error or a warning, as far as it says where to look. */
+export interface Pointer {
+  option?: string | null | undefined;
+  line?: number | null | undefined;
+}
+
+/** `offered` gains the value that a link chose, if it lacks that. */
+function menu(
+  label: string,
+  usual: string,
+  offered: [string, string][],
+  chosen: string,
+  onChange: (value: string) => void,
+) {
+  const options: [string, string][] = [["", usual], ...offered];
+  if (!options.some(([value]) => value === chosen)) options.push([chosen, chosen]);
+  return field(label, select(label, options, chosen, onChange));
+}
+
+export function readingFields(
+  settings: Settings,
+  hasFailed: boolean,
+  isWorkbook: boolean,
+  pointers: Pointer[],
+  change: Change,
+): TemplateResult | typeof nothing {
+  const relevant = pointers.filter(({ option }) => Object.hasOwn(READING, option ?? ""));
+  const isSet = Object.values(readingOf(settings)).some((value) => value !== undefined);
+  if (!hasFailed && !isWorkbook && !isSet && relevant.length === 0) return nothing;
+
+  const { header, separator = "", encoding = "" } = settings;
+  const named = relevant.flatMap(({ option, line }) => (option === "header" && line ? [line - 1, line] : []));
+  const first = Array.from({ length: OFFERED_LINES }, (_, at) => at + 1);
+  const lines = [...new Set([...first, ...named, header || 0])].filter(Boolean).sort((a, b) => a - b);
+  const headers = lines.map((line): [string, string] => [String(line), `Line ${line}`]);
+  const encodings = ENCODINGS.map(([name, where]): [string, string] => [name, `${name}: ${where}`]);
+  const setHeader = (text: string): void =>
+    change({ header: text === "" ? undefined : (READING.header.fromText(text) as number | false) });
+  const setSheet = (event: Event): void => {
+    const typed = inputValue(event).trim();
+    change({ sheet: typed === "" ? undefined : (READING.sheet.fromText(typed) as string | number) });
+  };
+  return html`<div class="fields" role="group" aria-label="How the file is read">
+    ${menu("Header", "As the file shows", [["false", "None"], ...headers], String(header ?? ""), setHeader)}
+    ${menu("Separator", "As the file shows", SEPARATORS, separator, (text) => change({ separator: text || undefined }))}
+    ${menu("Encoding", "UTF-8", encodings, encoding, (name) => change({ encoding: name || undefined }))}
+    ${isWorkbook ? field("Sheet", html`<input type="text" .value=${String(settings.sheet ?? "")} placeholder="The first" @change=${setSheet} />`) : nothing}
+  </div>`;
+}

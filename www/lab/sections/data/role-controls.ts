@@ -1,0 +1,149 @@
+// The columns' roles, and the menus and boxes that they share with other settings.
+import { html, nothing, type TemplateResult } from "lit";
+import { quoted } from "../../../results/format-text.js";
+import { classColumn, columnOf, isScore } from "../../../results/roles.js";
+import type { Preview } from "../../../runtime/generated/types.js";
+import { asOptions, field, type Options, select } from "../../../ui/controls.js";
+import { OF_GROUPS, OF_PREDICTIONS, type Settings, sharesThreshold } from "../../state/settings.js";
+import type { Workspace } from "../../state/workspace.js";
+import { bandFields } from "./band-controls.js";
+
+const MOST_CROSSED = 4;
+
+export type Change = (changes: Settings) => void;
+
+export const columnMenu = (
+  label: string,
+  preview: Preview,
+  chosen: string | undefined,
+  none: string,
+  onChange: (name: string | undefined) => void,
+  hint: string,
+): TemplateResult => {
+  const options: Options<string> = [["", none], ...asOptions(preview.columns.map(({ name }) => name))];
+  return field(
+    label,
+    select(label, options, columnOf(preview, chosen)?.name ?? "", (name) => onChange(name || undefined)),
+    hint,
+  );
+};
+
+export function numberBox(
+  value: number | undefined,
+  onChange: (value: number | undefined) => void,
+  placeholder = "",
+): TemplateResult {
+  const inForce = String(value ?? "");
+  const take = (event: Event): void => {
+    const box = event.target as HTMLInputElement;
+    const typed = box.value;
+    // The next rendering shows the new value, unless it is refused.
+    box.value = inForce;
+    onChange(typed === "" ? undefined : Number(typed));
+  };
+  return html`<input type="number" step="any" placeholder=${placeholder} .value=${inForce} @change=${take} />`;
+}
+
+/** A menu for each chosen column, and one to add another. `describe` gives each its label, its empty choice and its hint. */
+export function columnMenus(
+  preview: Preview,
+  chosen: readonly string[],
+  describe: (at: number) => [label: string, none: string, hint: string],
+  onChange: (names: string[]) => void,
+): TemplateResult[] {
+  return [...chosen, undefined].map((name, at) => {
+    const [label, none, hint] = describe(at);
+    const replace = (other: string | undefined): void =>
+      onChange([...new Set(chosen.toSpliced(at, 1, ...(other ? [other] : [])))]);
+    return columnMenu(label, preview, name, none, replace, hint);
+  });
+}
+
+function groupFields(preview: Preview, settings: Settings, change: Change): TemplateResult[] {
+  const describe = (at: number): [string, string, string] => {
+    if (at === 0) return ["Group", "Choose…", "Who might be treated differently"];
+    return [at === 1 ? "Crossed with" : `And with (${at})`, "Nothing", "For intersections"];
+  };
+  const regroup = (group: string[]): void => change({ group, ...OF_GROUPS });
+  return columnMenus(preview, settings.group ?? [], describe, regroup).slice(0, MOST_CROSSED);
+}
+
+export function roleFields(workspace: Workspace, preview: Preview): TemplateResult {
+  const { settings, study, change } = workspace;
+  const audit = study.current?.report;
+  const isShared = sharesThreshold(settings, audit);
+  const unset = settings.top === undefined ? "None" : "By places";
+  const classes = classColumn(settings, preview);
+  const positive = settings.positive ?? "";
+  const labels = [...new Set([...(classes?.labels ?? []), positive])].filter(Boolean);
+  const references = asOptions(audit?.groups.map(({ name }) => name) ?? [settings.reference ?? ""].filter(Boolean));
+  const hasOwnThresholds = Object.keys(settings.thresholds ?? {}).length > 0;
+  const predictWith = (prediction: string | undefined): void =>
+    change({ prediction, ...OF_PREDICTIONS, positive: settings.outcome && workspace.work.chosen.positive });
+  const marks: Options<"" | "." | ","> = [
+    ["", "As the file shows"],
+    [".", "Point: 1,234.5"],
+    [",", "Comma: 1.234,5"],
+  ];
+  return html`<div class="fields">
+    ${groupFields(preview, settings, change)} ${bandFields(workspace, preview)}
+    ${columnMenu("Outcome", preview, settings.outcome, "None", (outcome) => change({ outcome, ...OF_PREDICTIONS }), "What really happened")}
+    ${columnMenu("Prediction", preview, settings.prediction, "None", predictWith, "A decision, a class or a score")}
+    ${
+      classes
+        ? field(
+            "Positive label",
+            select("Positive label", asOptions(labels), positive, (label) => change({ positive: label })),
+            `Counts as a yes in ${quoted(classes.name)}`,
+          )
+        : nothing
+    }
+    ${
+      isScore(settings, preview)
+        ? field(
+            "Threshold",
+            numberBox(
+              isShared ? settings.threshold : undefined,
+              (threshold) => change({ threshold, thresholds: undefined, rule: undefined }),
+              isShared ? unset : "By group",
+            ),
+            hasOwnThresholds
+              ? "Groups have their own, under “Audit”"
+              : `A score at or ${settings.direction === "lower" ? "below" : "above"} it is a yes`,
+          )
+        : nothing
+    }
+    ${field(
+      "Reference",
+      select("Reference", [["", "The largest group"], ...references], settings.reference ?? "", (name) =>
+        change({ reference: name || undefined }),
+      ),
+      "Others are compared with it",
+    )}
+    ${columnMenu("Count", preview, settings.count, "One person a row", (count) => change({ count }), "If a row stands for many")}
+    ${
+      settings.decimal || study.audited.fault?.option === "decimal"
+        ? field(
+            "Decimal mark",
+            select("Decimal mark", marks, settings.decimal ?? "", (mark) => change({ decimal: mark || undefined })),
+          )
+        : nothing
+    }
+  </div>`;
+}
+
+const DIRECTIONS: Options<"higher" | "lower"> = [
+  ["higher", "A higher score is a yes"],
+  ["lower", "A lower score is a yes"],
+];
+
+/** Other ways to turn scores into decisions. */
+export function decisionFields({ settings, change }: Workspace): TemplateResult[] {
+  const { direction = "higher", top } = settings;
+  const turn = (chosen: string): void => change({ direction: chosen === "lower" ? chosen : undefined });
+  const limit = (places: number | undefined): void => change({ top: places, rule: undefined });
+  return [
+    field("Direction", select("Direction", DIRECTIONS, direction, turn), "Which end means the positive label"),
+    field("Places", numberBox(top, limit, "No limit"), "Selects the best so many, or a share such as 0.1"),
+  ];
+}

@@ -1,0 +1,49 @@
+// Preparing the table: its steps, the form for another, and the table as a file. It stays folded until it is used.
+import { html, nothing, type TemplateResult } from "lit";
+import { pick } from "../../../api/declaration.js";
+import { type CsvOptions, toCsv } from "../../../api/index.js";
+import { PREPARATION } from "../../../api/options.js";
+import { counted } from "../../../results/format-text.js";
+import { progressBar } from "../../../ui/controls.js";
+import { download, slug } from "../../../ui/download.js";
+import type { Loaded } from "../../state/table-source.js";
+import type { Workspace } from "../../state/workspace.js";
+import { failure } from "../shared-parts.js";
+import "./step-editor.js";
+import "./step-list.css";
+import { rowsLeftText, type Step, stepsOf } from "../../state/preparation-steps.js";
+
+/** The user's table as some settings prepare it, with any more columns beside its own. */
+export async function downloadTable(
+  loaded: Loaded,
+  settings: object,
+  title: string,
+  add?: CsvOptions["add"],
+): Promise<void> {
+  const text = await toCsv(loaded.table, { ...pick(PREPARATION, settings), add });
+  // The byte order mark tells Excel that this is UTF-8.
+  download(`${slug(title)}.csv`, new Blob(["\ufeff", text], { type: "text/csv" }));
+}
+
+export function preparation(workspace: Workspace, loaded: Loaded): TemplateResult {
+  const { settings, work, preparing } = workspace;
+  const steps = stepsOf(settings, work.joins, loaded.preview);
+  const item = (step: Step, at: number): TemplateResult => {
+    const { text, undoing } = step;
+    const undo = undoing ? () => preparing.attempt(() => undoing) : preparing.unjoin;
+    const canUndo = undoing !== undefined || at === work.joins.length - 1;
+    return html`<li><span>${text}</span> <small>${rowsLeftText(step)}</small>
+      ${canUndo ? html`<button aria-label="Undo step ${at + 1}" @click=${undo}>Undo</button>` : nothing}</li>`;
+  };
+  const title = `${loaded.source.name.replace(/\.(csv|xlsx|gz|txt|tsv|data)\b/g, "")} prepared`;
+  const { job } = preparing;
+  return html`<details class="folded preparation" ?open=${steps.length > 0 || settings.names !== undefined}>
+    <summary>Prepare the table${steps.length > 0 ? `: ${counted(steps.length, "step")}` : ""}</summary>
+    <div class="stack">
+      ${steps.length > 0 ? html`<ol class="steps" aria-label="Steps">${steps.map(item)}</ol>` : nothing}
+      <lab-step-editor .workspace=${workspace} .preview=${loaded.unfiltered}></lab-step-editor>
+      ${job.running ? progressBar("Preparing", undefined, () => job.cancel()) : failure(job)}
+      <div class="row"><button @click=${() => downloadTable(loaded, settings, title)}>Download the prepared table</button></div>
+    </div>
+  </details>`;
+}

@@ -1,0 +1,127 @@
+// The workbench: trains the chosen methods at several strengths, and sets their accuracy against their gaps.
+
+import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { counted, quoted } from "../../../results/format-text.js";
+import type { Constraint, ModelComparison } from "../../../runtime/generated/types.js";
+import type { Compared } from "../../../runtime/method-comparison.js";
+import type { Remedies } from "../../state/project.js";
+import { candidates, targetOf, trials } from "../../state/training-plan.js";
+import { designNote } from "../data/design-controls.js";
+import { warningNotes } from "../result-cards.js";
+import { failure, part } from "../shared-parts.js";
+import { constraintMenu, featureControls, methodControls } from "../train/training-controls.js";
+import { NO_FEATURES, obstacle, outdatedNote, pointView, progress } from "../train/training-parts.js";
+import type { AuditedView } from "../view-context.js";
+import { comparisonControls, comparisonResults } from "./model-comparison.js";
+import {
+  comparisonSentences,
+  frontierPlot,
+  frontierTable,
+  openedOf,
+  outsidersOf,
+  SHARED_PLOT,
+  warningsOf,
+} from "./trade-off-plot.js";
+
+class Workbench extends LitElement {
+  static override properties = { view: { attribute: false } };
+
+  declare view: AuditedView;
+  /** Whether a remedy that the user opened is yet to be brought into view. */
+  #isAwaited = false;
+  /** As it was at first, so that it does not close under the pointer. */
+  #showsFeatures: boolean | undefined;
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override updated(): void {
+    const heading = this.querySelector<HTMLElement>(".opened h3");
+    // The audit appears under a long table, where it could go unnoticed.
+    if (!heading || !this.#isAwaited) return;
+    this.#isAwaited = false;
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    heading.scrollIntoView({ block: "center" });
+  }
+
+  #open = ({ options }: Compared): void => {
+    this.#isAwaited = true;
+    this.view.workspace.training.open(options);
+  };
+
+  #controls(): TemplateResult {
+    const { workspace, preview } = this.view;
+    const { settings, training } = workspace;
+    const { plan, changePlan } = training;
+    const columns = candidates(settings, preview, plan);
+    const features = columns.filter(({ isFeature }) => isFeature).length;
+    this.#showsFeatures ??= plan.without.length + plan.including.length > 0;
+    return html`
+      <p>Train new models to predict ${quoted(targetOf(settings, preview) ?? "")}, and compare each method’s accuracy and gaps
+        on a held-out third of the rows. “No mitigation” is a new model too, not the predictions that you audited.</p>
+      ${designNote(settings)}
+      <details class="folded" ?open=${this.#showsFeatures}>
+        <summary>Features: ${features} of ${counted(columns.length, "column")}</summary>
+        ${featureControls(plan, columns, changePlan)}
+      </details>
+      ${methodControls(plan, changePlan)}
+      <div class="status row">
+        <button class="primary" ?disabled=${features === 0} @click=${training.trainRemedies}>Train ${counted(trials(plan).length * plan.splits, "model")}</button>
+        ${features === 0 ? NO_FEATURES : nothing} ${progress(training.remedies, "Training")}
+      </div>
+      ${failure(training.remedies)}
+    `;
+  }
+
+  /** One plot for the table's own models and the new ones. */
+  #plot(remedies: Remedies | undefined, comparison: ModelComparison | undefined): unknown {
+    const { training, settings } = this.view.workspace;
+    // Trained models are judged by the intersection, and compared ones by each attribute alone.
+    const outsiders = remedies && (settings.group?.length ?? 0) > 1 ? [] : outsidersOf(comparison);
+    if (!remedies && outsiders.length === 0) return nothing;
+    const gap = remedies?.gap ?? training.plan.constraint;
+    const showGap = remedies ? training.showGap : (constraint: Constraint) => training.changePlan({ constraint });
+    const open = remedies && training.hasTableOf(remedies.basis) ? this.#open : undefined;
+    const opened = remedies && openedOf(remedies);
+    return html`
+      <div class="fields settings">${constraintMenu("Gap to plot", gap, showGap)}</div>
+      ${guard([remedies, comparison, open, gap], () => [
+        frontierPlot(remedies?.results ?? [], gap, opened, open, outsiders),
+        remedies && outsiders.length > 0 ? html`<p class="aside">${SHARED_PLOT}</p>` : nothing,
+        remedies && frontierTable(remedies.results, opened, open),
+      ])}
+    `;
+  }
+
+  #notes(remedies: Remedies): unknown[] {
+    const { training } = this.view.workspace;
+    const about = [
+      outdatedNote(training.outdated.remedies),
+      html`<p class="aside">${comparisonSentences(remedies).join(" ")}</p>`,
+    ];
+    return [training.remedies.running ? nothing : about, warningNotes(warningsOf(remedies.results))];
+  }
+
+  override render(): unknown[] {
+    const { workspace, preview } = this.view;
+    const { remedies } = workspace.work;
+    const { cancelled, value } = workspace.study.compared;
+    const comparison = cancelled ? undefined : value;
+    return [
+      obstacle(this.view) ?? this.#controls(),
+      comparisonControls(workspace, preview),
+      remedies && this.#notes(remedies),
+      this.#plot(remedies, comparison),
+      comparison && guard([comparison], () => html`<h3>The models in your table</h3>${comparisonResults(comparison)}`),
+      remedies && pointView(workspace, remedies),
+    ];
+  }
+}
+
+customElements.define("lab-workbench", Workbench);
+
+export const remedySection = (view: AuditedView): TemplateResult =>
+  part("Try a remedy", html`<lab-workbench class="stack" .view=${view}></lab-workbench>`);

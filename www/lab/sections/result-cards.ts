@@ -1,0 +1,176 @@
+// An audit and its tests as HTML, for the lab and for its report. Each says how a chart is to be shown.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { auditCharts } from "../../results/audit-charts.js";
+import { auditTables } from "../../results/audit-tables.js";
+import { findings } from "../../results/audit-text.js";
+import type { Chart } from "../../results/chart-types.js";
+import { count, counted, listed, percent, quoted } from "../../results/format-text.js";
+import { largest, stylesOf } from "../../results/largest-groups.js";
+import { type Criterion, MEANING_OF_CLEAR } from "../../results/metric-names.js";
+import { diagnosticCharts, nullChart, resultChart } from "../../results/test-charts.js";
+import { answer, driversTable, effectSentence, methodSentence, question } from "../../results/test-text.js";
+import type { Audit, Direction, GroupReport, Warning } from "../../runtime/generated/types.js";
+import { errorNote } from "../../ui/controls.js";
+import { confusionMatrix, criteriaRow, dataTable } from "../../ui/tables.js";
+import { inLabTerms } from "../state/control-names.js";
+import type { TestRun } from "../state/test-runs.js";
+
+const MOST_TRUTH_TABLES = 12;
+const MOST_TABLE_ROWS = 60;
+
+/** These are said once. Any other warning undermines each finding, and so stands beside each. */
+const BOOKKEEPING: Warning["code"][] = [
+  "dropped-rows",
+  "short-rows",
+  "row-names",
+  "matched-labels",
+  "missing-as-group",
+  "doubtful-header",
+  "unused-option",
+];
+
+const ANY_TWO_GROUPS =
+  "Each number above is the largest gap between any two groups, however small the groups are. " +
+  "Clear gaps, and the sentences below, compare each group with the reference group.";
+
+export const CANCELLED = "This test was cancelled before it finished, so it has no p-value.";
+
+export type Picture = (chart: Chart) => TemplateResult;
+
+/** For a chart that runs across the page, and for one that shares its width. */
+export type Pictures = Record<"wide" | "half", Picture>;
+
+export const warningNotes = (warnings: Warning[]): TemplateResult[] =>
+  warnings.map((warning) => html`<p class="note">${inLabTerms(warning)}</p>`);
+
+const pick = (audit: Audit, most: number): GroupReport[] =>
+  largest(audit.groups, most).map((at) => audit.groups[at] as GroupReport);
+
+const cutNote = (audit: Audit, most: number): unknown =>
+  audit.groups.length > most
+    ? html`<p class="aside">The ${most} largest of ${count(audit.groups.length)} groups are shown. The CSV and JSON hold them all.</p>`
+    : nothing;
+
+function selectedMeans({ groups, positive, overall }: Audit, direction: Direction | undefined): string {
+  if (!overall.selection) return overall.baseRate ? `A positive outcome is ${quoted(positive ?? "")}.` : "";
+  const hasThreshold = groups.some(({ threshold }) => threshold !== null);
+  const selected = `“Selected” means ${hasThreshold ? `a score at or ${direction === "lower" ? "below" : "above"} the threshold` : `a prediction of ${quoted(positive ?? "")}`}`;
+  return overall.baseRate ? `${selected}; a positive outcome is ${quoted(positive ?? "")}.` : `${selected}.`;
+}
+
+export function summary(audit: Audit, chosen: Criterion | undefined, direction?: Direction): TemplateResult {
+  const { rows, groups, criteria, warnings } = audit;
+  const filtered = rows.leftOut ? `Your filter left out ${count(rows.leftOut)}.` : nothing;
+  return html`
+    <p class="aside">${count(rows.used)} of ${counted(rows.read, "row")} used, in ${counted(groups.length, "group")}. ${filtered} ${selectedMeans(audit, direction)}</p>
+    ${warningNotes(warnings)}
+    ${criteria.parity === null ? nothing : criteriaRow(criteria, { chosen, groups })}
+    ${groups.length > 2 && criteria.parity !== null ? html`<p class="aside">${ANY_TWO_GROUPS}</p>` : nothing}
+    <dl class="findings">
+      ${findings(audit).map(({ topic, text, criterion }) => html`<div class=${criterion && criterion === chosen ? "chosen" : nothing}><dt>${topic}</dt><dd>${text}</dd></div>`)}
+    </dl>
+  `;
+}
+
+function truthTables(audit: Audit): unknown {
+  if (audit.groups.some(({ tp }) => tp === null)) return nothing;
+  const style = stylesOf(audit.groups);
+  const table = (group: GroupReport): TemplateResult =>
+    confusionMatrix({
+      name: group.name,
+      style: style(group.name),
+      note: counted(group.n, "person", "people") + (group.name === audit.reference ? ", the reference" : ""),
+      outcomes: ["Positive outcome", "Negative outcome"],
+      decisions: ["Selected", "Not selected"],
+      cell: (quadrant) => {
+        const weight = (group[quadrant] ?? 0) / group.n;
+        return {
+          content: html`<b>${count(group[quadrant])}</b> <small>${quadrant.toUpperCase()}, ${percent(weight, 0)}</small>`,
+          weight,
+        };
+      },
+      rate: (rate) => group.rates[rate]?.value ?? null,
+    });
+  return html`<h3>Truth tables</h3><div class="tiles">${pick(audit, MOST_TRUTH_TABLES).map(table)}</div>${cutNote(audit, MOST_TRUTH_TABLES)}`;
+}
+
+/** A chart with a row for each category, as tall as they need. */
+export const byRows = (chart: Chart, picture: Picture): TemplateResult =>
+  html`<div style="--plot-height: ${9 + 2.2 * (chart.y.categories?.length ?? 0)}em">${picture(chart)}</div>`;
+
+export function details(audit: Audit, picture: Picture, hidden?: readonly string[]): TemplateResult {
+  return html`
+    ${truthTables(audit)}
+    ${auditCharts(audit, hidden).map((chart) => byRows(chart, picture))}
+    ${auditTables(audit, pick(audit, MOST_TABLE_ROWS)).map(dataTable)}
+    ${audit.groups.length > 1 ? html`<p class="aside">${MEANING_OF_CLEAR}</p>` : nothing}
+    ${cutNote(audit, MOST_TABLE_ROWS)}
+  `;
+}
+
+/** The `audit` of the same columns gives the groups their colours, and has already shown some of the warnings. */
+function testCard(
+  { title, options, remarks, progress, result, error, adjusted, isCancelled }: TestRun,
+  audit: Audit,
+  picture: Picture,
+  open: boolean,
+): TemplateResult {
+  if (isCancelled) {
+    return html`<article class="test card"><div><h3>${title}</h3><p class="note">${CANCELLED}</p></div></article>`;
+  }
+  if (!result) {
+    const growing =
+      progress && progress.done > 0
+        ? picture(nullChart({ ...progress, kind: options.statistic ?? "conditional" }))
+        : nothing;
+    return html`<article class="test card"><div><h3>${title}</h3>${errorNote(error)}</div>${growing}</article>`;
+  }
+  const isOld = ({ code, message }: Warning): boolean =>
+    BOOKKEEPING.includes(code) && audit.warnings.some((other) => other.message === message);
+  const warnings = result.warnings.filter((warning) => !isOld(warning));
+  const drivers = {
+    ...result,
+    drivers: result.drivers
+      .toSorted((a, b) => (result.drivers.length > MOST_TABLE_ROWS ? (b.share ?? 0) - (a.share ?? 0) : 0))
+      .slice(0, MOST_TABLE_ROWS),
+  };
+  return html`
+    <article class="test card">
+      <div>
+        <h3>${title}</h3>
+        <p>${question(result)}</p>
+        ${warningNotes(warnings)}
+        <p class="verdict">${answer(result, adjusted)}</p>
+        <p>${effectSentence(result)}</p>
+        <p class="aside">${[...remarks, methodSentence(result)].join(" ")}</p>
+      </div>
+      ${picture(resultChart(result))}
+      ${
+        result.columns.condition === null
+          ? nothing
+          : html`<details ?open=${open}>
+            <summary>Diagnostics</summary>
+            <div class="tiles">${diagnosticCharts(result, stylesOf(audit.groups)).map(picture)}</div>
+            ${dataTable(driversTable(drivers))}
+          </details>`
+      }
+    </article>
+  `;
+}
+
+/** What stops several tests is said once, in place of their cards. */
+export function testCards(tests: TestRun[], audit: Audit, picture: Picture, open = false): unknown[] {
+  return tests.map((test) => {
+    const alike = tests.filter(({ error }) => error !== undefined && error === test.error);
+    if (alike.length < 2) return guard([test, audit], () => testCard(test, audit, picture, open));
+    if (test !== alike[0]) return nothing;
+    const titles = listed(alike.map(({ title }) => title));
+    return errorNote(alike.length === tests.length ? test.error : `${titles}: ${test.error}`);
+  });
+}
+
+export const outdatedSentence = (reason: string): string => `Outdated results: ${reason}.`;
+
+export const LIMITS =
+  "A small p says that a gap is there, not that it is large or unjust. A large p is no proof of fairness. And no table can show whether its outcomes were themselves recorded fairly.";

@@ -1,0 +1,75 @@
+// How many rows it takes to show a gap in one of the audit's rates.
+import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { RATES } from "../../../results/metric-names.js";
+import { powerCharts, powerSentences } from "../../../results/power-analysis.js";
+import type { Audit } from "../../../runtime/generated/types.js";
+import { field, select } from "../../../ui/controls.js";
+import type { Planned } from "../../state/analysis-jobs.js";
+import { isPlanAsked, type PowerPlan, planSentence, powerPlan, USUAL_POINTS } from "../../state/power-plan.js";
+import type { Workspace } from "../../state/workspace.js";
+import { designNote } from "../data/design-controls.js";
+import { numberBox } from "../data/role-controls.js";
+import type { Picture } from "../result-cards.js";
+import { failure, onScreen } from "../shared-parts.js";
+
+export const powerResults = ({ plan, result }: Planned, picture: Picture): TemplateResult => html`
+  <p class="aside">${planSentence(plan)}</p>
+  <p>${powerSentences(plan.options, result).join(" ")}</p>
+  <div class="tiles">${powerCharts(plan.options, result).map(picture)}</div>
+`;
+
+class Planner extends LitElement {
+  static override properties = { workspace: { attribute: false, hasChanged: () => true }, isOpen: { state: true } };
+
+  declare workspace: Workspace;
+  declare audit: Audit;
+  /** By default it is open if it has been used. */
+  declare isOpen: boolean | undefined;
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  #body(plan: PowerPlan): TemplateResult {
+    const { settings, study, change } = this.workspace;
+    const rates = plan.rates.map((name) => [name, RATES[name].short] as const);
+    const others = plan.others.map((name) => [name, name] as const);
+    const gap = numberBox(settings.planGap, (planGap) => change({ planGap }), String(USUAL_POINTS));
+    return html`<div class="stack">
+      ${designNote(settings)}
+      <div class="fields">
+        ${field(
+          "Rate",
+          select("Rate", rates, plan.rate, (planRate) => change({ planRate })),
+        )}
+        ${field(
+          "Compared group",
+          select("Compared group", others, plan.other, (planGroup) => change({ planGroup })),
+        )}
+        ${field("A gap that matters", gap, "In percentage points")}
+      </div>
+      ${failure(study.power)}
+      ${study.power.value ? powerResults(study.power.value, onScreen) : nothing}
+    </div>`;
+  }
+
+  override render(): unknown {
+    const { settings, change } = this.workspace;
+    const plan = powerPlan(this.audit, settings);
+    if (!plan) return nothing;
+    const isOpen = isPlanAsked(settings) && this.isOpen !== false;
+    const onToggle = (event: Event): void => {
+      this.isOpen = (event.target as HTMLDetailsElement).open;
+      if (this.isOpen && !isPlanAsked(settings)) change({ planRate: plan.rate });
+    };
+    return html`<details class="folded" ?open=${isOpen} @toggle=${onToggle}>
+      <summary>How many rows do I need?</summary>
+      ${isOpen ? this.#body(plan) : nothing}
+    </details>`;
+  }
+}
+
+customElements.define("lab-planner", Planner);
+
+export const planner = (workspace: Workspace, audit: Audit): TemplateResult =>
+  html`<lab-planner .audit=${audit} .workspace=${workspace}></lab-planner>`;

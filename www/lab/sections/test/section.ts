@@ -1,0 +1,79 @@
+// The permutation tests, and how many rows a gap takes.
+import { html, nothing, type TemplateResult } from "lit";
+import { PERMUTATION_TEST } from "../../../api/options.js";
+import { chosenTests, possibleTests } from "../../../results/test-plan.js";
+import { HYPOTHESES, STATISTICS } from "../../../results/test-text.js";
+import type { Preview, StatisticKind } from "../../../runtime/generated/types.js";
+import { choices, field, select, ticks } from "../../../ui/controls.js";
+import type { Settings } from "../../state/settings.js";
+import { type Change, columnMenu, numberBox } from "../data/role-controls.js";
+import { LIMITS, testCards } from "../result-cards.js";
+import { failure, onScreen, part, refusalNote, status } from "../shared-parts.js";
+import type { AuditedView } from "../view-context.js";
+import { planner } from "./power-planner.js";
+
+function testControls(preview: Preview, settings: Settings, change: Change): TemplateResult {
+  const hypotheses = possibleTests(settings, preview).map((test) => [test, HYPOTHESES[test]] as const);
+  const models = [
+    ["", "Automatic"],
+    ["flexible", "Flexible"],
+    ["gam", "GAM"],
+    ["linear", "Linear"],
+  ] as const;
+  const statistics = Object.entries(STATISTICS) as [StatisticKind, string][];
+  const tested = [
+    ["decision", "Test the decisions"],
+    ["score", "Test the raw score"],
+  ] as const;
+  return html`
+    <div class="row checks" role="group" aria-label="Hypotheses">
+      ${ticks(hypotheses, chosenTests(settings, preview), (tests) => change({ tests }))}
+      ${(settings.threshold ?? settings.top) === undefined ? nothing : choices("What to test", tested, settings.tested ?? "decision", (value) => change({ tested: value }))}
+    </div>
+    <div class="fields">
+      ${columnMenu("Also given", preview, settings.given, "Nothing", (given) => change({ given }), "A third column that may explain the gap")}
+      ${field(
+        "Statistic",
+        select("Statistic", statistics, settings.statistic ?? "conditional", (statistic) => change({ statistic })),
+        "The original method uses R²",
+      )}
+      ${field(
+        "Model",
+        select("Model", models, settings.model ?? "", (model) => change({ model: model || undefined })),
+        "Used for a numeric condition",
+      )}
+      ${field(
+        "Shuffles",
+        numberBox(
+          settings.permutations,
+          (permutations) => change({ permutations }),
+          String(PERMUTATION_TEST.permutations.usual),
+        ),
+      )}
+      ${field(
+        "Steps",
+        numberBox(settings.steps, (steps) => change({ steps }), String(PERMUTATION_TEST.steps.usual)),
+      )}
+      ${field(
+        "Seed",
+        numberBox(settings.seed, (seed) => change({ seed }), "1"),
+      )}
+    </div>
+  `;
+}
+
+export function testSection({ workspace, preview, audited }: AuditedView): unknown {
+  const { settings, study, change } = workspace;
+  return part(
+    "Is the gap real?",
+    html`<p>Each permutation test shuffles the rows so that the null hypothesis is true. Its p-value is the share of
+      shuffles whose statistic is at least as large as your table’s.</p>`,
+    testControls(preview, settings, change),
+    refusalNote(workspace),
+    status(study.tests, "Shuffling"),
+    failure(study.tests),
+    testCards(study.testRuns, audited.report, onScreen),
+    html`<p class="aside">${LIMITS}</p>`,
+    planner(workspace, audited.report),
+  );
+}

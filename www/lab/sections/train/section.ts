@@ -1,0 +1,89 @@
+// A plain model of the user's own, and the proxies among its features.
+import { html, nothing, type TemplateResult } from "lit";
+import { quoted } from "../../../results/format-text.js";
+import { LEARNERS } from "../../../results/mitigation-names.js";
+import { columnOf } from "../../../results/roles.js";
+import type { Preview } from "../../../runtime/generated/types.js";
+import { asOptions, field, select } from "../../../ui/controls.js";
+import type { Work } from "../../state/project.js";
+import { candidates, MOST_FOLDS, targetOf } from "../../state/training-plan.js";
+import { designNote } from "../data/design-controls.js";
+import { numberBox } from "../data/role-controls.js";
+import { basisSentence } from "../mitigate/model-details.js";
+import { failure, onScreen, part, status } from "../shared-parts.js";
+import type { AuditedView } from "../view-context.js";
+import { modelResults, whatIfControls } from "./model-results.js";
+import { proxyResults } from "./proxy-results.js";
+import { featureControls, learnerMenu } from "./training-controls.js";
+import { NO_FEATURES, obstacle, outdatedNote, progress } from "./training-parts.js";
+
+function baselineMenus({ workspace: { settings, change, training } }: AuditedView, preview: Preview): unknown {
+  const coefficients = training.model.value?.report.coefficients ?? [];
+  const baselines = new Map(
+    coefficients.flatMap(({ feature, baseline }) => (baseline === null ? [] : [[feature, baseline]])),
+  );
+  const menu = ([feature, baseline]: [string, string]): TemplateResult => {
+    const labels = coefficients.filter((one) => one.feature === feature).map(({ label }) => label ?? "");
+    const options = asOptions(labels.toSorted());
+    const name = `Baseline of ${columnOf(preview, feature)?.name ?? feature}`;
+    return field(
+      name,
+      select(name, options, baseline, (label) => change({ baselines: { ...settings.baselines, [feature]: label } })),
+    );
+  };
+  if (baselines.size === 0) return nothing;
+  return html`<details class="folded"><summary>Baselines of the coefficients</summary>
+    <div class="fields">${[...baselines].map(menu)}</div></details>`;
+}
+
+function modelPart(view: AuditedView, { basis, learner }: NonNullable<Work["model"]>): TemplateResult {
+  const { training, preparing } = view.workspace;
+  const { model, outdated } = training;
+  const report = model.value?.report;
+  const audit = async (): Promise<void> => {
+    if (await training.auditScores()) view.goTo("audit");
+  };
+  const button = html`<div class="row"><button class="primary" @click=${audit}>Audit these scores</button>
+    <span class="aside">They become a column of your table.</span></div>${failure(preparing.job)}`;
+  return part(
+    "The model",
+    outdatedNote(outdated.model),
+    html`<p class="aside">${LEARNERS[learner]}. ${basisSentence(basis)}</p>`,
+    model.running || model.cancelled ? status(model, "Training") : nothing,
+    failure(model),
+    report && [
+      modelResults(report, onScreen, [button, baselineMenus(view, view.preview)]),
+      whatIfControls(training, report),
+    ],
+  );
+}
+
+export function trainSection(view: AuditedView): unknown[] {
+  const { work, settings, training } = view.workspace;
+  const { plan, changePlan, outdated } = training;
+  const columns = candidates(settings, view.preview, plan);
+  const hasFeatures = columns.some(({ isFeature }) => isFeature);
+  const setFolds = (folds = plan.folds): void =>
+    changePlan({ folds: Math.max(2, Math.min(MOST_FOLDS, Math.round(folds))) });
+  const controls = html`
+    <p>Train a model to predict ${quoted(targetOf(settings, view.preview) ?? "")} from the features that you tick.
+      The rows are split into folds, and each fold is scored by a model of the others.</p>
+    ${designNote({ ...settings, cluster: undefined })} ${featureControls(plan, columns, changePlan)}
+    <div class="fields settings">
+      ${learnerMenu(plan, changePlan)} ${field("Folds", numberBox(plan.folds, setFolds), `From 2 to ${MOST_FOLDS}`)}
+    </div>
+    <div class="status row">
+      <button class="primary" ?disabled=${!hasFeatures} @click=${training.trainModel}>Train a model</button>
+      <button ?disabled=${!hasFeatures} @click=${training.findProxies}>Find proxies</button>
+      ${hasFeatures ? nothing : NO_FEATURES} ${progress(training.proxies, "Finding proxies")}
+    </div>
+    ${failure(training.proxies)}
+  `;
+  return [
+    part("Train a model", obstacle(view) ?? controls),
+    work.proxies
+      ? part("Proxies for the group", outdatedNote(outdated.proxies), proxyResults(work.proxies, onScreen))
+      : nothing,
+    work.model ? modelPart(view, work.model) : nothing,
+  ];
+}

@@ -1,0 +1,95 @@
+// The core's messages name the API's options. The lab's name its controls.
+
+import { listed, quoted } from "../../results/format-text.js";
+import { type Message, spell } from "../../runtime/error.js";
+import type { AnyJob } from "../../ui/job.js";
+import type { Settings } from "./settings.js";
+
+/** What each setting is called on screen. */
+const CONTROLS: Partial<
+  Record<keyof Settings | "features" | "on" | "folds" | "person" | "changes" | "postProcess", string>
+> = {
+  header: "Header",
+  separator: "Separator",
+  encoding: "Encoding",
+  sheet: "Sheet",
+  names: "Name a column",
+  decimal: "Decimal mark",
+  where: "Keep some rows",
+  merge: "Merge labels",
+  missing: "Mark a code as missing",
+  derive: "Add a column",
+  on: "Key",
+  trained: "Trained scores",
+  direction: "Direction",
+  top: "Places",
+  folds: "Folds",
+  baselines: "Baselines",
+  person: "Row",
+  changes: "What if",
+  postProcess: "Then thresholds",
+  predictions: "Models",
+  cuts: "Models’ thresholds",
+  alsoBy: "Also by",
+  group: "Group",
+  outcome: "Outcome",
+  prediction: "Prediction",
+  positive: "Positive label",
+  threshold: "Threshold",
+  thresholds: "Groups’ thresholds",
+  rule: "Rule for the thresholds",
+  missCost: "Cost of a miss",
+  hidden: "Groups in the plots",
+  reference: "Reference",
+  count: "Count",
+  types: "Types of columns",
+  bands: "Bands",
+  controls: "Controls",
+  cluster: "Cluster",
+  weight: "Weight",
+  tests: "Hypotheses",
+  tested: "What to test",
+  given: "Also given",
+  statistic: "Statistic",
+  model: "Model",
+  permutations: "Shuffles",
+  steps: "Steps",
+  seed: "Seed",
+  planGap: "A gap that matters",
+  features: "Features",
+  workbench: "Features and methods",
+  graph: "Causal graph",
+};
+
+const controlOf = (option: string): string | undefined =>
+  Object.hasOwn(CONTROLS, option) ? CONTROLS[option as keyof typeof CONTROLS] : undefined;
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
+
+/** The controls of those settings that have a value. */
+export const controlsOf = (settings: Settings): string[] =>
+  Object.entries(settings).flatMap(([option, value]) => (isEmpty(value) ? [] : (controlOf(option) ?? [])));
+
+/** What some values of settings are called on screen. */
+const VALUES: Record<string, string> = {
+  "types=categorical": "“labels”",
+  "types=numeric": "“numbers”",
+  "header=false": "“None”",
+  "missCost=balanced": "balanced accuracy",
+};
+
+export function inLabTerms(notice: Message & { code?: string }): string {
+  // In training, the cost of a miss is one of the aims.
+  const isAim = (option: string): boolean => option === "missCost" && notice.code === "trivial-classifier";
+  return spell(notice, (option, value) => {
+    if (value !== undefined) return VALUES[`${option}=${value}`] ?? value;
+    return quoted(isAim(option) ? "Aim" : (controlOf(option) ?? option));
+  });
+}
+
+/** Why a job failed, if it did. */
+export const errorOf = ({ error, fault }: AnyJob): string | undefined =>
+  error && inLabTerms({ message: error, template: fault?.template });
+
+export const listedQuoted = (names: string[]): string => listed(names.map(quoted));

@@ -1,0 +1,111 @@
+// Scores under their thresholds: the rules that set them, and their plots, for the screen and the report alike.
+import { USUAL_MISS_COST } from "../../api/options.js";
+import type { Chart } from "../../results/chart-types.js";
+import { amount, counted, listed, quoted } from "../../results/format-text.js";
+import { visible } from "../../results/largest-groups.js";
+import {
+  calibrationChart,
+  distributionChart,
+  rateChart,
+  rocChart,
+  type ShownGroup,
+  shownGroups,
+} from "../../results/score-charts.js";
+import type { Comparison, Curves, ScoreExplorer, ThresholdRule } from "../../runtime/generated/page.js";
+import { page } from "../../runtime/page-module.js";
+import type { Settings } from "./settings.js";
+
+/** Each is a button, and a value of `rule` in a link. */
+export const RULES: Record<ThresholdRule, string> = {
+  single: "One for all",
+  cost: "Least cost",
+  parity: "Parity",
+  opportunity: "Opportunity",
+  fpr: "Equal FPR",
+  odds: "Equalised odds",
+};
+
+export const PLOTTED_RATES = [
+  "selection",
+  "tpr",
+  "fpr",
+  "fnr",
+  "tnr",
+  "ppv",
+  "npv",
+  "accuracy",
+  "balancedAccuracy",
+] as const;
+const MOST_NAMED = 4;
+
+export interface Scores {
+  /** Sorted, as a worker packed them. */
+  packed: Uint8Array;
+  /** Those that the audit used, one for each group. */
+  thresholds: number[];
+}
+
+export type Thresholds = Pick<Settings, "threshold" | "thresholds">;
+
+export function withExplorer<T>(packed: Uint8Array, use: (explorer: ScoreExplorer) => T): T {
+  const explorer = new page.ScoreExplorer(packed);
+  try {
+    return use(explorer);
+  } finally {
+    explorer.free();
+  }
+}
+
+/** One threshold for each group, as settings: only those that differ from the `common` one are listed. */
+export function asThresholds(groups: { name: string }[], values: number[], common: number | undefined): Thresholds {
+  if (new Set(values).size === 1) return { threshold: values[0], thresholds: undefined };
+  const own = groups.map(({ name }, at) => [name, values[at]]).filter(([, value]) => value !== common);
+  return { threshold: common, thresholds: Object.fromEntries(own) };
+}
+
+export const falseAlarms = (missCost: number): string => `${amount(missCost)} false alarm${missCost === 1 ? "" : "s"}`;
+
+export function ruleSentence({ rule, missCost = USUAL_MISS_COST }: Settings): string | undefined {
+  if (!rule) return undefined;
+  return `The thresholds were set by the rule ${quoted(RULES[rule])}, where a miss costs as much as ${falseAlarms(missCost)}.`;
+}
+
+/** Says why a rule leaves groups with no one selected, or everyone, if it does. */
+export function extremeNotes({ groups }: Comparison, { rule }: Settings): string[] {
+  const note = (share: number, outcome: string, remedy: string): string[] => {
+    const names = groups.filter(({ rates }) => rates.selection?.value === share).map(({ name }) => quoted(name));
+    if (!rule || names.length === 0) return [];
+    const where = names.length > MOST_NAMED ? counted(names.length, "group") : listed(names);
+    const cause =
+      rule === "single" || rule === "cost"
+        ? "That makes the least costly errors"
+        : "A group with few people or few distinct scores may have no threshold nearer to the others’ rates";
+    return [
+      `This rule selects ${outcome} in ${where}. ${cause}. ${remedy} the cost of a miss, or move that threshold.`,
+    ];
+  };
+  return [...note(0, "no one", "Raise"), ...note(1, "everyone", "Lower")];
+}
+
+const hasOutcomes = (curves: Curves): boolean => curves.groups.some(({ calibration }) => calibration.length > 0);
+
+export function plottedRate(curves: Curves, { plotted = "tpr" }: Settings): (typeof PLOTTED_RATES)[number] {
+  return hasOutcomes(curves) ? plotted : "selection";
+}
+
+export const plottedGroups = (groups: ShownGroup[], { hidden }: Settings): ShownGroup[] =>
+  visible(groups, ({ report }) => report.name, hidden);
+
+/** Every plot of the scores. The first is the one whose thresholds can be dragged. */
+export function scoreCharts(curves: Curves, groups: ShownGroup[], settings: Settings): Chart[] {
+  const judged = hasOutcomes(curves) ? [rocChart(groups), calibrationChart(curves, groups)] : [];
+  return [distributionChart(curves, groups), rateChart(curves, groups, plottedRate(curves, settings)), ...judged];
+}
+
+/** The same plots at the thresholds that the audit used, for the report. */
+export const settledCharts = ({ packed, thresholds }: Scores, settings: Settings): Chart[] =>
+  withExplorer(packed, (explorer) => {
+    const curves = explorer.curves();
+    const groups = shownGroups(curves, explorer.compare(Float64Array.from(thresholds)));
+    return scoreCharts(curves, plottedGroups(groups, settings), settings);
+  });

@@ -1,0 +1,206 @@
+// An audit's numbers as tables.
+import type { Audit, GroupReport } from "../runtime/generated/types.js";
+import { standing } from "./criterion-notes.js";
+import { type Cell, type DataTable, estimateCell, gapCell } from "./data-table.js";
+import { amount, count, DASH, fixed, listed, percent, points, quoted, signedPoints } from "./format-text.js";
+import { fourFifthsTable } from "./four-fifths.js";
+import { CRITERIA, DERIVED_RATES, keysOf, RATES, type RateName } from "./metric-names.js";
+import { studyCaption } from "./study-design.js";
+
+export const definedRates = (audit: Pick<Audit, "overall">): RateName[] =>
+  keysOf(RATES).filter((rate) => audit.overall[rate] !== null && !DERIVED_RATES.includes(rate));
+
+const rateHeader = (rate: RateName): Cell => ({ text: RATES[rate].short, note: RATES[rate].meaning });
+
+export function countsTable(groups: GroupReport[]): DataTable {
+  const rows = groups.map(({ name, n, tp, fn, fp, tn }) => [name, ...[n, tp, fn, fp, tn].map(count)]);
+  return { caption: "Truth tables", header: ["Group", "People", "TP", "FN", "FP", "TN"], rows };
+}
+
+function ratesTable(audit: Audit, groups: GroupReport[]): DataTable {
+  const rates = definedRates(audit);
+  const row = (name: string, n: number, values: Audit["overall"]): Cell[] => [
+    name,
+    count(n),
+    ...rates.map((rate) => estimateCell(values[rate], percent)),
+  ];
+  const everyone = audit.groups.reduce((sum, { n }) => sum + n, 0);
+  return {
+    caption: "Rates, with 95% intervals",
+    header: ["Group", "People", ...rates.map(rateHeader)],
+    rows: [...groups.map(({ name, n, rates }) => row(name, n, rates)), row("Everyone", everyone, audit.overall)],
+  };
+}
+
+const others = (audit: Audit, groups: GroupReport[]): GroupReport[] =>
+  groups.filter(({ name }) => name !== audit.reference);
+
+function gapsTable(audit: Audit, groups: GroupReport[]): DataTable {
+  const rates = definedRates(audit);
+  return {
+    caption: `Differences from ${quoted(audit.reference)}, in percentage points`,
+    header: ["Group", ...rates.map((rate) => RATES[rate].short)],
+    rows: others(audit, groups).map(({ name, gaps }) => [
+      name,
+      ...rates.map((rate) => gapCell(gaps[rate], signedPoints)),
+    ]),
+  };
+}
+
+function derivedTable(audit: Audit, groups: GroupReport[]): DataTable {
+  const rates = DERIVED_RATES.filter((rate) => audit.overall[rate] !== null);
+  const row = (name: string, values: Audit["overall"], gaps?: GroupReport["gaps"]): Cell[] => [
+    name,
+    ...rates.map((rate) => estimateCell(values[rate], percent)),
+    ...rates.map((rate) => gapCell(gaps?.[rate] ?? null, signedPoints)),
+  ];
+  const rows = groups.map(({ name, rates, gaps }) => row(name, rates, name === audit.reference ? undefined : gaps));
+  return {
+    caption: `Further rates, and their differences from ${quoted(audit.reference)} in percentage points`,
+    header: ["Group", ...rates.map(rateHeader), ...rates.map((rate) => `${RATES[rate].short} gap`)],
+    rows: rates.length > 0 ? [...rows, row("Everyone", audit.overall)] : [],
+  };
+}
+
+/** Each adjusted gap beside its raw one. */
+function adjustedTable(audit: Audit, groups: GroupReport[]): DataTable {
+  const rates = (["selection", "tpr", "fpr"] as const).filter((rate) => audit.overall[rate] !== null);
+  const hasResiduals = groups.some(({ amounts }) => amounts?.residualGap);
+  const names = [...rates.map((rate) => RATES[rate].short), ...(hasResiduals ? ["Residual"] : [])];
+  const controls = listed((audit.study?.controls ?? []).map(quoted));
+  const unit = rates.length > 0 ? "; rates in percentage points" : "";
+  return {
+    caption: `Differences from ${quoted(audit.reference)}, raw and adjusted for ${controls}${unit}`,
+    header: ["Group", ...names.flatMap((name) => [`${name}, raw`, `${name}, adjusted`])],
+    rows: others(audit, groups).map(({ name, gaps, amounts, adjusted }) => [
+      name,
+      ...rates.flatMap((rate) => [gaps[rate], adjusted?.[rate]]).map((gap) => gapCell(gap ?? null, signedPoints)),
+      ...(hasResiduals ? [amounts?.residualGap, adjusted?.residual] : []).map((gap) => gapCell(gap ?? null, amount)),
+    ]),
+  };
+}
+
+function ratiosTable(audit: Audit, groups: GroupReport[]): DataTable {
+  const rates = definedRates(audit);
+  return {
+    caption: `Ratios to ${quoted(audit.reference)}`,
+    header: ["Group", ...rates.map((rate) => RATES[rate].short)],
+    rows: others(audit, groups).map(({ name, ratios, gaps }) => [
+      name,
+      ...rates.map((rate) => estimateCell(ratios[rate], fixed, gaps[rate]?.clear)),
+    ]),
+  };
+}
+
+export function criteriaTable(audit: Audit): DataTable {
+  const rows = keysOf(CRITERIA).map((key) => [
+    CRITERIA[key].name,
+    CRITERIA[key].asks,
+    points(audit.criteria[key]),
+    standing(audit, key)?.text ?? DASH,
+  ]);
+  return { caption: "Criteria", header: ["Criterion", "Asks for", "Largest gap (points)", "Beside chance"], rows };
+}
+
+function scoresTable(groups: GroupReport[]): DataTable {
+  return {
+    caption: "The scores",
+    header: [
+      "Group",
+      "Threshold",
+      { text: "AUC", note: "higher is better" },
+      { text: "Brier score", note: "lower is better" },
+    ],
+    rows: groups.map(({ name, threshold, auc, brier }) => [
+      name,
+      String(threshold ?? DASH),
+      fixed(auc, 3),
+      fixed(brier, 3),
+    ]),
+  };
+}
+
+function amountsTable(audit: Audit, groups: GroupReport[]): DataTable {
+  const residual = { text: "Mean residual", note: "prediction − outcome" };
+  return {
+    caption: "Errors, with 95% intervals",
+    header: [
+      "Group",
+      "People",
+      "Mean outcome",
+      "Mean prediction",
+      residual,
+      `Residual less that of ${quoted(audit.reference)}`,
+      "Mean absolute error",
+      "RMSE",
+    ],
+    rows: groups.map(({ name, n, amounts }) => {
+      const gap = name === audit.reference ? null : (amounts?.residualGap ?? null);
+      const means = [amounts?.outcome, amounts?.prediction, amounts?.residual].map((mean) =>
+        estimateCell(mean ?? null, amount),
+      );
+      return [
+        name,
+        count(n),
+        ...means,
+        gapCell(gap, amount),
+        estimateCell(amounts?.mae ?? null, amount),
+        amount(amounts?.rmse),
+      ];
+    }),
+  };
+}
+
+function classesTable(groups: GroupReport[]): DataTable {
+  return {
+    caption: "Each class against the rest",
+    header: [
+      "Group",
+      "Class",
+      "Predicted",
+      { text: "TPR", note: "of the class, found" },
+      { text: "PPV", note: "right when predicted" },
+    ],
+    rows: groups.flatMap(({ name, classes }) =>
+      (classes ?? []).map(({ label, selection, tpr, ppv }) => [
+        name,
+        label,
+        ...[selection, tpr, ppv].map((rate) => estimateCell(rate, percent)),
+      ]),
+    ),
+  };
+}
+
+function classGapsTable(audit: Audit, groups: GroupReport[]): DataTable {
+  return {
+    caption: `Each class: differences from ${quoted(audit.reference)}, in percentage points`,
+    header: ["Group", "Class", "Predicted", "TPR", "PPV"],
+    rows: others(audit, groups).flatMap(({ name, classes }) =>
+      (classes ?? []).map(({ label, gaps }) => [
+        name,
+        label,
+        ...[gaps.selection, gaps.tpr, gaps.ppv].map((gap) => gapCell(gap, signedPoints)),
+      ]),
+    ),
+  };
+}
+
+/** Every table that the audit has numbers for, with rows for the given groups. */
+export function auditTables(audit: Audit, groups: GroupReport[]): DataTable[] {
+  const has = (field: keyof GroupReport): boolean => groups.some((group) => group[field] !== null);
+  const hasRates = definedRates(audit).length > 0;
+  return [
+    has("amounts") && amountsTable(audit, groups),
+    hasRates && ratesTable(audit, groups),
+    hasRates && gapsTable(audit, groups),
+    groups.some(({ adjusted }) => adjusted) && adjustedTable(audit, groups),
+    hasRates && ratiosTable(audit, groups),
+    fourFifthsTable(audit, groups),
+    derivedTable(audit, groups),
+    has("auc") && scoresTable(groups),
+    has("classes") && classesTable(groups),
+    has("classes") && classGapsTable(audit, groups),
+  ]
+    .filter((table): table is DataTable => typeof table === "object" && table.rows.length > 0)
+    .map((table) => ({ ...table, caption: studyCaption(table.caption, audit) }));
+}

@@ -1,0 +1,53 @@
+// What the mitigation methods and their options are called.
+
+import type { Constraint, Learner, Spread, TrainingOptions } from "../runtime/generated/types.js";
+import { METHODS, type MitigationMethod, PLAIN } from "../runtime/mitigation-methods.js";
+import type { Setting } from "../runtime/training.js";
+import { DASH, points } from "./format-text.js";
+
+export const CONSTRAINTS: Record<Constraint, string> = {
+  parity: "Parity",
+  opportunity: "Equal opportunity",
+  odds: "Equalised odds",
+};
+
+export const GAPS: Record<Constraint, string> = {
+  parity: "selection gap",
+  opportunity: "TPR gap",
+  odds: "larger of the TPR and FPR gaps",
+};
+
+export const LEARNERS: Record<Learner, string> = {
+  logistic: "Logistic regression",
+  svm: "Linear SVM",
+  trees: "Boosted trees",
+};
+
+export const STAGES = {
+  baseline: "Baselines",
+  before: "Before training",
+  during: "During training",
+  after: "After training",
+  represent: "Representations and networks",
+};
+
+/** Only the options that the method takes. */
+export const optionsFor = (method: MitigationMethod, learner: Learner, constraint: Constraint): TrainingOptions => ({
+  method,
+  ...(METHODS[method].learner && { learner }),
+  ...(METHODS[method].constraint && { constraint }),
+});
+
+export const termsOf = ({ method }: TrainingOptions): (typeof METHODS)[MitigationMethod] =>
+  METHODS[method as MitigationMethod];
+
+/** A method's name, or that of its chain with a vendor's representation. */
+export function nameOf({ input, method, postProcess }: Setting): string {
+  const own = termsOf({ method }).name + (postProcess ? ", then thresholds" : "");
+  if (!input) return own;
+  return termsOf(input).name + (method === PLAIN ? " alone" : ` + ${own}`);
+}
+
+/** "84.4 ± 0.2", in percentage points. */
+export const withSpread = ({ mean, deviation }: Spread, format = points): string =>
+  mean === null ? DASH : format(mean) + (deviation === null ? "" : ` ± ${points(deviation)}`);

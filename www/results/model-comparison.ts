@@ -1,0 +1,78 @@
+// Several models side by side, as tables.
+import type { ComparedModel, ModelComparison, ModelDifference, Weights } from "../runtime/generated/types.js";
+import { type Cell, type DataTable, estimateCell, gapCell } from "./data-table.js";
+import { amount, fixed, percent, points, quoted, signedPoints } from "./format-text.js";
+
+export const PAIRED =
+  "The models are judged on the same people, so their differences have paired intervals. A difference is clear if it " +
+  "stands once the number of comparisons is allowed for. A gap here has a sign: the group minus the reference.";
+
+const pairOf = ({ model, against }: ModelDifference): string => `${model} − ${against}`;
+
+/** A column in which no row has a value is left out. */
+function filled({ caption, header, rows }: DataTable): DataTable {
+  const isFilled = (_: Cell, at: number): boolean => rows.some((row) => row[at] !== fixed(null));
+  return { caption, header: header.filter(isFilled), rows: rows.map((row) => row.filter(isFilled)) };
+}
+
+function modelTable(models: ComparedModel[]): DataTable {
+  return {
+    caption: "The models, with 95% intervals",
+    header: ["Model", "Threshold", "Selected", "Accuracy", "Balanced accuracy", "AUC"],
+    rows: models.map(({ name, threshold, selection, accuracy, balancedAccuracy, auc }) => [
+      name,
+      amount(threshold),
+      ...[selection, accuracy, balancedAccuracy].map((rate) => estimateCell(rate, percent)),
+      fixed(auc, 3),
+    ]),
+  };
+}
+
+function criteriaTable(models: ComparedModel[], at: number): DataTable {
+  return {
+    caption: `The largest gaps by ${quoted(models[0]?.attributes[at]?.column ?? "")}, in percentage points`,
+    header: ["Model", "Statistical parity", "Equal opportunity", "Equalised odds", "Sufficiency"],
+    rows: models.map(({ name, attributes }) => {
+      const { parity, opportunity, odds, sufficiency } = attributes[at]?.criteria ?? {};
+      return [name, ...[parity, opportunity, odds, sufficiency].map(points)];
+    }),
+  };
+}
+
+const accuracyTable = (differences: ModelDifference[]): DataTable => ({
+  caption: "Differences in accuracy, in percentage points",
+  header: ["Models", "Accuracy", "Balanced accuracy"],
+  rows: differences
+    .filter(({ accuracy }) => accuracy)
+    .map((pair) => [pairOf(pair), ...[pair.accuracy, pair.balancedAccuracy].map((gap) => gapCell(gap, signedPoints))]),
+});
+
+const gapTable = (differences: ModelDifference[]): DataTable => ({
+  caption: "Differences in gaps, in percentage points",
+  header: ["Models", "Gap", "Selection", "TPR", "FPR"],
+  rows: differences.flatMap((pair) =>
+    pair.gaps.map(({ column, group, reference, selection, tpr, fpr }) => [
+      pairOf(pair),
+      { text: `${group} − ${reference}`, note: column },
+      ...[selection, tpr, fpr].map((gap) => gapCell(gap, signedPoints)),
+    ]),
+  ),
+});
+
+export function comparisonTables({ models, differences }: ModelComparison): DataTable[] {
+  const byAttribute = (models[0]?.attributes ?? []).map((_, at) => criteriaTable(models, at));
+  const tables = [modelTable(models), ...byAttribute, accuracyTable(differences), gapTable(differences)];
+  return tables.filter(({ rows }) => rows.length > 0).map(filled);
+}
+
+export const weightsTable = ({ groups }: Weights): DataTable => ({
+  caption: "The training rows’ weights, and the base rates under them",
+  header: ["Group", "Weight of a positive", "Weight of a negative", "Base rate", "Weighted base rate"],
+  rows: groups.map(({ name, positive, negative, baseRate, weightedBaseRate }) => [
+    name,
+    fixed(positive, 3),
+    fixed(negative, 3),
+    percent(baseRate),
+    percent(weightedBaseRate),
+  ]),
+});

@@ -1,0 +1,54 @@
+// What a study of some size can show, in words and curves.
+import type { Power, PowerOptions } from "../runtime/generated/types.js";
+import { type Chart, dots, level, line } from "./chart-types.js";
+import { count, percent, points } from "./format-text.js";
+
+const WANTED_POWER = 0.8;
+
+const totalOf = ({ sizes }: PowerOptions): number => sizes.reduce((sum, size) => sum + size, 0);
+
+export function powerSentences(asked: PowerOptions, { power, smallestGap, rowsNeeded }: Power): string[] {
+  const chance = power > 0.995 ? "over 99%" : percent(power, 0);
+  return [
+    `With ${count(totalOf(asked))} people, a true gap of ${points(asked.gap)} points is found ${chance} of the time.`,
+    smallestGap === null
+      ? "With so few, no gap at all would be found four times in five."
+      : `The smallest gap that is found four times in five is ${points(smallestGap)} points.`,
+    `To find ${points(asked.gap)} points that often takes ${count(rowsNeeded)} people, in the same proportions.`,
+  ];
+}
+
+export function powerCharts(asked: PowerOptions, result: Power): Chart[] {
+  const curve = (title: string, x: Chart["x"], across: number[], powers: { power: number }[], here: number): Chart => ({
+    title,
+    summary: powerSentences(asked, result).join(" "),
+    x: { ...x, min: 0 },
+    y: { label: "Power: the chance of finding it", min: 0, max: 1, percent: true },
+    marks: [
+      level(WANTED_POWER, { colour: "muted", open: true }),
+      line(
+        across,
+        powers.map(({ power }) => power),
+        { colour: "accent", size: 2.5, series: "Power" },
+      ),
+      dots([here], [result.power], { colour: "ink", size: 5, text: "This study" }),
+    ],
+  });
+  const { byGap, byRows } = result;
+  return [
+    curve(
+      "Power, by the true gap",
+      { label: "True gap", percent: true },
+      byGap.map(({ gap }) => gap),
+      byGap,
+      asked.gap,
+    ),
+    curve(
+      "Power, by the number of people",
+      { label: "People" },
+      byRows.map(({ rows }) => rows),
+      byRows,
+      totalOf(asked),
+    ),
+  ];
+}

@@ -1,0 +1,26 @@
+// A method's results as columns to go beside the user's own.
+import type { Weights } from "../runtime/generated/types.js";
+
+interface Decided {
+  testRows: number[];
+  score: ArrayLike<number> | null;
+  decision: ArrayLike<number>;
+  drawn: ArrayLike<number>;
+  weights?: Weights | undefined;
+}
+
+/** For a table of so many `rows`. Held-out rows have a prediction, and training rows may have a weight. */
+export function decisionColumns(result: Decided, rows: number): Record<string, Float64Array> {
+  const { testRows, score, decision, drawn, weights } = result;
+  const spread = (places: number[], values: ArrayLike<number>): Float64Array => {
+    const column = new Float64Array(rows).fill(Number.NaN);
+    for (const [at, row] of places.entries()) column[row] = values[at] ?? Number.NaN;
+    return column;
+  };
+  return {
+    ...(score && { score: spread(testRows, score) }),
+    chance: spread(testRows, decision),
+    prediction: spread(testRows, drawn),
+    ...(weights && { training_weight: spread(weights.trainingRows, weights.values) }),
+  };
+}

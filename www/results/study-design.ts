@@ -1,0 +1,29 @@
+// What an audit allowed for: controls, clusters and weights.
+import type { Audit } from "../runtime/generated/types.js";
+import { counted, quoted } from "./format-text.js";
+
+export function studySentences({ study }: Audit): string[] {
+  const sentences = [];
+  if (study?.weight) {
+    sentences.push(
+      `Rates, means and scores are weighted by ${quoted(study.weight)}, and intervals allow for that. ` +
+        "Counts of people and truth tables are not weighted.",
+    );
+  }
+  if (study?.cluster) {
+    sentences.push(
+      `Intervals, and what is clear, allow for the ${counted(study.clusters ?? 0, "cluster")} of ${quoted(study.cluster)}. ` +
+        "Each row still counts as a person in the rates.",
+    );
+  }
+  return sentences;
+}
+
+/** A table may be copied without the sentences, so its caption says how its numbers were made. */
+export function studyCaption(caption: string, { study }: Audit): string {
+  const notes = [
+    study?.weight && `weighted by ${quoted(study.weight)}`,
+    study?.cluster && `clustered by ${quoted(study.cluster)}`,
+  ].filter(Boolean);
+  return notes.length > 0 ? `${caption} (${notes.join(", ")})` : caption;
+}

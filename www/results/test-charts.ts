@@ -1,0 +1,193 @@
+// The pictures of a permutation test.
+import type { PermutationTestResult } from "../api/types.js";
+import type { Estimate, FitPicture, Mixing, StatisticKind, TestedColumns } from "../runtime/generated/types.js";
+import { page } from "../runtime/page-module.js";
+import { arrow, band, bars, type Chart, dots, label, level, line, type Mark, segments } from "./chart-types.js";
+import { amount, count, counted, fixed, percent, pValue, quoted, range } from "./format-text.js";
+import type { StyleOf } from "./largest-groups.js";
+import { STATISTICS } from "./test-text.js";
+
+const BINS = 36;
+/** Up to this many copies are drawn one by one. */
+const MOST_DOTS = 100;
+
+export interface NullDistribution {
+  kind: StatisticKind;
+  statistic: number;
+  null: Float64Array;
+  cutoff?: number;
+  /** Left out while copies are still arriving. */
+  p?: number | undefined;
+  /** Copies that set the axis, so that it stands still while `null` grows. */
+  extent?: Float64Array;
+}
+
+function stacked(edges: number[], below: number[], reaching: number[]): Mark[] {
+  const pile = (counts: number[], under: number[]): [number[], number[]] => [
+    counts.flatMap((size, bin) => Array<number>(size).fill(((edges[bin] ?? 0) + (edges[bin + 1] ?? 0)) / 2)),
+    counts.flatMap((size, bin) => Array.from({ length: size }, (_, at) => (under[bin] ?? 0) + at + 1)),
+  ];
+  return [
+    dots(...pile(below, []), { colour: "neutral", size: 6, series: "Below the observed" }),
+    dots(...pile(reaching, below), { colour: "alert", symbol: "diamond", size: 6, series: "At or above it" }),
+  ];
+}
+
+export function nullChart({
+  kind,
+  statistic,
+  null: copies,
+  cutoff = statistic,
+  p,
+  extent = copies,
+}: NullDistribution): Chart {
+  const span = page.histogram(extent, BINS, cutoff).edges;
+  const low = span[0] ?? 0;
+  const high = span.at(-1) ?? 1;
+  const { edges, below, reaching } = page.histogram(copies, BINS, cutoff, low, high);
+  const totals = below.map((size, bin) => size + (reaching[bin] ?? 0));
+  const top = Math.max(12, ...totals) * 1.22;
+  const text = `Observed ${amount(statistic)}${p === undefined ? "" : `, p = ${pValue(p)}`}`;
+  const style = { colour: "accent", size: 3, series: "Observed" } as const;
+  // Drawn to scale, a far-off statistic would squeeze the whole distribution into one bar.
+  const reach = 1.5 * (high - low);
+  const side = Number(statistic > high + reach) - Number(statistic < low - reach);
+  const [near, far] = side > 0 ? [high, high + 0.15 * (high - low)] : [low, low - 0.15 * (high - low)];
+  // Near the left edge, a centred label would run into the axis's numbers.
+  const lean = Number(statistic < low + 0.2 * (high - low));
+  const observed =
+    side === 0
+      ? [
+          segments([statistic], [0], [statistic], [0.9 * top], style),
+          label(text, statistic, 0.9 * top, { colour: "accent", bold: true, side: [lean, 1] }),
+        ]
+      : [
+          arrow([near, 0.95 * top], [far, 0.95 * top], { colour: "accent", size: 3 }),
+          label(text, near, 0.95 * top, { colour: "accent", bold: true, side: [-side, 0] }),
+          label("far off this scale", far, 0.84 * top, { colour: "muted", side: [-side, 0] }),
+        ];
+  const shuffles =
+    copies.length <= MOST_DOTS
+      ? stacked(edges, below, reaching)
+      : [
+          bars(
+            edges,
+            totals.map((total, bin) => (reaching[bin] ? total : 0)),
+            { colour: "alert" },
+          ),
+          bars(edges, below, { colour: "neutral" }),
+        ];
+  return {
+    title: `Null distribution of ${counted(copies.length, "shuffle")}`,
+    summary: `${text}. The shuffled statistics run from ${amount(low)} to ${amount(high)}.`,
+    x: { label: STATISTICS[kind] },
+    y: { label: "Shuffles", min: 0, max: top, whole: true },
+    marks: [dots([low, high], [0, 0], { colour: "line", opacity: 0 }), ...shuffles, ...observed],
+    table: {
+      caption: text,
+      header: [STATISTICS[kind], "Below the observed", "At or above it"],
+      rows: below.map((size, bin) => [
+        `${amount(edges[bin])} to ${amount(edges[bin + 1])}`,
+        count(size),
+        count(reaching[bin]),
+      ]),
+    },
+  };
+}
+
+const ROWS = { colour: "muted", size: 2, opacity: 0.55, series: "Rows" } as const;
+
+function fitChart(
+  { series, conditionLabels, isPooled }: FitPicture & { isPooled?: boolean },
+  { shuffled, condition }: TestedColumns,
+  styleOf: StyleOf,
+): Chart {
+  const marks = series.flatMap(({ label: name, curve, condition, observed }): Mark[] =>
+    name === null
+      ? [
+          band(curve.at, curve.low, curve.high, { colour: "accent", text: "95% band" }),
+          dots(condition, observed, isPooled ? { colour: "ink", size: 4, text: "Data, in bins" } : ROWS),
+          line(curve.at, curve.mean, { colour: "accent", size: 3, text: "Mean" }),
+        ]
+      : [
+          line(curve.at, curve.mean, { ...styleOf(name), series: `${name}, model` }),
+          dots(condition, observed, { ...styleOf(name), text: name }),
+        ],
+  );
+  const isShare = series[0]?.label !== null;
+  return {
+    title: "The model behind the shuffles",
+    summary: `The model of ${quoted(shuffled)} given ${quoted(condition ?? "")}, as lines over the data. The points should scatter evenly round the lines.`,
+    x: { label: condition ?? "", categories: conditionLabels ?? undefined },
+    y: isShare ? { label: "Share", percent: true, min: 0, max: 1 } : { label: shuffled },
+    marks,
+  };
+}
+
+function mixingChart({ trace, accepted }: Mixing): Chart {
+  const steps = trace.map(({ step }) => step);
+  const memory = trace.map((point) => point.memory);
+  return {
+    title: "How fast the swaps forget the data",
+    summary: `${percent(accepted, 0)} of swaps are accepted. After ${steps.at(-1)} steps, ${percent(memory.at(-1), 0)} of the observed arrangement is left; near 0 is good.`,
+    x: { label: "Step", min: 0, whole: true },
+    y: { label: "Arrangement left", percent: true, max: 1 },
+    marks: [level(0, { colour: "muted", size: 1, open: true }), line(steps, memory, { colour: "accent", size: 3 })],
+    table: {
+      caption: "The walk from the data to the hub",
+      header: ["Step", "Arrangement left", "Statistic"],
+      rows: trace.map((point) => [count(point.step), percent(point.memory), amount(point.statistic)]),
+    },
+  };
+}
+
+function triangleChart(
+  { r2, columns: { response, shuffled, condition } }: PermutationTestResult,
+  byChance: Estimate,
+): Chart {
+  const edge = (
+    value: number | null,
+    [x, y, x2, y2]: [number, number, number, number],
+    colour: "accent" | "neutral",
+  ): Mark => segments([x], [y], [x2], [y2], { colour, size: 1.5 + 12 * (value ?? 0) });
+  const expected = `${range(byChance, (value) => fixed(value, 3))} if chance`;
+  const rows = [
+    [`${response} and ${shuffled}`, fixed(r2.responseShuffled, 3)],
+    ["The same, expected under the null", range(byChance, (value) => fixed(value, 3))],
+    [`${response} and ${condition}`, fixed(r2.responseCondition, 3)],
+    [`${shuffled} and ${condition}`, fixed(r2.shuffledCondition, 3)],
+  ];
+  return {
+    title: "The three R²",
+    summary: rows.map((row) => `${row.join(": ")}.`).join(" "),
+    x: { hidden: true, min: -0.35, max: 1.35 },
+    y: { hidden: true, min: -0.45, max: 1.2 },
+    marks: [
+      edge(r2.shuffledCondition, [0, 0, 0.5, 1], "neutral"),
+      edge(r2.responseCondition, [1, 0, 0.5, 1], "neutral"),
+      edge(r2.responseShuffled, [0, 0, 1, 0], "accent"),
+      dots([0, 1, 0.5], [0, 0, 1], { colour: "ink", size: 8 }),
+      label(condition ?? "", 0.5, 1.06, { colour: "ink", bold: true, side: [0, 1] }),
+      label(shuffled, 0, -0.07, { colour: "ink", bold: true, side: [0, -1] }),
+      label(response, 1, -0.07, { colour: "ink", bold: true, side: [0, -1] }),
+      label(fixed(r2.shuffledCondition, 3), 0.23, 0.55, { colour: "ink", side: [-1, 0] }),
+      label(fixed(r2.responseCondition, 3), 0.77, 0.55, { colour: "ink", side: [1, 0] }),
+      label(fixed(r2.responseShuffled, 3), 0.5, 0.04, { colour: "accent", bold: true, side: [0, 1] }),
+      label(expected, 0.5, -0.27, { colour: "muted", side: [0, -1] }),
+    ],
+    table: { caption: "The three R²", header: ["Between", "R²"], rows },
+  };
+}
+
+/** What a finished test can show besides its null distribution. */
+export function diagnosticCharts(result: PermutationTestResult, styleOf: StyleOf): Chart[] {
+  const { fit, mixing } = result.diagnostics;
+  return [
+    ...(result.columns.condition === null || !result.r2.expected ? [] : [triangleChart(result, result.r2.expected)]),
+    ...(fit ? [fitChart(fit, result.columns, styleOf)] : []),
+    ...(mixing && mixing.trace.length > 1 ? [mixingChart(mixing)] : []),
+  ];
+}
+
+export const resultChart = (result: PermutationTestResult): Chart =>
+  nullChart({ ...result, kind: result.method.statistic });

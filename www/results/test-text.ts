@@ -1,0 +1,165 @@
+// A permutation test in sentences and tables.
+import type { PermutationTestResult } from "../api/types.js";
+import type { Estimate, Hypothesis, StatisticKind } from "../runtime/generated/types.js";
+import { type DataTable, estimateCell } from "./data-table.js";
+import {
+  amount,
+  count,
+  DASH,
+  fixed,
+  listed,
+  percent,
+  points,
+  pValue,
+  quoted,
+  range,
+  signedPoints,
+} from "./format-text.js";
+
+export const LEVEL = 0.05;
+
+export const HYPOTHESES: Record<Hypothesis, string> = {
+  independence: "Independence",
+  opportunity: "Equal opportunity",
+  separation: "Separation",
+  sufficiency: "Sufficiency",
+  full: "Full confounding",
+  generalisation: "Generalisation",
+};
+
+export const STATISTICS: Record<StatisticKind, string> = {
+  conditional: "Conditional statistic",
+  correlation: "Correlation",
+  r2: "R²",
+};
+
+type Result = PermutationTestResult;
+
+/** A column's name, or what was made of it: a score that was cut is no longer tested as a score. */
+function named({ method }: Result, column: string, role: "response" | "condition"): string {
+  const isPrediction = (method.hypothesis === "sufficiency") === (role === "condition");
+  return isPrediction && !method.predictionIsScore ? `the decision in ${quoted(column)}` : quoted(column);
+}
+
+export function question(result: Result): string {
+  const { response, shuffled, condition, controls } = result.columns;
+  const equal = controls.map((control) => quoted(control));
+  if (condition !== null) equal.unshift(named(result, condition, "condition").replace(/^the /, ""));
+  const shared = [
+    result.method.hypothesis === "opportunity" && "a positive outcome",
+    equal.length > 0 && `the same ${listed(equal)}`,
+  ].filter(Boolean);
+  const among = shared.length > 0 ? `, among people with ${shared.join(" and ")}` : "";
+  return `Does ${named(result, response, "response")} depend on ${quoted(shuffled)}${among}?`;
+}
+
+/** What a large p may have missed. */
+function blindSpot({ smallestGap, effect, columns }: Result): string {
+  const isRate = effect.responseLabel !== null;
+  const isPerUnit = effect.shuffledLabel === null;
+  if (smallestGap === null || (isRate && !isPerUnit && smallestGap > 1)) {
+    return "This table could have missed a gap of any size.";
+  }
+  const size = isRate ? `${points(smallestGap)} points` : amount(smallestGap);
+  const unit = isPerUnit ? ` for each unit of ${quoted(columns.shuffled)}` : "";
+  return `It takes a gap of about ${size}${unit} for this test to find it four times in five.`;
+}
+
+function meaning(result: Result, adjusted = result.p): string {
+  const { exceed, warnings, method } = result;
+  if (warnings.some(({ code }) => code === "no-overlap"))
+    return "These data cannot settle the question; see the warning.";
+  if (adjusted <= LEVEL) return "Chance alone is a poor explanation.";
+  if (exceed === 0) return "That is too few shuffles to tell: ask for more.";
+  return method.statistic === "correlation"
+    ? "This statistic looks only for a positive correlation, so it says nothing of a gap the other way."
+    : `Chance could explain that, which does not prove that there is no gap. ${blindSpot(result)}`;
+}
+
+/** `adjusted` is p after Holm's correction, where several tests are shown. */
+export function answer(result: Result, adjusted?: number): string {
+  const { exceed, permutations, p } = result;
+  const reached = `${exceed === 0 ? "None" : count(exceed)} of ${count(permutations)} shuffles reached the observed statistic: p = ${pValue(p)}`;
+  const corrected = adjusted === undefined ? "" : `, or ${pValue(adjusted)} after Holm’s correction`;
+  return `${reached}${corrected}. ${meaning(result, adjusted)}`;
+}
+
+export function effectSentence(result: Result): string {
+  const { effect, columns, drivers, p } = result;
+  if (!effect.gap) return "The effect size cannot be estimated, since no variation is left.";
+  const isRate = effect.responseLabel !== null;
+  const size = (value: number): string => (isRate ? signedPoints(value) : `${value > 0 ? "+" : ""}${amount(value)}`);
+  const what = isRate ? `the rate of ${quoted(effect.responseLabel ?? "")}` : quoted(columns.response);
+  const who =
+    effect.shuffledLabel === null
+      ? `for each unit of ${quoted(columns.shuffled)}`
+      : `for ${quoted(effect.shuffledLabel)} against the rest`;
+  const strongest =
+    drivers.length > 1 && p <= LEVEL
+      ? drivers.reduce((best, next) => ((next.share ?? 0) > (best.share ?? 0) ? next : best))
+      : undefined;
+  const where = strongest?.share
+    ? ` The evidence is strongest where ${named(result, columns.condition ?? "", "condition")} is ${quoted(strongest.band)}.`
+    : "";
+  const bend =
+    effect.curved && p <= LEVEL
+      ? " Most of the evidence is of a non-linear effect, which this slope does not describe."
+      : "";
+  const isPartial = columns.condition !== null || columns.controls.length > 0;
+  return (
+    `Size: ${what} differs by ${size(effect.gap.value)}${isRate ? " points" : ""} ${who} (approximate 95% interval ${range(effect.gap, size)}; ` +
+    `${isPartial ? "partial " : ""}correlation ${fixed(effect.correlation)}).${bend || where}`
+  );
+}
+
+function copies({ method, sampler, columns, diagnostics }: Result): string {
+  if (sampler === "exact")
+    return columns.controls.length > 0
+      ? "exact shuffles among people alike in all that is held equal"
+      : "exact shuffles";
+  if (sampler === "signs") {
+    return `each shuffle gives a random sign to each ${columns.cluster === null ? "row" : "cluster"}’s part in it`;
+  }
+  const accepted = percent(diagnostics.mixing?.accepted, 0);
+  return `${method.steps} steps of swaps under the ${quoted(method.model ?? "")} model, ${accepted} of them accepted`;
+}
+
+/** What was held equal, and how clusters and weights were used. */
+function design({ columns: { controls, cluster, weight } }: Result): string[] {
+  const sentences = [];
+  if (controls.length > 0) {
+    const names = listed(controls.map((control) => quoted(control)));
+    sentences.push(`Held equal: ${names}. A control that the group itself affects can hide a gap.`);
+  }
+  if (cluster !== null) sentences.push(`Rows with the same ${quoted(cluster)} count as one piece of evidence.`);
+  if (weight !== null) sentences.push(`Rows are weighted by ${quoted(weight)}, which adds no people.`);
+  return sentences;
+}
+
+export function methodSentence(result: Result): string {
+  const { method, seed, n, clusters, pInterval, classicP } = result;
+  const tested = method.predictionIsScore
+    ? "The prediction was tested as a raw score"
+    : "The prediction was tested as a decision";
+  const who = clusters === null ? `${count(n)} people` : `${count(n)} rows in ${count(clusters)} clusters`;
+  const opening = [`${tested}, on ${who}.`, ...design(result)].join(" ");
+  return (
+    `${opening} ${STATISTICS[method.statistic]}; ${copies(result)}; seed ${seed}. ` +
+    `The Monte Carlo interval for p is ${range(pInterval, pValue)}; without the +1 correction, p is ${pValue(classicP)}.`
+  );
+}
+
+export function driversTable({ drivers, columns, effect }: Result): DataTable {
+  const isRate = effect.responseLabel !== null;
+  const gapCell = (gap: Estimate | null) => estimateCell(gap, isRate ? points : amount);
+  return {
+    caption: "Where the evidence lies",
+    header: [
+      columns.condition ?? DASH,
+      columns.cluster === null ? "People" : "Rows",
+      isRate ? "Gap (points)" : "Gap",
+      "Share of evidence",
+    ],
+    rows: drivers.map(({ band, n, gap, share }) => [band, count(n), gapCell(gap), percent(share, 0)]),
+  };
+}

@@ -1,0 +1,112 @@
+// A trained model as sentences, tables and a chart.
+import type { Coefficient, Fit, Flips, TrainReport, WhatIf } from "../runtime/generated/types.js";
+import { type Chart, label, segments } from "./chart-types.js";
+import { type Cell, type DataTable, estimateCell } from "./data-table.js";
+import { amount, count, counted, fixed, listed, percent, quoted } from "./format-text.js";
+
+const MOST_PLOTTED = 15;
+const MOST_PLACES = 12;
+/** Training may flatter the AUC by this much with nothing amiss. */
+const OVERFITTING = 0.05;
+
+export function fitSentences({ folds, heldOut, training, positive, threshold }: TrainReport): string[] {
+  const source =
+    folds > 1 ? `out of fold: each comes from one of ${folds} models, which did not see that row` : "of held-out rows";
+  const score = threshold === 0 ? "a margin, where above 0 means" : "the chance of";
+  const flattery = (training.auc ?? 0) - (heldOut.auc ?? 1);
+  return [
+    `The scores are ${source}. A score is ${score} ${quoted(positive)}.`,
+    ...(flattery > OVERFITTING
+      ? ["The model overfits: it does far better on its training rows. Go by the held-out ones."]
+      : []),
+  ];
+}
+
+export function fitTable({ heldOut, training, threshold }: TrainReport): DataTable {
+  const row = (name: string, { auc, accuracy, balancedAccuracy }: Fit): Cell[] => [
+    name,
+    fixed(auc, 3),
+    percent(accuracy),
+    percent(balancedAccuracy),
+  ];
+  return {
+    caption: `Training against held-out rows, at a threshold of ${threshold}`,
+    header: ["Rows", "AUC", "Accuracy", "Balanced accuracy"],
+    rows: [row("Training", training), row("Held out", heldOut)],
+  };
+}
+
+export const importanceTable = ({ importance }: TrainReport): DataTable => ({
+  caption: "Permutation importance",
+  header: ["Feature", "Loss in AUC when it is shuffled"],
+  rows: importance.map(({ feature, value }) => [feature, fixed(value, 3)]),
+});
+
+export const IMPORTANCE_LIMIT =
+  "Importance says what this model uses, not what causes the outcome. Features that overlap share it, so each can look small.";
+
+export function importanceChart(report: TrainReport): Chart {
+  const shown = report.importance.slice(0, MOST_PLOTTED).reverse();
+  const rows = shown.map((_, row) => row);
+  const values = shown.map(({ value }) => value);
+  const [first] = report.importance;
+  const starts = rows.map(() => 0);
+  return {
+    title: "Permutation importance",
+    summary: first ? `Shuffling ${first.feature} costs most: ${fixed(first.value, 3)} of the AUC.` : "",
+    x: { label: "Loss in AUC when the feature is shuffled", max: 1.15 * Math.max(0.01, ...values) },
+    y: { categories: shown.map(({ feature }) => feature) },
+    marks: [
+      segments(starts, rows, values, rows, { colour: "accent", size: 13 }),
+      ...values.map((value, row) => label(fixed(value, 3), Math.max(0, value), row, { colour: "ink", side: [1, 0] })),
+    ],
+    table: importanceTable(report),
+  };
+}
+
+export const termOf = ({ feature, label }: Coefficient): string => (label === null ? feature : `${feature}: ${label}`);
+
+/** Enough to show the effect of one dollar, and the same for all the numbers of a row. */
+function placesFor({ value, high }: Coefficient): number {
+  const size = Math.max(Math.abs(value), high - value);
+  return size > 0 ? Math.min(MOST_PLACES, Math.max(3, 1 - Math.floor(Math.log10(size)))) : 3;
+}
+
+export function coefficientTable(coefficients: Coefficient[]): DataTable {
+  const hasOdds = coefficients.some(({ oddsRatio }) => oddsRatio);
+  const row = (one: Coefficient): Cell[] => {
+    const isBaseline = one.label !== null && one.label === one.baseline;
+    const shown = (value: number): string => (Math.abs(value) < 100 ? fixed(value, placesFor(one)) : amount(value));
+    const cells = isBaseline
+      ? [{ text: "0", note: "the baseline" }, "1"]
+      : [estimateCell(one, shown), estimateCell(one.oddsRatio, shown)];
+    return [termOf(one), ...cells.slice(0, hasOdds ? 2 : 1)];
+  };
+  return {
+    caption: "Coefficients with 95% intervals: for one unit of a number, or for a label against its baseline",
+    header: ["Feature", ...(hasOdds ? ["Log odds", "Odds ratio"] : ["Margin"])],
+    rows: coefficients.map(row),
+  };
+}
+
+export const flipSentence = ({ feature, people, changed }: Flips): string =>
+  `With another ${quoted(feature)} and all else the same, the decision changes for ${count(changed)} of ` +
+  `${counted(people, "person", "people")} (${percent(changed / people)}).`;
+
+export const FLIP_LIMIT =
+  "A flip shows only the direct use of an attribute. Other features may stand in for it, so few changes are no proof of fairness.";
+
+export const flipTable = ({ feature, pairs }: Flips): DataTable => ({
+  caption: `Decisions that change when ${quoted(feature)} is flipped`,
+  header: ["Flip", "People", "No becomes yes", "Yes becomes no"],
+  rows: pairs.map(({ from, to, people, gained, lost }) => [`${from} → ${to}`, ...[people, gained, lost].map(count)]),
+});
+
+export function whatIfSentence({ before, after, features }: WhatIf, threshold: number): string {
+  const scored = (score: number): string => `${fixed(score, 3)}, a ${score >= threshold ? "yes" : "no"}`;
+  const changes = features
+    .filter((feature) => feature.before !== feature.after)
+    .map(({ name, after }) => `${quoted(name)} ${after === "" ? "missing" : `set to ${after}`}`);
+  const asIs = `This person’s score is ${scored(before)}.`;
+  return changes.length === 0 ? asIs : `${asIs} With ${listed(changes)}, it would be ${scored(after)}.`;
+}

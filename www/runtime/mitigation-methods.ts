@@ -1,0 +1,30 @@
+// The mitigation methods, as the core describes them.
+import { CATALOGUE } from "./generated/catalogue.js";
+
+type Entry = (typeof CATALOGUE)[number];
+
+export type MitigationMethod = Entry["id"];
+
+/** The methods that learn a representation. */
+export type RepresentationMethod = Extract<Entry, { product: "code" | "translation" }>["id"];
+
+export const METHODS = Object.fromEntries(CATALOGUE.map((entry) => [entry.id, entry])) as Record<
+  MitigationMethod,
+  Entry
+>;
+
+export const METHOD_IDS: MitigationMethod[] = CATALOGUE.map(({ id }) => id);
+
+export const INPUT_IDS: RepresentationMethod[] = CATALOGUE.flatMap((entry) =>
+  entry.product === "code" || entry.product === "translation" ? entry.id : [],
+);
+
+/** The baselines that others are held against: no mitigation, and a coin. */
+export const PLAIN = "plain" satisfies MitigationMethod;
+export const COIN = "random" satisfies MitigationMethod;
+
+/** One to try first from each of before, during and after training. */
+export const FIRST_TRIED: MitigationMethod[] = ["reweighing", "zafar", "hardt"];
+
+export const isNeural = (method: string | undefined): boolean =>
+  CATALOGUE.some(({ id, neural }) => neural && id === method);

@@ -1,0 +1,53 @@
+// Encrypts what is stored where other pages can read it. WebCrypto is asynchronous, and so could lose the last
+// keystroke to a reload; this cipher is not.
+import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
+import { managedNonce } from "@noble/ciphers/utils.js";
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { idOf } from "../sha256.js";
+import { IS_STORAGE_SHARED } from "./keyring.js";
+
+/** Bytes that are hashed or encrypted between two turns of the page's other work. */
+const CHUNK_SIZE = 2 ** 21;
+
+const cipher = managedNonce(xchacha20poly1305);
+
+export const newSecret = (): string => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
+
+const locks = new Map<string, string>();
+
+/** The public name of what a secret encrypts. It is empty for what is stored as it is. */
+export function lockOf(secret: string | undefined): string {
+  if (!IS_STORAGE_SHARED || secret === undefined) return "";
+  if (!locks.has(secret)) locks.set(secret, idOf("lock", secret));
+  return locks.get(secret) as string;
+}
+
+/** The row's key is authenticated, so that one row cannot be passed off as another. */
+export const cipherFor = (secret: string, key: string): ReturnType<typeof cipher> =>
+  cipher(sha256(utf8ToBytes(`storage key ${secret}`)), utf8ToBytes(key));
+
+export async function* chunksOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += CHUNK_SIZE) {
+    if (at > 0) await new Promise((resolve) => setTimeout(resolve));
+    yield bytes.subarray(at, at + CHUNK_SIZE);
+  }
+}
+
+/**
+ * A file's SHA-256, which reports show, and a secret that only the file itself gives.
+ * The browser's own SHA-256 is withheld from a page that a classroom's server gives over plain HTTP.
+ */
+export async function hashFile(
+  bytes: Uint8Array,
+  signal?: AbortSignal,
+): Promise<{ fingerprint: string; secret: string }> {
+  const hash = sha256.create();
+  for await (const chunk of chunksOf(bytes)) {
+    if (signal?.aborted) break;
+    hash.update(chunk);
+  }
+  // The suffix is no SHA-256 padding, so length extension cannot get the secret from the fingerprint.
+  const secret = bytesToHex(hash.clone().update(utf8ToBytes("evenhand storage secret")).digest());
+  return { fingerprint: bytesToHex(hash.digest()), secret };
+}

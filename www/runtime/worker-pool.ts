@@ -1,0 +1,175 @@
+// Workers that each do one call at a time. All that a worker holds can be built again, so any may be ended at any time.
+import { EvenhandError } from "./error.js";
+import { platform, type Thread } from "./platform.js";
+import { loadModule } from "./wasm-module.js";
+import type { Payload, Reply, ResourceKind } from "./worker-protocol.js";
+
+/** A cancelled call that has not returned after this many milliseconds takes its worker with it. */
+const GRACE = 150;
+/** WebAssembly's memory never shrinks, so a worker that has grown past this is ended once it holds nothing. */
+const RETIRING_MEMORY = 256e6;
+
+/** A module, and the script of its workers. Each build has workers of its own. */
+export interface Build {
+  moduleUrl: string;
+  source: string;
+}
+
+export interface Resource {
+  id: number;
+  kind: ResourceKind;
+  payload: Payload;
+  setup: unknown[];
+  /** Whether a second worker may build its own copy rather than wait for the first. */
+  shared: boolean;
+}
+
+interface Task {
+  build: Build;
+  module: WebAssembly.Module;
+  method: string;
+  parameters: unknown[];
+  resource: Resource | undefined;
+  onShare: ((share: number) => void) | undefined;
+  resolve(value: unknown): void;
+  reject(error: EvenhandError): void;
+}
+
+interface PooledWorker {
+  build: Build;
+  thread: Thread;
+  holds: Set<number>;
+  memory: number;
+  task?: Task | undefined;
+}
+
+const workers = new Set<PooledWorker>();
+const waiting = new Set<Task>();
+
+/** Two at least, so that a long test never blocks an audit. */
+export const poolSize = (): number => Math.max(2, platform.cores());
+
+const cancellation = (signal: AbortSignal): EvenhandError =>
+  new EvenhandError("cancelled", "The work was cancelled.", { cause: signal.reason });
+
+export async function submit(
+  build: Build,
+  method: string,
+  parameters: unknown[],
+  resource?: Resource,
+  signal?: AbortSignal,
+  onShare?: (share: number) => void,
+): Promise<unknown> {
+  const module = await loadModule(build.moduleUrl);
+  if (signal?.aborted) throw cancellation(signal);
+  let cancel = (): void => {};
+  return new Promise((resolve, reject) => {
+    const task: Task = { build, module, method, parameters, resource, onShare, resolve, reject };
+    cancel = () => abandon(task, cancellation(signal as AbortSignal));
+    signal?.addEventListener("abort", cancel);
+    waiting.add(task);
+    dispatch();
+  }).finally(() => signal?.removeEventListener("abort", cancel));
+}
+
+/** Frees a resource in every worker that holds it. */
+export function release(id: number): void {
+  for (const worker of workers) {
+    if (worker.holds.delete(id)) worker.thread.send({ release: id });
+    endIfBloated(worker);
+  }
+}
+
+function abandon(task: Task, error: EvenhandError): void {
+  task.reject(error);
+  task.onShare = undefined;
+  if (waiting.delete(task)) return;
+  setTimeout(() => {
+    for (const worker of workers) if (worker.task === task) end(worker);
+    dispatch();
+  }, GRACE);
+}
+
+function dispatch(): void {
+  for (const task of waiting) {
+    try {
+      const worker = workerFor(task);
+      if (!worker) continue;
+      assign(worker, task);
+    } catch (cause) {
+      task.reject(new EvenhandError("unsupported", `A worker could not be given the job: ${cause}`, { cause }));
+    }
+    waiting.delete(task);
+  }
+}
+
+function workerFor({ build, module, resource }: Task): PooledWorker | undefined {
+  const able = [...workers].filter((worker) => worker.build === build);
+  const holders = able.filter((worker) => resource && worker.holds.has(resource.id));
+  const isIdle = (worker: PooledWorker): boolean => !worker.task;
+  if (holders.length > 0 && !resource?.shared) return holders.find(isIdle);
+  return holders.find(isIdle) ?? able.find(isIdle) ?? (able.length < poolSize() ? start(build, module) : undefined);
+}
+
+function assign(worker: PooledWorker, task: Task): void {
+  const { method, parameters, resource } = task;
+  const isNew = resource && !worker.holds.has(resource.id);
+  const parts: [Payload, ...unknown[]] | undefined = isNew ? [resource.payload, ...resource.setup] : undefined;
+  const named = resource && { resource: { id: resource.id, kind: resource.kind, parts } };
+  worker.thread.send({ call: { method, parameters, ...named } });
+  if (resource) worker.holds.add(resource.id);
+  worker.task = task;
+  worker.thread.setBusy(true);
+}
+
+function start(build: Build, module: WebAssembly.Module): PooledWorker {
+  const worker: PooledWorker = {
+    build,
+    thread: platform.spawn(build.source, (reply) => receive(worker, reply)),
+    holds: new Set(),
+    memory: 0,
+  };
+  worker.thread.setBusy(false);
+  worker.thread.send({ start: module });
+  workers.add(worker);
+  return worker;
+}
+
+function end(worker: PooledWorker): void {
+  workers.delete(worker);
+  worker.thread.terminate();
+}
+
+function endIfBloated(worker: PooledWorker): void {
+  if (!worker.task && worker.holds.size === 0 && worker.memory > RETIRING_MEMORY) end(worker);
+}
+
+function receive(worker: PooledWorker, reply: Reply): void {
+  if (!workers.has(worker)) return;
+  const { task } = worker;
+  if ("share" in reply) {
+    try {
+      task?.onShare?.(reply.share);
+    } catch (error) {
+      if (task) abandon(task, error as EvenhandError);
+    }
+    return;
+  }
+  worker.task = undefined;
+  worker.thread.setBusy(false);
+  if ("crash" in reply) {
+    end(worker);
+    const message = `The worker stopped (${reply.crash}), perhaps for lack of memory. Nothing is lost: try again, with fewer rows or columns if it recurs.`;
+    task?.reject(new EvenhandError("worker-failed", message));
+  } else {
+    worker.memory = reply.memory;
+    if ("value" in reply) {
+      task?.resolve(reply.value);
+    } else {
+      if (task?.resource && !reply.held) worker.holds.delete(task.resource.id);
+      task?.reject(new EvenhandError(reply.refusal.code, reply.refusal.message, reply.refusal));
+    }
+    endIfBloated(worker);
+  }
+  dispatch();
+}

@@ -1,0 +1,65 @@
+// A worker's side of the pool: one instance of a module, and the objects that it holds.
+import type { ErrorCode, Notice } from "./generated/types.js";
+import type { Call, Payload, Reply, Request, ResourceKind } from "./worker-protocol.js";
+
+interface Bindings {
+  initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+}
+
+interface Held {
+  free(): void;
+}
+
+/** For each kind of object that takes more than its constructor, how it is made from its payload and set-up. */
+type Makers = { [K in ResourceKind]?: (payload: Payload, ...setup: never[]) => Promise<Held> };
+
+/** A call reports again only once it has come this much further. */
+const LEAST_PROGRESS = 0.01;
+
+export function serve(bindings: Bindings, makers: Makers = {}): void {
+  const held = new Map<number, Held>();
+  let memory: WebAssembly.Memory;
+  let reported = 0;
+
+  async function answer({ method, parameters, resource }: Call): Promise<Reply> {
+    reported = 0;
+    try {
+      if (resource?.parts) {
+        const { id, kind, parts } = resource;
+        const make = makers[kind];
+        held.set(id, make ? await Reflect.apply(make, undefined, parts) : new (Reflect.get(bindings, kind))(...parts));
+      }
+      const target = (resource ? held.get(resource.id) : bindings) as object;
+      const value: unknown = Reflect.apply(Reflect.get(target, method), target, parameters);
+      return { value, memory: memory.buffer.byteLength };
+    } catch (thrown) {
+      if (thrown instanceof Error) return { crash: thrown.message };
+      const refusal = thrown as Notice<ErrorCode>;
+      return { refusal, held: held.has(resource?.id ?? -1), memory: memory.buffer.byteLength };
+    }
+  }
+
+  async function handle(request: Request): Promise<void> {
+    if ("start" in request) {
+      memory = bindings.initSync({ module: request.start }).memory;
+    } else if ("release" in request) {
+      held.get(request.release)?.free();
+      held.delete(request.release);
+    } else {
+      postMessage(await answer(request.call));
+    }
+  }
+
+  // The core calls this by name.
+  Reflect.set(globalThis, "reportProgress", (share: number): void => {
+    if (share < reported + LEAST_PROGRESS) return;
+    reported = share;
+    postMessage({ share } satisfies Reply);
+  });
+
+  // In turn, so that an object is not released while it is still being made.
+  let last = Promise.resolve();
+  globalThis.onmessage = ({ data: request }: MessageEvent<Request>): void => {
+    last = last.then(() => handle(request)).catch((error) => postMessage({ crash: String(error) } satisfies Reply));
+  };
+}

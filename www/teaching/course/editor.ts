@@ -1,0 +1,248 @@
+// `#course`: pick and order slides, write beside a live preview, and save one file.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { offerTables } from "../../data/examples.js";
+import type { Files, Folder } from "../../formats/course/attachments.js";
+import { CHAPTERS, FIGURE_TAGS, FRONT, LIBRARY, nameOf } from "../../formats/course/built-in-slides.js";
+import { type Compiled, compile, type PlacedSlide } from "../../formats/course/compile.js";
+import { courseIn, type Manuscript, withCourse } from "../../formats/course/course-file.js";
+import { byLine, type Problem } from "../../formats/course/problems.js";
+import type { SharedTable } from "../../formats/course/shared-table.js";
+import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
+import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../../formats/course/student-and-lecturer-copies.js";
+import { type CheckedTable, checkTable } from "../../formats/course/tables.js";
+import { sharedTables } from "../../formats/course/used-columns.js";
+import { minutesOf } from "../../lecture/chapter-routes.js";
+import { examplesOf } from "../../lecture/custom-course/assemble.js";
+import { singleFile } from "../../lecture/custom-course/embedded-course.js";
+import { counted, listed, quoted } from "../../results/format-text.js";
+import { markExported } from "../../runtime/storage/database.js";
+import { download, slug } from "../../ui/download.js";
+import { Job } from "../../ui/job.js";
+import { Editor, type Row } from "../editor/base-editor.js";
+import { withCourseTable } from "../editor/dropped-table.js";
+import { partAt, spliced, used, withFrontMatter } from "../editor/markdown-edits.js";
+import { identity } from "../editor/object-id.js";
+import { sharedTableView, sharingPanel } from "../editor/sharing-preview.js";
+import { courseDraftOptions } from "./drafts.js";
+import { CoursePreview } from "./preview.js";
+import { snippets, TEMPLATES } from "./templates.js";
+
+const builtInName = ({ content }: PlacedSlide): string[] => {
+  if ("own" in content) return [];
+  const chapter = CHAPTERS.find(({ id }) => id === content.chapter);
+  const slide = chapter?.slides.find(({ id }) => id === content.slide);
+  return chapter && slide ? [nameOf(chapter, slide)] : [];
+};
+
+export class CourseEditor extends Editor {
+  protected override readonly advice = { save: "Save the source", tablesOnly: true };
+  readonly #preview = new CoursePreview(() => this.requestUpdate());
+  readonly #tables = new Job<CheckedTable[]>(this);
+  #compiled: { markdown: string; files: Files; course: Compiled } | undefined;
+  /** What students get of each table. It stays on show while a typo in the front matter hides the tables. */
+  #lastShared: SharedTable[] = [];
+  /** A slide that was stepped to, among those of the caret's part. */
+  #stepped: string | undefined;
+
+  constructor() {
+    super(courseDraftOptions());
+  }
+
+  get #course(): Compiled {
+    const { markdown, files } = this.draft;
+    if (this.#compiled?.markdown !== markdown || this.#compiled.files !== files)
+      this.#compiled = { markdown, files, course: compile(markdown, files) };
+    return this.#compiled.course;
+  }
+
+  get #slides(): PlacedSlide[] {
+    return this.#course.chapters.flatMap(({ slides }) => slides);
+  }
+
+  get #shared(): SharedTable[] {
+    return sharedTables(this.#course, this.#tables.value ?? []);
+  }
+
+  get #problems(): Problem[] {
+    const all = [this.#course, ...(this.#tables.value ?? []), ...this.#shared];
+    return byLine(all.flatMap(({ problems }) => problems));
+  }
+
+  /** The draft's tables are the lab's examples from now on. */
+  open(): void {
+    this.requestUpdate();
+  }
+
+  protected override reopen(text: string): void {
+    this.draft.open(courseIn(text));
+  }
+
+  protected override folderOf(manuscript: Manuscript): Folder {
+    return (manuscript === this.draft ? this.#course : compile(manuscript.markdown, manuscript.files)).folder;
+  }
+
+  protected override withTable = withCourseTable;
+
+  /** One that is dropped while the cover is on show is the logo. It replaces one only if the caret is on that line. */
+  protected override withImage(markdown: string, name: string): string {
+    const logo = compile(markdown, new Map()).source.frontMatter.find(({ text }) => /^logo:/i.test(text));
+    const isLogo = logo ? logo.number === this.line : partAt(this.#course.source.parts, this.line) < 0;
+    return isLogo ? withFrontMatter(markdown, ["logo"], name) : super.withImage(markdown, name);
+  }
+
+  #shownId(): string {
+    const { parts } = this.#course.source;
+    const part = parts[partAt(parts, this.line)];
+    const ids = (part ? this.#slides.filter((slide) => slide.part === part) : FRONT.slides).map(({ id }) => id);
+    return ids.find((id) => id === this.#stepped) ?? ids[0] ?? "start";
+  }
+
+  override willUpdate(): void {
+    if (this.draft.isLoading || this.hidden) return;
+    const course = this.#course;
+    const tables = course.tables.map(({ bytes, share, ...table }) => [identity(bytes), table]);
+    this.#tables.follow(tables, (signal) => Promise.all(course.tables.map((table) => checkTable(table, signal))));
+    // Figures and links show the students' tables, so that the lecturer sees the numbers that they will.
+    const shared = this.#shared.map(asOwnTable);
+    const shown = course.tables.map((own) => shared.find(({ name }) => name === own.name) ?? own);
+    offerTables(examplesOf(shown));
+    if (this.#tables.running) return;
+    const id = this.#shownId();
+    const slide = this.#slides.find((other) => other.id === id);
+    const chapters = course.chapters.map(({ title, slides }) => [title, slides.length]);
+    const written = slide ? textOf(slide.part.lines) : textOf(course.source.frontMatter);
+    this.#preview.show(
+      course,
+      id,
+      JSON.stringify([
+        id,
+        written,
+        chapters,
+        shown.map(({ bytes, roles }) => [identity(bytes), roles]),
+        identity(this.draft.files),
+      ]),
+    );
+  }
+
+  #save = (reader: "students" | "lecturer"): Promise<void> =>
+    this.attempt(async () => {
+      const course = this.#course;
+      const { markdown } = this.draft;
+      const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
+      const shared = sharedTables(course, checked);
+      this.throwOnErrors(byLine([course, ...checked, ...shared].flatMap(({ problems }) => problems)));
+      const copy =
+        reader === "students"
+          ? studentsCopy(course, shared)
+          : lecturersCopy({ markdown, files: course.folder.namedIn(markdown) }, shared);
+      const name = `${slug(course.title) || "course"}${reader === "students" ? "" : "-lecturer"}.html`;
+      download(name, new Blob([withCourse(await singleFile(), copy)], { type: "text/html" }));
+      if (reader === "lecturer") markExported();
+    });
+
+  #row(part: Part, at: number): Row {
+    const slides = this.#slides.filter((slide) => slide.part === part);
+    const [first] = slides;
+    if (!first) return { name: namesIn(part).join(" "), detail: "not found" };
+    if (slides.length === 1) return { name: first.title, detail: part.kind === "use" ? "built in" : "yours" };
+    const name = listed(namesIn(part).map((typed) => LIBRARY.get(typed)?.chapter.title ?? typed));
+    const split = (): void => this.apply(spliced(this.draft.markdown, at, 1, slides.flatMap(builtInName).map(used)));
+    const actions = html`<button class="quiet" aria-label="Split ${quoted(name)} into its slides" @click=${split}>Split</button>`;
+    return { name, detail: counted(slides.length, "slide"), actions };
+  }
+
+  #adders(): TemplateResult {
+    const option = (value: string, text = value): TemplateResult => html`<option value=${value}>${text}</option>`;
+    const chapters = CHAPTERS.flatMap(({ id, title }) => [
+      option(id, title),
+      LIBRARY.has(`${id}_short`) ? option(`${id}_short`, `${title}, short`) : nothing,
+    ]);
+    const slides = CHAPTERS.map(
+      (chapter) =>
+        html`<optgroup label=${chapter.title}>${chapter.slides.map((slide) => option(nameOf(chapter, slide), slide.title))}</optgroup>`,
+    );
+    const own = snippets(this.#course.tables[0]?.name ?? "compas");
+    const written = [
+      Object.keys(own).map((name) => option(name)),
+      html`<optgroup label="A slide with a figure">${FIGURE_TAGS.map((tag) => option(tag))}</optgroup>`,
+    ];
+    const write = (name: string): void =>
+      this.add({ kind: "written", text: own[name] ?? `## A heading\n\n<${name}></${name}>` });
+    return html`<div class="adders">
+      ${this.adder("Add a built-in chapter…", chapters, (name) => this.add(used(name)))}
+      ${this.adder("Add a built-in slide…", slides, (name) => this.add(used(name)))}
+      ${this.adder("Add your own…", written, write)}
+    </div>`;
+  }
+
+  #stepper(): TemplateResult {
+    const all: { id: string; part?: Part }[] = [...FRONT.slides, ...this.#slides];
+    const at = all.findIndex(({ id }) => id === this.#shownId());
+    const step = (by: number, text: string, label: string): TemplateResult => {
+      const go = (): void => {
+        const slide = all[at + by];
+        this.#stepped = slide?.id ?? this.#stepped;
+        if (slide) this.goTo(slide.part?.lines[0].number ?? 1);
+      };
+      return html`<button aria-label=${label} aria-disabled=${!all[at + by]} @click=${go}>${text}</button>`;
+    };
+    return html`<div class="row">${step(-1, "←", "Previous slide")}${step(1, "→", "Next slide")}
+      <span class="aside">Slide ${at + 1} of ${all.length}: <code>#/${all[at]?.id}</code></span></div>`;
+  }
+
+  #sharing(): TemplateResult {
+    const { sharesNotes } = this.#course;
+    const set = (path: string[], value: unknown): void =>
+      this.draft.change({ markdown: withFrontMatter(this.draft.markdown, path, value) });
+    const shared = this.#shared;
+    // Or the text box would jump at each such slip.
+    const isStale = shared.length < this.#lastShared.length && this.#problems.some(this.#isInFrontMatter);
+    if (!isStale) this.#lastShared = shared;
+    const view = (table: SharedTable): TemplateResult => {
+      const { name } = table.own;
+      const link = html`<a href="#lab?v=1&example=${name}">${name}</a>`;
+      return sharedTableView(table, link, (names) => set(["data", name, "share"], names));
+    };
+    const summary = html`<span><b>Students get</b> your slides without comments${this.#lastShared.length > 0 ? ", and the ticked columns" : ""}.
+        The lecturer’s copy has everything, and is the one to present from.</span>
+      <label><input type="checkbox" .checked=${live(sharesNotes)} @change=${() => set(["notes"], sharesNotes ? undefined : "shared")} />
+        Include my notes</label>`;
+    return sharingPanel(summary, this.#lastShared.map(view), isStale);
+  }
+
+  #isInFrontMatter = ({ line }: Problem): boolean => line <= (this.#course.source.frontMatter.at(-1)?.number ?? 1);
+
+  override render(): TemplateResult {
+    const heading = html`<h1>Your course</h1>
+      <p class="lede">Pick slides, write your own, and drop in images and tables. It saves as one file that opens anywhere.
+        Then <a href="#homework">set homework</a>.</p>`;
+    if (this.draft.isLoading) return html`<div aria-busy="true">${heading}</div>`;
+    const { title, source, chapters, isStudentsCopy } = this.#course;
+    const savers = html`<button class="primary" @click=${() => this.#save("students")}>Save the students’ copy</button>
+      <button @click=${() => this.#save("lecturer")}>Save the lecturer’s copy</button>`;
+    const { frame, remarks, notes, isBusy } = this.#preview;
+    return html`
+      ${heading}
+      ${this.toolbar(title, TEMPLATES, savers)}
+      ${isStudentsCopy ? html`<p class="note" role="status">${lackedBy(this.#course)}</p>` : nothing} ${this.#sharing()}
+      <div class="editor" aria-busy=${isBusy || this.draft.isBusy || this.#tables.running}>
+        <div class="stack">
+          <h2>Slides <small>${this.#slides.length}, in ${counted(minutesOf(chapters), "minute")}</small></h2>
+          ${this.#adders()} ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
+        </div>
+        <div class="stack"><h2>Markdown</h2>${this.textBox("The course’s Markdown")}</div>
+        <div class="stack">
+          <h2>Preview</h2>
+          ${frame} ${this.#stepper()} ${remarks.map((remark) => html`<p class="note">${remark}</p>`)}
+          ${this.problemList(this.#problems)}
+          ${notes.length > 0 ? html`<div class="script" role="group" aria-label="Notes">${notes}</div>` : nothing}
+        </div>
+      </div>
+      ${this.footer()}
+    `;
+  }
+}
+
+customElements.define("evenhand-course-editor", CourseEditor);

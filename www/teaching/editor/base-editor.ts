@@ -1,0 +1,271 @@
+// What the editors of a course and of homework share: the draft, its text box, its list of parts, and its files.
+import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
+import { type Folder, isImage, MAX_BYTES, tooLargeMessage } from "../../formats/course/attachments.js";
+import type { Manuscript } from "../../formats/course/course-file.js";
+import { errorsOf, type Problem } from "../../formats/course/problems.js";
+import { type Part, readSource } from "../../formats/course/split-markdown.js";
+import "../../lab/lab.css";
+import { withoutRecovery } from "../../formats/recovery-file.js";
+import { unzipped, zipped } from "../../formats/zip.js";
+import { counted, quoted } from "../../results/format-text.js";
+import { markExported } from "../../runtime/storage/database.js";
+import { errorNote, inputValue } from "../../ui/controls.js";
+import { download, slug } from "../../ui/download.js";
+import { acceptDrops, filePicker } from "../../ui/file-input.js";
+import { messageOf } from "../../ui/job.js";
+import type { Advice } from "../../ui/storage-notes.js";
+import { Draft, type DraftOptions } from "./draft.js";
+import { draftFooter, draftNotes, draftOption } from "./draft-views.js";
+import "./base-editor.css";
+import { type Edited, moved, type Piece, partAt, spliced, withParagraph } from "./markdown-edits.js";
+
+const MARKDOWN = /\.(md|markdown)$/i;
+const SAVED = /\.(html?|json)$/i;
+const TABLE = /\.(csv|tsv|txt|data?|gz|xlsx)$/i;
+const MAX_PROBLEMS = 20;
+
+export interface Row {
+  name: string;
+  detail: string;
+  /** Buttons of its own. */
+  actions?: unknown;
+}
+
+export abstract class Editor extends LitElement {
+  protected readonly draft: Draft;
+  /** The line that the caret is on. */
+  protected line = 1;
+  /** Why the last file could not be opened or saved. */
+  protected failure: string | undefined;
+  #isCaretDue = false;
+
+  constructor(options: DraftOptions) {
+    super();
+    this.draft = new Draft(options, () => this.requestUpdate());
+    acceptDrops(this, (files) => this.take(files));
+  }
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  /** How to keep a draft as a file. */
+  protected abstract readonly advice: Advice;
+  /** Opens a file that this editor saved. */
+  protected abstract reopen(text: string): void | Promise<void>;
+  /** The Markdown with a table named in its front matter. */
+  protected abstract withTable: (manuscript: Manuscript, name: string, bytes: Uint8Array) => Promise<string>;
+  /** The files that a text names. */
+  protected abstract folderOf(manuscript: Manuscript): Folder;
+
+  /** Goes on in a new draft. One that is not `isFresh` is another version of the open one. */
+  protected openDraft(manuscript: Manuscript, _isFresh: boolean): void {
+    this.draft.open(manuscript);
+  }
+
+  protected withImage(markdown: string, name: string): string {
+    const { parts } = readSource(markdown);
+    const part = parts[partAt(parts, this.line)];
+    const image = `![${name.replace(/\.\w+$|[[\]]/g, "")}](<${name}>)`;
+    if (part?.kind !== "written")
+      return spliced(markdown, partAt(parts, this.line) + 1, 0, [{ kind: "written", text: image }]).markdown;
+    return withParagraph(markdown, Math.min(this.line, part.lines.at(-1)?.number ?? this.line), image);
+  }
+
+  /** A manuscript opens as a draft of its own. Any other file joins the open one, and is named in the text if it is not yet. */
+  async #take(given: File[]): Promise<void> {
+    const bytes = given.reduce((sum, { size }) => sum + size, 0);
+    // A lecturer's copy has its files and the students' tables in base64, and evenhand beside them.
+    if (bytes > 3 * MAX_BYTES) throw new Error(tooLargeMessage(bytes));
+    const read = await unzipped(await withoutRecovery(given), MAX_BYTES);
+    const [manuscript, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
+    if (second) throw new Error(`Open one at a time: ${quoted(manuscript?.name ?? "")} or ${quoted(second.name)}.`);
+    const others = read.filter((file) => file !== manuscript);
+    const stray = others.find(({ name }) => !isImage(name) && !TABLE.test(name));
+    if (stray && !manuscript) throw new Error(`${quoted(stray.name)} is not an image, a table or a Markdown file.`);
+
+    const text = manuscript && new TextDecoder().decode(manuscript.bytes);
+    const isMarkdown = MARKDOWN.test(manuscript?.name ?? "");
+    try {
+      if (text !== undefined && !isMarkdown) await this.reopen(text);
+    } catch (error) {
+      throw new Error(`${quoted(manuscript?.name ?? "")} cannot be opened. ${messageOf(error)}`);
+    }
+    await this.draft.settled();
+    const files = new Map([...this.draft.files, ...others.map(({ name, bytes }) => [name, bytes] as const)]);
+    if (isMarkdown) return this.openDraft({ markdown: text ?? "", files }, false);
+    let { markdown } = this.draft;
+    for (const { name, bytes } of manuscript ? [] : others) {
+      if (this.folderOf({ markdown, files }).used.has(name)) continue;
+      markdown = isImage(name)
+        ? this.withImage(markdown, name)
+        : await this.withTable({ markdown, files }, name, bytes);
+    }
+    if (others.length > 0) this.draft.change({ markdown, files });
+  }
+
+  protected async attempt(step: () => Promise<void>): Promise<void> {
+    this.failure = undefined;
+    this.ariaBusy = "true";
+    await step().catch((error: unknown) => {
+      this.failure = messageOf(error);
+    });
+    await this.draft.settled();
+    this.ariaBusy = null;
+    this.requestUpdate();
+  }
+
+  protected take = (files: File[]): Promise<void> => this.attempt(() => this.#take(files));
+
+  protected goTo(line: number): void {
+    this.line = line;
+    this.#isCaretDue = true;
+    this.requestUpdate();
+  }
+
+  protected apply({ markdown, line }: Edited): void {
+    this.draft.change({ markdown });
+    this.goTo(line);
+  }
+
+  /** After the part that the caret is in, or at the end if it is in none. */
+  protected add(...pieces: Piece[]): void {
+    const { parts } = readSource(this.draft.markdown);
+    this.apply(spliced(this.draft.markdown, partAt(parts, this.line) + 1 || parts.length, 0, pieces));
+  }
+
+  get #box(): HTMLTextAreaElement | null {
+    return this.querySelector("textarea.source");
+  }
+
+  override updated(): void {
+    const box = this.#box;
+    if (!box || !this.#isCaretDue) return;
+    this.#isCaretDue = false;
+    const whole = box.value;
+    const before = whole.split("\n").slice(0, this.line).join("\n");
+    // Lines wrap, so the way to learn how far down one is, is to measure the text above it.
+    box.value = before;
+    const depth = box.scrollHeight;
+    box.value = whole;
+    box.setSelectionRange(before.length, before.length);
+    box.scrollTop = depth > box.clientHeight ? depth - box.clientHeight / 3 : 0;
+  }
+
+  protected textBox(label: string): TemplateResult {
+    const follow = (): void => {
+      const { value = "", selectionStart = 0 } = this.#box ?? {};
+      this.line = value.slice(0, selectionStart).split("\n").length;
+      this.requestUpdate();
+    };
+    const onInput = (event: Event): void => {
+      this.draft.type(inputValue(event));
+      follow();
+    };
+    return html`<textarea class="source" aria-label=${label} spellcheck="false" autocomplete="off" .value=${live(this.draft.markdown)}
+      @input=${onInput} @keyup=${follow} @click=${follow}></textarea>`;
+  }
+
+  protected problemList(problems: Problem[]): unknown {
+    if (problems.length === 0) return nothing;
+    const item = ({ line, message, isWarning }: Problem): TemplateResult => {
+      const show = (): void => {
+        this.#box?.focus();
+        this.goTo(line);
+      };
+      return html`<li class="note ${isWarning ? "" : "error"}"><button class="quiet" @click=${show}>Line ${line}</button> ${message}</li>`;
+    };
+    const more = problems.length - MAX_PROBLEMS;
+    return html`<ul class="problems" aria-label="Problems">${problems.slice(0, MAX_PROBLEMS).map(item)}${more > 0 ? html`<li>And ${more} more.</li>` : nothing}</ul>`;
+  }
+
+  /** Throws if any of them stops a file from being made. */
+  protected throwOnErrors(problems: Problem[]): void {
+    const faults = errorsOf(problems);
+    const [first] = faults;
+    if (first) throw new Error(`Fix ${counted(faults.length, "error")} first. Line ${first.line}: ${first.message}`);
+  }
+
+  protected partList(label: string, parts: Part[], rowOf: (part: Part, at: number) => Row): TemplateResult {
+    const shown = parts.flatMap((part, at) =>
+      part.kind === "comment" ? [] : { ...rowOf(part, at), at, line: part.lines[0].number },
+    );
+    const current = partAt(parts, this.line);
+    const row = ({ name, detail, actions, at, line }: (typeof shown)[number], place: number): TemplateResult => {
+      const move = (by: number, text: string, direction: string): TemplateResult => {
+        const to = shown[place + by]?.at;
+        return html`<button class="quiet" aria-label="Move ${quoted(name)} ${direction}" aria-disabled=${to === undefined}
+          @click=${() => to !== undefined && this.apply(moved(this.draft.markdown, at, to))}>${text}</button>`;
+      };
+      return html`<li aria-current=${at === current}>
+        <button class="name" @click=${() => this.goTo(line)}><span>${name}</span> <small>${detail}</small></button>
+        <span class="actions">${actions}${move(-1, "↑", "earlier")}${move(1, "↓", "later")}
+          <button class="quiet" aria-label="Remove ${quoted(name)}" @click=${() => this.apply(spliced(this.draft.markdown, at, 1, []))}>×</button></span>
+      </li>`;
+    };
+    // By name, so that a row that is moved at the keyboard keeps the focus.
+    const keyOf = ({ name }: Row, place: number): string =>
+      `${name} ${shown.slice(0, place).filter((other) => other.name === name).length}`;
+    return html`<ol class="parts" aria-label=${label}>${repeat(shown, keyOf, row)}</ol>`;
+  }
+
+  /** A menu that acts at once, and goes back to its heading. */
+  protected adder(label: string, options: unknown, onChoice: (value: string) => void): TemplateResult {
+    const onChange = (event: Event): void => {
+      const menu = event.target as HTMLSelectElement;
+      onChoice(menu.value);
+      menu.value = "";
+    };
+    return html`<select aria-label=${label} @change=${onChange}><option value="" disabled selected>${label}</option>${options}</select>`;
+  }
+
+  /** The Markdown, in a zip with any files that it names. */
+  protected saveSource(title: string): void {
+    const { markdown } = this.draft;
+    const name = slug(title) || "untitled";
+    const files = this.folderOf(this.draft).namedIn(markdown);
+    if (files.size > 0) download(`${name}-source.zip`, zipped([[`${name}.md`, markdown], ...files]));
+    else download(`${name}.md`, new Blob([markdown], { type: "text/markdown" }));
+    markExported();
+  }
+
+  protected toolbar(
+    title: string,
+    starts: Record<string, () => Promise<Manuscript> | Manuscript>,
+    primary: unknown,
+  ): TemplateResult {
+    const start = (name: string): Promise<void> =>
+      this.attempt(async () => {
+        this.openDraft(await (starts[name] as () => Manuscript)(), true);
+        this.goTo(1);
+      });
+    const { others } = this.draft;
+    const switchTo = (id: string): Promise<void> =>
+      this.attempt(async () => {
+        await this.draft.switchTo(others.find((other) => other.id === id) ?? this.draft.info);
+        this.goTo(1);
+      });
+    return html`
+      <div class="row toolbar">
+        ${primary}
+        <button @click=${() => this.saveSource(title)}>Save the source</button>
+        ${filePicker("Open or add files", this.take)}
+        ${this.adder(
+          "Start from…",
+          Object.keys(starts).map((name) => html`<option>${name}</option>`),
+          start,
+        )}
+        ${others.length > 0 ? this.adder("Other drafts…", others.map(draftOption), switchTo) : nothing}
+        <button ?disabled=${!this.draft.canUndo} @click=${() => this.attempt(() => this.draft.undo())}>Undo</button>
+      </div>
+      ${errorNote(this.failure)}
+      ${draftNotes(this.draft, this.advice)}
+    `;
+  }
+
+  protected footer(): unknown {
+    return draftFooter(this.draft, this.advice);
+  }
+}

@@ -1,0 +1,94 @@
+// Where a dropped table goes in the front matter. A new file for a table never costs it its filter or other settings.
+import { namedColumns, pick, toText, without } from "../../api/declaration.js";
+import { READING } from "../../api/options.js";
+import { cast } from "../../data/assign-roles.js";
+import { isImage } from "../../formats/course/attachments.js";
+import { compile, nameFrom } from "../../formats/course/compile.js";
+import type { Manuscript } from "../../formats/course/course-file.js";
+import { asSettings } from "../../formats/course/front-matter.js";
+import { cellsOf } from "../../formats/course/shared-table.js";
+import { type OwnTable, type Prepared, prepareTable } from "../../formats/course/tables.js";
+import { columnOf, ROLES, type Roles } from "../../results/roles.js";
+import { readHeader } from "../homework/compile.js";
+import { withFrontMatter } from "./markdown-edits.js";
+
+/** Of a new table's rows, to see whether they are an old one's. */
+const COMPARED_ROWS = 20;
+/** The share of a row's cells that cleaning is taken to leave alone. */
+const MIN_SAME_CELLS = 0.75;
+
+const isWorkbook = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3;
+
+/** Only a workbook has sheets. Every other setting holds for any file. */
+const rolesFor = (bytes: Uint8Array, roles: Roles): Roles => (isWorkbook(bytes) ? roles : without(roles, "sheet"));
+
+function withFile(markdown: string, table: string[], file: string, bytes: Uint8Array): string {
+  const renamed = withFrontMatter(markdown, [...table, "file"], file);
+  return isWorkbook(bytes) ? renamed : withFrontMatter(renamed, [...table, "sheet"], undefined);
+}
+
+/** `undefined` if it cannot be read in that way. */
+const readAs = (bytes: Uint8Array, roles: Roles): Promise<Prepared | undefined> =>
+  prepareTable(bytes, pick(READING, rolesFor(bytes, roles))).catch(() => undefined);
+
+const hasNamedColumn = ({ preview }: Prepared, roles: Roles): boolean =>
+  namedColumns(ROLES, roles).some((name) => columnOf(preview, name));
+
+/** A `copy` has mostly the old table's rows, and a `sibling` only its columns. */
+function kinship(old: Prepared, fresh: Prepared): "copy" | "sibling" | undefined {
+  const [oldNames = [], freshNames = []] = [old, fresh].map(({ records }) => cellsOf(records[0]?.toLowerCase() ?? ""));
+  const common = freshNames.flatMap((name, at) =>
+    oldNames.includes(name) ? [[at, oldNames.indexOf(name)] as const] : [],
+  );
+  if (common.length <= Math.min(oldNames.length, freshNames.length) / 2) return undefined;
+  const oldRows = old.records.slice(1).map(cellsOf);
+  const rows = fresh.records.slice(1, COMPARED_ROWS + 1).map(cellsOf);
+  // A spreadsheet saves 10.0 as 10.
+  const isSame = (a = "", b = ""): boolean => a === b || Number(a) === Number(b);
+  const isOld = (row: string[]): boolean =>
+    oldRows.some(
+      (other) => common.filter(([at, oldAt]) => isSame(row[at], other[oldAt])).length >= MIN_SAME_CELLS * common.length,
+    );
+  return rows.filter(isOld).length >= rows.length / 2 ? "copy" : "sibling";
+}
+
+async function kinshipTo({ bytes, roles }: OwnTable, dropped: Uint8Array): Promise<ReturnType<typeof kinship>> {
+  const [old, ...readings] = await Promise.all([readAs(bytes, roles), readAs(dropped, roles), readAs(dropped, {})]);
+  const fresh = readings.filter((reading) => reading !== undefined);
+  const isNamed = fresh.some((reading) => hasNamedColumn(reading, roles));
+  // The dropped file stands in for one that is missing.
+  if (!old || bytes === dropped) return isNamed ? "copy" : undefined;
+  const hasFilteredColumn = fresh.some((reading) => hasNamedColumn(reading, { where: roles.where }));
+  return fresh.map((reading) => kinship(old, reading)).find(Boolean) ?? (hasFilteredColumn ? "sibling" : undefined);
+}
+
+/** So that a table whose file is missing still has its settings read. */
+const standingIn = (bytes: Uint8Array, { files }: Manuscript, missing: Set<string>): Map<string, Uint8Array> =>
+  new Map([...files, ...[...missing].filter((path) => !isImage(path)).map((path) => [path, bytes] as const)]);
+
+/** A copy of one of the course's tables takes its place. A table of the same kind is added, with that one's settings. */
+export async function withCourseTable(manuscript: Manuscript, file: string, bytes: Uint8Array): Promise<string> {
+  const { markdown, files } = manuscript;
+  const { tables } = compile(markdown, standingIn(bytes, manuscript, compile(markdown, files).folder.missing));
+  const name = nameFrom(file.replace(/\..*/, "")).replace(/^slide/, "table");
+  const kinships = await Promise.all(tables.map((table) => kinshipTo(table, bytes)));
+  const copied = tables.filter((table, at) => kinships[at] === "copy" || table.name === name);
+  if (copied.length > 0)
+    return copied.reduce((text, table) => withFile(text, ["data", table.name], file, bytes), markdown);
+  const pairs = toText(ROLES, rolesFor(bytes, tables[kinships.indexOf("sibling")]?.roles ?? {}));
+  return withFrontMatter(markdown, ["data", name], pairs.length > 0 ? { file, ...asSettings(pairs) } : file);
+}
+
+/** Homework has one table. A first or a wholly different one has its guessed roles written out, to be checked. */
+export async function withHomeworkTable(manuscript: Manuscript, file: string, bytes: Uint8Array): Promise<string> {
+  const { markdown, files } = manuscript;
+  const { missing } = readHeader(markdown, files).context.folder;
+  const { own, isSimulated } = readHeader(markdown, standingIn(bytes, manuscript, missing));
+  const fresh = own && (await readAs(bytes, own.roles));
+  const isUnrelated = own && fresh && !own.roles.where && !hasNamedColumn(fresh, own.roles);
+  if (!isSimulated && !isUnrelated) return withFile(markdown, ["table"], file, bytes);
+  const { table, roles } = await cast(bytes, {});
+  table.dispose();
+  const given = Object.entries({ file, group: roles.group?.[0], outcome: roles.outcome, prediction: roles.prediction });
+  return withFrontMatter(markdown, ["table"], Object.fromEntries(given.filter(([, value]) => value !== undefined)));
+}

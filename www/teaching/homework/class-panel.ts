@@ -1,0 +1,139 @@
+// The class in the homework's editor: its roster, setting the homework for it, and saving the files.
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { contentIdOf, writeKey } from "../../formats/homework/answer-key.js";
+import { readClass } from "../../formats/homework/roster.js";
+import { unlock } from "../../formats/recovery-file.js";
+import { zipped } from "../../formats/zip.js";
+import { fileName, sheetPage } from "../../lab/homework/printable-page.js";
+import { counted } from "../../results/format-text.js";
+import { markExported } from "../../runtime/storage/database.js";
+import { newSecret } from "../../runtime/storage/encryption.js";
+import { errorNote, field, inputValue, progressBar } from "../../ui/controls.js";
+import { download, slug } from "../../ui/download.js";
+import { Job, type JobHost } from "../../ui/job.js";
+import type { Draft } from "../editor/draft.js";
+import { identity } from "../editor/object-id.js";
+import { answersCsv } from "../marking/exports.js";
+import { compileHomework, type Homework, readHeader } from "./compile.js";
+import { type LastKey, lastKeyOf, storeKey } from "./drafts.js";
+import { type HomeworkRequest, inWordingOf, type SetHomework, setHomework } from "./generate-files.js";
+
+/** What the editor contributes to an order. */
+export type Written = Omit<HomeworkRequest, "roster" | "secret" | "worded" | "earlier">;
+
+function withKeyWording({ manuscript, homework, frame }: Written, given: LastKey | undefined): Homework {
+  if (!given) return homework;
+  return inWordingOf(given.tasks, compileHomework(readHeader(given.markdown, manuscript.files), frame), homework);
+}
+
+export class ClassPanel {
+  readonly job: Job<SetHomework>;
+  readonly #draft: Draft;
+  /** How many students' files, set earlier under this title, the new key does not mark. */
+  #outdated = 0;
+  #setFrom = "";
+
+  constructor(host: JobHost, draft: Draft) {
+    this.job = new Job(host, { clears: true });
+    this.#draft = draft;
+  }
+
+  get #roster(): string {
+    return this.#draft.detail("roster") ?? "";
+  }
+
+  get #inputs(): string {
+    const { info, markdown, files } = this.#draft;
+    return JSON.stringify([info.id, markdown, identity(files), this.#roster]);
+  }
+
+  /** Withdraws the files once the draft or the class is no longer what they were set from. */
+  follow(): void {
+    if (this.#inputs !== this.#setFrom) this.job.forget();
+    this.#setFrom = this.#inputs;
+  }
+
+  /** The earlier homework keeps its draft, as it was set. */
+  #branchOff(earlier: LastKey, secret: string): void {
+    const { markdown, files } = this.#draft;
+    this.#draft.change({ markdown: earlier.markdown });
+    this.#draft.open({ markdown, files }, secret, { roster: this.#roster });
+    this.#setFrom = this.#inputs;
+  }
+
+  #start(finished: () => Written): void {
+    this.job.start(async (signal, report) => {
+      const written = finished();
+      const roster = this.#roster;
+      const { hasError, reading } = readClass(roster);
+      if (hasError) throw new Error(reading);
+      const last = this.#draft.detail<LastKey>("given");
+      // Under another title it is other homework, whose tables must not follow from the first one's key.
+      const isOther = last !== undefined && last.title !== written.homework.title;
+      const given = isOther ? undefined : last;
+      const secret = isOther ? newSecret() : (this.#draft.info.secret as string);
+      const order = { ...written, worded: withKeyWording(written, given), earlier: given?.answers, roster, secret };
+      const set = await setHomework(order, signal, report);
+      signal.throwIfAborted();
+      // Setting an old version again, unchanged, must not make it the latest.
+      const isUnchanged = given?.contentId === contentIdOf(set.key);
+      const key = {
+        ...set.key,
+        revision: isUnchanged ? given.revision : Math.max(Date.now(), (given?.revision ?? 0) + 1),
+      };
+      this.#outdated = given?.studentIds.filter((id) => !key.students.some((student) => student.id === id)).length ?? 0;
+      if (isOther) this.#branchOff(last, secret);
+      this.#draft.setDetail("given", lastKeyOf(key));
+      await storeKey(key, { hasFile: false });
+      return { ...set, key };
+    });
+  }
+
+  #files({ key, sheets }: SetHomework): TemplateResult {
+    const name = slug(key.title) || "homework";
+    const saveSheets = (): void =>
+      download(
+        `${name}-students.zip`,
+        zipped(sheets.map((sheet, at) => [fileName(sheet.student.name, at, ""), sheetPage(sheet)])),
+      );
+    const saveKey = (): void => {
+      download(`${name}-key.json`, new Blob([writeKey(key)], { type: "application/json" }));
+      markExported();
+      unlock(key.secret);
+    };
+    const outdated = html`<p class="note" role="status">This key does not mark the files that you set earlier for ${counted(this.#outdated, "student")},
+      since the questions, the table, the columns that a model learns from or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
+    return html`
+      ${this.#outdated > 0 ? outdated : nothing}
+      <div class="row">
+        <button class="primary" @click=${saveSheets}>Save the students’ files</button>
+        <button class="primary" @click=${saveKey}>Save the key</button>
+        <button @click=${() => download(`${name}-answers.csv`, new Blob([answersCsv(key)], { type: "text/csv" }))}>Save the answers as CSV</button>
+      </div>
+      <p>Give each student their own file. <b>Keep the key, and show it to no student:</b> it holds every answer, and you need
+        it to <a href="#marking">mark the hand-ins</a>.</p>`;
+  }
+
+  #step(isReady: boolean, finished: () => Written): unknown {
+    const { value: set, running, share, error } = this.job;
+    if (running) return progressBar("Making each student’s table and answers", share, () => this.job.cancel());
+    if (set) return this.#files(set);
+    return [
+      html`<p><button class="primary" ?disabled=${!isReady} @click=${() => this.#start(finished)}>Set the homework</button></p>`,
+      errorNote(error),
+    ];
+  }
+
+  /** `finished` gives the homework, and throws if it has a fault. */
+  view(isReady: boolean, finished: () => Written): TemplateResult {
+    const roster = this.#roster;
+    const box = html`<textarea rows="6" .value=${live(roster)} @input=${(event: Event) => this.#draft.setDetail("roster", inputValue(event))}></textarea>`;
+    return html`<section class="results class">
+      <h2>Your class</h2>
+      ${field("Students", box, "A name on each line, with any email or student number after it. Names never leave this tab.")}
+      <p class="aside" role="status">${roster.trim() === "" ? "" : readClass(roster).reading}</p>
+      ${this.#step(isReady, finished)}
+    </section>`;
+  }
+}

@@ -1,0 +1,216 @@
+// Homework's Markdown as tasks, with all that is wrong in it.
+import { type Files, Folder } from "../../formats/course/attachments.js";
+import { languageIn, readFrontMatter, textIn } from "../../formats/course/front-matter.js";
+import { readNumber } from "../../formats/course/parse-number.js";
+import {
+  type Command,
+  exactNumber,
+  fixedKey,
+  readWritten,
+  splitTolerance,
+  type Written,
+} from "../../formats/course/parse-slide.js";
+import { byLine, type Problem, unknownNameMessage } from "../../formats/course/problems.js";
+import { type Context, plainText, renderMarkdown } from "../../formats/course/render-markdown.js";
+import { type Line, namesIn, type Part, readSource, type Source } from "../../formats/course/split-markdown.js";
+import { type OwnTable, readOwnTable } from "../../formats/course/tables.js";
+import type { Expected, KeyedTask } from "../../formats/homework/answer-key.js";
+import type { Asked } from "../../formats/homework/student-file.js";
+import { count, quoted } from "../../results/format-text.js";
+import { messageOf } from "../../ui/job.js";
+import { type Measure, readMeasure, UNIT_OF } from "./parse-measure.js";
+import { type HomeworkTable, SIMULATED_CONFOUNDER } from "./student-tables.js";
+import { BANK, bankTasks } from "./task-bank.js";
+
+export interface Task extends KeyedTask {
+  part: Part;
+  solution: Expected | { measure: Measure; tolerance?: number | undefined; isVerdict?: boolean };
+}
+
+/** What the front matter says. The tasks can be compiled only once its table has been read. */
+export interface Header {
+  source: Source;
+  title: string;
+  lang: string;
+  own: OwnTable | undefined;
+  isSimulated: boolean;
+  rows: { text: string; line: number } | undefined;
+  confounder: string | undefined;
+  context: Context;
+}
+
+export interface Homework {
+  title: string;
+  lang: string;
+  /** What comes before the first question, as HTML. */
+  introduction: string;
+  rows: number;
+  tasks: Task[];
+  problems: Problem[];
+}
+
+const COMMANDS = ["number", "text", "verdict", "points"];
+const VERDICTS = ["Yes: the gap is significant", "These data do not show it: the gap is not significant"];
+const DEFAULT_ROWS = 2000;
+const MIN_ROWS = 100;
+const MAX_ROWS = 20_000;
+/** Of a lecturer's own table. With much more, two students' answers would agree within the tolerance. */
+const DEFAULT_SHARE = 1 / 2;
+const MAX_SHARE = 0.9;
+
+export function readHeader(markdown: string, files: Files): Header {
+  const source = readSource(markdown);
+  const problems = [...source.problems];
+  const folder = new Folder(files, problems);
+  const { title, lang, table, rows, confounder } = readFrontMatter(
+    source.frontMatter,
+    ["title", "lang", "table", "rows", "confounder"],
+    problems,
+  );
+  return {
+    source,
+    title: textIn(title, problems) ?? "Homework",
+    lang: languageIn(lang, problems),
+    own: table && readOwnTable(table, folder, problems),
+    isSimulated: !table,
+    rows: rows && { text: textIn(rows, problems) ?? "", line: rows.line },
+    confounder: textIn(confounder, problems) ?? (table ? undefined : SIMULATED_CONFOUNDER),
+    context: { folder, problems, maths: "mathml" },
+  };
+}
+
+function rowsOf({ rows, own }: Header, { records }: HomeworkTable, problems: Problem[]): number {
+  const available = records ? records.length - 1 : Infinity;
+  const most = Math.min(MAX_ROWS, Math.floor(MAX_SHARE * available));
+  const usual = Math.min(DEFAULT_ROWS, Math.floor(DEFAULT_SHARE * available));
+  const wanted = rows ? (exactNumber(rows.text)?.value ?? Number.NaN) : usual;
+  const fewest = records ? 2 : MIN_ROWS;
+  if (Number.isInteger(wanted) && wanted >= fewest && wanted <= most) return wanted;
+  const reason = records ? " Each student gets a different sample of your table’s rows." : "";
+  problems.push({
+    line: rows?.line ?? own?.line ?? 1,
+    message: `“rows” takes a whole number from ${fewest} to ${count(most)}.${reason}`,
+  });
+  return usual;
+}
+
+type Solved = Pick<Task, "solution" | "asked">;
+
+function toleranceOf(text: string | undefined, measure: Measure): number | undefined {
+  if (text === undefined) return undefined;
+  if (measure.kind === "p") throw new Error("A p-value’s tolerance is its Monte Carlo error, so give none.");
+  const tolerance = exactNumber(text);
+  if (!tolerance || tolerance.value < 0)
+    throw new Error(`${quoted(text)} is not a tolerance. Write one such as 0.01, or 1 point.`);
+  const isRate = UNIT_OF[measure.kind] !== "number";
+  if (isRate && !tolerance.isPercent && tolerance.value >= 0.1)
+    throw new Error(`Give this tolerance its unit, as in “± ${text} points”.`);
+  return tolerance.value;
+}
+
+function commanded(command: Command, { groups, columns }: HomeworkTable, problems: Problem[]): Solved | undefined {
+  if (command.name === "text") return { asked: { kind: "text" }, solution: { kind: "text" } };
+  const [subject, tolerance] = splitTolerance(command.rest);
+  if (command.name === "number" && (readNumber(subject) || !/\sof\s/i.test(subject))) {
+    const key = fixedKey(command, problems);
+    return key && { asked: { kind: "number", unit: key.unit }, solution: { kind: "number", key } };
+  }
+  const isVerdict = command.name === "verdict";
+  try {
+    const measure = readMeasure(isVerdict ? `p of ${subject}` : subject, groups, columns);
+    const asked: Asked = isVerdict
+      ? { kind: "choice", options: VERDICTS }
+      : { kind: "number", unit: UNIT_OF[measure.kind] };
+    return { asked, solution: { measure, tolerance: toleranceOf(tolerance, measure), isVerdict } };
+  } catch (error) {
+    problems.push({ line: command.line, message: messageOf(error) });
+    return undefined;
+  }
+}
+
+function pointsOf({ commands }: Written, problems: Problem[]): number {
+  const command = commands.find(({ name }) => name === "points");
+  const points = command ? exactNumber(command.rest.replace(/\s*points?$/i, ""))?.value : 1;
+  if (points !== undefined && points >= 0) return points;
+  problems.push({ line: command?.line ?? 1, message: "“@points” takes a number, such as 2." });
+  return 1;
+}
+
+function html(lines: Line[], context: Context, isInline = false): string {
+  const { html, figures } = renderMarkdown(lines, context, isInline);
+  for (const { line } of figures)
+    context.problems.push({ line, message: "Homework holds no live figures. Put this one in the course." });
+  return html.trim();
+}
+
+function taskOf(written: Written, part: Part, frame: HomeworkTable, context: Context): Task | undefined {
+  const { options, commands, heading } = written;
+  const command = commands.find(({ name }) => name !== "points");
+  const solved: Solved | undefined = command
+    ? commanded(command, frame, context.problems)
+    : {
+        asked: { kind: "choice", options: options.map(({ text }) => html(text, context, true)) },
+        solution: { kind: "choice", rights: [options.findIndex(({ isRight }) => isRight)] },
+      };
+  const words = {
+    title: plainText(heading?.text ?? ""),
+    prompt: html(written.body, context),
+    whys: options.map(({ why }) => html(why, context, true)),
+    comment: html(written.answer, context),
+  };
+  return solved && { ...solved, ...words, points: pointsOf(written, context.problems), part };
+}
+
+/** The bank's tasks on a line of `@use`, as if they were written on that line. */
+export function bankParts(
+  part: Part,
+  frame: HomeworkTable,
+  confounder: string | undefined,
+  problems: Problem[],
+): Part[] {
+  const line = part.lines[0].number;
+  if (namesIn(part).length === 0) problems.push({ line, message: "“@use” needs the name of a task in the bank." });
+  return namesIn(part).flatMap((name) => {
+    try {
+      const entry = new Map(Object.entries(BANK)).get(name.toLowerCase());
+      if (!entry) throw new Error(unknownNameMessage("task", name, Object.keys(BANK)));
+      const { parts } = readSource(bankTasks(entry, frame, confounder).join("\n---\n"));
+      for (const each of parts.flatMap(({ lines }) => lines)) each.number = line;
+      return parts;
+    } catch (error) {
+      problems.push({ line, message: messageOf(error) });
+      return [];
+    }
+  });
+}
+
+export function compileHomework(heading: Header, frame: HomeworkTable): Homework {
+  const { source, title, lang, confounder, context } = heading;
+  const { problems } = context;
+  const tasks: Task[] = [];
+  let introduction = "";
+  for (const part of source.parts.filter(({ kind }) => kind !== "comment")) {
+    for (const inner of part.kind === "use" ? bankParts(part, frame, confounder, problems) : [part]) {
+      const written = readWritten(inner, COMMANDS, "homework", problems);
+      const isQuestion = written.options.length > 0 || written.commands.some(({ name }) => name !== "points");
+      const task = isQuestion ? taskOf(written, part, frame, context) : undefined;
+      if (task) tasks.push(task);
+      if (isQuestion) continue;
+      const isFirst = part === source.parts.find(({ kind }) => kind !== "comment");
+      if (isFirst && written.answer.length === 0)
+        introduction = html(
+          [...(written.heading ? [{ ...written.heading, text: `### ${written.heading.text}` }] : []), ...written.body],
+          context,
+        );
+      else
+        problems.push({
+          line: written.line,
+          message: "This task has no question. Give it options, “@number” or “@text”.",
+        });
+    }
+  }
+  if (tasks.length === 0 && problems.length === 0) problems.push({ line: 1, message: "There are no tasks yet." });
+  const rows = rowsOf(heading, frame, problems);
+  context.folder.checkSize();
+  return { title, lang, introduction, rows, tasks, problems: byLine(problems) };
+}

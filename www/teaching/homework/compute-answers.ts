@@ -1,0 +1,149 @@
+// A student's right answers, worked out from their table by the very functions that their lab uses.
+import { mitigate, permutationTest } from "../../api/index.js";
+import type { Audit } from "../../api/types.js";
+import { type Cast, cast } from "../../data/assign-roles.js";
+import { answerWithin, type NumericAnswer, pValueAnswer } from "../../formats/course/numeric-answer.js";
+import type { Expected } from "../../formats/homework/answer-key.js";
+import { type Audited, runAudit } from "../../lab/state/run-audit.js";
+import { SEED } from "../../lab/state/trained-scores.js";
+import { dataOptions, readPlan } from "../../lab/state/training-plan.js";
+import { quoted } from "../../results/format-text.js";
+import { auditOptions, columnOf, type Roles } from "../../results/roles.js";
+import { planTests } from "../../results/test-plan.js";
+import { LEVEL } from "../../results/test-text.js";
+import type { GroupReport } from "../../runtime/generated/types.js";
+import { startPage } from "../../runtime/page-module.js";
+import { messageOf } from "../../ui/job.js";
+import type { Task } from "./compile.js";
+import { type Conditions, type Measure, UNIT_OF } from "./parse-measure.js";
+
+/** Ten times the lab's, so that the key adds little to a student's own Monte Carlo error. */
+const PERMUTATIONS = 10_000;
+/** Whatever rounds to two places, or to a whole point. */
+const RATE_TOLERANCE = 0.005;
+const RATIO_TOLERANCE = 0.01;
+
+export class TaskError extends Error {
+  constructor(
+    readonly task: Task,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function groupIn({ groups }: Audit, name: string): GroupReport {
+  const group = groups.find((other) => other.name === name);
+  if (!group) throw new Error(`No one of the group ${quoted(name)} is in this table.`);
+  return group;
+}
+
+function valueIn(report: Audit, measure: Exclude<Measure, { kind: "p" }>): number | null | undefined {
+  if (measure.kind === "criterion") return report.criteria[measure.criterion];
+  if (measure.kind === "threshold") return groupIn(report, measure.group).threshold;
+  const rateOf = (group: string | undefined): number =>
+    (group === undefined ? report.overall : groupIn(report, group).rates)[measure.rate]?.value ?? Number.NaN;
+  if (measure.kind === "rate") return rateOf(measure.group);
+  if (measure.kind === "over") return rateOf(measure.group) / rateOf(measure.other);
+  if (measure.given === undefined) return rateOf(measure.group) - rateOf(measure.other);
+  const { selection, tpr, fpr } = groupIn(report, measure.group).adjusted ?? {};
+  return new Map(Object.entries({ selection, tpr, fpr })).get(measure.rate)?.value;
+}
+
+class AnswerCalculator {
+  readonly #cast: Cast;
+  readonly #signal: AbortSignal;
+  /** Several tasks ask about one audit, or one test. */
+  readonly #known = new Map<string, Promise<unknown>>();
+
+  constructor(table: Cast, signal: AbortSignal) {
+    this.#cast = table;
+    this.#signal = signal;
+  }
+
+  #once<T>(inputs: unknown, work: () => Promise<T>): Promise<T> {
+    const key = JSON.stringify(inputs);
+    if (!this.#known.has(key)) this.#known.set(key, work());
+    return this.#known.get(key) as Promise<T>;
+  }
+
+  #roles({ given, at, under }: Conditions): Roles {
+    const { roles } = this.#cast;
+    if ((at ?? under) !== undefined && roles.threshold === undefined)
+      throw new Error("This task needs a prediction that is a score.");
+    return {
+      ...roles,
+      ...(given !== undefined && { controls: [given] }),
+      ...(at !== undefined && { threshold: at, thresholds: undefined }),
+      ...(under && { rule: under }),
+    };
+  }
+
+  #audited(roles: Roles): Promise<Audited> {
+    const options = auditOptions(roles) ?? { group: [] };
+    return this.#once(["audit", roles], () => runAudit(this.#cast.table, options, roles, this.#signal));
+  }
+
+  async #report(measure: Measure): Promise<Audit> {
+    const { table, roles, preview } = this.#cast;
+    const { after } = measure;
+    if (after) {
+      const options = { ...dataOptions(roles, preview, readPlan()), method: after, seed: SEED };
+      return (await this.#once(options, () => mitigate(table, { ...options, signal: this.#signal }))).audit;
+    }
+    // An adjusted gap is to the reference.
+    const reference = measure.kind === "minus" && measure.given !== undefined ? { reference: measure.other } : {};
+    const { report, ruled } = await this.#audited({ ...this.#roles(measure), ...reference });
+    if (measure.under && !ruled) throw new Error("A rule for thresholds needs a score and an outcome.");
+    return report;
+  }
+
+  async #p(measure: Extract<Measure, { kind: "p" }>): Promise<NumericAnswer> {
+    const roles = this.#roles(measure);
+    const ruled = measure.under && (await this.#audited(roles)).ruled;
+    const [planned] = planTests(
+      { ...roles, ...ruled, tests: [measure.hypothesis], permutations: PERMUTATIONS },
+      this.#cast.preview,
+    );
+    if (planned?.options.hypothesis !== measure.hypothesis)
+      throw new Error(`This table does not have the columns for a test of ${measure.hypothesis}.`);
+    const { p } = await this.#once(planned.options, () =>
+      permutationTest(this.#cast.table, { ...planned.options, signal: this.#signal }),
+    );
+    return pValueAnswer(p, PERMUTATIONS);
+  }
+
+  #defaultTolerance({ kind }: Measure): number {
+    if (kind === "over") return RATIO_TOLERANCE;
+    const scores = columnOf(this.#cast.preview, this.#cast.roles.prediction)?.numbers;
+    return kind === "threshold" && scores ? RATE_TOLERANCE * Math.max(scores.max - scores.min, 1) : RATE_TOLERANCE;
+  }
+
+  async key(measure: Measure, tolerance = this.#defaultTolerance(measure)): Promise<NumericAnswer> {
+    if (measure.kind === "p") return this.#p(measure);
+    const value = valueIn(await this.#report(measure), measure);
+    if (typeof value !== "number" || !Number.isFinite(value))
+      throw new Error("This measure is not defined for this table.");
+    return answerWithin(UNIT_OF[measure.kind], value, tolerance);
+  }
+}
+
+async function expected({ solution }: Task, calculator: AnswerCalculator): Promise<Expected> {
+  if (!("measure" in solution)) return solution;
+  const key = await calculator.key(solution.measure, solution.tolerance);
+  if (!solution.isVerdict) return { kind: "number", key };
+  // Where honest runs can fall on either side of the level, both verdicts are right.
+  return { kind: "choice", rights: [...(key.low <= LEVEL ? [0] : []), ...(key.high > LEVEL ? [1] : [])] };
+}
+
+export async function answersFor(csv: string, roles: Roles, tasks: Task[], signal: AbortSignal): Promise<Expected[]> {
+  await startPage();
+  const table = await cast(csv, roles, signal);
+  const calculator = new AnswerCalculator(table, signal);
+  try {
+    const named = (task: Task) => (error: unknown) => Promise.reject(new TaskError(task, messageOf(error)));
+    return await Promise.all(tasks.map((task) => expected(task, calculator).catch(named(task))));
+  } finally {
+    table.table.dispose();
+  }
+}

@@ -1,0 +1,243 @@
+// `#homework`: pick or write tasks, paste a roster, and save a file for each student and a key.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Files, Folder } from "../../formats/course/attachments.js";
+import type { Manuscript } from "../../formats/course/course-file.js";
+import { byLine, type Problem } from "../../formats/course/problems.js";
+import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
+import { count, counted, listed, quoted } from "../../results/format-text.js";
+import { Job } from "../../ui/job.js";
+import { Editor, type Row } from "../editor/base-editor.js";
+import { withHomeworkTable } from "../editor/dropped-table.js";
+import { partAt, spliced, used, withFrontMatter } from "../editor/markdown-edits.js";
+import { identity } from "../editor/object-id.js";
+import { sharedTableView, sharingPanel } from "../editor/sharing-preview.js";
+import { ClassPanel, type Written } from "./class-panel.js";
+import { bankParts, compileHomework, type Header, type Homework, readHeader } from "./compile.js";
+import { answersFor, TaskError } from "./compute-answers.js";
+import { type Selection, selectColumns, trainsModel } from "./shared-columns.js";
+import { type HomeworkTable, type LoadedTable, loadHomeworkTable, SIMULATED, studentTable } from "./student-tables.js";
+import { BANK } from "./task-bank.js";
+import "./homework.css";
+import { type Expected, type Key, readKey } from "../../formats/homework/answer-key.js";
+import { pointsText } from "../../lab/homework/printable-page.js";
+import { offerNote } from "../editor/draft-views.js";
+import { migrateHomeworkDraft, openKeyAsDraft, openLatest } from "./drafts.js";
+import { tasksPreview } from "./preview.js";
+import { DEFAULT_TEMPLATE, snippets, TEMPLATES } from "./templates.js";
+
+interface Compiled {
+  markdown: string;
+  files: Files;
+  frame: HomeworkTable | undefined;
+  heading: Header;
+  homework: Homework | undefined;
+  selection: Selection | undefined;
+}
+
+function compile({ markdown, files }: Manuscript, frame: HomeworkTable | undefined): Compiled {
+  const heading = readHeader(markdown, files);
+  const homework = frame && compileHomework(heading, frame);
+  const selection = frame && homework && selectColumns(frame, heading.own, homework.tasks);
+  return { markdown, files, frame, heading, homework, selection };
+}
+
+export class HomeworkEditor extends Editor {
+  protected override readonly advice = { save: "Save the key", unlockWith: "its key" };
+  readonly #loadedTable = new Job<LoadedTable>(this, { clears: true });
+  /** One student's answers, which show whether each task has one. */
+  readonly #sample = new Job<Expected[]>(this, { clears: true });
+  readonly #class = new ClassPanel(this, this.draft);
+  /** A key that was opened, while a later version of its homework is on show in that draft. */
+  #older: { key: Key; draft: string } | undefined;
+  #compiled: Compiled | undefined;
+  #shownTask: HTMLElement | null | undefined;
+
+  constructor() {
+    super({ kind: "homework", first: DEFAULT_TEMPLATE, migrate: migrateHomeworkDraft });
+  }
+
+  protected override async reopen(text: string): Promise<void> {
+    const key = readKey(text);
+    this.#older = (await openLatest(this.draft, key)) ? undefined : { key, draft: this.draft.info.id };
+  }
+
+  /** The class carries over. Fresh homework gets a secret of its own. */
+  protected override openDraft(manuscript: Manuscript, isFresh: boolean): void {
+    const { draft } = this;
+    const details = { roster: draft.detail("roster"), given: isFresh ? undefined : draft.detail("given") };
+    draft.open(manuscript, isFresh ? undefined : draft.info.secret, details);
+  }
+
+  #olderKeyNote(): unknown {
+    const { key, draft } = this.#older ?? {};
+    if (!key || draft !== this.draft.info.id) return nothing;
+    const text = "This browser already had another version of this homework, which is kept and shown here.";
+    return offerNote(text, "Open the file’s version", () => this.attempt(() => openKeyAsDraft(this.draft, key)));
+  }
+
+  protected override folderOf(manuscript: Manuscript): Folder {
+    return (manuscript === this.draft ? this.#current : compile(manuscript, this.#current.frame)).heading.context
+      .folder;
+  }
+
+  protected override withTable = withHomeworkTable;
+
+  get #current(): Compiled {
+    const { markdown, files } = this.draft;
+    if (this.#compiled?.markdown !== markdown || this.#compiled.files !== files)
+      this.#compiled = compile(this.draft, undefined);
+    const { own, isSimulated } = this.#compiled.heading;
+    const inputs = [isSimulated, own && identity(own.bytes), own?.roles, own?.lines, own?.line];
+    this.#loadedTable.follow(inputs, async (signal) =>
+      own ? loadHomeworkTable(own, signal) : { frame: isSimulated ? SIMULATED : undefined, problems: [] },
+    );
+    const frame = this.#loadedTable.value?.frame;
+    if (this.#compiled.frame !== frame) this.#compiled = compile(this.draft, frame);
+    return this.#compiled;
+  }
+
+  get #problems(): Problem[] {
+    const { heading, homework, selection } = this.#current;
+    const { error, fault } = this.#sample;
+    const failed =
+      fault instanceof TaskError
+        ? homework?.tasks.find(({ solution }) => JSON.stringify(solution) === JSON.stringify(fault.task.solution))
+        : undefined;
+    const ofSample = error ? [{ line: failed?.part.lines[0].number ?? 1, message: error }] : [];
+    const ofFrame = this.#loadedTable.error
+      ? [{ line: 1, message: this.#loadedTable.error }]
+      : (this.#loadedTable.value?.problems ?? []);
+    return byLine([...(homework ?? heading.context).problems, ...ofFrame, ...(selection?.problems ?? []), ...ofSample]);
+  }
+
+  override willUpdate(): void {
+    if (this.draft.isLoading) return;
+    const { homework, selection } = this.#current;
+    const frame = selection?.frame;
+    this.#class.follow();
+    const inputs = [
+      frame && identity(frame.records ?? frame),
+      homework?.rows,
+      homework?.tasks.map(({ solution }) => solution),
+    ];
+    this.#sample.follow(inputs, async (signal) =>
+      frame && homework
+        ? answersFor(
+            (await studentTable(frame, homework.rows, "sample", signal)).csv,
+            frame.roles,
+            homework.tasks,
+            signal,
+          )
+        : [],
+    );
+  }
+
+  #finished = (): Written => {
+    const { homework, frame, selection, markdown, heading } = this.#current;
+    this.throwOnErrors(this.#problems);
+    if (!homework || !frame || !selection) throw new Error("The table has not been read.");
+    return { manuscript: { markdown, files: heading.context.folder.used }, homework, frame, selection };
+  };
+
+  #row(part: Part, at: number): Row {
+    const { homework, frame, heading } = this.#current;
+    const tasks = homework?.tasks.filter((task) => task.part === part) ?? [];
+    const points = pointsText(tasks.reduce((sum, { points }) => sum + points, 0));
+    if (part.kind !== "use")
+      return tasks[0]
+        ? { name: tasks[0].title || "A task", detail: points }
+        : { name: at === 0 ? "Introduction" : "A task", detail: "" };
+    const name = listed(namesIn(part).map((typed) => new Map(Object.entries(BANK)).get(typed)?.title ?? typed));
+    const writeOut = (): void => {
+      const parts = frame ? bankParts(part, frame, heading.confounder, []) : [];
+      this.apply(
+        spliced(
+          this.draft.markdown,
+          at,
+          1,
+          parts.map(({ kind, lines }) => ({ kind, text: textOf(lines) })),
+        ),
+      );
+    };
+    const actions = html`<button class="quiet" aria-label="Edit ${quoted(name)} as Markdown" @click=${writeOut}>Edit</button>`;
+    return {
+      name,
+      detail: `${counted(tasks.length, "task")}, ${points}`,
+      actions: tasks.length > 0 ? actions : nothing,
+    };
+  }
+
+  #tableNote(): unknown {
+    const { homework, selection, heading } = this.#current;
+    if (!homework || !selection) return nothing;
+    const rows = `${count(homework.rows)} ${heading.isSimulated ? "simulated loan applicants" : "rows of your table"}`;
+    const advice = heading.isSimulated
+      ? "To use your own table, drop it here."
+      : "To send other columns, tick them below.";
+    return html`<p class="aside">Each student gets ${rows}, with ${listed(selection.frame.columns)}. ${advice}</p>`;
+  }
+
+  #sharing(): unknown {
+    const { homework, selection, markdown } = this.#current;
+    if (!homework || !selection?.table) return nothing;
+    const tick = (names: string[] | undefined): void =>
+      this.draft.change({ markdown: withFrontMatter(markdown, ["table", "share"], names) });
+    const summary = html`<span><b>Students get</b> the ticked columns, in a sample of ${counted(homework.rows, "row")} each. Together, a class can
+      rebuild all the rows. ${homework.tasks.some(trainsModel) ? "A task’s model learns from these columns, so a tick can change its answer." : ""}</span>`;
+    return sharingPanel(summary, [sharedTableView(selection.table, "Your table", tick)]);
+  }
+
+  override render(): TemplateResult {
+    const intro = html`<h1>Homework</h1>
+      <p class="lede">Each student gets the same tasks on a table of their own, and their numbers are <a href="#marking">marked for you</a>.</p>`;
+    if (this.draft.isLoading) return html`<div aria-busy="true">${intro}</div>`;
+    const { heading, homework, frame } = this.#current;
+    const { parts } = heading.source;
+    const problems = this.#problems;
+    const own = snippets(frame);
+    const isReady = !this.#loadedTable.running && !this.#sample.running;
+    const current = parts[partAt(parts, this.line)]?.lines[0].number;
+    const answers = this.#sample.value;
+    return html`
+      ${intro} ${this.toolbar(heading.title, TEMPLATES, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go to the class</button>`)}
+      ${this.#olderKeyNote()}
+      <div class="editor" aria-busy=${!isReady || this.draft.isBusy || this.#class.job.running}>
+        <div class="stack">
+          <h2>Tasks <small>${homework?.tasks.length}</small></h2>
+          <div class="adders">
+            ${this.adder(
+              "Add from the bank…",
+              Object.entries(BANK).map(([name, { title }]) => html`<option value=${name}>${title}</option>`),
+              (name) => this.add(used(name)),
+            )}
+            ${this.adder(
+              "Add your own…",
+              Object.keys(own).map((name) => html`<option>${name}</option>`),
+              (name) => this.add({ kind: "written", text: own[name] ?? "" }),
+            )}
+          </div>
+          ${this.partList("Tasks", parts, (part, at) => this.#row(part, at))}
+        </div>
+        <div class="stack"><h2>Markdown</h2>${this.textBox("The homework’s Markdown")}</div>
+        <div class="stack capped">
+          <h2>One student’s tasks and answers</h2>
+          ${this.problemList(problems)} ${this.#tableNote()}
+          ${guard([homework, answers, current], () => (homework ? tasksPreview(homework, answers, current) : nothing))}
+        </div>
+      </div>
+      ${this.#sharing()} ${this.#class.view(isReady, this.#finished)} ${this.footer()}
+    `;
+  }
+
+  override updated(): void {
+    super.updated();
+    const [sample, task] = [".sample", ".sample [aria-current=true]"].map((selector) =>
+      this.querySelector<HTMLElement>(selector),
+    );
+    if (sample && task && task !== this.#shownTask) sample.scrollTop = task.offsetTop;
+    this.#shownTask = task;
+  }
+}
+
+customElements.define("evenhand-homework", HomeworkEditor);

@@ -1,0 +1,275 @@
+// `#marking`: drop in a key and the hand-ins, and get a gradebook.
+import { html, LitElement, nothing, type TemplateResult } from "lit";
+import "../../lab/lab.css";
+import { type HandIn, isLaterKey, type Key, writeKey } from "../../formats/homework/answer-key.js";
+import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
+import { zipped } from "../../formats/zip.js";
+import { pointsText, taskName } from "../../lab/homework/printable-page.js";
+import { count, counted, quoted, timeOf } from "../../results/format-text.js";
+import { markExported } from "../../runtime/storage/database.js";
+import { acrossReload } from "../../runtime/storage/web-storage.js";
+import { choices, errorNote, field, progressBar, select } from "../../ui/controls.js";
+import { download, slug } from "../../ui/download.js";
+import { acceptDrops, filePicker } from "../../ui/file-input.js";
+import { Job } from "../../ui/job.js";
+import { failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
+import { feedbackFiles, gradesCsv } from "./exports.js";
+import type { Gradebook } from "./gradebook.js";
+import { GradebookStore, type Merged } from "./gradebook-store.js";
+import { addSubmissions, type Submissions, sortFiles } from "./read-submissions.js";
+import "./marking.css";
+import { type StudentResult, sum } from "./grade-answers.js";
+import { type Book, classTable, sideBySide, studentView, taskTable } from "./views.js";
+
+const TABS = { class: "Gradebook", missed: "What was missed", task: "By task", student: "By student" };
+const EMPTY: Submissions = { keys: [], received: [], setAside: [] };
+
+const ADVICE = { save: "Save the marking", unlockWith: "its key" };
+
+const note = (text: string): TemplateResult => html`<p class="note" role="status">${text}</p>`;
+
+interface Place {
+  homework?: string | undefined;
+  tab: keyof typeof TABS;
+  task?: number;
+  student?: string;
+}
+
+const waitingIn = (results: StudentResult[], task: number): number =>
+  results.filter(({ handIn, marks }) => handIn && marks[task]?.points === undefined).length;
+
+export class Marking extends LitElement {
+  readonly #store = new GradebookStore(() => this.requestUpdate());
+  readonly #reading = new Job<void>(this);
+  #book: Gradebook | undefined;
+  /** A key of the open homework that is not in use. */
+  #otherKey: Key | undefined;
+  /** Hand-ins that wait for their key. */
+  #submissions = EMPTY;
+  /** Files that are dropped while others are being read are read with them. */
+  #queue: File[] = [];
+  #place: Place = acrossReload("marking", () => this.#place) ?? { tab: "class" };
+
+  constructor() {
+    super();
+    acceptDrops(this, this.#take);
+    this.#reading.start(async () => {
+      await this.#store.loaded;
+      this.#open(await this.#store.open(this.#place.homework ?? this.#store.current));
+    });
+  }
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  #open(book: Gradebook | undefined, otherKey?: Key): void {
+    if (book !== this.#book) this.#book?.close();
+    this.#book = book;
+    this.#otherKey = otherKey;
+    this.#place.homework = book?.key?.homework;
+    this.#store.current = book?.key?.homework;
+  }
+
+  /** That of most of the hand-ins, among the keys that came with them, the open one and those kept here. */
+  async #bookFor({ keys, received }: Submissions): Promise<Partial<Merged>> {
+    const votes = (homework = ""): number => received.filter((one) => one.homework === homework).length;
+    let brought: Merged | undefined;
+    for (const key of keys.toSorted((a, b) => votes(a.homework) - votes(b.homework))) {
+      const other = brought?.other?.homework === key.homework ? brought.other : undefined;
+      brought?.book.close();
+      brought = await this.#store.merge(key, { hasFile: true });
+      brought.other ??= other;
+    }
+    if (brought) return brought;
+    const [likeliest] = [...new Set(received.map(({ homework }) => homework))].sort((a, b) => votes(b) - votes(a));
+    const open = this.#book?.key?.homework;
+    const same = open === undefined ? {} : { book: this.#book, other: this.#otherKey };
+    // One stray file is named, and does not change the gradebook on show.
+    if (open !== undefined && (received.length <= 1 || votes(open) >= votes(likeliest))) return same;
+    const book = await this.#store.open(likeliest ?? this.#store.current);
+    if (book) return { book };
+    return votes(open) > 0 ? same : {};
+  }
+
+  #take = (files: File[]): void => {
+    this.#queue = this.#reading.running ? [...this.#queue, ...files] : files;
+    this.#reading.start(async (signal, report) => {
+      const sorted = await sortFiles(await withoutRecovery(this.#queue), signal, (share) => report(undefined, share));
+      const submissions = {
+        ...sorted,
+        received: [...this.#submissions.received, ...sorted.received],
+        setAside: [...this.#submissions.setAside, ...sorted.setAside],
+      };
+      const { book, other } = await this.#bookFor(submissions);
+      signal.throwIfAborted();
+      if (book?.key) addSubmissions(book, book.key, submissions);
+      this.#submissions = book?.key ? EMPTY : submissions;
+      this.#open(book, other);
+    });
+  };
+
+  #otherKeyNote(book: Gradebook, key: Key): unknown {
+    const other = this.#otherKey;
+    if (!other) return nothing;
+    const described = ({ revision, students, tasks }: Key): string =>
+      `${counted(students.length, "student")}, ${pointsText(sum(tasks.map(({ points }) => points)))}${revision ? `, set ${timeOf(revision)}` : ""}`;
+    const swap = (): void => {
+      this.#otherKey = key;
+      book.useKey(other);
+    };
+    return html`<div class="note row between" role="status">
+      <span>This homework has two keys. The marks use ${isLaterKey(key, other) ? "the later one" : "the one that was here first"}
+        (${described(key)}), and not the other (${described(other)}).</span>
+      <button @click=${swap}>Use the other key</button>
+    </div>`;
+  }
+
+  #goTo(place: Partial<Place>): void {
+    this.#place = { ...this.#place, ...place };
+    this.requestUpdate();
+  }
+
+  #duplicates(book: Gradebook): TemplateResult[] {
+    return (book.key?.students ?? []).flatMap(({ id, name }) => {
+      const [marked, ...others] = book.handInsOf(id) as [HandIn, ...HandIn[]];
+      return others.map(({ file, answers, savedAt }) => {
+        if (JSON.stringify(answers) === JSON.stringify(marked.answers))
+          return html`<li><b>${file}</b> It is a duplicate of ${marked.file}, from ${quoted(name)}.</li>`;
+        const prefer = (): void => book.prefer(id, savedAt);
+        return html`<li><b>${file}</b> It is a second hand-in from ${quoted(name)}, with other answers, saved ${timeOf(savedAt)}.
+          The one marked is ${marked.file}, saved ${timeOf(marked.savedAt)}. <button @click=${prefer}>Mark this one instead</button></li>`;
+      });
+    });
+  }
+
+  #unmarkedFiles(): unknown {
+    const book = this.#book?.key && this.#book;
+    const aside = (book ?? this.#submissions).setAside.map(
+      ({ file, reason }) => html`<li><b>${file}</b> ${reason}</li>`,
+    );
+    const items = [...aside, ...(book ? this.#duplicates(book) : [])];
+    if (items.length === 0) return nothing;
+    return html`<details class="note unmarked" open>
+      <summary>${counted(items.length, "file is", "files are")} not marked</summary><ul>${items}</ul>
+    </details>`;
+  }
+
+  #tab(book: Book): unknown {
+    const { key, results } = book;
+    const { tab, task, student } = this.#place;
+    const handedIn = results.filter(({ handIn }) => handIn);
+    if (tab === "missed") return taskTable(book);
+    if (tab === "task") {
+      const waiting = key.tasks.map((_, at) => waitingIn(results, at));
+      const at = task !== undefined && task < key.tasks.length ? task : Math.max(0, waiting.findIndex(Boolean));
+      this.#place.task = at;
+      const options = key.tasks.map((one, at): [string, string] => [
+        String(at),
+        taskName(one, at) + (waiting[at] ? ` (${waiting[at]} to mark)` : ""),
+      ]);
+      return [
+        html`<div class="fields wide">${field(
+          "Task",
+          select("Task", options, String(at), (chosen) => book.showTask(Number(chosen))),
+        )}</div>`,
+        sideBySide(book, at),
+      ];
+    }
+    const result = handedIn.find((other) => other.student.id === student) ?? handedIn[0];
+    if (tab === "class" || !result) return classTable(book);
+    const options = handedIn.map(({ student }): [string, string] => [
+      student.id,
+      `${student.name} ${student.identifier}`.trim(),
+    ]);
+    return [
+      html`<div class="fields wide">${field("Student", select("Student", options, result.student.id, book.showStudent))}</div>`,
+      studentView(book, result),
+    ];
+  }
+
+  #gradebook(gradebook: Gradebook, key: Key): TemplateResult {
+    const { results } = gradebook;
+    const book: Book = {
+      key,
+      results,
+      give: (...mark) => gradebook.give(...mark),
+      showStudent: (student) => this.#goTo({ tab: "student", student }),
+      showTask: (task) => this.#goTo({ tab: "task", task }),
+    };
+    const name = slug(key.title) || "homework";
+    const waiting = key.tasks.reduce((total, _, at) => total + waitingIn(results, at), 0);
+    const toHand = (): void => book.showTask(key.tasks.findIndex((_, at) => waitingIn(results, at) > 0));
+    const forget = async (): Promise<void> => {
+      if (
+        !confirm(
+          `Delete the key, the hand-ins and your marks for ${quoted(key.title)} from this browser? This cannot be undone.`,
+        )
+      )
+        return;
+      await this.#store.delete(gradebook, key);
+      this.#open(undefined);
+      this.requestUpdate();
+    };
+    const saveMarking = (): void => {
+      const text = writeKey({ ...key, marking: gradebook.marking });
+      download(`${name}-marking.json`, new Blob([text], { type: "application/json" }));
+      markExported();
+      unlock(key.secret);
+    };
+    return html`<section class="results">
+      <h2>${key.title}</h2>
+      <p role="status">${count(results.filter(({ handIn }) => handIn).length)} of ${counted(results.length, "student")} handed in.
+        ${waiting > 0 ? html`<button @click=${toHand}>Mark ${counted(waiting, "answer")} by hand</button>` : "Nothing is left to mark by hand."}</p>
+      ${this.#otherKeyNote(gradebook, key)} ${this.#unmarkedFiles()}
+      <div class="row">
+        <button class="primary" @click=${() => download(`${name}-grades.csv`, new Blob([gradesCsv(key, results)], { type: "text/csv" }))}>Save the grades as CSV</button>
+        <button @click=${() => download(`${name}-feedback.zip`, zipped(feedbackFiles(key, results)))}>Save the feedback</button>
+        <button @click=${saveMarking}>Save the marking</button>
+      </div>
+      <div>${choices("View", Object.entries(TABS) as [Place["tab"], string][], this.#place.tab, (tab) => this.#goTo({ tab }))}</div>
+      ${this.#tab(book)}
+      <div class="row between"><p class="aside">${whereKept(ADVICE)}</p>
+        <button @click=${forget}>Delete this marking</button></div>
+    </section>`;
+  }
+
+  #chooser(): unknown {
+    const others = this.#store.listed
+      .map(({ value }) => value)
+      .filter(({ homework }) => homework !== this.#book?.key?.homework);
+    if (others.length === 0) return nothing;
+    const options = others.map(({ homework, title, students, keptAt }): [string, string] => [
+      homework,
+      `${title}, ${counted(students, "student")}, ${timeOf(keptAt)}`,
+    ]);
+    const open = (homework: string): void =>
+      void (homework && this.#reading.start(async () => this.#open(await this.#store.open(homework))));
+    return select("Homework kept in this browser", [["", "Open stored homework…"], ...options], "", open);
+  }
+
+  override render(): TemplateResult {
+    const { running, share, error } = this.#reading;
+    const waiting = this.#submissions.received;
+    const { listed, locked } = this.#store;
+    const key = this.#book?.key;
+    return html`
+      <h1>Marking</h1>
+      <p class="lede">Drop the key of your <a href="#homework">homework</a> and all the hand-ins here: files, a folder or a zip. Nothing leaves this tab.</p>
+      <div class="row intake" aria-busy=${running}>
+        ${filePicker("Choose the key and the hand-ins", this.#take, key ? "" : "primary")} ${this.#chooser()}
+        ${running && share !== undefined ? progressBar("Reading the hand-ins", share, () => this.#reading.cancel()) : nothing}
+      </div>
+      <div class="stack">
+        ${errorNote(error)}
+        ${failureNote(ADVICE)} ${recoveryNote(listed.map(({ secret }) => secret))}
+        ${!key && locked > 0 ? html`<p class="aside">This browser holds ${counted(locked, "encrypted gradebook")}. To open one, drop its key here.</p>` : nothing}
+        ${waiting.length > 0 ? note(`${counted(waiting.length, "hand-in")} for ${quoted(waiting[0]?.title ?? "")}. Now add the key that was saved with that homework.`) : nothing}
+        ${key ? nothing : this.#unmarkedFiles()}
+      </div>
+      ${this.#book && key ? this.#gradebook(this.#book, key) : nothing}
+    `;
+  }
+}
+
+customElements.define("evenhand-marking", Marking);

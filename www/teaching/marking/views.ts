@@ -1,0 +1,151 @@
+// The gradebook's views: the class, its tasks, the answers to one task side by side, and one student's script.
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { Expected, Key, KeyedTask } from "../../formats/homework/answer-key.js";
+import { answerShown, pointsText, taskName } from "../../lab/homework/printable-page.js";
+import { count, DASH, percent } from "../../results/format-text.js";
+import { inputValue } from "../../ui/controls.js";
+import { sanitise } from "../../ui/sanitise-html.js";
+import { biasOf, explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
+import { type Mark, pointsIn, rightAnswer, type StudentResult, sum } from "./grade-answers.js";
+import type { Marked, MarkField } from "./gradebook.js";
+
+export interface Book {
+  key: Key;
+  results: StudentResult[];
+  give(marked: Marked, field: MarkField, text: string): void;
+  showStudent(id: string): void;
+  showTask(at: number): void;
+}
+
+const scroller = (label: string, table: TemplateResult): TemplateResult =>
+  html`<div class="scroller" tabindex="0" role="group" aria-label=${label}>${table}</div>`;
+
+function markCell(mark: Mark | undefined, task: KeyedTask): TemplateResult {
+  if (!mark) return html`<td></td>`;
+  if (mark.points === undefined) return html`<td class="waiting">?</td>`;
+  return html`<td class=${mark.points < task.points ? "short" : nothing}>${mark.points}</td>`;
+}
+
+export function classTable({ key, results, showStudent }: Book): TemplateResult {
+  const row = (result: StudentResult): TemplateResult => {
+    const { student, marks, total, handIn } = result;
+    return html`<tr>
+      <th scope="row">${handIn ? html`<button class="quiet" @click=${() => showStudent(student.id)}>${student.name}</button>` : student.name}</th>
+      <td class="total">${total ?? html`<small>${statusOf(result)}</small>`}</td>
+      ${key.tasks.map((task, at) => markCell(marks[at], task))}
+    </tr>`;
+  };
+  const table = html`<table class="data grades">
+    <caption>Points by task. Press a name to see that student’s answers, or to change a mark.</caption>
+    <thead><tr><th scope="col">Student</th><th scope="col">Total, of ${fullMarks(key)}</th>
+      ${key.tasks.map((task, at) => html`<th scope="col" title=${taskName(task, at)}>${at + 1}</th>`)}</tr></thead>
+    <tbody>${results.map(row)}</tbody>
+  </table>`;
+  return scroller("The gradebook", table);
+}
+
+/** The option that most of those who were wrong chose, or the remark that most of them got. */
+function commonestMistake(task: KeyedTask, marks: Mark[]): unknown {
+  const mistakes = marks
+    .filter(({ isRight }) => isRight === false)
+    .map(({ answer, remark }) =>
+      answer.trim() === "" ? "" : (task.asked.kind === "choice" && answer) || remark || undefined,
+    );
+  const tally = [...new Set(mistakes)].flatMap((slip) =>
+    slip === undefined ? [] : { slip, times: mistakes.filter((other) => other === slip).length },
+  );
+  const [first] = tally.sort((a, b) => b.times - a.times);
+  return first ? html`${answerShown(task, first.slip)} (${first.times})` : DASH;
+}
+
+export function taskTable({ key, results, showTask }: Book): TemplateResult {
+  const rows = key.tasks.map((task, at) => {
+    const marks = results.flatMap(({ marks }) => marks[at] ?? []);
+    const points = marks.flatMap(({ points }) => points ?? []);
+    const missed = points.filter((given) => given < task.points).length;
+    return {
+      task,
+      at,
+      marks,
+      marked: points.length,
+      missed,
+      share: points.length > 0 && task.points > 0 ? sum(points) / points.length / task.points : undefined,
+    };
+  });
+  const row = ({ task, at, marks, marked, missed, share }: (typeof rows)[number]): TemplateResult => html`<tr>
+    <th scope="row"><button class="quiet" @click=${() => showTask(at)}>${taskName(task, at)}</button></th>
+    <td>${share === undefined ? DASH : html`<meter aria-hidden="true" value=${share}></meter> ${percent(share, 0)}`}</td>
+    <td>${count(missed)} of ${count(marked)}</td><td class="slip">${commonestMistake(task, marks)}</td>
+  </tr>`;
+  const table = html`<table class="data missed">
+    <caption>The most missed first, of the answers that are marked so far</caption>
+    <thead><tr>${["Task", "Points earned", "Students who lost points", "Most common mistake"].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+    <tbody>${rows.sort((a, b) => (a.share ?? 2) - (b.share ?? 2)).map(row)}</tbody>
+  </table>`;
+  return scroller("What the class missed", table);
+}
+
+function markFields(
+  { give }: Book,
+  { student }: StudentResult,
+  mark: Mark,
+  task: KeyedTask,
+  at: number,
+): TemplateResult {
+  const { points = "", comment = "" } = mark.byHand ?? {};
+  const change = (field: MarkField) => (event: Event) =>
+    give({ student: student.id, task: at, answer: mark.answer }, field, inputValue(event));
+  const isInvalid = points.trim() !== "" && pointsIn(points, task.points) === undefined;
+  const of = `${student.name}, task ${at + 1}`;
+  return html`<div class="giving">
+    <label><input type="text" inputmode="decimal" autocomplete="off" aria-label="Points for ${of}" aria-invalid=${isInvalid}
+      placeholder=${mark.isRight === undefined ? "" : Number(mark.isRight) * task.points} .value=${live(points)} @input=${change("points")} /> of ${task.points}</label>
+    <input type="text" autocomplete="off" aria-label="Comment for ${of}" placeholder="Comment" .value=${live(comment)} @input=${change("comment")} />
+    ${isInvalid ? html`<p class="note error" role="alert">Give a number from 0 to ${task.points}.</p>` : nothing}
+  </div>`;
+}
+
+/** Those that the key cannot mark come first, and stay where they are once they are marked. */
+export function sideBySide(book: Book, at: number): TemplateResult {
+  const task = book.key.tasks[at] as KeyedTask;
+  const results = book.results.filter(({ handIn }) => handIn);
+  const rank = ({ marks }: StudentResult): number => [undefined, false, true].indexOf(marks[at]?.isRight);
+  const card = (result: StudentResult): TemplateResult => {
+    const mark = result.marks[at] as Mark;
+    const expected = result.student.expected[at] as Expected;
+    return html`<article class="card stack ${mark.points === undefined ? "waiting" : ""}">
+      <h3>${result.student.name} ${pointsOutOf(mark, task)}</h3>
+      <p>${guard([task, mark.answer], () => answerShown(task, mark.answer))}</p>
+      <p class="aside">${expected.kind === "text" ? biasOf(result.student) : `${mark.remark} ${rightAnswer(expected)}`}</p>
+      ${markFields(book, result, mark, task, at)}
+    </article>`;
+  };
+  const question = (): TemplateResult =>
+    html`${sanitise(task.prompt)}<div class="aside">${sanitise(task.comment)}</div>`;
+  return html`<div class="stack">${guard([task], question)}</div>
+    <div class="answers">${repeat(
+      results.sort((a, b) => rank(a) - rank(b)),
+      ({ student }) => `${student.id} ${at}`,
+      card,
+    )}</div>`;
+}
+
+export function studentView(book: Book, result: StudentResult): TemplateResult {
+  const { student, marks, total } = result;
+  const card = (mark: Mark, at: number): TemplateResult => {
+    const task = book.key.tasks[at] as KeyedTask;
+    const words =
+      (): TemplateResult => html`${sanitise(task.prompt)}<p class="given">${answerShown(task, mark.answer)}</p>
+      <div class="aside">${explanation(task, mark, student.expected[at] as Expected)}</div>`;
+    return html`<article class="card stack ${mark.points === undefined ? "waiting" : ""}">
+      <h3>${taskName(task, at)} ${pointsOutOf(mark, task)}</h3>
+      ${guard([student, mark.answer], words)} ${markFields(book, result, mark, task, at)}
+    </article>`;
+  };
+  return html`<p><b>${total === undefined ? "Not all marked yet." : `${total} of ${pointsText(fullMarks(book.key))}.`}</b> From ${result.handIn?.file}.
+    ${biasOf(student)}</p>
+    <div class="answers">${repeat(marks, (_, at) => `${student.id} ${at}`, card)}</div>`;
+}

@@ -1,0 +1,25 @@
+// Light or dark: as the system has it, until the user chooses. Paper is always light.
+import { keep, kept } from "../../runtime/storage/web-storage.js";
+
+export type Scheme = "light" | "dark";
+
+const root = document.documentElement;
+
+export const keptScheme = (): Scheme | null => kept<Scheme>("localStorage", "theme") ?? null;
+
+export function useScheme(scheme: Scheme | null): void {
+  if (!scheme) return;
+  root.dataset.theme = scheme;
+  keep("localStorage", "theme", scheme);
+}
+
+export function otherScheme(): Scheme {
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  return isDark ? "light" : "dark";
+}
+
+// Plots are drawn anew at this event, when the print styles do not yet apply.
+addEventListener("beforeprint", () => root.classList.add("printing"));
+addEventListener("afterprint", () => root.classList.remove("printing"));
