@@ -50,12 +50,13 @@ test("every function's options are checked here", () => {
 for (const [name, [options, page]] of Object.entries(FUNCTIONS)) {
   test(`the manual has each option of ${name}, with its choices and default, and no other`, () => {
     const { text, own } = manualOf(name, page);
-    for (const [option, { choices = [], usual }] of Object.entries(options)) {
+    for (const [option, { choices = [], defaultValue }] of Object.entries(options)) {
       const mention = new RegExp(`\`${option}\``);
       const line = own.split("\n").find((line) => line.startsWith("|") && mention.test(line.split("|")[1]));
       assert.ok(mention.test(text), `“${option}” is not in the manual`);
       for (const choice of choices) assert.ok(text.includes(`"${choice}"`) || text.includes(`\`${choice}\``), choice);
-      if (usual !== undefined) assert.ok(line?.includes(usual.toLocaleString("en")), `${option}: ${usual} in ${line}`);
+      if (defaultValue !== undefined)
+        assert.ok(line?.includes(defaultValue.toLocaleString("en")), `${option}: ${defaultValue} in ${line}`);
     }
     const rows = found(own, /^\| option \|.*\n((?:\|.*\n)+)/gim).join("");
     const listed = found(rows, /^\|(.*?)\|/gm).flatMap((cell) => found(cell, /`(\w+)`/g));
@@ -72,10 +73,10 @@ test("the manual has each method, with its parameters and their defaults", () =>
   for (const { id, neural, parameters } of CATALOGUE) {
     const row = lines.filter((line) => line.startsWith(`| \`${id}\` |`)).join();
     assert.ok(row, id);
-    for (const { name, default: usual } of parameters) {
+    for (const { name, default: defaultValue } of parameters) {
       // The networks' steps and learning rate have a column to themselves.
       const isShared = neural && ["steps", "learningRate"].includes(name);
-      const stated = usual === null ? "" : usual.toLocaleString("en");
+      const stated = defaultValue === null ? "" : defaultValue.toLocaleString("en");
       assert.ok(
         row.includes(isShared ? ` ${stated}` : `\`${name}\`${stated && ` (${stated}`}`),
         `${id}: ${name} ${stated}`,

@@ -19,7 +19,7 @@ export const launch = (...flags) =>
 export async function visit(browser, url, options = PROJECTOR) {
   // The service worker would download the whole site behind each test.
   const usual = { reducedMotion: "reduce", offline: url.startsWith("file:"), serviceWorkers: "block" };
-  const context = await browser.newContext({ ...usual, ...options });
+  const context = await browser.newContext({ ...defaultValue, ...options });
   const errors = [];
   const requests = [];
   context.on("weberror", (error) => errors.push(String(error.error())));

@@ -5,7 +5,7 @@ import { overflowing } from "./inspect.js";
 /** The height of Letter, the shorter paper, within the margins, in CSS pixels. */
 const PAGE_HEIGHT = ((279.4 - 38) / 25.4) * 96;
 /** More runs of text than a page's number has. */
-const FEWEST_RUNS = 6;
+const MIN_RUNS = 6;
 
 /** For each page of one of Chromium's PDFs, how many runs of text it draws. */
 function runsOfText(pdf) {
@@ -38,7 +38,7 @@ export async function paperFaults(page) {
   for (const format of ["A4", "Letter"]) {
     const runs = runsOfText(await page.pdf({ format }));
     if (runs.length < 2) faults.push(`${format} has ${runs.length} pages`);
-    faults.push(...runs.flatMap((count, at) => (count < FEWEST_RUNS ? [`page ${at + 1} of ${format} is blank`] : [])));
+    faults.push(...runs.flatMap((count, at) => (count < MIN_RUNS ? [`page ${at + 1} of ${format} is blank`] : [])));
   }
   return faults;
 }

@@ -7,7 +7,7 @@ export interface Option<Input, Output, IsRequired extends boolean = false> exten
   /** For the command's help, and for an editor's. */
   help: string;
   /** What the core takes if the option is left out, where that is one fixed value. */
-  usual?: Input | undefined;
+  defaultValue?: Input | undefined;
   isRequired: IsRequired;
 }
 
@@ -16,8 +16,8 @@ export type Declarations = Record<string, Option<unknown, unknown, boolean>>;
 export const option = <Input, Output>(
   kind: Kind<Input, Output>,
   help: string,
-  usual?: NoInfer<Input>,
-): Option<Input, Output> => ({ ...kind, help, usual, isRequired: false });
+  defaultValue?: NoInfer<Input>,
+): Option<Input, Output> => ({ ...kind, help, defaultValue, isRequired: false });
 
 type InputOf<O> = O extends Option<infer Input, infer _, boolean> ? Input : never;
 type OutputOf<O> = O extends Option<infer _, infer Output, boolean> ? Output : never;
@@ -36,9 +36,9 @@ export type Checked<D> = {
   [K in keyof D as D[K] extends { isRequired: true } ? never : K]?: OutputOf<D[K]>;
 };
 
-export function describe({ help, choices, usual }: Declarations[string]): string {
+export function describe({ help, choices, defaultValue }: Declarations[string]): string {
   const values = choices ? [`One of: ${choices.map((choice) => `"${choice}"`).join(", ")}.`] : [];
-  const fallback = usual === undefined ? [] : [`Default: ${JSON.stringify(usual)}.`];
+  const fallback = defaultValue === undefined ? [] : [`Default: ${JSON.stringify(defaultValue)}.`];
   return [help, ...values, ...fallback].join(" ");
 }
 

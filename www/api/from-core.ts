@@ -53,8 +53,8 @@ function kindOf(kind: CoreKind): kinds.Kind<unknown> {
 function optionsOf(options: CoreOptions): Declarations {
   const entries = Object.entries(options).map(([name, { help, isRequired, ...option }]) => {
     const kind = kindOf(option.kind);
-    const usual = option.default === null ? undefined : kind.fromText(option.default);
-    return [name, { ...kind, help, isRequired, usual }];
+    const defaultValue = option.default === null ? undefined : kind.fromText(option.default);
+    return [name, { ...kind, help, isRequired, defaultValue }];
   });
   return Object.fromEntries(entries);
 }

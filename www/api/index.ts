@@ -30,7 +30,7 @@ export * from "./tables.js";
 export * from "./train.js";
 export type * from "./types.js";
 
-/** Each group's truth table and rates, and the gaps between groups, with 95% intervals. */
+/** Each group's confusion matrix and rates, and the gaps between groups, with 95% intervals. */
 export async function audit(csv: Csv, options: AuditOptions): Promise<Audit> {
   const { signal, onProgress, reference, ...columns } = checkTableCall(AUDIT, options);
   const report = withTable(csv, (table) => table.call("audit", [columns, reference], signal));
@@ -63,7 +63,7 @@ export async function power(options: PowerOptions): Promise<Power> {
   return callCore("power", [check(POWER, options)]);
 }
 
-/** The expected truth tables of a university's admissions under a policy. */
+/** The expected confusion matrices of a university's admissions under a policy. */
 export async function admissions(options?: AdmissionsOptions): Promise<Admissions> {
   return callCore("admissions", [check(ADMISSIONS, options)]);
 }

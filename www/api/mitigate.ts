@@ -1,4 +1,4 @@
-// Training with a method that narrows a gap, and finding the features that give the group away.
+// Training with a method that narrows a gap, and finding the features that predict the group.
 import type { Constraint, Learner, Proxies, RowCounts, Weights } from "../runtime/generated/types.js";
 import { isNeural, type MitigationMethod, PLAIN, type RepresentationMethod } from "../runtime/mitigation-methods.js";
 import { openTrainer, withTrainer } from "../runtime/training.js";
@@ -17,9 +17,9 @@ export interface MitigateOptions extends Given<typeof MITIGATE> {}
 
 export interface MitigateResult {
   testRows: number[];
-  /** Each held-out row's chance of a positive decision. It is no score: never cut it at a threshold. */
+  /** Each held-out row's chance of a positive decision. It is not a score: never cut it at a threshold. */
   decision: Float64Array;
-  /** Each held-out row's score: a chance, or the SVM's margin. A rule that is a lottery has none. */
+  /** Each held-out row's score: a chance, or the SVM's margin. A randomised classifier has none. */
   score: Float64Array | null;
   /** Of the training rows, for reweighing and resampling. */
   weights?: Weights;
@@ -31,7 +31,7 @@ export interface MitigateResult {
   audit: Audit;
   /** The same of the training rows, which is where a constraint is enforced. */
   trainingAudit: Audit;
-  /** Of the held-out scores. A rule with no single score, such as a lottery, has none. */
+  /** Of the held-out scores. A rule with no single score, such as a randomised classifier, has none. */
   auc: number | null;
   /** Of the held-out rows, if the method or its `input` learns one. */
   representation?: Representation;

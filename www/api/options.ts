@@ -45,4 +45,4 @@ export const MITIGATE = { ...declare(core.mitigate), ...CONTROLS };
 // As text, this option is the name of its method.
 Object.assign(MITIGATE.input, { placeholder: "METHOD", fromText: (method: string) => ({ method }) });
 
-export const USUAL_MISS_COST = FIND_THRESHOLDS.missCost.usual as number;
+export const DEFAULT_MISS_COST = FIND_THRESHOLDS.missCost.defaultValue as number;

@@ -25,7 +25,7 @@ export interface TrainResult extends TrainReport {
 
 /** Scores each row by a model of the others, and says what the model has learnt. */
 export async function train(csv: Csv, options: TrainOptions): Promise<TrainResult> {
-  const { signal, onProgress, column = TRAIN.column.usual ?? "", ...settings } = checkTableCall(TRAIN, options);
+  const { signal, onProgress, column = TRAIN.column.defaultValue ?? "", ...settings } = checkTableCall(TRAIN, options);
   const reach = (share: number): void => onProgress?.({ done: Math.floor(100 * share), total: 100 });
   const result = await withTable(csv, async (table) => {
     const { report, scores, folds } = await fitFolds(table, settings, signal, reach);

@@ -7,7 +7,7 @@ import { onPresentationChange, presentationState, updatePresentation } from "../
 import { connectWindows, isSpeaker } from "../lecture/window-sync.js";
 import { markOpened, readLink, settleLink } from "../ui/link.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "../ui/notice.js";
-import { keepForOffline } from "./offline/register.js";
+import { cacheForOffline } from "./offline/register.js";
 // It must see every step of the history, also before any stored work is opened.
 import "../runtime/storage/keyring.js";
 import { otherScheme, useScheme } from "../ui/theme/scheme.js";
@@ -134,4 +134,4 @@ for (const type of ["dragover", "drop"] as const) {
 addEventListener("hashchange", follow);
 connectWindows();
 follow();
-if (EVENHAND_IS_SITE && !isSpeaker) keepForOffline();
+if (EVENHAND_IS_SITE && !isSpeaker) cacheForOffline();

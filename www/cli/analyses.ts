@@ -23,11 +23,11 @@ type Analysis = (
   openOther: (file: string) => Promise<api.Table>,
 ) => Promise<Outcome>;
 
-const written = (table: api.Table, options: Options, add?: api.CsvOptions["add"]): Promise<string> =>
+const preparedCsv = (table: api.Table, options: Options, add?: api.CsvOptions["add"]): Promise<string> =>
   api.toCsv(table, { ...pick(PREPARATION, options), add });
 
 /** The options with the thresholds that a rule gives, on this table or on the one in `setOn`. */
-async function ruled(...[table, options, openOther]: Parameters<Analysis>): Promise<Options> {
+async function withRuleThresholds(...[table, options, openOther]: Parameters<Analysis>): Promise<Options> {
   const { setOn, rule, missCost, ...rest } = options;
   if ([setOn, rule, missCost].every((flag) => flag === undefined)) return rest;
   if (["threshold", "thresholds", "top"].some((flag) => flag in rest)) {
@@ -39,7 +39,7 @@ async function ruled(...[table, options, openOther]: Parameters<Analysis>): Prom
 
 export const ANALYSES = {
   async audit(table, options, openOther) {
-    const result = await api.audit(table, await ruled(table, options, openOther));
+    const result = await api.audit(table, await withRuleThresholds(table, options, openOther));
     return { result, text: () => auditText(result) };
   },
   async test(table, options) {
@@ -47,17 +47,17 @@ export const ANALYSES = {
     return { result, text: () => testText(result) };
   },
   async prepare(table, options) {
-    const csv = await written(table, options);
+    const csv = await preparedCsv(table, options);
     return { result: { csv }, text: () => csv, csv: async () => csv };
   },
   async train(table, options) {
     const result = await api.train(table, options);
-    const csv = (): Promise<string> => written(table, options, { [result.column]: result.scores });
+    const csv = (): Promise<string> => preparedCsv(table, options, { [result.column]: result.scores });
     return { result: without(result, "table"), text: () => trainingText(result), csv };
   },
   async mitigate(table, options) {
     const result = await api.mitigate(table, options);
-    const csv = (): Promise<string> => written(table, options, decisionColumns(result, table.rows));
+    const csv = (): Promise<string> => preparedCsv(table, options, decisionColumns(result, table.rows));
     return { result, text: () => mitigationText(result), csv };
   },
   async compare(table, options) {

@@ -10,7 +10,7 @@ import { ANALYSES, type Outcome } from "./analyses.js";
 import { type Invocation, parse } from "./arguments.js";
 import { checkTarget, open, save } from "./files.js";
 import { print } from "./output.js";
-import { inFlags, printable, warningLine } from "./print.js";
+import { printable, warningLine, withFlagNames } from "./print.js";
 import { serve } from "./serve.js";
 import { FILES, USAGE } from "./usage.js";
 
@@ -18,8 +18,8 @@ type Command = keyof typeof ANALYSES;
 
 const LISTS_OF_COLUMNS = ["group", "groups", "controls", "features", "predictions"];
 
-const complain = (error: unknown, prefix = ""): void => {
-  console.error(printable(prefix + inFlags(error as Error)));
+const reportError = (error: unknown, prefix = ""): void => {
+  console.error(printable(prefix + withFlagNames(error as Error)));
   process.exitCode = 1;
 };
 
@@ -66,7 +66,7 @@ async function analyseAll(command: Command, { files, options, json }: Invocation
       if (json) entries.push(several ? { file, result } : result);
       else await print(several ? `== ${printable(file)}\n\n${text()}\n\n` : text());
     } catch (error) {
-      complain(error, several ? `${file}: ` : "");
+      reportError(error, several ? `${file}: ` : "");
       const { code, message, option, column, line } = error as EvenhandError;
       if (several) entries.push({ file, error: { code, message, option, column, line } });
     }
@@ -74,13 +74,13 @@ async function analyseAll(command: Command, { files, options, json }: Invocation
   if (json && entries.length > 0) await print(toJson(several ? entries : entries[0]));
 }
 
-async function plan({ options, json }: Invocation): Promise<void> {
+async function runPower({ options, json }: Invocation): Promise<void> {
   const asked = options as unknown as PowerOptions;
   const result = await power(asked);
   await print(json ? toJson(result) : powerSentences(asked, result).join("\n"));
 }
 
-async function invent({ options: { out, ...options }, json }: Invocation): Promise<void> {
+async function runSimulate({ options: { out, ...options }, json }: Invocation): Promise<void> {
   const result = await simulate(options);
   if (typeof out === "string") await save(out, result.csv);
   const text = out === undefined ? result.csv : `Wrote “${printable(String(out))}”, from the seed ${result.seed}.`;
@@ -93,10 +93,10 @@ try {
   if (command === "help") await print(USAGE);
   else if (command === "version") await print(EVENHAND_VERSION);
   else if (command === "serve") await print(`evenhand is at ${await serve(invocation.port)}`);
-  else if (command === "power") await plan(invocation);
-  else if (command === "simulate") await invent(invocation);
+  else if (command === "power") await runPower(invocation);
+  else if (command === "simulate") await runSimulate(invocation);
   else if (command === "course") await (await import("./course.js")).makeCourse(invocation);
   else await analyseAll(command, invocation);
 } catch (error) {
-  complain(error);
+  reportError(error);
 }

@@ -21,10 +21,10 @@ import { type Message, spell } from "../runtime/error.js";
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
 
 /** Names each option by its flag, and a key of a map as in `--parameters steps`. */
-export const inFlags = (notice: Message): string =>
+export const withFlagNames = (notice: Message): string =>
   spell(notice, (option, value) => value ?? `--${option.replace(".", " ")}`);
 
-export const warningLine = (warning: Warning): string => printable(`Warning: ${inFlags(warning)}`);
+export const warningLine = (warning: Warning): string => printable(`Warning: ${withFlagNames(warning)}`);
 
 export function tableText({ caption, header, rows }: DataTable): string {
   const text = (cell: Cell): string => printable(typeof cell === "string" ? cell : cell.text);

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 
 const LOOPBACK = "127.0.0.1";
-const USUAL_PORT = 4173;
+const DEFAULT_PORT = 4173;
 
 /** Serves the built site to this machine alone, and gives its address. With no port asked for, any free one will do. */
 export async function serve(port: number | undefined): Promise<string> {
@@ -18,7 +18,7 @@ export async function serve(port: number | undefined): Promise<string> {
     site(request, response);
   });
   const listen = (at: number): Promise<unknown> => once(server.listen(at, LOOPBACK), "listening");
-  await (port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(port));
+  await (port === undefined ? listen(DEFAULT_PORT).catch(() => listen(0)) : listen(port));
   const bound = server.address() as AddressInfo;
   return `http://${bound.address}:${bound.port}/`;
 }

@@ -78,7 +78,7 @@ const shared = pick(own("audit"), own("test"));
 
 export const USAGE = `Usage:
   evenhand [--port N]                 serve the lecture and the lab on this machine
-  evenhand audit FILE... [flags]      truth tables, rates and gaps by group
+  evenhand audit FILE... [flags]      confusion matrices, rates and gaps by group
   evenhand test FILE... [flags]       a conditional permutation test
   evenhand prepare FILE [flags]       the table, filtered and changed, as CSV
   evenhand train FILE... [flags]      out-of-fold scores, coefficients and importance

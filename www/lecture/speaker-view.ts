@@ -1,6 +1,6 @@
 // The speaker's window: the lecture itself, with its notes, what comes next, and the time.
 import { html, nothing, render, type TemplateResult } from "lit";
-import { keep, kept } from "../runtime/storage/web-storage.js";
+import { loadValue, saveValue } from "../runtime/storage/web-storage.js";
 import { select } from "../ui/controls.js";
 import { Lecture } from "./lecture.js";
 import { SpeakerPreview } from "./speaker-preview.js";
@@ -38,10 +38,10 @@ export function speakerView(): HTMLElement {
   const lecture = new Lecture();
   const timer = new Timer();
   const preview = new SpeakerPreview();
-  let layout = kept<Layout>("localStorage", "speaker-layout") ?? "default";
+  let layout = loadValue<Layout>("localStorage", "speaker-layout") ?? "default";
   const setLayout = (chosen: Layout): void => {
     layout = chosen;
-    keep("localStorage", "speaker-layout", layout);
+    saveValue("localStorage", "speaker-layout", layout);
     draw();
   };
   const draw = (): void => {

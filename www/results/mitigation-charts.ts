@@ -2,7 +2,7 @@
 
 import type { Constraint, Criteria, Proxies } from "../runtime/generated/types.js";
 import type { Compared } from "../runtime/method-comparison.js";
-import { COIN, PLAIN } from "../runtime/mitigation-methods.js";
+import { PLAIN, RANDOM } from "../runtime/mitigation-methods.js";
 import type { Setting } from "../runtime/training.js";
 import {
   type Chart,
@@ -126,7 +126,7 @@ export function frontierChart(
 ): Chart {
   const merit = meritOf(results[0]?.options);
   const measure = merit === "accuracy" ? "Accuracy" : "Balanced accuracy";
-  const placed = results.filter((result) => placeOf(result, gap) && result.options.method !== COIN);
+  const placed = results.filter((result) => placeOf(result, gap) && result.options.method !== RANDOM);
   const series = [...new Map(placed.map(({ options }) => [nameOf(options), options]))];
   const remedies = series
     .filter(([, options]) => options.input || termsOf(options).stage !== "baseline")
@@ -149,7 +149,7 @@ export function frontierChart(
       dots(...coordinates(own), { ...style, open, size: 5, text }),
     ];
   });
-  const coin = results.find(({ options }) => options.method === COIN)?.measures[merit].mean;
+  const coin = results.find(({ options }) => options.method === RANDOM)?.measures[merit].mean;
   const [start] = plain.map((result) => placeOf(result, gap));
   return {
     title: `${measure} against the gap`,

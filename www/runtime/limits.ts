@@ -1,7 +1,7 @@
 // The limit on a file, packed or unpacked, and a worker's refusals of one. The core's limits are in src/limits.rs.
 import type { ErrorCode, Notice } from "./generated/types.js";
 
-export const MOST_BYTES = 250e6;
+export const MAX_BYTES = 250e6;
 
 export const SIZE_ADVICE = "Remove the columns that you do not need, or take a sample of the rows.";
 
@@ -9,8 +9,8 @@ export const SIZE_ADVICE = "Remove the columns that you do not need, or take a s
 export const refusal = (code: ErrorCode, message: string): Notice<ErrorCode> => ({ code, message });
 
 export function checkUnpacked(bytes: number): void {
-  if (bytes <= MOST_BYTES) return;
-  throw refusal("too-large", `Unpacked, the file has more than the limit of ${MOST_BYTES / 1e6} MB. ${SIZE_ADVICE}`);
+  if (bytes <= MAX_BYTES) return;
+  throw refusal("too-large", `Unpacked, the file has more than the limit of ${MAX_BYTES / 1e6} MB. ${SIZE_ADVICE}`);
 }
 
 /** A library's error means damage. A refusal of our own is passed on. */

@@ -5,7 +5,7 @@ import { callCore } from "./worker-calls.js";
 import { poolSize } from "./worker-pool.js";
 
 /** Each worker trains on its own copy of the features, so few are used at once. */
-const MOST_LANES = 4;
+const MAX_CONCURRENCY = 4;
 /** A network takes about as long as so many linear models. */
 const NETWORK_COST = 20;
 
@@ -77,7 +77,9 @@ export async function compare(
   };
   announce();
   // A failure empties the queue, and is passed on only once no lane can report any more.
-  const lanes = Array.from({ length: Math.min(poolSize(), MOST_LANES) }, () => lane().finally(() => waiting.splice(0)));
+  const lanes = Array.from({ length: Math.min(poolSize(), MAX_CONCURRENCY) }, () =>
+    lane().finally(() => waiting.splice(0)),
+  );
   await Promise.allSettled(lanes);
   await Promise.all(lanes);
   return inOrder() as Compared[];

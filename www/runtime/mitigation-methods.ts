@@ -19,12 +19,12 @@ export const INPUT_IDS: RepresentationMethod[] = CATALOGUE.flatMap((entry) =>
   entry.product === "code" || entry.product === "translation" ? entry.id : [],
 );
 
-/** The baselines that others are held against: no mitigation, and a coin. */
+/** The baselines that others are compared with: no mitigation, and random decisions. */
 export const PLAIN = "plain" satisfies MitigationMethod;
-export const COIN = "random" satisfies MitigationMethod;
+export const RANDOM = "random" satisfies MitigationMethod;
 
 /** One to try first from each of before, during and after training. */
-export const FIRST_TRIED: MitigationMethod[] = ["reweighing", "zafar", "hardt"];
+export const DEFAULT_METHODS: MitigationMethod[] = ["reweighing", "zafar", "hardt"];
 
 export const isNeural = (method: string | undefined): boolean =>
   CATALOGUE.some(({ id, neural }) => neural && id === method);

@@ -3,7 +3,7 @@
 import type { Unpacking } from "./decode-file.js";
 import { EvenhandError } from "./error.js";
 import type { Preview, ReadOptions } from "./generated/core.js";
-import { MOST_BYTES, SIZE_ADVICE } from "./limits.js";
+import { MAX_BYTES, SIZE_ADVICE } from "./limits.js";
 import type { Csv, Table } from "./types.js";
 import { Remote } from "./worker-calls.js";
 import type { Payload } from "./worker-protocol.js";
@@ -40,10 +40,10 @@ export const isHandle = (csv: Csv): csv is Table => tables.has(csv as object);
 
 /** Lets a file be refused before it is read. */
 export function checkSize(bytes: number): void {
-  if (bytes <= MOST_BYTES) return;
+  if (bytes <= MAX_BYTES) return;
   throw new EvenhandError(
     "too-large",
-    `The file has ${Math.ceil(bytes / 1e6)} MB, and the limit is ${MOST_BYTES / 1e6} MB. ${SIZE_ADVICE}`,
+    `The file has ${Math.ceil(bytes / 1e6)} MB, and the limit is ${MAX_BYTES / 1e6} MB. ${SIZE_ADVICE}`,
   );
 }
 

@@ -6,7 +6,7 @@ import { type RemoteTable, withTable } from "./table.js";
 import type { Csv, Representation } from "./types.js";
 import { Remote } from "./worker-calls.js";
 
-const MOST_KEPT_BYTES = 20e6;
+const MAX_CACHED_BYTES = 20e6;
 
 /** A network reports back every so many percent of its training. */
 const STRIDE = 2;
@@ -103,7 +103,7 @@ export async function openTrainer(
   const packed = await withTable(csv, async (table) => {
     const known = lastRead.get(table);
     const packed = known?.key === key ? known.packed : await table.call("examples", request, signal);
-    if (packed.length <= MOST_KEPT_BYTES) lastRead.set(table, { key, packed });
+    if (packed.length <= MAX_CACHED_BYTES) lastRead.set(table, { key, packed });
     return packed;
   });
   return new Trainer(packed);

@@ -5,7 +5,7 @@ import type { ColumnType, TestResult, Warning } from "./generated/types.js";
 export interface Table {
   readonly rows: number;
   readonly columns: readonly { readonly name: string; readonly type: ColumnType }[];
-  /** What is amiss whichever columns are used. Every result repeats it. */
+  /** Problems that apply whichever columns are used. Every result repeats it. */
   readonly warnings: readonly Warning[];
   /** Frees its memory now, rather than when the handle is collected. */
   dispose(): void;

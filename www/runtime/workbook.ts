@@ -5,7 +5,7 @@ import { aboutOption } from "./error.js";
 import { asDamage, checkUnpacked, refusal } from "./limits.js";
 
 /** The reader fills the whole rectangle up to the farthest cell, however empty it is. */
-const MOST_CELLS = 50e6;
+const MAX_CELLS = 50e6;
 const FILLED_CELL = /<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!\/)>/g;
 
 /** The workbook's XML. The reader would unpack it with no limit, in workers of its own. */
@@ -21,7 +21,7 @@ function partsOf(workbook: Uint8Array): Record<string, Uint8Array> {
   });
   if (parts["xl/workbook.xml"]) return parts;
   const advice = "Unpack it, or save it as .xlsx or as “CSV UTF-8”.";
-  throw refusal("unreadable-file", `This is a zipped file, but no .xlsx workbook. ${advice}`);
+  throw refusal("unreadable-file", `This is a zipped file, but not an .xlsx workbook. ${advice}`);
 }
 
 /** The first cell that takes a sheet past the limit, if one does. */
@@ -33,7 +33,7 @@ function farCell(xml: Uint8Array): string | undefined {
     for (const letter of letters) column = 26 * column + Number.parseInt(letter, 36) - 9;
     rows = Math.max(rows, Number(row));
     columns = Math.max(columns, column);
-    if (rows * columns > MOST_CELLS) return letters + row;
+    if (rows * columns > MAX_CELLS) return letters + row;
   }
   return undefined;
 }
@@ -67,7 +67,7 @@ export async function sheetText(workbook: Uint8Array, sheet: string | number = 1
       throw aboutOption("sheet", `names “${sheet}”, but the sheets are ${listing}.`);
     }
     if (far) {
-      const limit = `${MOST_CELLS / 1e6} million cells`;
+      const limit = `${MAX_CELLS / 1e6} million cells`;
       throw refusal(
         "too-large",
         `The sheet reaches to ${far}, past the limit of ${limit}. Delete what lies outside the table.`,

@@ -5,9 +5,9 @@ import { loadModule } from "./wasm-module.js";
 import type { Payload, Reply, ResourceKind } from "./worker-protocol.js";
 
 /** A cancelled call that has not returned after this many milliseconds takes its worker with it. */
-const GRACE = 150;
+const CANCEL_TIMEOUT = 150;
 /** WebAssembly's memory never shrinks, so a worker that has grown past this is ended once it holds nothing. */
-const RETIRING_MEMORY = 256e6;
+const MAX_IDLE_MEMORY = 256e6;
 
 /** A module, and the script of its workers. Each build has workers of its own. */
 export interface Build {
@@ -87,7 +87,7 @@ function abandon(task: Task, error: EvenhandError): void {
   setTimeout(() => {
     for (const worker of workers) if (worker.task === task) end(worker);
     dispatch();
-  }, GRACE);
+  }, CANCEL_TIMEOUT);
 }
 
 function dispatch(): void {
@@ -141,7 +141,7 @@ function end(worker: PooledWorker): void {
 }
 
 function endIfBloated(worker: PooledWorker): void {
-  if (!worker.task && worker.holds.size === 0 && worker.memory > RETIRING_MEMORY) end(worker);
+  if (!worker.task && worker.holds.size === 0 && worker.memory > MAX_IDLE_MEMORY) end(worker);
 }
 
 function receive(worker: PooledWorker, reply: Reply): void {

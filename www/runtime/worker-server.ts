@@ -14,7 +14,7 @@ interface Held {
 type Makers = { [K in ResourceKind]?: (payload: Payload, ...setup: never[]) => Promise<Held> };
 
 /** A call reports again only once it has come this much further. */
-const LEAST_PROGRESS = 0.01;
+const MIN_PROGRESS_STEP = 0.01;
 
 export function serve(bindings: Bindings, makers: Makers = {}): void {
   const held = new Map<number, Held>();
@@ -52,7 +52,7 @@ export function serve(bindings: Bindings, makers: Makers = {}): void {
 
   // The core calls this by name.
   Reflect.set(globalThis, "reportProgress", (share: number): void => {
-    if (share < reported + LEAST_PROGRESS) return;
+    if (share < reported + MIN_PROGRESS_STEP) return;
     reported = share;
     postMessage({ share } satisfies Reply);
   });

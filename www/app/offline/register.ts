@@ -5,7 +5,7 @@ const PAUSE = 1000;
 /** A view that computes for this many looks has long had its files. */
 const MAX_CHECKS = 20;
 
-export async function keepForOffline(): Promise<void> {
+export async function cacheForOffline(): Promise<void> {
   // A frame belongs to someone else's page.
   if (parent !== window) return;
   for (let look = 0; look < MAX_CHECKS; look++) {

@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
-import { USUAL_MISS_COST } from "../../api/options.js";
+import { DEFAULT_MISS_COST } from "../../api/options.js";
 import { readingOf, type Unit } from "../../formats/course/numeric-answer.js";
 import type { Sheet, SheetTask } from "../../formats/homework/student-file.js";
 import { listed } from "../../results/format-text.js";
@@ -63,7 +63,7 @@ function changedControls(sheet: Sheet, chosen: Settings): string[] {
   const first: Settings = sheet.settings;
   // Choosing a rule writes out the cost that it was chosen with.
   const standing = (settings: Settings, option: keyof Settings): string =>
-    JSON.stringify(option === "missCost" ? (settings.missCost ?? USUAL_MISS_COST) : settings[option]);
+    JSON.stringify(option === "missCost" ? (settings.missCost ?? DEFAULT_MISS_COST) : settings[option]);
   const differs = (option: keyof Settings): boolean =>
     !HARMLESS.includes(option) && standing(first, option) !== standing(chosen, option);
   return keysOf({ ...first, ...chosen })

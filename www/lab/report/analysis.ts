@@ -97,7 +97,7 @@ export const savedWork = ({ work, settings }: Analysis): Work => ({
 
 /** All that it takes to get the same numbers again. The graph and the training are described where they are shown. */
 export function recordOf({ work: { table }, settings, audited, tests }: Analysis): [string, string][] {
-  const { permutations = PERMUTATION_TEST.permutations.usual } = settings;
+  const { permutations = PERMUTATION_TEST.permutations.defaultValue } = settings;
   const ofTests = tests[0] && { permutations, seed: tests[0].options.seed };
   const used = {
     ...without(settings, "graph", "workbench", "sealed", "withheld"),

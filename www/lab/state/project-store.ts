@@ -5,7 +5,7 @@ import { deleteFile, deleteFiles, loadFile, saveFile } from "../../runtime/stora
 import { holdSecret, IS_STORAGE_SHARED, releaseSecret } from "../../runtime/storage/keyring.js";
 import { OldRecords } from "../../runtime/storage/old-databases.js";
 import { Collection } from "../../runtime/storage/record-collection.js";
-import { acrossReload, keep, kept } from "../../runtime/storage/web-storage.js";
+import { acrossReload, loadValue, saveValue } from "../../runtime/storage/web-storage.js";
 import type { Work } from "./project.js";
 import { bytesOf, type Content, contentOf, heldSource, type Loaded, type Source } from "./table-source.js";
 
@@ -93,7 +93,7 @@ export class ProjectStore {
   async #migrate(): Promise<void> {
     const [works, tables] = await Promise.all([OldRecords.read("works"), OldRecords.read("tables")]);
     const secrets = new Map<string | undefined, string>();
-    const entries = [...works.takeAll<Entry>(), ...(kept<Entry[]>("sessionStorage", "unstored") ?? [])];
+    const entries = [...works.takeAll<Entry>(), ...(loadValue<Entry[]>("sessionStorage", "unstored") ?? [])];
     for (const fingerprint of tables.keys()) {
       const content = tables.take(fingerprint) as Content;
       const users = entries.filter((entry) => entry.fingerprint === fingerprint);
@@ -106,7 +106,7 @@ export class ProjectStore {
     }
     for (const entry of entries)
       this.#works.under(secrets.get(entry.fingerprint)).merge(entry.key, entry, entry.savedAt);
-    if (entries.length > 0) keep("sessionStorage", "unstored", []);
+    if (entries.length > 0) saveValue("sessionStorage", "unstored", []);
     works.finish().then(() => tables.finish());
   }
 }

@@ -5,7 +5,7 @@ import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
 import { quoted } from "../../results/format-text.js";
 import { auditOptions, NO_ROLES } from "../../results/roles.js";
 import { heldSecrets, IS_STORAGE_SHARED } from "../../runtime/storage/keyring.js";
-import { keep, kept } from "../../runtime/storage/web-storage.js";
+import { loadValue, saveValue } from "../../runtime/storage/web-storage.js";
 import { messageOf } from "../../ui/job.js";
 import { DAMAGED_LINK, notify } from "../../ui/notice.js";
 import { startOf, Tasks } from "../homework/answer-store.js";
@@ -133,7 +133,7 @@ export class Desk {
     this.failure = undefined;
     this.isRestored = false;
     this.id = id;
-    keep("sessionStorage", "work", id);
+    saveValue("sessionStorage", "work", id);
     this.workspace.open(work, source, isTouched);
     this.#keep();
   }
@@ -153,7 +153,7 @@ export class Desk {
   async follow(link: URLSearchParams, id: string | undefined): Promise<void> {
     this.#opening = undefined;
     if (id === this.id) return;
-    const wanted = id ?? (this.#isNew ? kept<string>("sessionStorage", "work") : undefined);
+    const wanted = id ?? (this.#isNew ? loadValue<string>("sessionStorage", "work") : undefined);
     this.#isNew = false;
     await this.#whileOpening(async (isLatest) => {
       if (wanted !== undefined) await Promise.all([this.store.loaded, this.tasks.loaded]);
@@ -201,7 +201,7 @@ export class Desk {
     this.#opening = undefined;
     this.failure = undefined;
     this.isRestored = false;
-    keep("sessionStorage", "work", this.id);
+    saveValue("sessionStorage", "work", this.id);
     this.workspace.takeTable(source, isTyped);
   }
 

@@ -1,5 +1,5 @@
 // Scores under their thresholds: the rules that set them, and their plots, for the screen and the report alike.
-import { USUAL_MISS_COST } from "../../api/options.js";
+import { DEFAULT_MISS_COST } from "../../api/options.js";
 import type { Chart } from "../../results/chart-types.js";
 import { amount, counted, listed, quoted } from "../../results/format-text.js";
 import { visible } from "../../results/largest-groups.js";
@@ -65,7 +65,7 @@ export function asThresholds(groups: { name: string }[], values: number[], commo
 
 export const falseAlarms = (missCost: number): string => `${amount(missCost)} false alarm${missCost === 1 ? "" : "s"}`;
 
-export function ruleSentence({ rule, missCost = USUAL_MISS_COST }: Settings): string | undefined {
+export function ruleSentence({ rule, missCost = DEFAULT_MISS_COST }: Settings): string | undefined {
   if (!rule) return undefined;
   return `The thresholds were set by the rule ${quoted(RULES[rule])}, where a miss costs as much as ${falseAlarms(missCost)}.`;
 }

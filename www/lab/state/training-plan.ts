@@ -8,7 +8,7 @@ import { CONSTRAINTS, optionsFor } from "../../results/mitigation-names.js";
 import { columnOf } from "../../results/roles.js";
 import type { Preview } from "../../runtime/generated/types.js";
 import {
-  FIRST_TRIED,
+  DEFAULT_METHODS,
   INPUT_IDS,
   isNeural,
   METHOD_IDS,
@@ -31,7 +31,7 @@ const wholeUpTo = (most: number, initial: number) =>
 const positive = (initial: number) =>
   v.fallback(v.pipe(v.string(), v.transform(Number), v.finite(), v.gtValue(0)), initial);
 
-const asInApi = <T>({ schema, usual }: Option<T, T>) => v.fallback(schema, usual as T);
+const asInApi = <T>({ schema, defaultValue }: Option<T, T>) => v.fallback(schema, defaultValue as T);
 
 /** A part that is left out, or makes no sense, takes its default. */
 const PLAN = v.object({
@@ -41,7 +41,7 @@ const PLAN = v.object({
       v.transform((names) => names.split(",").filter(Boolean)),
       v.array(v.picklist(METHOD_IDS)),
     ),
-    FIRST_TRIED,
+    DEFAULT_METHODS,
   ),
   /** Columns that are not features. */
   without: v.array(v.string()),
@@ -57,7 +57,7 @@ const PLAN = v.object({
   top: positive(0.1),
   /** The criterion for which group thresholds follow each method that has a score. */
   postProcess: v.fallback(v.picklist(["nothing", ...keysOf(CONSTRAINTS)]), "nothing"),
-  folds: wholeUpTo(MOST_FOLDS, TRAIN.folds.usual ?? MOST_FOLDS),
+  folds: wholeUpTo(MOST_FOLDS, TRAIN.folds.defaultValue ?? MOST_FOLDS),
   splits: wholeUpTo(MOST_SPLITS, 3),
   /** Strengths tried for each method. */
   steps: wholeUpTo(MOST_STEPS, 4),

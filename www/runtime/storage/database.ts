@@ -2,7 +2,7 @@
 // What the browser refuses to store stays in memory, is shared with other tabs, and is carried over a reload.
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import { type IDBPDatabase, openDB } from "idb";
-import { keep, kept } from "./web-storage.js";
+import { loadValue, saveValue } from "./web-storage.js";
 
 const NAME = "evenhand";
 const STORE = "rows";
@@ -247,16 +247,16 @@ addEventListener("pagehide", () => {
         typeof data === "string" ? data : data.map((chunk) => toBase64(chunk)),
       ],
     );
-  keep("sessionStorage", "pending", carried);
+  saveValue("sessionStorage", "pending", carried);
 });
 
 /** The copy is cleared, so that it cannot bring back what is deleted later. */
 function takeCarried(): void {
-  for (const [key, stamp, data] of kept<Carried[]>("sessionStorage", "pending") ?? []) {
+  for (const [key, stamp, data] of loadValue<Carried[]>("sessionStorage", "pending") ?? []) {
     if (!pending.has(key))
       adopt(key, { stamp, data: typeof data === "string" ? data : data.map((chunk) => fromBase64(chunk)) });
   }
-  keep("sessionStorage", "pending", []);
+  saveValue("sessionStorage", "pending", []);
 }
 
 takeCarried();

@@ -1,14 +1,14 @@
-// What the page keeps in the browser. A browser may refuse to store anything, and the page then only forgets.
+// Small preferences in localStorage and sessionStorage. If the browser refuses them, they are not remembered.
 
 type Store = "localStorage" | "sessionStorage";
 
-export function keep(store: Store, name: string, value: unknown): void {
+export function saveValue(store: Store, name: string, value: unknown): void {
   try {
     window[store].setItem(`evenhand-${name}`, JSON.stringify(value));
   } catch {}
 }
 
-export function kept<T>(store: Store, name: string): T | undefined {
+export function loadValue<T>(store: Store, name: string): T | undefined {
   try {
     return JSON.parse(window[store].getItem(`evenhand-${name}`) ?? "null") ?? undefined;
   } catch {
@@ -18,7 +18,7 @@ export function kept<T>(store: Store, name: string): T | undefined {
 
 /** Carries a value over a reload of this tab, and no further. Gives what the page before the reload left. */
 export function acrossReload<T>(name: string, latest: () => T): T | undefined {
-  addEventListener("pagehide", () => keep("sessionStorage", name, latest()));
+  addEventListener("pagehide", () => saveValue("sessionStorage", name, latest()));
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return navigation?.type === "reload" ? kept("sessionStorage", name) : undefined;
+  return navigation?.type === "reload" ? loadValue("sessionStorage", name) : undefined;
 }

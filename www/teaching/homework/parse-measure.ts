@@ -8,7 +8,7 @@ import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "../../re
 import { TESTS } from "../../results/roles.js";
 import type { Test } from "../../results/test-plan.js";
 import type { ThresholdRule } from "../../runtime/generated/types.js";
-import { FIRST_TRIED, type MitigationMethod } from "../../runtime/mitigation-methods.js";
+import { DEFAULT_METHODS, type MitigationMethod } from "../../runtime/mitigation-methods.js";
 
 /** How the table is looked at. */
 export interface Conditions {
@@ -106,6 +106,6 @@ export function readMeasure(text: string, groups: string[], columns: string[]): 
     ...(given !== undefined && { given: oneOf("column", given, columns) }),
     ...(threshold !== undefined && { at: threshold }),
     ...(under !== undefined && { under: oneOf("rule", under, keysOf(RULES)) }),
-    ...(after !== undefined && { after: oneOf("mitigation method", after, FIRST_TRIED) }),
+    ...(after !== undefined && { after: oneOf("mitigation method", after, DEFAULT_METHODS) }),
   };
 }

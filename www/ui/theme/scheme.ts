@@ -1,16 +1,16 @@
 // Light or dark: as the system has it, until the user chooses. Paper is always light.
-import { keep, kept } from "../../runtime/storage/web-storage.js";
+import { loadValue, saveValue } from "../../runtime/storage/web-storage.js";
 
 export type Scheme = "light" | "dark";
 
 const root = document.documentElement;
 
-export const keptScheme = (): Scheme | null => kept<Scheme>("localStorage", "theme") ?? null;
+export const keptScheme = (): Scheme | null => loadValue<Scheme>("localStorage", "theme") ?? null;
 
 export function useScheme(scheme: Scheme | null): void {
   if (!scheme) return;
   root.dataset.theme = scheme;
-  keep("localStorage", "theme", scheme);
+  saveValue("localStorage", "theme", scheme);
 }
 
 export function otherScheme(): Scheme {

@@ -1,7 +1,7 @@
 // Thresholds that can be dragged over the scores. It answers on the page's thread, and tells the lab when let go.
 
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
-import { USUAL_MISS_COST } from "../../../api/options.js";
+import { DEFAULT_MISS_COST } from "../../../api/options.js";
 import type { Chart } from "../../../results/chart-types.js";
 import { amount, percent } from "../../../results/format-text.js";
 import { keysOf, RATES } from "../../../results/metric-names.js";
@@ -68,7 +68,7 @@ export class Explorer extends LitElement {
   }
 
   get #missCost(): number {
-    return this.#heldCost ?? this.settings.missCost ?? USUAL_MISS_COST;
+    return this.#heldCost ?? this.settings.missCost ?? DEFAULT_MISS_COST;
   }
 
   #move(at: number, threshold: number): void {

@@ -7,7 +7,7 @@ import { frontierChart, meritOf, type Outsider, placeOf } from "../../../results
 import { CONSTRAINTS, LEARNERS, termsOf, withSpread } from "../../../results/mitigation-names.js";
 import type { Constraint, ModelComparison, Warning } from "../../../runtime/generated/types.js";
 import type { Compared } from "../../../runtime/method-comparison.js";
-import { COIN } from "../../../runtime/mitigation-methods.js";
+import { RANDOM } from "../../../runtime/mitigation-methods.js";
 import { type PlotPointer, plot } from "../../../ui/plot.js";
 import { inLabTerms } from "../../state/control-names.js";
 import type { Remedies } from "../../state/project.js";
@@ -94,7 +94,7 @@ export function frontierPlot(
   open: Open | undefined,
   outsiders: Outsider[],
 ): TemplateResult {
-  const drawn = results.filter(({ options }) => options.method !== COIN);
+  const drawn = results.filter(({ options }) => options.method !== RANDOM);
   const places = drawn.map((result) => placeOf(result, gap));
   const span = (axis: 0 | 1): number => {
     const values = places.flatMap((place) => place?.[axis] ?? []);

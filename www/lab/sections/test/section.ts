@@ -47,12 +47,12 @@ function testControls(preview: Preview, settings: Settings, change: Change): Tem
         numberBox(
           settings.permutations,
           (permutations) => change({ permutations }),
-          String(PERMUTATION_TEST.permutations.usual),
+          String(PERMUTATION_TEST.permutations.defaultValue),
         ),
       )}
       ${field(
         "Steps",
-        numberBox(settings.steps, (steps) => change({ steps }), String(PERMUTATION_TEST.steps.usual)),
+        numberBox(settings.steps, (steps) => change({ steps }), String(PERMUTATION_TEST.steps.defaultValue)),
       )}
       ${field(
         "Seed",
