@@ -18,8 +18,8 @@ export const launch = (...flags) =>
 /** Opens a page, and keeps its errors and every request that it or its workers make. */
 export async function visit(browser, url, options = PROJECTOR) {
   // The service worker would download the whole site behind each test.
-  const usual = { reducedMotion: "reduce", offline: url.startsWith("file:"), serviceWorkers: "block" };
-  const context = await browser.newContext({ ...defaultValue, ...options });
+  const defaults = { reducedMotion: "reduce", offline: url.startsWith("file:"), serviceWorkers: "block" };
+  const context = await browser.newContext({ ...defaults, ...options });
   const errors = [];
   const requests = [];
   context.on("weberror", (error) => errors.push(String(error.error())));
