@@ -81,18 +81,17 @@ test("a view that is being left cannot overwrite the link to the next", async (t
   t.after(site.stop);
   const { page, context } = await visit(browser, site.url);
   await settled(page);
-  let hold;
-  const held = new Promise((resolve) => {
-    hold = resolve;
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
   });
-  await page.route("**/lab-*.js", (download) => hold(download));
-  await page.getByRole("link", { name: /^The lab/ }).click();
-  const download = await held;
+  await page.route("**/lab-*.js", (download) => released.then(() => download.continue()));
+  await Promise.all([page.waitForRequest("**/lab-*.js"), page.getByRole("link", { name: /^The lab/ }).click()]);
   await page.keyboard.press("PageDown");
   await page.locator("section.present#contents").waitFor();
   // Longer than the pause between two changes of the address.
   await page.waitForTimeout(500);
-  await download.continue();
+  release();
   await page.getByLabel("Your table").waitFor({ timeout: 15_000 });
   await context.close();
 });
