@@ -5,7 +5,7 @@ use super::exact::{Margins, StratifiedShuffle};
 use super::model::FittedModels;
 use super::sign_flips::SignFlips;
 use super::statistic::nonlinear::NonlinearTerms;
-use super::statistic::{Association, ConditionalStatistic, Covariances, Entry, Statistic};
+use super::statistic::{Association, ConditionalStatistic, Covariances, Entry, Statistic, entries_of};
 use super::swap::{Chain, ChainState, Pairings};
 use super::{BATCH, Hypothesis, SamplerChoice, Settings, Significance, StatisticKind, TestInput, validation};
 use crate::error::Result;
@@ -118,13 +118,7 @@ impl PermutationTest {
     }
 
     pub(super) fn observed_entries(&self) -> impl Iterator<Item = Entry<1>> {
-        self.data
-            .permuted
-            .values
-            .iter()
-            .zip(&self.data.people)
-            .zip(0..)
-            .map(|((&value, &people), row)| (row, [value as f32], people))
+        entries_of(&self.data.permuted.values, &self.data.people)
     }
 
     /// The chosen statistic and R², of `L` permutations.

@@ -11,7 +11,7 @@ use tsify::Tsify;
 /// The family-wise significance level for selection rates.
 pub const LEVEL: f64 = 0.05;
 /// The family-wise level for all other gaps.
-const LEVEL_OF_THE_REST: f64 = 0.025;
+const SECONDARY_LEVEL: f64 = 0.025;
 
 /// A group's value minus the reference's, with a 95% interval for that gap alone.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
@@ -97,7 +97,7 @@ fn mark_derived(groups: &mut [GroupReport]) {
             }
         }
     }
-    mark_family(means, LEVEL_OF_THE_REST);
+    mark_family(means, SECONDARY_LEVEL);
 }
 
 /// Adjusted gaps answer another question, and are a separate family, so that naming controls changes no raw gap.
@@ -115,7 +115,7 @@ pub fn mark_adjusted_significant(groups: &mut [GroupReport]) {
 
 fn mark_families(selection: Vec<&mut Gap>, rest: Vec<&mut Gap>) {
     let are_all_significant = mark_family(selection, LEVEL);
-    mark_family(rest, if are_all_significant { LEVEL } else { LEVEL_OF_THE_REST });
+    mark_family(rest, if are_all_significant { LEVEL } else { SECONDARY_LEVEL });
 }
 
 /// By Holm's method. Returns whether every gap is significant.

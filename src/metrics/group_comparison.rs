@@ -46,7 +46,7 @@ impl GroupCounts {
         let known =
             (self.has_outcome || rate == Rate::Selection) && (self.has_decision || rate == Rate::Base);
         let of_people = self.table.proportion(rate).filter(|_| known)?;
-        Some(self.average(rate).map_or(of_people, |average| average.alone().proportion()))
+        Some(self.average(rate).map_or(of_people, |average| average.effective().proportion()))
     }
 
     /// A rate with its interval.
@@ -75,7 +75,7 @@ impl GroupCounts {
     fn decisions(&self) -> [f64; 2] {
         let Confusion { tp, fn_, fp, tn } = self.table;
         self.average(Rate::Selection).map_or([tp + fp, fn_ + tn], |selection| {
-            let rate = selection.alone().value;
+            let rate = selection.effective().value;
             [selection.mass * rate, selection.mass * (1.0 - rate)]
         })
     }

@@ -13,13 +13,13 @@ pub struct Paired<'a> {
 
 /// A difference, with the centre and the variance of its interval.
 #[derive(Clone, Copy)]
-struct Adjusted {
+struct BonettPrice {
     value: f64,
     centre: f64,
     variance: f64,
 }
 
-impl Adjusted {
+impl BonettPrice {
     /// By Bonett and Price (2012): as if the models disagreed once more each way.
     fn of(Mean { value, std_dev, people }: Mean) -> Self {
         let centre = people * value / (people + 2.0);
@@ -38,7 +38,7 @@ impl Adjusted {
 
 impl Paired<'_> {
     pub fn mean(&self, rows: &[u32]) -> Gap {
-        Adjusted::of(self.design.average(rows, self.excess).alone()).gap(1.0)
+        BonettPrice::of(self.design.average(rows, self.excess).effective()).gap(1.0)
     }
 
     /// `factor` times the mean in some rows minus the mean in others. `None` if either is empty.
@@ -47,8 +47,8 @@ impl Paired<'_> {
             return None;
         }
         let [own, other] = [rows, others].map(|rows| self.design.average(rows, self.excess));
-        let [own, other] = own.minus(&other).map(Adjusted::of);
-        let difference = Adjusted {
+        let [own, other] = own.minus(&other).map(BonettPrice::of);
+        let difference = BonettPrice {
             value: own.value - other.value,
             centre: own.centre - other.centre,
             variance: own.variance + other.variance,

@@ -1,7 +1,7 @@
 //! The scores' curves for a file that holds no rows: no bin, and no step between two points, is of too few people.
 
 use super::score_curves::{CalibrationBin, GroupCurves};
-use super::{Curves, Rate, Rates, Scores};
+use super::{Curves, Rate, Scores};
 use crate::stats::Proportion;
 use crate::table::disclosure::{Grid, MIN_PEOPLE, disclosable_cut, is_small, pooled};
 use serde::Serialize;
@@ -89,14 +89,7 @@ impl Scores {
             tables.reverse();
             calibration.reverse();
         }
-        let rates = Rates::from_fn(|rate| {
-            let is_known = self.has_outcome || rate == Rate::Selection;
-            tables
-                .iter()
-                .map(|table| (*table)?.rate(rate).filter(|_| is_known))
-                .map(|rate| rate.unwrap_or(f64::NAN))
-                .collect()
-        });
+        let rates = self.rates_of(&tables);
         let auc = group.auc().unwrap_or(f64::NAN);
         GroupCurves { name: self.names[at].clone(), shares, fpr, tpr, auc, rates, calibration }
     }

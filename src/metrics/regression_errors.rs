@@ -38,7 +38,7 @@ impl Amounts {
         let residual = predictions.map(|predictions| move |row: usize| predictions[row] - outcomes[row]);
         let average =
             |rows: &[u32], value: &dyn Fn(usize) -> f64| design.average(rows, &|row| value(row as usize));
-        let mean = |rows: &[u32], value: &dyn Fn(usize) -> f64| average(rows, value).alone();
+        let mean = |rows: &[u32], value: &dyn Fn(usize) -> f64| average(rows, value).effective();
         let estimate = |mean: Mean| (mean.people > 1.0).then(|| mean.estimate());
         let base = residual.map(|residual| average(&members[reference], &residual));
         let rounding = ROUNDING * outcomes.iter().fold(0.0, |max, outcome| outcome.abs().max(max));
@@ -50,7 +50,7 @@ impl Amounts {
         };
         let of_group = |(at, rows): (usize, &Vec<u32>)| {
             let residuals = residual.map(|residual| average(rows, &residual));
-            let own = residuals.as_ref().map(Average::alone);
+            let own = residuals.as_ref().map(Average::effective);
             Self {
                 outcome: estimate(mean(rows, &|row| outcomes[row])),
                 prediction: predictions.and_then(|predictions| estimate(mean(rows, &|row| predictions[row]))),

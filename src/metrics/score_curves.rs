@@ -128,9 +128,13 @@ impl ScoredRows {
     pub(super) fn calibration(&self, rows: &[u32]) -> CalibrationBin {
         let Self { design, scores, outcomes, .. } = self;
         CalibrationBin {
-            score: design.average(rows, &|row| scores[row as usize]).alone().value,
+            score: design.average(rows, &|row| scores[row as usize]).effective().value,
             n: rows.iter().map(|&row| design.people[row as usize]).sum(),
-            rate: design.average(rows, &|row| outcomes[row as usize].into()).alone().proportion().estimate(),
+            rate: design
+                .average(rows, &|row| outcomes[row as usize].into())
+                .effective()
+                .proportion()
+                .estimate(),
         }
     }
 }
@@ -152,14 +156,8 @@ impl Curves {
                 Some(rows) if scores.has_outcome => coarse.calibrate(rows, at),
                 _ => coarse.fill(group).into_iter().filter_map(calibrate).collect(),
             };
-            let tables: Vec<_> = thresholds
-                .iter()
-                .map(|&threshold| group.table_at(scores.direction.sign() * threshold))
-                .collect();
-            let rates = Rates::from_fn(|rate| {
-                let is_known = scores.has_outcome || rate == Rate::Selection;
-                tables.iter().map(|table| table.rate(rate).filter(|_| is_known).unwrap_or(f64::NAN)).collect()
-            });
+            let table_at = |&threshold: &f64| Some(group.table_at(scores.direction.sign() * threshold));
+            let rates = scores.rates_of(&thresholds.iter().map(table_at).collect::<Vec<_>>());
             let auc = group.auc().unwrap_or(f64::NAN);
             GroupCurves { name: name.clone(), shares, fpr, tpr, auc, rates, calibration }
         };

@@ -1,7 +1,7 @@
 //! Scores sorted once, so that any threshold's confusion matrix is a binary search away.
 
 use super::survey_design::Design;
-use super::{Comparison, Confusion, GroupCounts};
+use super::{Comparison, Confusion, GroupCounts, Rate, Rates};
 use crate::stats::{GroupScores, extent};
 use crate::table::Direction;
 use serde::{Deserialize, Serialize};
@@ -77,6 +77,16 @@ impl Scores {
             .flat_map(|(score, positives, negatives)| [(score, true, positives), (score, false, negatives)])
             .collect();
         GroupScores::new(&rows)
+    }
+
+    /// Each rate in each table, and NaN where it is unknown.
+    pub(super) fn rates_of(&self, tables: &[Option<Confusion>]) -> Rates<Vec<f64>> {
+        Rates::from_fn(|rate| {
+            let value = |table: &Option<Confusion>| {
+                (*table)?.rate(rate).filter(|_| self.has_outcome || rate == Rate::Selection)
+            };
+            tables.iter().map(|table| value(table).unwrap_or(f64::NAN)).collect()
+        })
     }
 
     /// Whether every score lies from 0 to 1.

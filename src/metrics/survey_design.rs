@@ -162,22 +162,22 @@ pub struct Average {
 
 impl Average {
     /// With the effective number of people.
-    pub fn alone(&self) -> Mean {
+    pub fn effective(&self) -> Mean {
         self.resized(1.0)
     }
 
     /// This mean and another, sized for their difference.
     pub fn minus(&self, other: &Self) -> [Mean; 2] {
-        self.beside(other, 1.0)
+        self.sized_with(other, 1.0)
     }
 
     /// The same, sized for their ratio.
     pub fn over(&self, other: &Self) -> [Mean; 2] {
-        self.beside(other, if other.value > 0.0 { self.value / other.value } else { 0.0 })
+        self.sized_with(other, if other.value > 0.0 { self.value / other.value } else { 0.0 })
     }
 
     /// Clusters that span the two can make `self − factor × other` more certain than the two means suggest, or less.
-    fn beside(&self, other: &Self, factor: f64) -> [Mean; 2] {
+    fn sized_with(&self, other: &Self, factor: f64) -> [Mean; 2] {
         let largest = self.std_dev.max(factor * other.std_dev).max(f64::MIN_POSITIVE);
         let own = self.std_dev / largest;
         let others = factor * other.std_dev / largest;

@@ -140,6 +140,6 @@ impl Constrained<'_> {
         }
         log.not_converged |= violation >= TOLERANCE;
         log.mechanism.bounds = bounds;
-        log.checked(model)
+        log.record_fit(model)
     }
 }

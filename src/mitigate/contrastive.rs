@@ -7,7 +7,7 @@ use crate::stats::{SeededRng, argmax};
 use rand::seq::IndexedRandom;
 
 /// Neighbours are searched among this many rows, so that the time is linear in the table's size.
-const POOL: usize = 3_000;
+const MAX_CANDIDATES: usize = 3_000;
 
 /// For each of `groups`, another at random from those that have training rows. A lone group gets itself.
 pub fn other_groups(groups: &[u32], present: &[u32], rng: &mut SeededRng) -> Vec<u32> {
@@ -24,7 +24,7 @@ pub struct Neighbours(Vec<NeighbourIndex>);
 impl Neighbours {
     pub fn new(data: &Dataset, distance_metric: &DistanceMetric, rng: &mut SeededRng) -> Self {
         let shuffled = data.sample(usize::MAX, rng);
-        let each = POOL / data.names.len();
+        let each = MAX_CANDIDATES / data.names.len();
         let pool = |group: u32| {
             let members = shuffled.iter().copied().filter(|&row| data.group[row as usize] == group);
             distance_metric.index(&data.rows, members.take(each).collect())
@@ -32,14 +32,19 @@ impl Neighbours {
         Self((0..data.names.len() as u32).map(pool).collect())
     }
 
-    pub fn nearest(&self, rows: &FeatureMatrix, row: usize, group: u32) -> u32 {
-        let pool = &self.0[group as usize];
-        pool.members[argmax(pool.squared_distances(rows, row).iter().map(|&squared| -f64::from(squared)))]
+    /// For each of `rows`, the nearest training row in its entry of `groups`.
+    pub fn nearest(&self, rows: &FeatureMatrix, groups: &[u32]) -> Vec<u32> {
+        let nearest = |(row, &group): (usize, &u32)| {
+            let index = &self.0[group as usize];
+            index.members
+                [argmax(index.squared_distances(rows, row).iter().map(|&squared| -f64::from(squared)))]
+        };
+        groups.iter().enumerate().map(nearest).collect()
     }
 }
 
 /// The learner on the training rows and their `twins`, which belong to `groups` and each count for `weight`.
-pub fn learn_doubled(
+pub fn learn_augmented(
     task: &Task,
     twins: &FeatureMatrix,
     groups: &[u32],

@@ -29,7 +29,7 @@ impl DecisionPolicy {
         let miss_cost = match options.miss_cost {
             Some(MissCost::Ratio(ratio)) => within("missCost", ratio, 0.001, 1000.0)?,
             Some(MissCost::Balanced) => {
-                let positives = split.training.outcome.iter().filter(|&&outcome| outcome).count();
+                let positives = split.training.positives();
                 (split.training.count() - positives) as f64 / positives as f64
             }
             None => 1.0,

@@ -1,6 +1,8 @@
 //! A mitigation method's metadata. The build writes the page's catalogue of methods from it.
 
 use super::Parameter;
+use crate::error::{ErrorCode, Result};
+use crate::wording::quoted;
 use serde::Serialize;
 
 /// A method's names, and which options it takes.
@@ -22,6 +24,20 @@ pub struct Metadata {
     /// It cannot select the top k.
     pub(crate) unranked: bool,
     pub(crate) parameters: Vec<Parameter>,
+}
+
+impl Metadata {
+    pub(crate) fn new(id: &'static str, name: &'static str, stage: Stage) -> Self {
+        Self { id, name, stage, ..Self::default() }
+    }
+}
+
+/// A method's metadata, and the function that runs it.
+pub type Method<Run> = (fn() -> Metadata, Run);
+
+pub fn find<Run: Copy>(methods: &[Method<Run>], id: &str) -> Result<(Metadata, Run)> {
+    let found = methods.iter().map(|&(metadata, run)| (metadata(), run)).find(|(method, _)| method.id == id);
+    found.ok_or_else(|| ErrorCode::BadOption.error(format!("There is no method {}.", quoted(id))))
 }
 
 /// When a method acts: pre-processing, in-processing, post-processing or representation learning.

@@ -1,19 +1,12 @@
 //! The interface of a mitigation method: its input and its output. A method never sees a held-out row.
 
-use super::Metadata;
 use super::decision_policy::DecisionPolicy;
 use super::options::{Constraint, TrainingOptions};
-use crate::error::{Result, Warning};
+use crate::error::Warning;
 use crate::models::{Dataset, FeatureMatrix, Lbfgs, LinearModel, Model, Progress, optimal_log_odds};
 use crate::stats::{Purpose, SeededRng, sigmoid, stream};
 use serde::Serialize;
 use tsify::Tsify;
-
-pub trait Method {
-    fn metadata(&self) -> Metadata;
-
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>>;
-}
 
 /// A trained model. It gives scores, which a policy turns into decisions, or it is a randomised classifier.
 pub trait Predictor {
@@ -124,7 +117,7 @@ pub struct TrainingLog {
 }
 
 impl TrainingLog {
-    pub fn checked(&mut self, model: LinearModel) -> LinearModel {
+    pub fn record_fit(&mut self, model: LinearModel) -> LinearModel {
         self.not_converged |= !model.converged;
         model
     }

@@ -89,18 +89,16 @@ pub(crate) fn run(
     seed: u64,
     progress: Progress,
 ) -> Result<(Mitigation, Box<dyn Predictor>, Split)> {
-    let method = methods::named(&options.method)?;
-    let mut log = TrainingLog {
-        warnings: options.check(&method.metadata(), &examples.features)?,
-        ..TrainingLog::default()
-    };
+    let (metadata, train) = methods::named(&options.method)?;
+    let mut log =
+        TrainingLog { warnings: options.check(&metadata, &examples.features)?, ..TrainingLog::default() };
     let split = Split::new(examples, options.test_rows.as_deref(), seed)?;
     let task = Task {
         policy: DecisionPolicy::of(options, &split)?,
         progress,
         ..Task::new(&split.training, options, seed)
     };
-    let predictor = task.finish(method.train(&task, &mut log)?, &mut log);
+    let predictor = task.finish(train(&task, &mut log)?, &mut log);
     let mitigation = evaluate(examples, &split, &task, &split.test, predictor.as_ref(), log);
     Ok((mitigation, predictor, split))
 }

@@ -5,15 +5,15 @@ use crate::models::Dataset;
 use crate::wording::{listed, quoted};
 
 /// A model is trivial if it predicts a class this many times less often than the class occurs.
-const TRIVIAL: f64 = 10.0;
+const TRIVIAL_RATIO: f64 = 10.0;
 
 pub fn trivial_classifier_warning(probs: &[f64], data: &Dataset) -> Option<Warning> {
     let count = data.count() as f64;
     let selected: f64 = probs.iter().sum();
-    let positives = data.outcome.iter().filter(|&&outcome| outcome).count() as f64;
-    let (few, hardly, none) = if TRIVIAL * selected < positives {
+    let positives = data.positives() as f64;
+    let (few, hardly, none) = if TRIVIAL_RATIO * selected < positives {
         (selected, "almost no one", "no one")
-    } else if TRIVIAL * (count - selected) < count - positives {
+    } else if TRIVIAL_RATIO * (count - selected) < count - positives {
         (count - selected, "almost everyone", "everyone")
     } else {
         return None;

@@ -19,6 +19,10 @@ impl Dataset {
         self.outcome.len()
     }
 
+    pub fn positives(&self) -> usize {
+        self.outcome.iter().filter(|&&outcome| outcome).count()
+    }
+
     /// A cell is a group and an outcome: 2 × group, plus 1 if positive.
     pub fn cell(&self, row: usize) -> usize {
         2 * self.group[row] as usize + usize::from(self.outcome[row])

@@ -183,7 +183,7 @@ mod tests {
     use crate::testing::one_column;
 
     #[test]
-    fn the_process_matches_an_integrated_posterior() {
+    fn matches_an_integrated_posterior() {
         // All rows coincide, so f is one number with the prior N(0, 5²), and thirty of forty labels are yes.
         let rows = one_column(&[0.0; 40]);
         let chosen = Vec::from_iter(0..40);

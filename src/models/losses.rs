@@ -98,7 +98,7 @@ mod tests {
     use crate::testing::near;
 
     #[test]
-    fn a_noisy_label_has_the_slope_of_its_loss() {
+    fn a_noisy_labels_gradient_matches_finite_differences() {
         for (if_yes, if_no) in [(1.0, 0.0), (0.5, 0.0), (0.5, 1.0), (1.0, 0.2)] {
             for score in [-30.0, -2.0, 0.3, 4.0] {
                 let loss = |score: f64| NoisyLabel { if_yes, if_no }.loss(score);

@@ -49,7 +49,7 @@ mod tests {
     use crate::testing::near;
 
     #[test]
-    fn the_programme_finds_a_vertex_and_its_prices() {
+    fn finds_the_optimal_vertex_and_its_duals() {
         // x ≤ 4, 2y ≤ 12 and 3x + 2y ≤ 18: the last two meet at (2, 6), and 3/2 and 1 of them add up to the gains.
         let optimum =
             maximise(&[3.0, 5.0], &[(vec![1.0, 0.0], 4.0), (vec![0.0, 2.0], 12.0), (vec![3.0, 2.0], 18.0)]);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 /// Beyond this no one's cue lies, so it stands for "everyone" or "no one" as a threshold.
-pub const FAR: f64 = 40.0;
+pub const EXTREME_CUE: f64 = 40.0;
 const SHOWN_REACH: f64 = 5.0;
 
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Binormal {
     /// The cue at which a person's probability of being positive is `prob`.
     pub fn threshold(&self, prob: f64) -> f64 {
         let log_odds = logit(prob.clamp(0.0, 1.0)) - logit(self.base_rate);
-        let reach = FAR + self.strength;
+        let reach = EXTREME_CUE + self.strength;
         if log_odds == 0.0 { 0.0 } else { (log_odds / self.strength).clamp(-reach, reach) }
     }
 

@@ -7,9 +7,7 @@ use super::Simulated;
 use crate::error::{Result, within};
 use crate::limits;
 use crate::options::{Kind, options};
-use crate::stats::{Purpose, SeededRng, standardised, stream};
-use rand::RngExt;
-use rand_distr::StandardNormal;
+use crate::stats::{Purpose, SeededRng, normal, standardised, stream};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -62,7 +60,7 @@ impl SimulateOptions {
 
         let rng = &mut stream(seed, Purpose::Simulation, 0);
         let link = |value: f64| if self.link == Link::Tanh { libm::tanh(value) } else { value };
-        let outcome: Vec<f64> = (0..rows).map(|_| rng.sample(StandardNormal)).collect();
+        let outcome: Vec<f64> = (0..rows).map(|_| normal(rng)).collect();
         let group = standardised(
             outcome.iter().map(|&y| self.outcome_to_group * link(y) + self.noise(rng)).collect(),
         );
@@ -84,6 +82,6 @@ impl SimulateOptions {
 
     /// The sinh-arcsinh family of Jones and Pewsey (2009).
     fn noise(&self, rng: &mut SeededRng) -> f64 {
-        libm::sinh(self.tails * libm::asinh(rng.sample(StandardNormal)) - self.skew)
+        libm::sinh(self.tails * libm::asinh(normal(rng)) - self.skew)
     }
 }

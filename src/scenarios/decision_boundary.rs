@@ -4,15 +4,14 @@
 
 use crate::error::Result;
 use crate::mitigate::TrainingOptions;
-use crate::mitigate::method::{Method, Task};
-use crate::mitigate::methods::lipschitz::{Lipschitz, Pair};
+use crate::mitigate::method::Task;
+use crate::mitigate::methods::lipschitz::{self, Pair};
 use crate::mitigate::run::{Mitigation, run};
 use crate::models::Split;
 use crate::plot::contour::Contour;
-use crate::stats::{Labels, Purpose, Variable, checked_div, sigmoid, stream};
+use crate::stats::{Labels, Purpose, Variable, checked_div, normal, sigmoid, stream};
 use crate::table::{Examples, Feature, RowCounts};
 use rand::RngExt;
-use rand_distr::StandardNormal;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -44,9 +43,8 @@ fn applicants(seed: u64) -> Examples {
     let mut outcome = Vec::new();
     for &code in &group.codes {
         let side = if code == 1 { 1.0 } else { -1.0 };
-        let mut around = |mean: f64, spread: f64| {
-            (mean + spread * rng.sample::<f64, _>(StandardNormal)).clamp(0.1, MAX_VALUE - 0.1)
-        };
+        let mut around =
+            |mean: f64, spread: f64| (mean + spread * normal(&mut rng)).clamp(0.1, MAX_VALUE - 0.1);
         let years = around(5.0 + 1.1 * side, 1.5);
         let mark = around(5.0, 1.8);
         outcome.push(rng.random::<f64>() < sigmoid(0.6 * (years - 5.0) + 1.0 * (mark - 5.0) + 0.6 * side));
@@ -71,7 +69,7 @@ fn held_out() -> Vec<f64> {
 
 /// The training rows, and what a method made of them.
 #[derive(Debug, Serialize, Tsify)]
-pub struct CloudFit {
+pub struct BoundaryFit {
     /// Each training applicant's first feature.
     pub experience: Vec<f64>,
     /// Their second.
@@ -81,7 +79,7 @@ pub struct CloudFit {
     /// Their outcome.
     pub hired: Vec<bool>,
     /// For each group.
-    pub fields: Vec<CloudField>,
+    pub fields: Vec<GroupBoundary>,
     /// For the Lipschitz loss, the pairs that break its condition.
     pub violations: Option<Violations>,
     /// The audit.
@@ -90,7 +88,7 @@ pub struct CloudFit {
 
 /// A model's scores over the plane, for one group.
 #[derive(Debug, Serialize, Tsify)]
-pub struct CloudField {
+pub struct GroupBoundary {
     /// Where the score is 0.
     pub boundary: Contour,
     /// Points where the score is within a standard deviation of 0, if the model estimates its uncertainty.
@@ -109,7 +107,7 @@ pub struct Violations {
 }
 
 /// Trains a method on the lecture's applicants.
-pub fn fit(options: &TrainingOptions, seed: u64) -> Result<CloudFit> {
+pub fn fit(options: &TrainingOptions, seed: u64) -> Result<BoundaryFit> {
     let examples = applicants(seed);
     let options = &TrainingOptions { test_rows: Some(held_out()), ..options.clone() };
     let (result, predictor, split) = run(&examples, options, seed, &|_| {})?;
@@ -124,7 +122,7 @@ pub fn fit(options: &TrainingOptions, seed: u64) -> Result<CloudFit> {
         let std_devs = predictor.std_devs(&rows).unwrap_or_default();
         let unsure =
             (0..std_devs.len()).filter(|&at| scores[at].abs() < std_devs[at]).map(|at| points[at]).collect();
-        Some(CloudField { boundary: Contour::new(&ticks, &scores, 0.0), unsure })
+        Some(GroupBoundary { boundary: Contour::new(&ticks, &scores, 0.0), unsure })
     };
     let violations = || {
         let task = Task::new(&split.training, options, seed);
@@ -147,13 +145,13 @@ pub fn fit(options: &TrainingOptions, seed: u64) -> Result<CloudFit> {
         }
     };
     let [experience, test] = [0, 1].map(|at| examples.features[at].variable.iter().take(TRAINING).collect());
-    Ok(CloudFit {
+    Ok(BoundaryFit {
         experience,
         test,
         group: split.training.group.clone(),
         hired: split.training.outcome.clone(),
         fields: [false, true].into_iter().filter_map(field).collect(),
-        violations: (options.method == Lipschitz.metadata().id).then(violations),
+        violations: (options.method == lipschitz::metadata().id).then(violations),
         result,
     })
 }

@@ -1,6 +1,6 @@
 //! Blue and green hiring: two equal groups with different base rates, and a test that says more or less.
 
-use super::binormal::{Binormal, Densities, FAR};
+use super::binormal::{Binormal, Densities, EXTREME_CUE};
 use crate::metrics::{Confusion, Criteria, Rate, Rates};
 use crate::stats::{bisect, linspace};
 use serde::{Deserialize, Serialize};
@@ -70,14 +70,14 @@ impl HiringOptions {
             HiringRule::Trained => cue.threshold(0.5),
             HiringRule::Blind => Binormal { base_rate: pooled, ..cue }.threshold(0.5),
             // Even at a tie it must not look at the test.
-            HiringRule::Lazy if cue.base_rate >= 0.5 => -FAR,
-            HiringRule::Lazy => FAR,
+            HiringRule::Lazy if cue.base_rate >= 0.5 => -EXTREME_CUE,
+            HiringRule::Lazy => EXTREME_CUE,
         };
         // A column that rounds to no one must have no predictive value either.
         let table = cue.table(best);
         match (APPLICANTS * (table.tp + table.fp)).round() {
-            0.0 => FAR,
-            APPLICANTS => -FAR,
+            0.0 => EXTREME_CUE,
+            APPLICANTS => -EXTREME_CUE,
             _ => best,
         }
     }

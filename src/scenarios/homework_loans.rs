@@ -4,11 +4,9 @@
 //! from gender to the score; in the others the score also marks one gender down.
 
 use crate::error::{Result, within};
-use crate::stats::{Purpose, SeededRng, sigmoid, stream};
+use crate::stats::{Purpose, normal, sigmoid, stream};
 use rand::RngExt;
-use rand_distr::StandardNormal;
 use serde::Serialize;
-use std::fmt::Write;
 use tsify::Tsify;
 
 const GENDERS: [&str; 2] = ["Female", "Male"];
@@ -27,7 +25,7 @@ pub struct StudentTable {
 pub fn borrowers(seed: u32, rows: f64) -> Result<StudentTable> {
     let rows = within("rows", rows, 100.0, 20_000.0)? as usize;
     let rng = &mut stream(seed.into(), Purpose::Simulation, 0);
-    let normal = |rng: &mut SeededRng| rng.sample::<f64, _>(StandardNormal);
+
     let poorer = usize::from(rng.random::<bool>());
     let lean = rng.random_range(0.08..0.16);
     let penalty = if rng.random() { rng.random_range(0.3..0.6) } else { 0.0 };
@@ -43,8 +41,8 @@ pub fn borrowers(seed: u32, rows: f64) -> Result<StudentTable> {
         let repaid = rng.random_bool(sigmoid(log_odds));
         let score = sigmoid(log_odds + 0.5 * normal(rng) - if gender == poorer { penalty } else { 0.0 });
         let (income, debt) = ((45.0 + 9.0 * income).max(5.0), (20.0 + 5.0 * debt).max(0.0));
-        writeln!(csv, "{},{region},{income:.1},{debt:.1},{},{score:.3}", GENDERS[gender], u8::from(repaid))
-            .expect("writing to a string cannot fail");
+        csv +=
+            &format!("{},{region},{income:.1},{debt:.1},{},{score:.3}\n", GENDERS[gender], u8::from(repaid));
     }
     Ok(StudentTable { csv, biased_against: if penalty > 0.0 { GENDERS[poorer] } else { "" }.to_owned() })
 }

@@ -118,7 +118,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_drawn_people_follow_their_normal_laws() {
+    fn the_drawn_people_follow_their_normal_distributions() {
         let options = PopulationOptions {
             base_rates: [0.5, 0.5],
             strength: 2.0,

@@ -3,7 +3,6 @@
 use crate::cpt::{Hypothesis, PermutationTest, Settings, TestInput};
 use crate::error::Result;
 use crate::stats::{Labels, Variable};
-use std::fmt::Write;
 
 #[derive(Clone, Debug)]
 pub struct Simulated {
@@ -16,7 +15,7 @@ impl Simulated {
     pub fn to_csv(&self) -> String {
         let mut csv = String::from("outcome,group,prediction\n");
         for ((outcome, group), prediction) in self.outcome.iter().zip(&self.group).zip(&self.prediction) {
-            writeln!(csv, "{outcome},{group},{prediction}").expect("writing to a string cannot fail");
+            csv += &format!("{outcome},{group},{prediction}\n");
         }
         csv
     }

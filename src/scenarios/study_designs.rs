@@ -1,16 +1,10 @@
 //! Tables with two problems of real studies that a plain test cannot see: a confounder, and repeated rows.
 
 use crate::error::{Result, within};
-use crate::stats::{Purpose, SeededRng, stream};
+use crate::stats::{Purpose, normal, stream};
 use rand::RngExt;
-use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
-use std::fmt::Write;
 use tsify::Tsify;
-
-fn noise(rng: &mut SeededRng) -> f64 {
-    rng.sample(StandardNormal)
-}
 
 /// A firm whose pay follows grade, and whose grades follow experience and perhaps the group.
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
@@ -42,12 +36,11 @@ impl FirmOptions {
         let mut firm = Firm { csv: "group,experience,grade,pay\n".to_owned(), ..Firm::default() };
         for group in [0, 1].into_iter().cycle().take(Self::PEOPLE) {
             let behind = f64::from(group);
-            let experience = 15.0 + self.lead * (0.5 - behind) + 3.5 * noise(&mut rng);
-            let earned = 2.0 + experience / Self::YEARS_PER_GRADE + 0.7 * noise(&mut rng);
+            let experience = 15.0 + self.lead * (0.5 - behind) + 3.5 * normal(&mut rng);
+            let earned = 2.0 + experience / Self::YEARS_PER_GRADE + 0.7 * normal(&mut rng);
             let grade = earned - behind * self.bias / Self::PAY_PER_GRADE;
-            let pay = 20.0 + Self::PAY_PER_GRADE * grade + 2.0 * noise(&mut rng);
-            writeln!(firm.csv, "{group},{experience},{grade},{pay}")
-                .expect("writing to a string cannot fail");
+            let pay = 20.0 + Self::PAY_PER_GRADE * grade + 2.0 * normal(&mut rng);
+            firm.csv += &format!("{group},{experience},{grade},{pay}\n");
             firm.group.push(group);
             firm.experience.push(experience);
             firm.grade.push(grade);
@@ -75,10 +68,10 @@ impl VisitOptions {
         let mut csv = String::from("patient,group,score\n");
         for patient in 0..self.people {
             let group = u8::from(rng.random::<bool>());
-            let own = likeness.sqrt() * noise(&mut rng);
+            let own = likeness.sqrt() * normal(&mut rng);
             for _ in 0..self.visits {
-                let score = own + (1.0 - likeness).sqrt() * noise(&mut rng);
-                writeln!(csv, "P{patient},{group},{score:.4}").expect("writing to a string cannot fail");
+                let score = own + (1.0 - likeness).sqrt() * normal(&mut rng);
+                csv += &format!("P{patient},{group},{score:.4}\n");
             }
         }
         Ok(csv)

@@ -14,6 +14,6 @@ pub use auc::{GroupScores, auc};
 pub use holm::holm;
 pub use interval::{Estimate, Proportion, Z_95};
 pub use numeric::*;
-pub use random::{Purpose, SeededRng, stream};
+pub use random::{Purpose, SeededRng, normal, stream};
 pub(crate) use two_sample::{Mean, means_p, proportions_p, student_975, student_p};
 pub use variable::{Labels, Values, Variable, are_equivalent};

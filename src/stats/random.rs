@@ -1,6 +1,6 @@
 //! Seeded random streams. Each piece of work has its own, so no result depends on scheduling.
 
-use rand::{Rng, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 /// Named rather than `SmallRng`, which differs between platforms and versions.
@@ -23,4 +23,9 @@ pub enum Purpose {
 pub fn stream(seed: u64, purpose: Purpose, index: u64) -> SeededRng {
     let scramble = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
     SeededRng::seed_from_u64(scramble(scramble(scramble(seed) ^ purpose as u64) ^ index))
+}
+
+/// A draw from the standard normal.
+pub fn normal(rng: &mut SeededRng) -> f64 {
+    rng.sample(rand_distr::StandardNormal)
 }

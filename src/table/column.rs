@@ -60,7 +60,7 @@ impl<'a> Column<'a> {
             let cell = table.cell(first, index);
             let shown = decimal.or(seen_mark).or_else(|| mark_shown_in(table, cell));
             is_mark_assumed = shown.is_none();
-            match shown.or(usual_mark(table.separator.0, cell)) {
+            match shown.or(default_mark(table.separator.0, cell)) {
                 Some(DecimalMark::Point) => {}
                 Some(DecimalMark::Comma) => ambiguous.iter().for_each(|&row| {
                     numbers[row] = parse_number::read(table.cell(row, index))
@@ -292,7 +292,7 @@ fn mark_shown_in(table: &Table, ambiguous: &str) -> Option<DecimalMark> {
     table.shown_mark()
 }
 
-fn usual_mark(separator: char, ambiguous: &str) -> Option<DecimalMark> {
+fn default_mark(separator: char, ambiguous: &str) -> Option<DecimalMark> {
     match separator {
         _ if ambiguous.contains('.') => Some(DecimalMark::Point),
         ',' => Some(DecimalMark::Point),

@@ -103,10 +103,10 @@ impl Table {
     fn other_header_with(&self, name: &str, header: usize) -> Option<u32> {
         let key = normalise(name);
         let searched = 0..self.records.len().min(header + SEARCHED_RECORDS);
-        let holders: Vec<usize> = searched
+        let label_counts: Vec<usize> = searched
             .filter(|&record| self.records.cells(record).any(|cell| normalise(cell) == key))
             .collect();
-        match holders[..] {
+        match label_counts[..] {
             [only] if only <= header + 3 && !key.is_empty() => Some(self.records.line(only)),
             _ => None,
         }

@@ -62,7 +62,7 @@ impl Examples {
         table: &Table,
         options: &Columns,
         features: Option<&[String]>,
-        requirements: Requirements,
+        needs: Requirements,
     ) -> Result<Self> {
         let Some(outcome) = &options.outcome else {
             return ErrorCode::BadOption
@@ -79,7 +79,7 @@ impl Examples {
 
         // There is no prediction yet, so the outcome stands in for it.
         let options = &Columns { prediction: outcome.clone(), ..options.clone() };
-        let mut sample = Sample::select(table, options, requirements)?;
+        let mut sample = Sample::select(table, options, needs)?;
         sample.set_positive(options, true)?;
         let Some(classes) = sample.outcome.as_ref().and_then(Variable::labels) else {
             return ErrorCode::BadOption.fail(format!(
@@ -93,7 +93,7 @@ impl Examples {
         limits::check(group.names.len() as f64, MAX_GROUPS, "groups to train for", advice)?;
 
         let repeats =
-            if requirements.group { None } else { sample.repeat_warning(table, options, RepeatRisk::Leak) };
+            if needs.group { None } else { sample.repeat_warning(table, options, RepeatRisk::Leak) };
         let outcome: Vec<bool> = classes.codes.iter().map(|&code| code == 1).collect();
         let rows = sample.source_rows;
         let mut warnings = sample.warnings;

@@ -4,7 +4,7 @@ pub const GROUP: &str =
     "sex gender race ethnicity ethnic group sensitive protected religion nationality disability age";
 pub const COUNT: &str = "count counts freq frequency people n";
 /// These may be counts, but are as often something that one person has.
-pub const TALLY: &str =
+pub const MAYBE_COUNT: &str =
     "number num total cnt persons cases applicants students pupils patients employees anzahl effectif";
 pub const INDEX: &str = "id index unnamed row";
 pub const AMOUNT: &str = "age years year income salary wage pay score height weight bmi iq hours days months size rate \

@@ -13,7 +13,7 @@ const MAX_CLASS_CODES: usize = 10;
 /// Labels more alike than this, by Jaro and Winkler's measure, may be one label mistyped.
 const TYPO_SIMILARITY: f64 = 0.9;
 
-pub fn outcome(
+pub fn read_outcome(
     column: &Column,
     rows: &[u32],
     options: &Columns,
@@ -53,7 +53,7 @@ fn scores(column: &Column, rows: &[u32]) -> Result<Variable> {
 }
 
 /// Predicted classes come back with the codes and names of a categorical outcome.
-pub fn prediction(
+pub fn read_prediction(
     column: &Column,
     rows: &[u32],
     outcome: Option<&mut Variable>,
@@ -66,12 +66,12 @@ pub fn prediction(
         Some(Variable { name, values: Values::Labels(actual) }) => {
             of_classes(column, rows, (name, actual), options, warnings)
         }
-        outcome => on_its_own(column, rows, outcome.is_some(), options, warnings),
+        outcome => without_classes(column, rows, outcome.is_some(), options, warnings),
     }
 }
 
 /// With no outcome, or a numeric one, there are no labels to match.
-fn on_its_own(
+fn without_classes(
     column: &Column,
     rows: &[u32],
     has_outcome: bool,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// Larger magnitudes overflow when squared and summed.
-const LARGEST: f64 = 1e100;
+const MAX_MAGNITUDE: f64 = 1e100;
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
@@ -71,7 +71,7 @@ pub fn read(cell: &str) -> Option<Reading> {
 }
 
 fn finite(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|value: &f64| value.abs() <= LARGEST)
+    text.parse().ok().filter(|value: &f64| value.abs() <= MAX_MAGNITUDE)
 }
 
 fn could_be_thousands(cell: &str) -> bool {

@@ -1,8 +1,9 @@
 //! The complete rows of the columns in use, each in its role.
 
 use super::column::Column;
+use super::outcome_and_prediction::{read_outcome, read_prediction};
 use super::row_selection::Selection;
-use super::{Columns, RowCounts, Table, groups, outcome_and_prediction, study_design};
+use super::{Columns, RowCounts, Table, groups, study_design};
 use crate::error::{Error, ErrorCode, Result, Warning};
 use crate::stats::{Labels, Values, Variable};
 
@@ -41,8 +42,8 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn select(table: &Table, options: &Columns, requirements: Requirements) -> Result<Self> {
-        if options.group.is_empty() && requirements.group {
+    pub fn select(table: &Table, options: &Columns, needs: Requirements) -> Result<Self> {
+        if options.group.is_empty() && needs.group {
             return ErrorCode::BadOption.fail("The option `group` must name at least one column.");
         }
         let column = |name: &String| Column::named(table, name, options);
@@ -63,20 +64,16 @@ impl Sample {
         let weight = optional(&options.weight).map_err(of_option("weight"))?;
 
         let dividing = group.iter().chain(&given).chain(&controls).map(|column| (column, true));
-        let measured = outcome
-            .iter()
-            .filter(|_| requirements.outcome)
-            .chain([&prediction])
-            .chain(&cluster)
-            .chain(&weight);
+        let measured =
+            outcome.iter().filter(|_| needs.outcome).chain([&prediction]).chain(&cluster).chain(&weight);
         let used: Vec<_> = dividing.chain(measured.map(|column| (column, false))).collect();
         let mut selection = Selection::of(table, &used, count.as_ref())?;
         let weight = weight.map(|weight| study_design::weight(&weight, &mut selection)).transpose()?;
         let Selection { rows, people, counts, mut warnings } = selection;
         let cluster = cluster.map(|cluster| study_design::cluster(&cluster, &rows)).transpose()?;
 
-        let stays_numeric = requirements.numeric_group
-            && matches!(&group[..], [only] if groups::is_numeric_group(only, &rows));
+        let stays_numeric =
+            needs.numeric_group && matches!(&group[..], [only] if groups::is_numeric_group(only, &rows));
         warnings
             .extend(group.iter().filter_map(|column| groups::reading_warning(column, &rows, stays_numeric)));
         let group = match group.as_slice() {
@@ -95,21 +92,20 @@ impl Sample {
                 let known: Vec<u32> =
                     rows.iter().copied().filter(|&row| !outcome.is_missing(row as usize, false)).collect();
                 let mut own_warnings = Vec::new();
-                let read = (!known.is_empty())
-                    .then(|| outcome_and_prediction::outcome(outcome, &known, options, &mut own_warnings));
-                warnings.extend(own_warnings.into_iter().filter(|_| requirements.outcome));
+                let read =
+                    (!known.is_empty()).then(|| read_outcome(outcome, &known, options, &mut own_warnings));
+                warnings.extend(own_warnings.into_iter().filter(|_| needs.outcome));
                 read.transpose()?
             }
             None => None,
         };
-        let mut prediction =
-            outcome_and_prediction::prediction(&prediction, &rows, outcome.as_mut(), options, &mut warnings)?;
-        if !requirements.outcome {
+        let mut prediction = read_prediction(&prediction, &rows, outcome.as_mut(), options, &mut warnings)?;
+        if !needs.outcome {
             forget_outcome(&mut prediction, options.positive.as_deref());
         }
         let mut sample = Self {
             group,
-            outcome: outcome.filter(|_| requirements.outcome),
+            outcome: outcome.filter(|_| needs.outcome),
             prediction,
             given,
             controls,

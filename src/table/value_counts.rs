@@ -25,7 +25,7 @@ impl Table {
     }
 
     /// The people with each of some labels in a column, however those are spelt.
-    pub(crate) fn holders(&self, name: &str, labels: &[String], options: &Columns) -> Result<Vec<f64>> {
+    pub(crate) fn label_counts(&self, name: &str, labels: &[String], options: &Columns) -> Result<Vec<f64>> {
         let column = Column::named(self, name, options)?;
         let mut by_spelling: HashMap<&str, f64> = HashMap::new();
         for (row, people) in self.people_by_row(options)?.into_iter().enumerate() {

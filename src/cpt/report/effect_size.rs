@@ -9,7 +9,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 /// With less variation than this for each person, in standard units, a variable is fixed by the condition.
-pub const MIN_SPREAD: f64 = 1e-11;
+pub const MIN_VARIANCE: f64 = 1e-11;
 
 /// With more than two labels, that of the pair with the most evidence. The interval allows for that choice.
 #[derive(Debug, Serialize, Tsify)]

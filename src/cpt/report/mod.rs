@@ -14,7 +14,7 @@ pub use fit_plot::{FitCurve, curve_points};
 pub use pooled_plot::PooledDiagnostics;
 
 use super::permutation_test::Sampler;
-use super::statistic::{Association, Statistic};
+use super::statistic::{Association, Statistic, entries_of};
 use super::{Hypothesis, Model, PermutationTest, ReadSummary, StatisticKind};
 use crate::error::Warning;
 use crate::limits;
@@ -172,7 +172,7 @@ impl PermutationTest {
                 .warnings
                 .iter()
                 .cloned()
-                .chain(warnings::about(self, diagnostics.mixing.as_ref()))
+                .chain(warnings::all(self, diagnostics.mixing.as_ref()))
                 .collect(),
             diagnostics,
         }
@@ -187,12 +187,7 @@ impl PermutationTest {
             let condition = condition
                 .as_ref()
                 .filter(|condition| condition.width() * other.width() <= limits::MAX_TABLE_CELLS)?;
-            let entries = condition
-                .values
-                .iter()
-                .zip(people)
-                .zip(0..)
-                .map(|((&value, &people), row)| (row, [value as f32], people));
+            let entries = entries_of(&condition.values, people);
             Some(Association::r2(other, condition, people, entropy_of_other).of(entries)[0])
         };
         Triangle {

@@ -1,7 +1,7 @@
 //! The slope of one column's residuals on the other's, with an interval that allows for unequal noise, for clusters,
 //! and for the pair of labels having been picked from many.
 
-use super::effect_size::MIN_SPREAD;
+use super::effect_size::MIN_VARIANCE;
 use crate::cpt::PermutationTest;
 use crate::cpt::sign_flips::fit_inflation;
 use crate::stats::regression::RegressionData;
@@ -47,7 +47,7 @@ impl<'a> PartialRegression<'a> {
             response_spread += people * self.response[row].powi(2);
             size += people;
         }
-        (spread.min(response_spread) > MIN_SPREAD * size).then_some([products, spread, response_spread])
+        (spread.min(response_spread) > MIN_VARIANCE * size).then_some([products, spread, response_spread])
     }
 
     /// The partial correlation among some rows.
@@ -116,7 +116,7 @@ impl<'a> PartialRegression<'a> {
             return margin;
         }
         let clustering = match clusters {
-            Some(_) if row_squares > MIN_SPREAD * spread && sums.len() > 1 => squares / row_squares,
+            Some(_) if row_squares > MIN_VARIANCE * spread && sums.len() > 1 => squares / row_squares,
             _ => 1.0,
         };
         margin.max(student(max, alpha) * (expected * clustering * self.inflation).sqrt())

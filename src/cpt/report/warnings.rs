@@ -1,6 +1,6 @@
 //! Warnings that a test may be unreliable.
 
-use super::effect_size::MIN_SPREAD;
+use super::effect_size::MIN_VARIANCE;
 use super::lack_of_fit::LackOfFit;
 use super::mixing::Mixing;
 use super::{design_warnings, lack_of_fit};
@@ -15,10 +15,10 @@ use crate::wording::{quoted, quoted_list, rounded};
 const MIN_OVERLAP: f64 = 0.1;
 /// A chain that keeps more of the observed arrangement than this, beyond noise, has not mixed.
 const MAX_MEMORY: f64 = 0.2;
-const MIN_FOR_MODEL: f64 = 30.0;
+const MIN_ROWS_FOR_MODEL: f64 = 30.0;
 
 /// `mixing` is there for the swap sampler only.
-pub fn about(test: &PermutationTest, mixing: Option<&Mixing>) -> Vec<Warning> {
+pub fn all(test: &PermutationTest, mixing: Option<&Mixing>) -> Vec<Warning> {
     let overlap = no_overlap(test, mixing.is_some());
     let mut warnings: Vec<Warning> = no_variation(test).into_iter().collect();
     let codes = design_warnings::codes_as_numbers(test);
@@ -39,7 +39,7 @@ fn condition_name(test: &PermutationTest) -> Option<String> {
 
 fn is_fixed(data: &RegressionData, variable: &Standardised, means: &ByStratum) -> bool {
     data.strata.squares_about(variable, means, &data.people).values.iter().sum::<f64>()
-        <= MIN_SPREAD * data.strata.total()
+        <= MIN_VARIANCE * data.strata.total()
 }
 
 fn no_variation(test: &PermutationTest) -> Option<Warning> {
@@ -131,7 +131,7 @@ fn overlaps(
 
 fn few_rows(test: &PermutationTest) -> Option<Warning> {
     let total = test.data.strata.total();
-    if test.fits.are_joint() && 2.0 * test.fits.terms as f64 > total && total >= MIN_FOR_MODEL {
+    if test.fits.are_joint() && 2.0 * test.fits.terms as f64 > total && total >= MIN_ROWS_FOR_MODEL {
         let message = format!(
             "Controlling for {} takes {} terms for {total:.0} people, so p is only approximate. Name fewer \
              controls, or merge their rare labels.",
@@ -140,7 +140,7 @@ fn few_rows(test: &PermutationTest) -> Option<Warning> {
         );
         return Some(WarningCode::FewRows.warning(message).option("controls"));
     }
-    (total < MIN_FOR_MODEL).then(|| {
+    (total < MIN_ROWS_FOR_MODEL).then(|| {
         WarningCode::FewRows.warning(format!(
             "The permutations follow a model fitted to only {total:.0} people, so p is only approximate."
         ))

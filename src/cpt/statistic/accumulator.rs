@@ -6,6 +6,11 @@ use wide::f32x4;
 /// A row, the permuted value that it holds in each of `L` permutations, and how many people hold it there.
 pub type Entry<const L: usize> = (u32, [f32; L], f64);
 
+/// Some values in their observed order.
+pub fn entries_of(values: &[f64], people: &[f64]) -> impl Iterator<Item = Entry<1>> {
+    (0..).zip(values).zip(people).map(|((row, &value), &people)| (row, [value as f32], people))
+}
+
 /// How the permuted value enters the sums.
 pub enum Form {
     /// As a number, minus each row's centre; and whether the squares of the terms are summed too.

@@ -6,7 +6,7 @@ mod correlation;
 mod covariances;
 pub mod nonlinear;
 
-pub use accumulator::Entry;
+pub use accumulator::{Entry, entries_of};
 pub use conditional::ConditionalStatistic;
 pub use correlation::Association;
 pub use covariances::{Covariance, Covariances};

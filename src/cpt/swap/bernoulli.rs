@@ -53,7 +53,7 @@ mod tests {
     use rand::RngExt;
 
     /// For each of four permutations, the share of all random numbers at which it and the `other` both come up heads.
-    fn chances_with(other: usize, log_odds: [f64; 4]) -> [f64; 4] {
+    fn joint_probs(other: usize, log_odds: [f64; 4]) -> [f64; 4] {
         let log_odds = f32x4::from(log_odds.map(|log_odds| log_odds as f32));
         let mut counts = [0; 4];
         for bits in 0..=u16::MAX {
@@ -67,21 +67,21 @@ mod tests {
     }
 
     #[test]
-    fn a_coin_is_within_its_stated_error_of_the_sigmoid() {
+    fn a_draw_is_within_its_stated_error_of_the_sigmoid() {
         for log_odds in (-1500..=1500).map(|step| f64::from(step) / 100.0).chain([-1e4, -100.0, 100.0, 1e4]) {
             for lane in 0..4 {
-                let prob = chances_with(lane, [log_odds; 4])[lane];
+                let prob = joint_probs(lane, [log_odds; 4])[lane];
                 assert!((prob - sigmoid(log_odds)).abs() < 3.1e-5, "at log odds {log_odds}");
             }
         }
     }
 
     #[test]
-    fn coins_tossed_together_are_within_their_stated_error_of_independence() {
+    fn joint_draws_are_within_their_stated_error_of_independence() {
         let rng = &mut seeded(6);
         for first in (0..3).cycle().take(3000) {
             let log_odds = [(); 4].map(|()| rng.random_range(-4.0..4.0));
-            let together = chances_with(first, log_odds);
+            let together = joint_probs(first, log_odds);
             for second in first + 1..4 {
                 let apart = sigmoid(log_odds[first]) * sigmoid(log_odds[second]);
                 assert!((together[second] - apart).abs() < 3e-4, "at log odds {log_odds:?}");

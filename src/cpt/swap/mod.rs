@@ -5,11 +5,11 @@
 //! and Clifford 1989): the chain runs from the observed data to a common start, the hub, and from there to each
 //! permutation. That is valid after any number of steps.
 
-pub mod bernoulli;
+mod bernoulli;
 mod categorical_step;
 mod numeric_step;
 mod pairings;
-pub mod simd_rng;
+mod simd_rng;
 
 pub use pairings::Pairings;
 
@@ -48,14 +48,14 @@ impl NaturalParameters {
         if count <= categorical_step::MAX_LABELS {
             return Self::FewLabels(categorical_step::Odds::new(count, &log_probs));
         }
-        let of_position = |position: &[f64]| position.iter().map(|&log| log as f32).collect();
+        let of_position = |logs: &[f64]| logs.iter().map(|&log| log as f32).collect();
         Self::ManyLabels(log_probs.chunks_exact(count).map(of_position).collect())
     }
 }
 
 /// The current state of a batch of chains.
 pub struct ChainState {
-    positions: Values,
+    state: Values,
     bits: SimdRng,
 }
 
@@ -68,24 +68,18 @@ impl ChainState {
     /// The value in every permutation, for each of the `wanted` positions.
     #[inline(never)]
     pub fn permutations(&self, wanted: &[u32]) -> Vec<[f32; BATCH]> {
-        let wanted = wanted.iter().map(|&position| position as usize);
-        match &self.positions {
-            Values::Numbers(positions) => wanted.map(|position| cast(positions[position])).collect(),
-            Values::Labels(positions) => {
-                wanted.map(|position| categorical_step::values(positions[position])).collect()
-            }
+        let wanted = wanted.iter().map(|&at| at as usize);
+        match &self.state {
+            Values::Numbers(state) => wanted.map(|at| cast(state[at])).collect(),
+            Values::Labels(state) => wanted.map(|at| categorical_step::values(state[at])).collect(),
         }
     }
 
     /// The values of the batch's first permutation.
     pub fn first_permutation(&self) -> Vec<f32> {
-        match &self.positions {
-            Values::Numbers(positions) => {
-                positions.iter().map(|position| position[0].as_array()[0]).collect()
-            }
-            Values::Labels(positions) => {
-                positions.iter().map(|position| position.as_array()[0].into()).collect()
-            }
+        match &self.state {
+            Values::Numbers(state) => state.iter().map(|lanes| lanes[0].as_array()[0]).collect(),
+            Values::Labels(state) => state.iter().map(|lanes| lanes.as_array()[0].into()).collect(),
         }
     }
 }
@@ -107,48 +101,48 @@ impl Chain {
         rng: &mut SeededRng,
         mut watch: impl FnMut(usize, &ChainState),
     ) -> Vec<f32> {
-        let mut walk = self.start(observed, rng);
+        let mut chains = self.start(observed, rng);
         for cut in self.pairings.inward() {
-            self.step(&mut walk, cut);
-            watch(cut, &walk);
+            self.step(&mut chains, cut);
+            watch(cut, &chains);
         }
-        walk.first_permutation()
+        chains.first_permutation()
     }
 
     /// Walks a batch of permutations from the hub.
     pub fn batch(&self, hub: &[f32], rng: &mut SeededRng) -> ChainState {
-        let mut walk = self.start(hub, rng);
-        self.pairings.outward().for_each(|cut| self.step(&mut walk, cut));
-        walk
+        let mut chains = self.start(hub, rng);
+        self.pairings.outward().for_each(|cut| self.step(&mut chains, cut));
+        chains
     }
 
     fn start(&self, values: &[f32], rng: &mut SeededRng) -> ChainState {
-        let positions = match self.natural {
+        let state = match self.natural {
             NaturalParameters::FewLabels(_) => Values::Labels(
                 values.iter().map(|&value| categorical_step::Lanes::splat(label_code(value) as u8)).collect(),
             ),
             _ => Values::Numbers(values.iter().map(|&value| [f32x4::splat(value); BATCH / 4]).collect()),
         };
-        ChainState { positions, bits: SimdRng::new(rng) }
+        ChainState { state, bits: SimdRng::new(rng) }
     }
 
-    fn step(&self, ChainState { positions, bits }: &mut ChainState, cut: usize) {
+    fn step(&self, ChainState { state, bits }: &mut ChainState, cut: usize) {
         let pairings = &self.pairings;
-        match (&self.natural, positions) {
-            (NaturalParameters::Linear(slopes), Values::Numbers(positions)) => {
-                numeric_step::step(pairings, cut, positions, slopes, bits, |here, there| {
+        match (&self.natural, state) {
+            (NaturalParameters::Linear(slopes), Values::Numbers(state)) => {
+                numeric_step::step(pairings, cut, state, slopes, bits, |here, there| {
                     let slope = here - there;
                     move |first, second| (second - first) * slope
                 });
             }
-            (NaturalParameters::Quadratic(pairs), Values::Numbers(positions)) => {
-                numeric_step::step(pairings, cut, positions, pairs, bits, |here, there| {
+            (NaturalParameters::Quadratic(pairs), Values::Numbers(state)) => {
+                numeric_step::step(pairings, cut, state, pairs, bits, |here, there| {
                     let [slope, curve] = [0, 1].map(|term| here[term] - there[term]);
                     move |first, second| (second - first) * (slope + (first + second) * curve)
                 });
             }
-            (NaturalParameters::ManyLabels(table), Values::Numbers(positions)) => {
-                numeric_step::step(pairings, cut, positions, table, bits, |here, there| {
+            (NaturalParameters::ManyLabels(table), Values::Numbers(state)) => {
+                numeric_step::step(pairings, cut, state, table, bits, |here, there| {
                     let there = &there[..here.len()];
                     let log_ratio = move |values: f32x4| {
                         f32x4::from(values.to_array().map(label_code).map(|label| here[label] - there[label]))
@@ -156,8 +150,8 @@ impl Chain {
                     move |first, second| log_ratio(second) - log_ratio(first)
                 });
             }
-            (NaturalParameters::FewLabels(odds), Values::Labels(positions)) => {
-                odds.step(pairings, cut, positions, bits)
+            (NaturalParameters::FewLabels(odds), Values::Labels(state)) => {
+                odds.step(pairings, cut, state, bits)
             }
             _ => unreachable!("a walk starts with the values that its chain needs"),
         }

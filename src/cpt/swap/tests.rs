@@ -26,7 +26,7 @@ struct World {
 
 const MEANS: [f64; 6] = [-0.9, -0.3, 0.1, 0.4, 1.0, 0.2];
 const VARIANCES: [f64; 6] = [0.6, 1.5, 0.9, 2.0, 0.7, 1.1];
-const CHANCES: [[f64; 3]; 6] =
+const PROBS: [[f64; 3]; 6] =
     [[0.6, 0.3, 0.1], [0.2, 0.5, 0.3], [0.1, 0.2, 0.7], [0.3, 0.4, 0.3], [0.5, 0.1, 0.4], [0.2, 0.7, 0.1]];
 
 fn worlds() -> [World; 3] {
@@ -48,9 +48,9 @@ fn worlds() -> [World; 3] {
         },
         World {
             values: vec![0.0, 0.0, 1.0, 1.0, 2.0, 2.0],
-            log_density: |position, value| CHANCES[position][value as usize].ln(),
+            log_density: |position, value| PROBS[position][value as usize].ln(),
             natural: |positions| {
-                NaturalParameters::levels(3, CHANCES[..positions].iter().flatten().map(|prob| prob.ln()))
+                NaturalParameters::levels(3, PROBS[..positions].iter().flatten().map(|prob| prob.ln()))
             },
         },
     ]
@@ -82,7 +82,7 @@ impl World {
         distribution.into_iter().map(|(key, weight)| (key, weight / total)).collect()
     }
 
-    fn swap_chance(&self, state: &Arrangement, i: usize, j: usize) -> f64 {
+    fn swap_prob(&self, state: &Arrangement, i: usize, j: usize) -> f64 {
         let density =
             |position: usize, from: usize| (self.log_density)(position, f32::from_bits(state[from]).into());
         sigmoid(density(i, j) + density(j, i) - density(i, i) - density(j, j))
@@ -96,13 +96,13 @@ impl World {
     }
 
     /// The oracle: a fresh random pairing at each step, and one coin at a time.
-    fn scalar_copy(&self, steps: usize, rng: &mut SeededRng) -> Arrangement {
+    fn scalar_permutation(&self, steps: usize, rng: &mut SeededRng) -> Arrangement {
         let mut state = arrangement(&self.values);
         let mut positions = Vec::from_iter(0..self.values.len());
         for _ in 0..steps {
             positions.shuffle(rng);
             for pair in positions.chunks_exact(2) {
-                if rng.random::<f64>() < self.swap_chance(&state, pair[0], pair[1]) {
+                if rng.random::<f64>() < self.swap_prob(&state, pair[0], pair[1]) {
                     state.swap(pair[0], pair[1]);
                 }
             }
@@ -121,7 +121,7 @@ impl World {
         for cut in cuts {
             pairings.for_each_pair(cut, |i, j| {
                 for (mut state, mass) in std::mem::take(&mut distribution) {
-                    let prob = self.swap_chance(&state, i, j);
+                    let prob = self.swap_prob(&state, i, j);
                     *distribution.entry(state.clone()).or_default() += mass * (1.0 - prob);
                     state.swap(i, j);
                     *distribution.entry(state).or_default() += mass * prob;
@@ -132,7 +132,7 @@ impl World {
     }
 }
 
-fn simd_copies(chain: &Chain, start: &[f32], batches: u64) -> Vec<Arrangement> {
+fn simd_permutations(chain: &Chain, start: &[f32], batches: u64) -> Vec<Arrangement> {
     let in_order: Vec<u32> = (0..start.len() as u32).collect();
     let of_batch = |batch: u64| {
         let positions =
@@ -143,30 +143,33 @@ fn simd_copies(chain: &Chain, start: &[f32], batches: u64) -> Vec<Arrangement> {
 }
 
 #[test]
-fn the_scalar_oracle_reaches_the_enumerated_law() {
+fn the_scalar_oracle_reaches_the_exact_distribution() {
     for world in worlds() {
         let rng = &mut seeded(1);
         assert_follows(
-            &(0..30_000).map(|_| world.scalar_copy(60, rng)).collect::<Vec<_>>(),
+            &(0..30_000).map(|_| world.scalar_permutation(60, rng)).collect::<Vec<_>>(),
             &world.distribution(),
         );
     }
 }
 
 #[test]
-fn the_simd_chain_reaches_the_enumerated_law() {
+fn the_simd_chain_reaches_the_exact_distribution() {
     for world in worlds() {
-        assert_follows(&simd_copies(&world.chain(100, 2), &world.values, 10_000), &world.distribution());
+        assert_follows(
+            &simd_permutations(&world.chain(100, 2), &world.values, 10_000),
+            &world.distribution(),
+        );
     }
 }
 
 #[test]
-fn a_short_simd_walk_has_exactly_the_scalar_law_of_its_plan() {
+fn a_short_simd_chain_has_the_scalar_distribution_of_its_pairings() {
     for world in worlds() {
         let chain = world.chain(4, 3);
         let start = arrangement(&world.values);
         assert_follows(
-            &simd_copies(&chain, &world.values, 10_000),
+            &simd_permutations(&chain, &world.values, 10_000),
             &world.propagate(&start, &chain.pairings, chain.pairings.outward()),
         );
         let hubs: Vec<_> = (0..40_000)
@@ -214,7 +217,7 @@ fn worst_size(world: &World, pairings: &Pairings, to_hub: &Pairings, reversed: b
 }
 
 #[test]
-fn only_the_reversed_plan_keeps_the_level() {
+fn only_reversed_pairings_keep_the_level() {
     let [world, ..] = worlds();
     let sizes = |seed: u64| {
         let pairings = world.chain(3, seed).pairings;
@@ -252,14 +255,14 @@ fn every_step_is_a_pairing_and_every_pair_is_as_likely() {
 }
 
 #[test]
-fn each_copy_and_each_step_has_its_own_coin() {
+fn lanes_and_steps_draw_independently() {
     // With two rows and an even probability, a permutation's arrangement is its coin.
     let chain = |steps| Chain {
         pairings: Pairings { row_order: vec![0, 1], cuts: vec![0; steps] },
         natural: NaturalParameters::linear([0.0; 2].into_iter()),
     };
     for steps in [1, 2] {
-        let permutations = simd_copies(&chain(steps), &[0.0, 1.0], 20_000);
+        let permutations = simd_permutations(&chain(steps), &[0.0, 1.0], 20_000);
         for (first, second) in (0..BATCH).flat_map(|first| (0..first).map(move |second| (first, second))) {
             let agree = permutations.chunks(BATCH).filter(|batch| batch[first] == batch[second]).count()
                 as f64
@@ -273,7 +276,7 @@ fn each_copy_and_each_step_has_its_own_coin() {
 }
 
 #[test]
-fn any_number_of_labels_swaps_each_pair_with_its_chance() {
+fn any_number_of_labels_swaps_each_pair_with_its_probability() {
     for count in 2..=8 {
         let rng = &mut seeded(count as u64);
         let log_probs: Vec<f64> = (0..2 * count).map(|_| rng.random_range(-3.0..0.0)).collect();
@@ -290,13 +293,13 @@ fn any_number_of_labels_swaps_each_pair_with_its_chance() {
                 (arrangement(&kept), 1.0 - prob),
                 (arrangement(&swapped), prob),
             ]);
-            assert_follows(&simd_copies(&chain, &kept, 2000), &distribution);
+            assert_follows(&simd_permutations(&chain, &kept, 2000), &distribution);
         }
     }
 }
 
 #[test]
-fn a_chance_too_small_for_one_random_byte_is_kept() {
+fn a_probability_too_small_for_one_random_byte_is_kept() {
     for prob in [0.001_f64, 0.9985] {
         let chain = Chain {
             pairings: Pairings { row_order: vec![0, 1], cuts: vec![0] },
@@ -306,12 +309,12 @@ fn a_chance_too_small_for_one_random_byte_is_kept() {
             (arrangement(&[0.0, 1.0]), 1.0 - prob),
             (arrangement(&[1.0, 0.0]), prob),
         ]);
-        assert_follows(&simd_copies(&chain, &[0.0, 1.0], 20_000), &distribution);
+        assert_follows(&simd_permutations(&chain, &[0.0, 1.0], 20_000), &distribution);
     }
 }
 
 #[test]
-fn a_long_step_swaps_the_seats_that_its_plan_pairs() {
+fn a_long_step_swaps_the_paired_positions() {
     // Each pair holds the labels 0 and 1, and the 1 is almost sure to leave its position.
     const SEATS: usize = 1501;
     for count in [2, 5, 7] {
@@ -327,7 +330,7 @@ fn a_long_step_swaps_the_seats_that_its_plan_pairs() {
         });
         assert_eq!(pairs, SEATS / 2);
         let chain = Chain { pairings, natural: NaturalParameters::levels(count, log_probs.into_iter()) };
-        for lane in simd_copies(&chain, &start, 1) {
+        for lane in simd_permutations(&chain, &start, 1) {
             let astray = lane.iter().zip(arrangement(&end)).filter(|&(&found, meant)| found != meant).count();
             assert!(astray <= 2, "{astray} seats, with {count} labels");
         }

@@ -14,7 +14,7 @@ use crate::wording::quoted;
 const MAX_PAIRED: usize = 10;
 
 /// One model's decisions.
-pub struct Decided {
+pub struct ModelDecisions {
     name: String,
     pub threshold: Option<f64>,
     auc: Option<f64>,
@@ -22,12 +22,12 @@ pub struct Decided {
 }
 
 /// The people, who are the same for every model.
-pub struct Panel {
+pub struct SharedRows {
     pub attributes: Vec<Grouped>,
     outcome: Option<Vec<bool>>,
 }
 
-impl Decided {
+impl ModelDecisions {
     pub fn of(table: &Table, mut columns: Columns, warnings: &mut Vec<Warning>) -> Result<Self> {
         let mut grouped = Grouped::select(table, &columns, None)?;
         grouped.sample.set_positive(&columns, true)?;
@@ -54,7 +54,7 @@ impl Decided {
     }
 }
 
-impl Panel {
+impl SharedRows {
     pub fn of(attributes: Vec<Grouped>) -> Result<Self> {
         let outcome = attributes[0].sample.outcome.as_ref();
         if let Some(amounts) = outcome.filter(|outcome| outcome.numbers().is_some()) {
@@ -75,7 +75,7 @@ impl Panel {
         self.outcome.as_ref().is_some_and(|outcome| outcome[row as usize])
     }
 
-    pub fn report(&self, model: &Decided, warnings: &mut Vec<Warning>) -> ComparedModel {
+    pub fn report(&self, model: &ModelDecisions, warnings: &mut Vec<Warning>) -> ComparedModel {
         let cell = |row: u32| (self.is_positive(row), model.is_selected[row as usize]);
         let mut everyone = None;
         let mut attributes = Vec::new();
@@ -104,7 +104,7 @@ impl Panel {
         }
     }
 
-    pub fn differences(&self, models: &[Decided]) -> Vec<ModelDifference> {
+    pub fn differences(&self, models: &[ModelDecisions]) -> Vec<ModelDifference> {
         let firsts = if models.len() > MAX_PAIRED { 1 } else { models.len() };
         let pairs =
             (0..firsts).flat_map(|first| (first + 1..models.len()).map(move |second| (first, second)));
@@ -124,7 +124,7 @@ impl Panel {
         all
     }
 
-    fn difference(&self, model: &Decided, against: &Decided) -> ModelDifference {
+    fn difference(&self, model: &ModelDecisions, against: &ModelDecisions) -> ModelDifference {
         let design = &self.attributes[0].design;
         let excess = |row: u32| {
             f64::from(model.is_selected[row as usize]) - f64::from(against.is_selected[row as usize])

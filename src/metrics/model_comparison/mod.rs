@@ -11,7 +11,7 @@ use crate::options::options;
 use crate::stats::Estimate;
 use crate::table::{Columns, Named, RepeatRisk, RowCounts, Table, position_of};
 use crate::wording::quoted;
-use decisions::{Decided, Panel};
+use decisions::{ModelDecisions, SharedRows};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -138,27 +138,27 @@ pub fn compare(table: &Table, columns: &Columns, options: &CompareOptions) -> Re
         warnings.append(&mut grouped.sample.warnings);
         attributes.push(grouped);
     }
-    let panel = Panel::of(attributes)?;
+    let shared = SharedRows::of(attributes)?;
     let mut decided = Vec::new();
     for (prediction, cut) in predictions.iter().zip(thresholds) {
         let mut columns = of(&groups[0], prediction);
         if cut.is_some() {
             (columns.threshold, columns.top) = (cut, None);
         }
-        decided.push(Decided::of(&table, columns, &mut warnings)?);
+        decided.push(ModelDecisions::of(&table, columns, &mut warnings)?);
     }
     if decided.iter().all(|model| model.threshold.is_none()) && (columns.is_cut() || !cuts.is_empty()) {
         let message = "No threshold is used, since every prediction holds decisions, not scores.";
         warnings.push(WarningCode::UnusedOption.warning(message).option("threshold"));
     }
-    let models = decided.iter().map(|model| panel.report(model, &mut warnings)).collect();
-    let RowCounts { used, dropped, .. } = panel.attributes[0].sample.rows;
+    let models = decided.iter().map(|model| shared.report(model, &mut warnings)).collect();
+    let RowCounts { used, dropped, .. } = shared.attributes[0].sample.rows;
     let RowCounts { read, left_out, .. } = selection.counts;
     let rows = RowCounts { read, used, dropped: selection.counts.dropped + dropped, left_out };
     Ok(ModelComparison {
         positive,
         models,
-        differences: panel.differences(&decided),
+        differences: shared.differences(&decided),
         rows,
         warnings: deduplicate(warnings),
     })

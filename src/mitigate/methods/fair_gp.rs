@@ -1,11 +1,9 @@
 //! Target labels with a Gaussian process in place of the linear model (Kehrenberg, Chen and Quadrianto 2020).
 
 use super::target_labels::{TARGETS, noisy_labels};
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::error::ErrorCode;
 use crate::models::{FeatureMatrix, GaussianProcess};
-
-pub struct FairGp;
 
 parameters! {
     target: Option<f64> = None, TARGETS;
@@ -25,31 +23,23 @@ impl Predictor for GaussianProcess {
     }
 }
 
-impl Method for FairGp {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "fair-gp",
-            name: "Gaussian process",
-            stage: Stage::During,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("fair-gp", "Gaussian process", Stage::During);
+    Metadata { parameters: Parameters::declared(), ..base }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let parameters = Parameters::of(task);
-        let rows = &task.data.rows;
-        let all_labels = noisy_labels(task, parameters.target, log);
-        let chosen = task.data.sample(parameters.rows, &mut task.rng());
-        let labels: Vec<_> = chosen.iter().map(|&row| all_labels[row as usize]).collect();
-        // About the distance between two rows taken at random.
-        let length_scale =
-            parameters.length_scale.unwrap_or((2.0 * rows.features.len().max(1) as f64).sqrt());
-        let process = GaussianProcess::fit(rows, &chosen, &labels, parameters.inducing, length_scale)
-            .ok_or_else(|| {
-                ErrorCode::CannotCompute.error("The kernel is singular. Try a shorter “lengthScale”.")
-            })?;
-        log.not_converged |= !process.converged;
-        Ok(Box::new(process))
-    }
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let parameters = Parameters::of(task);
+    let rows = &task.data.rows;
+    let all_labels = noisy_labels(task, parameters.target, log);
+    let chosen = task.data.sample(parameters.rows, &mut task.rng());
+    let labels: Vec<_> = chosen.iter().map(|&row| all_labels[row as usize]).collect();
+    // About the distance between two rows taken at random.
+    let length_scale = parameters.length_scale.unwrap_or((2.0 * rows.features.len().max(1) as f64).sqrt());
+    let process = GaussianProcess::fit(rows, &chosen, &labels, parameters.inducing, length_scale)
+        .ok_or_else(|| {
+            ErrorCode::CannotCompute.error("The kernel is singular. Try a shorter “lengthScale”.")
+        })?;
+    log.not_converged |= !process.converged;
+    Ok(Box::new(process))
 }

@@ -3,7 +3,7 @@
 //! Such choices reach every point on a group's upper ROC hull, and random decisions reach the points under it. The
 //! classifier needs each person's group at prediction time.
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog};
 use crate::metrics::{Confusion, Rate};
 use crate::mitigate::Constraint;
 use crate::mitigate::decision_policy::DecisionPolicy;
@@ -13,8 +13,6 @@ use crate::stats::{GroupScores, argmax, bisect};
 
 /// Under equalised odds the best point may be where two hulls cross, so a grid is tried as well as their corners.
 const GRID: u32 = 1000;
-
-pub struct Hardt;
 
 /// The corners of a group's upper ROC hull, from selecting no one to selecting all, each with its threshold.
 struct Hull(Vec<(f64, Confusion)>);
@@ -160,23 +158,14 @@ fn equalise(
     (reached.into_iter().map(|found| Some(found?.0)).collect(), right)
 }
 
-impl Method for Hardt {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "hardt",
-            name: "Group thresholds",
-            stage: Stage::After,
-            learner: true,
-            constraint: true,
-            unscored: true,
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("hardt", "Group thresholds", Stage::After);
+    Metadata { learner: true, constraint: true, unscored: true, ..base }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let model = task.learn(&task.data.rows, None, log);
-        Ok(post_process(Box::new(model), task, task.constraint(), task.strength(), log))
-    }
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let model = task.learn(&task.data.rows, None, log);
+    Ok(post_process(Box::new(model), task, task.constraint(), task.strength(), log))
 }
 
 /// Fits group thresholds on the scores of any trained method.

@@ -1,18 +1,16 @@
 //! Individual fairness, as a penalty: mean log loss + λ·mean max(0, |pᵢ − pⱼ| − L·d(xᵢ, xⱼ)), over near and random
 //! pairs. The condition is from Dwork and others (2012); |pᵢ − pⱼ| is the total variation of two predictions.
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::models::{Dataset, Derivatives, Lbfgs, LogLoss, Loss};
 use crate::stats::sigmoid;
 use rand::RngExt;
 
 /// Pairs are made among this many rows, each with `PARTNERS` nearest and as many random partners.
-const POOL: usize = 2_000;
+const MAX_CANDIDATES: usize = 2_000;
 const PARTNERS: usize = 5;
 /// The hinge is rounded over this width, so that the loss is differentiable.
 const SMOOTHING: f64 = 0.01;
-
-pub struct Lipschitz;
 
 parameters! {
     lambda: Option<f64> = None, 0..=1000;
@@ -31,7 +29,8 @@ impl Pair {
     pub fn among(data: &Dataset, task: &Task) -> Vec<Self> {
         let rows = &data.rows;
         let mut rng = task.rng();
-        let pool = task.options.distance_metric(&rows.features).index(rows, data.sample(POOL, &mut rng));
+        let pool =
+            task.options.distance_metric(&rows.features).index(rows, data.sample(MAX_CANDIDATES, &mut rng));
         let limit = Parameters::of(task).lipschitz;
         let mut pairs = Vec::new();
         for row in pool.members.iter().map(|&row| row as usize) {
@@ -82,25 +81,17 @@ impl Loss for Penalised<'_> {
     }
 }
 
-impl Method for Lipschitz {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "lipschitz",
-            name: "Lipschitz loss",
-            stage: Stage::During,
-            distance: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("lipschitz", "Lipschitz loss", Stage::During);
+    Metadata { distance: true, parameters: Parameters::declared(), ..base }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let parameters = Parameters::of(task);
-        let data = task.data;
-        let pairs = Pair::among(task.data, task);
-        let multiplier = parameters.lambda.unwrap_or(2.0 * task.strength());
-        let weight = multiplier * data.count() as f64 / pairs.len().max(1) as f64;
-        let optimiser = Lbfgs { tolerance: 1e-7, ..Lbfgs::on(&data.rows) };
-        Ok(Box::new(log.checked(optimiser.minimise(&Penalised { labels: &data.outcome, pairs, weight }))))
-    }
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let parameters = Parameters::of(task);
+    let data = task.data;
+    let pairs = Pair::among(task.data, task);
+    let multiplier = parameters.lambda.unwrap_or(2.0 * task.strength());
+    let weight = multiplier * data.count() as f64 / pairs.len().max(1) as f64;
+    let optimiser = Lbfgs { tolerance: 1e-7, ..Lbfgs::on(&data.rows) };
+    Ok(Box::new(log.record_fit(optimiser.minimise(&Penalised { labels: &data.outcome, pairs, weight }))))
 }

@@ -2,28 +2,17 @@
 //! accuracy.
 
 use super::random::ConstantRate;
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog};
 
-pub struct Majority;
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("majority", "Majority class", Stage::Baseline);
+    Metadata { fixed: true, unscored: true, unranked: true, ..base }
+}
 
-impl Method for Majority {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "majority",
-            name: "Majority class",
-            stage: Stage::Baseline,
-            fixed: true,
-            unscored: true,
-            unranked: true,
-            ..Metadata::default()
-        }
-    }
-
-    fn train(&self, task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let positives = task.data.outcome.iter().filter(|&&outcome| outcome).count();
-        let negatives = task.data.count() - positives;
-        // Balanced costs tie, apart from rounding.
-        let is_cheaper = task.policy.miss_cost * positives as f64 > negatives as f64 + 1e-6;
-        Ok(Box::new(ConstantRate(f64::from(is_cheaper))))
-    }
+pub fn train(task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let positives = task.data.positives();
+    let negatives = task.data.count() - positives;
+    // Balanced costs tie, apart from rounding.
+    let is_cheaper = task.policy.miss_cost * positives as f64 > negatives as f64 + 1e-6;
+    Ok(Box::new(ConstantRate(f64::from(is_cheaper))))
 }

@@ -1,4 +1,4 @@
-//! One file per method. A new one also needs a line in `ALL`.
+//! One file per method, with the functions `metadata` and `train`. A new one also needs a line in `ALL`.
 
 mod contrastive_neighbour;
 mod fair_gp;
@@ -16,36 +16,36 @@ mod target_labels;
 mod unaware;
 mod zafar;
 
-use super::metadata::{Metadata, OutputKind, Stage};
-use super::method::{Method, Predictor, Task, TrainingLog};
+use super::metadata::{Metadata, Method, OutputKind, Stage, find};
+use super::method::{Predictor, Task, TrainingLog};
 use super::parameters::parameters;
-use crate::error::{ErrorCode, Result};
-use crate::wording::quoted;
+use crate::error::Result;
 
-const ALL: &[&dyn Method] = &[
-    &majority::Majority,
-    &random::Random,
-    &plain::Plain,
-    &unaware::Unaware,
-    &reweighing::Reweighing,
-    &resampling::Resampling,
-    &neighbour_flip::NeighbourFlip,
-    &lipschitz::Lipschitz,
-    &zafar::Zafar,
-    &lagrange::Lagrange,
-    &target_labels::TargetLabels,
-    &fair_gp::FairGp,
-    &reduction::Reduction,
-    &hardt::Hardt,
-    &contrastive_neighbour::ContrastiveNeighbour,
+type Train = fn(&Task, &mut TrainingLog) -> Result<Box<dyn Predictor>>;
+
+const ALL: &[Method<Train>] = &[
+    (majority::metadata, majority::train),
+    (random::metadata, random::train),
+    (plain::metadata, plain::train),
+    (unaware::metadata, unaware::train),
+    (reweighing::metadata, reweighing::train),
+    (resampling::metadata, resampling::train),
+    (neighbour_flip::metadata, neighbour_flip::train),
+    (lipschitz::metadata, lipschitz::train),
+    (zafar::metadata, zafar::train),
+    (lagrange::metadata, lagrange::train),
+    (target_labels::metadata, target_labels::train),
+    (fair_gp::metadata, fair_gp::train),
+    (reduction::metadata, reduction::train),
+    (hardt::metadata, hardt::train),
+    (contrastive_neighbour::metadata, contrastive_neighbour::train),
 ];
 
 /// The methods, in the order in which the page lists them.
 pub fn catalogue() -> Vec<Metadata> {
-    ALL.iter().map(|method| method.metadata()).collect()
+    ALL.iter().map(|(metadata, _)| metadata()).collect()
 }
 
-pub fn named(name: &str) -> Result<&'static dyn Method> {
-    let found = ALL.iter().copied().find(|method| method.metadata().id == name);
-    found.ok_or_else(|| ErrorCode::BadOption.error(format!("There is no method {}.", quoted(name))))
+pub fn named(id: &str) -> Result<(Metadata, Train)> {
+    find(ALL, id)
 }

@@ -1,22 +1,11 @@
 //! The base learner, with no mitigation.
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog};
 
-pub struct Plain;
+pub fn metadata() -> Metadata {
+    Metadata { learner: true, fixed: true, ..Metadata::new("plain", "No mitigation", Stage::Baseline) }
+}
 
-impl Method for Plain {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "plain",
-            name: "No mitigation",
-            stage: Stage::Baseline,
-            learner: true,
-            fixed: true,
-            ..Metadata::default()
-        }
-    }
-
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        Ok(Box::new(task.learn(&task.data.rows, None, log)))
-    }
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    Ok(Box::new(task.learn(&task.data.rows, None, log)))
 }

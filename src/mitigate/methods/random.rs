@@ -1,9 +1,7 @@
 //! A baseline that decides at random. It meets parity and equalised odds, but is useless.
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::models::FeatureMatrix;
-
-pub struct Random;
 
 parameters! {
     rate: f64 = 0.5, 0..=1;
@@ -18,21 +16,12 @@ impl Predictor for ConstantRate {
     }
 }
 
-impl Method for Random {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "random",
-            name: "Coin toss",
-            stage: Stage::Baseline,
-            fixed: true,
-            unscored: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("random", "Coin toss", Stage::Baseline);
+    Metadata { fixed: true, unscored: true, parameters: Parameters::declared(), ..base }
+}
 
-    fn train(&self, task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let parameters = Parameters::of(task);
-        Ok(Box::new(ConstantRate(task.policy.top_fraction.unwrap_or(parameters.rate))))
-    }
+pub fn train(task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let parameters = Parameters::of(task);
+    Ok(Box::new(ConstantRate(task.policy.top_fraction.unwrap_or(parameters.rate))))
 }

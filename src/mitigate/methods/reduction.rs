@@ -5,7 +5,7 @@
 //! multipliers, and a linear programme finds the best mixture of the fits. At intervals the learner also responds to
 //! that programme's duals; the search ends when this no longer improves the mixture.
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::error::WarningCode;
 use crate::mitigate::constraints::{Baseline, Moments, max_abs};
 use crate::mitigate::method::{MixtureMember, TrainingRound};
@@ -19,8 +19,6 @@ const ROUNDS_BETWEEN_CHECKS: usize = 10;
 const FITS_PER_CHECK: usize = 6;
 /// A fit that would add less accuracy than this is no improvement.
 const MIN_IMPROVEMENT: f64 = 2e-4;
-
-pub struct Reduction;
 
 parameters! {
     epsilon: Option<f64> = None, 0..=1;
@@ -64,7 +62,7 @@ struct Game<'a> {
 impl Game<'_> {
     /// What a wrong decision on a row costs, where the mean is 1.
     fn error_costs(task: &Task) -> [f64; 2] {
-        let positives = task.data.outcome.iter().filter(|&&outcome| outcome).count() as f64;
+        let positives = task.data.positives() as f64;
         let mean = 1.0 + (task.policy.miss_cost - 1.0) * positives / task.data.count() as f64;
         [1.0 / mean, task.policy.miss_cost / mean]
     }
@@ -155,54 +153,49 @@ impl Game<'_> {
     }
 }
 
-impl Method for Reduction {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "reduction",
-            name: "Reduction",
-            stage: Stage::During,
-            learner: true,
-            constraint: true,
-            unscored: true,
-            unranked: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("reduction", "Reduction", Stage::During);
+    Metadata {
+        learner: true,
+        constraint: true,
+        unscored: true,
+        unranked: true,
+        parameters: Parameters::declared(),
+        ..base
     }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let parameters = Parameters::of(task);
-        let rows = &task.data.rows;
-        let moments = Moments::new(task.data, task.constraint(), Baseline::Everyone);
-        let mut game = Game { task, moments, error_costs: Game::error_costs(task), candidates: Vec::new() };
-        for intercept in [-1.0, 1.0] {
-            let weights = (1..rows.width).map(|_| 0.0).chain([intercept]).collect();
-            game.add(Model::Logistic(LinearModel { weights, converged: true }));
-        }
-        let error_costs: Vec<f64> =
-            task.data.outcome.iter().map(|&outcome| game.error_costs[usize::from(outcome)]).collect();
-        let unconstrained =
-            game.add(Task { progress: &|_| {}, ..*task }.learn(rows, Some(&error_costs), log));
-        let initial_gap = max_abs(&game.candidates[unconstrained].gaps);
-        let bound = parameters.epsilon.unwrap_or(initial_gap + task.strength() * (EPSILON - initial_gap));
-        log.mechanism.bounds = vec![bound; game.moments.0.len()];
-        let shares = if initial_gap <= bound {
-            vec![0.0, 0.0, 1.0]
-        } else {
-            if !game.play(bound, parameters.rounds, &mut log.mechanism.rounds) {
-                log.warnings.push(WarningCode::NotConverged.warning(
-                    "The reduction had not converged when its rounds ran out. Its randomised classifier meets the \
-                     bounds on the training rows, but more rounds may find a more accurate one.",
-                ));
-            }
-            game.best_mixture(bound).0
-        };
-        let mut mixture = Vec::new();
-        for (Candidate { model, accuracy, gaps }, share) in game.candidates.into_iter().zip(shares) {
-            let share = if share > 1e-9 { share } else { 0.0 };
-            log.mechanism.mixture.push(MixtureMember { share, accuracy, gaps });
-            mixture.extend((share > 0.0).then_some((share, model)));
-        }
-        Ok(Box::new(Mixture(mixture)))
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let parameters = Parameters::of(task);
+    let rows = &task.data.rows;
+    let moments = Moments::new(task.data, task.constraint(), Baseline::Everyone);
+    let mut game = Game { task, moments, error_costs: Game::error_costs(task), candidates: Vec::new() };
+    for intercept in [-1.0, 1.0] {
+        let weights = (1..rows.width).map(|_| 0.0).chain([intercept]).collect();
+        game.add(Model::Logistic(LinearModel { weights, converged: true }));
     }
+    let error_costs: Vec<f64> =
+        task.data.outcome.iter().map(|&outcome| game.error_costs[usize::from(outcome)]).collect();
+    let unconstrained = game.add(Task { progress: &|_| {}, ..*task }.learn(rows, Some(&error_costs), log));
+    let initial_gap = max_abs(&game.candidates[unconstrained].gaps);
+    let bound = parameters.epsilon.unwrap_or(initial_gap + task.strength() * (EPSILON - initial_gap));
+    log.mechanism.bounds = vec![bound; game.moments.0.len()];
+    let shares = if initial_gap <= bound {
+        vec![0.0, 0.0, 1.0]
+    } else {
+        if !game.play(bound, parameters.rounds, &mut log.mechanism.rounds) {
+            log.warnings.push(WarningCode::NotConverged.warning(
+                "The reduction had not converged when its rounds ran out. Its randomised classifier meets the \
+                 bounds on the training rows, but more rounds may find a more accurate one.",
+            ));
+        }
+        game.best_mixture(bound).0
+    };
+    let mut mixture = Vec::new();
+    for (Candidate { model, accuracy, gaps }, share) in game.candidates.into_iter().zip(shares) {
+        let share = if share > 1e-9 { share } else { 0.0 };
+        log.mechanism.mixture.push(MixtureMember { share, accuracy, gaps });
+        mixture.extend((share > 0.0).then_some((share, model)));
+    }
+    Ok(Box::new(Mixture(mixture)))
 }

@@ -1,10 +1,8 @@
 //! Weighs each row by P(group)·P(outcome)/P(group, outcome), so that the outcome no longer depends on the group
 //! (Kamiran and Calders 2012).
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog};
 use crate::mitigate::method::GroupCells;
-
-pub struct Reweighing;
 
 /// What each cell should weigh in all. A group that lacks an outcome cannot be balanced, and stays as it is.
 pub fn balanced_cells(task: &Task) -> Vec<GroupCells> {
@@ -24,25 +22,17 @@ pub fn balanced_cells(task: &Task) -> Vec<GroupCells> {
     task.data.names.iter().zip(&sizes).map(balance).collect()
 }
 
-impl Method for Reweighing {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "reweighing",
-            name: "Reweighing",
-            stage: Stage::Before,
-            learner: true,
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    Metadata { learner: true, ..Metadata::new("reweighing", "Reweighing", Stage::Before) }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let data = task.data;
-        let cells = balanced_cells(task);
-        let weight = |cell: usize| cells[cell / 2].after[cell % 2] / cells[cell / 2].before[cell % 2];
-        let weights: Vec<f64> = (0..data.count()).map(|row| weight(data.cell(row))).collect();
-        log.mechanism.cells = cells;
-        let model = task.learn(&data.rows, Some(&weights), log);
-        log.weights = Some(weights);
-        Ok(Box::new(model))
-    }
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let data = task.data;
+    let cells = balanced_cells(task);
+    let weight = |cell: usize| cells[cell / 2].after[cell % 2] / cells[cell / 2].before[cell % 2];
+    let weights: Vec<f64> = (0..data.count()).map(|row| weight(data.cell(row))).collect();
+    log.mechanism.cells = cells;
+    let model = task.learn(&data.rows, Some(&weights), log);
+    log.weights = Some(weights);
+    Ok(Box::new(model))
 }

@@ -1,13 +1,11 @@
 //! Learns a hidden label that has the same rate t in every group, of which the recorded label is a noisy copy
 //! (Kehrenberg, Chen and Quadrianto 2020).
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::mitigate::method::GroupCells;
 use crate::models::{Lbfgs, NoisyLabel};
 use crate::stats::checked_div;
 use std::ops::RangeInclusive;
-
-pub struct TargetLabels;
 
 parameters! {
     target: Option<f64> = None, TARGETS;
@@ -35,20 +33,13 @@ pub fn noisy_labels(task: &Task, target: Option<f64>, log: &mut TrainingLog) -> 
     (0..data.count()).map(|row| by_cell[data.cell(row)]).collect()
 }
 
-impl Method for TargetLabels {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "target-labels",
-            name: "Target labels",
-            stage: Stage::During,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("target-labels", "Target labels", Stage::During);
+    Metadata { parameters: Parameters::declared(), ..base }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let parameters = Parameters::of(task);
-        let model = Lbfgs::on(&task.data.rows).minimise(&noisy_labels(task, parameters.target, log));
-        Ok(Box::new(log.checked(model)))
-    }
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let parameters = Parameters::of(task);
+    let model = Lbfgs::on(&task.data.rows).minimise(&noisy_labels(task, parameters.target, log));
+    Ok(Box::new(log.record_fit(model)))
 }

@@ -5,7 +5,7 @@
 //! lies on the wrong side of the boundary, among rows of one outcome. That is not convex, and shrinking every weight
 //! would meet a strict bound without reducing the gap, so there the excess is only penalised.
 
-use super::{Metadata, Method, Predictor, Result, Stage, Task, TrainingLog, parameters};
+use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::mitigate::Constraint;
 use crate::mitigate::augmented_lagrangian::{Constrained, Measure};
 use crate::mitigate::constraints::{Baseline, Moments};
@@ -17,8 +17,6 @@ const DAMPING: f64 = 10.0;
 const MAX_ROUNDS: usize = 50;
 const PENALTY: f64 = 50.0;
 
-pub struct Zafar;
-
 parameters! {
     covariance: Option<f64> = None, 0..=1000;
 }
@@ -29,44 +27,36 @@ fn wrong_side(score: f64, outcome: bool) -> [f64; 3] {
     [-depth / SHARPNESS, sign * slope, -SHARPNESS * slope * (1.0 - slope)]
 }
 
-impl Method for Zafar {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "zafar",
-            name: "Covariance bound",
-            stage: Stage::During,
-            constraint: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("zafar", "Covariance bound", Stage::During);
+    Metadata { constraint: true, parameters: Parameters::declared(), ..base }
+}
 
-    fn train(&self, task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
-        let parameters = Parameters::of(task);
-        let data = task.data;
-        let rows = &task.data.rows.without_sensitive();
-        let is_parity = task.constraint() == Constraint::Parity;
-        let (measure, damping): (Measure, f64) =
-            if is_parity { (|score, _| [score, 1.0, 0.0], DAMPING) } else { (wrong_side, PENALTY) };
-        let moments = Moments::new(data, task.constraint(), Baseline::Everyone);
-        // A group's covariance with a value is its share times the distance of its mean from everyone's.
-        let shares: Vec<f64> = moments.0.iter().map(|moment| moment.share).collect();
-        let problem = Constrained { data, rows, moments, measure, damping };
-        let unconstrained = problem.unconstrained();
-        let bound = |(gap, share): (f64, &f64)| {
-            parameters.covariance.map_or((1.0 - task.strength()) * gap.abs(), |covariance| covariance / share)
-        };
-        let bounds: Vec<f64> = problem.gaps(&unconstrained).into_iter().zip(&shares).map(bound).collect();
-        let model = if is_parity {
-            problem.solve(unconstrained, bounds, None, MAX_ROUNDS, log)
-        } else {
-            let (model, _) = problem.round(&unconstrained, &vec![0.0; bounds.len()], &bounds, log);
-            log.checked(model)
-        };
-        let mechanism = &mut log.mechanism;
-        for gaps in mechanism.rounds.iter_mut().map(|round| &mut round.gaps).chain([&mut mechanism.bounds]) {
-            gaps.iter_mut().zip(&shares).for_each(|(gap, share)| *gap *= share);
-        }
-        Ok(Box::new(model))
+pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+    let parameters = Parameters::of(task);
+    let data = task.data;
+    let rows = &task.data.rows.without_sensitive();
+    let is_parity = task.constraint() == Constraint::Parity;
+    let (measure, damping): (Measure, f64) =
+        if is_parity { (|score, _| [score, 1.0, 0.0], DAMPING) } else { (wrong_side, PENALTY) };
+    let moments = Moments::new(data, task.constraint(), Baseline::Everyone);
+    // A group's covariance with a value is its share times the distance of its mean from everyone's.
+    let shares: Vec<f64> = moments.0.iter().map(|moment| moment.share).collect();
+    let problem = Constrained { data, rows, moments, measure, damping };
+    let unconstrained = problem.unconstrained();
+    let bound = |(gap, share): (f64, &f64)| {
+        parameters.covariance.map_or((1.0 - task.strength()) * gap.abs(), |covariance| covariance / share)
+    };
+    let bounds: Vec<f64> = problem.gaps(&unconstrained).into_iter().zip(&shares).map(bound).collect();
+    let model = if is_parity {
+        problem.solve(unconstrained, bounds, None, MAX_ROUNDS, log)
+    } else {
+        let (model, _) = problem.round(&unconstrained, &vec![0.0; bounds.len()], &bounds, log);
+        log.record_fit(model)
+    };
+    let mechanism = &mut log.mechanism;
+    for gaps in mechanism.rounds.iter_mut().map(|round| &mut round.gaps).chain([&mut mechanism.bounds]) {
+        gaps.iter_mut().zip(&shares).for_each(|(gap, share)| *gap *= share);
     }
+    Ok(Box::new(model))
 }

@@ -97,7 +97,7 @@ mod tests {
     }
 
     #[test]
-    fn excess_hsic_averages_zero_over_every_way_to_deal_the_groups() {
+    fn excess_hsic_averages_zero_over_all_permutations() {
         let points = double(draws(7, 2, 1));
         let deals = (0..128u32).filter(|deal| deal.count_ones() == 3);
         let dealt = |deal: u32| groups(&(0..7).map(|row| deal >> row & 1).collect::<Vec<_>>(), 2);

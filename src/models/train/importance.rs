@@ -9,7 +9,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 /// A small table is shuffled repeatedly, until about this many rows have been scored.
-const ENOUGH_ROWS: usize = 5_000;
+const TARGET_ROWS: usize = 5_000;
 const MAX_REPEATS: usize = 10;
 
 #[derive(Debug, Serialize, Tsify)]
@@ -31,7 +31,7 @@ pub fn of(
     let Some(whole) = whole else { return Vec::new() };
     let rows: Vec<_> = folds.iter().map(|fold| fold.rows(examples)).collect();
     let slots = &rows[0].features;
-    let repeats = ENOUGH_ROWS.div_ceil(labels.len()).min(MAX_REPEATS);
+    let repeats = TARGET_ROWS.div_ceil(labels.len()).min(MAX_REPEATS);
     let mut rng = stream(seed, Purpose::Probe, 1);
     let mut loss_without = |slot: usize| {
         progress(slot as f64 / slots.len() as f64);

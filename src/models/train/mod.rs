@@ -22,7 +22,7 @@ use tsify::Tsify;
 use what_if::Flips;
 
 /// The share of the work that is fitting. The rest is interpreting the models.
-const FITTING: f64 = 0.85;
+const FITTING_SHARE: f64 = 0.85;
 
 options! {
     /// How to train a plain model.
@@ -120,7 +120,7 @@ impl Trained {
         let mut folds = Vec::new();
         let mut fits = Vec::new();
         for (at, Part { training, held_out }) in parts.into_iter().enumerate() {
-            let report = |share: f64| progress(FITTING * (at as f64 + share) / count);
+            let report = |share: f64| progress(FITTING_SHARE * (at as f64 + share) / count);
             report(0.0);
             let encoding = encoding.refit(&examples.features, &training);
             let rows = encoding.apply(&examples.features, &training);
@@ -143,7 +143,7 @@ impl Trained {
         let is_separable =
             folds[0].model.linear().is_some() && fits.iter().any(|fit| fit.accuracy == Some(1.0));
         warnings.extend(fit_warnings(is_separable, folds.iter().any(|fold| !fold.model.has_converged())));
-        let reading = |share: f64| progress(FITTING + (1.0 - FITTING) * share);
+        let reading = |share: f64| progress(FITTING_SHARE + (1.0 - FITTING_SHARE) * share);
         let report = TrainReport {
             positive: examples.classes[1].clone(),
             threshold: folds[0].model.output_score(0.0),

@@ -2,9 +2,7 @@
 
 use super::{Arrow, CausalModel, Graph, Moments, PathEffects};
 use crate::error::Result;
-use crate::stats::{Purpose, Scale, SeededRng, Variable, extent, stream};
-use rand::RngExt;
-use rand_distr::StandardNormal;
+use crate::stats::{Purpose, Scale, SeededRng, Variable, extent, normal, stream};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -13,7 +11,7 @@ const BINS: usize = 30;
 const RESIDENTS: usize = 2000;
 
 fn draw_noise(rng: &mut SeededRng, nodes: usize) -> Vec<f64> {
-    (0..nodes).map(|_| rng.sample(StandardNormal)).collect()
+    (0..nodes).map(|_| normal(rng)).collect()
 }
 
 fn moments(names: &[&str], rows: &[Vec<f64>]) -> Result<Moments> {

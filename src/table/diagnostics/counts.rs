@@ -61,7 +61,7 @@ impl CountCheck<'_> {
                 && self.grid(at).is_some_and(fits)
         };
         let likelihood = |&at: &usize| {
-            [name_hints::COUNT, name_hints::TALLY].map(|hints| name_hints::suggests(&all[at], hints))
+            [name_hints::COUNT, name_hints::MAYBE_COUNT].map(|hints| name_hints::suggests(&all[at], hints))
         };
         let name = &all[(0..all.len()).filter(is_count).max_by_key(likelihood)?];
         let message = format!(
@@ -81,7 +81,7 @@ impl CountCheck<'_> {
         let has_respondents = || {
             people.len() >= MIN_RESPONDENTS
                 && has_few_ones
-                && ![name_hints::COUNT, name_hints::TALLY]
+                && ![name_hints::COUNT, name_hints::MAYBE_COUNT]
                     .iter()
                     .any(|hints| name_hints::suggests(name, hints))
                 && !self.grid(count.index()).is_some_and(|grid| grid.is_cross_table() || grid.is_full())

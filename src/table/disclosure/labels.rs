@@ -16,10 +16,10 @@ pub fn disclosable_labels(
 ) -> Result<Vec<bool>> {
     let says_yes_or_no =
         |label: &String| Labels { codes: Vec::new(), names: vec![label.clone()] }.booleans().is_some();
-    let holders = table.holders(name, labels, options)?;
+    let label_counts = table.label_counts(name, labels, options)?;
     Ok(labels
         .iter()
-        .zip(holders)
+        .zip(label_counts)
         .map(|(label, people)| people >= MIN_PEOPLE || says_yes_or_no(label))
         .collect())
 }

@@ -21,14 +21,14 @@ pub fn between(low: f64, high: f64) -> f64 {
 
 /// A cut from which on the same of the `values` lie as from `cut` on. Each value comes with its people.
 pub fn disclosable_cut(cut: f64, values: impl Iterator<Item = (f64, f64)>) -> f64 {
-    let (mut below, mut above, mut holders) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
+    let (mut below, mut above, mut at_cut) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
     for (value, people) in values {
         below = if value < cut { below.max(value) } else { below };
         above = if value >= cut { above.min(value) } else { above };
-        holders += if value == cut { people } else { 0.0 };
+        at_cut += if value == cut { people } else { 0.0 };
     }
-    let digits = if holders > 0.0 { CONVENTIONAL_DIGITS } else { TYPED_DIGITS };
-    if holders >= MIN_PEOPLE || to_digits(cut, digits) == cut {
+    let digits = if at_cut > 0.0 { CONVENTIONAL_DIGITS } else { TYPED_DIGITS };
+    if at_cut >= MIN_PEOPLE || to_digits(cut, digits) == cut {
         return cut;
     }
     // Beyond the last value there is room to keep well away from it.

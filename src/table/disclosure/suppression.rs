@@ -71,8 +71,8 @@ fn sample(table: &Table, columns: &Columns, needs_outcome: bool) -> Result<Sampl
         Some(outcome) if columns.prediction.is_empty() => outcome,
         _ => &columns.prediction,
     };
-    let requirements = Requirements { outcome: needs_outcome, group: false, ..Requirements::ALL };
-    Sample::select(table, &Columns { prediction: prediction.clone(), ..columns.clone() }, requirements)
+    let needs = Requirements { outcome: needs_outcome, group: false, ..Requirements::ALL };
+    Sample::select(table, &Columns { prediction: prediction.clone(), ..columns.clone() }, needs)
 }
 
 impl Scope {

@@ -34,13 +34,13 @@ pub fn header_record(records: &Records) -> Option<usize> {
     let gap_after =
         |record: usize| usize::from(record + 1 < end && records.line(record + 1) > records.line(record) + 1);
     let extents = [usual(&|record| records.extent(record)), usual(&|record| records.width(record))];
-    let usual_spacing = usual(&spacing);
-    let usual_gap = usual(&gap_after);
+    let typical_spacing = usual(&spacing);
+    let typical_gap = usual(&gap_after);
     let is_in_shape = |&record: &usize| {
         extents.contains(&records.extent(record))
             && filled(record) >= min_filled
-            && spacing(record) <= usual_spacing
-            && gap_after(record) <= usual_gap
+            && spacing(record) <= typical_spacing
+            && gap_after(record) <= typical_gap
     };
     let in_shape = (first..end.min(first + MAX_TITLES)).find(is_in_shape).unwrap_or(first);
     let is_header = |&record: &usize| filled(record) >= min_filled && reads_as_names(records, record, end);

@@ -118,7 +118,7 @@ impl Layout {
 
     fn numbered(records: &Records, first: usize) -> Self {
         Self {
-            names: (1..=usual_width(records, first)).map(|column| column.to_string()).collect(),
+            names: (1..=typical_width(records, first)).map(|column| column.to_string()).collect(),
             rows: (first as u32..records.len() as u32).collect(),
             ..Self::default()
         }
@@ -205,7 +205,7 @@ fn record_on(records: &Records, line: f64) -> Result<usize> {
 }
 
 /// How many cells the rows from `first` on mostly have, without any at the end that are always empty.
-fn usual_width(records: &Records, first: usize) -> usize {
+fn typical_width(records: &Records, first: usize) -> usize {
     let sample = first..records.len().min(first + SAMPLE_RECORDS);
     let (width, _) = mode(sample.map(|record| records.width(record)));
     width.min((first..records.len()).map(|record| records.extent(record)).max().unwrap_or(0))
@@ -217,7 +217,7 @@ fn typed_names(records: &Records, record: usize, separator: Separator) -> Option
         return None;
     }
     let line = records.cells(record).collect::<Vec<_>>().join(" ");
-    let width = usual_width(records, record + 1);
+    let width = typical_width(records, record + 1);
     let others = COMMON.into_iter().chain([Separator::SPACES]).filter(|&other| other != separator);
     let names = others.map(|other| other.split(&line)).find(|names| width > 1 && names.len() == width)?;
     Some(names.into_iter().map(str::to_owned).collect())

@@ -104,8 +104,9 @@ impl Table {
     fn summed_rows(&self) -> Vec<bool> {
         let mut is_marked = vec![false; self.row_count()];
         self.margins.iter().flat_map(|margin| &margin.rows).for_each(|&row| is_marked[row as usize] = true);
-        let numbers =
-            |row: usize| self.cells(row).map(|cell| Some(parse_number::read(cell)?.value(self.usual_mark())));
+        let numbers = |row: usize| {
+            self.cells(row).map(|cell| Some(parse_number::read(cell)?.value(self.default_mark())))
+        };
         let rows = || self.data_rows().map(|row| row as usize);
         let mut whole = Totals::default();
         rows().filter(|&row| !is_marked[row]).for_each(|row| whole.add(numbers(row)));
@@ -122,7 +123,7 @@ impl Table {
         summed
     }
 
-    fn usual_mark(&self) -> DecimalMark {
+    fn default_mark(&self) -> DecimalMark {
         self.shown_mark().unwrap_or(DecimalMark::Point)
     }
 }

@@ -3,8 +3,8 @@
 
 use super::{from_js, plain, seed_or_random, to_js, unpack};
 use crate::error::Result;
-use crate::mitigate::neural::digits::{DigitCheckup, DigitOptions, DigitPicture, DigitTraining};
-use crate::mitigate::neural::tabular::{TableCheckup, TablePicture, TableTraining};
+use crate::mitigate::neural::digits::{DigitEvaluation, DigitOptions, DigitSnapshot, DigitTraining};
+use crate::mitigate::neural::tabular::{TableEvaluation, TableSnapshot, TableTraining};
 use crate::mitigate::{Mitigation, TrainingOptions, TrainingScore};
 use crate::table::Table;
 use tsify::Ts;
@@ -41,7 +41,7 @@ impl TableRun {
         self.0.advance(percent)
     }
 
-    pub fn picture(&mut self, percent: usize) -> Result<Ts<TablePicture>> {
+    pub fn picture(&mut self, percent: usize) -> Result<Ts<TableSnapshot>> {
         self.0.advance(percent)?;
         Ok(to_js(&self.0.picture()?))
     }
@@ -50,12 +50,12 @@ impl TableRun {
         &mut self,
         percent: usize,
         downstream: Vec<Ts<TrainingOptions>>,
-    ) -> Result<Ts<TableCheckup>> {
+    ) -> Result<Ts<TableEvaluation>> {
         self.0.advance(percent)?;
         Ok(to_js(&self.0.checkup(&downstream.iter().map(from_js).collect::<Result<Vec<_>>>()?)?))
     }
 
-    pub fn baseline(&self) -> Result<Ts<TableCheckup>> {
+    pub fn baseline(&self) -> Result<Ts<TableEvaluation>> {
         Ok(to_js(&self.0.baseline()?))
     }
 
@@ -93,17 +93,17 @@ impl DigitRun {
         DigitTraining::new(&Table::parse(csv)?, from_js(options)?, seed.into()).map(Self)
     }
 
-    pub fn picture(&mut self, percent: usize) -> Result<Ts<DigitPicture>> {
+    pub fn picture(&mut self, percent: usize) -> Result<Ts<DigitSnapshot>> {
         self.0.advance(percent)?;
         Ok(to_js(&self.0.picture()?))
     }
 
-    pub fn checkup(&mut self, percent: usize) -> Result<Ts<DigitCheckup>> {
+    pub fn checkup(&mut self, percent: usize) -> Result<Ts<DigitEvaluation>> {
         self.0.advance(percent)?;
         Ok(to_js(&self.0.checkup()?))
     }
 
-    pub fn baseline(&self) -> Result<Ts<DigitCheckup>> {
+    pub fn baseline(&self) -> Result<Ts<DigitEvaluation>> {
         Ok(to_js(&self.0.baseline()?))
     }
 }

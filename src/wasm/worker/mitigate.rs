@@ -8,7 +8,7 @@ use crate::mitigate::{
     probe_without,
 };
 use crate::scenarios::decision_boundary;
-use crate::scenarios::decision_boundary::CloudFit;
+use crate::scenarios::decision_boundary::BoundaryFit;
 use crate::table::{Columns, Examples};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -73,7 +73,7 @@ pub fn spread_of(values: &[f64]) -> Ts<Spread> {
 }
 
 #[wasm_bindgen(js_name = fitCloud)]
-pub fn fit_cloud(options: &Ts<TrainingOptions>, seed: u32) -> Result<Ts<CloudFit>> {
+pub fn fit_cloud(options: &Ts<TrainingOptions>, seed: u32) -> Result<Ts<BoundaryFit>> {
     Ok(to_js(&decision_boundary::fit(&from_js(options)?, seed.into())?))
 }
 

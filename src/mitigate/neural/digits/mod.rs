@@ -8,4 +8,4 @@ mod run;
 mod translation;
 mod vae;
 
-pub use run::{DigitCheckup, DigitMethod, DigitOptions, DigitPicture, DigitTraining};
+pub use run::{DigitEvaluation, DigitMethod, DigitOptions, DigitSnapshot, DigitTraining};

@@ -40,7 +40,7 @@ pub struct DigitOptions {
 
 /// Test images, one of each digit, as rows of 192 numbers.
 #[derive(Debug, Serialize, Tsify)]
-pub struct DigitPicture {
+pub struct DigitSnapshot {
     losses: LossCurves,
     /// Training images, which show the bias.
     training: Vec<f32>,
@@ -51,7 +51,7 @@ pub struct DigitPicture {
 
 /// Two probes' accuracies on the test set.
 #[derive(Debug, Serialize, Tsify)]
-pub struct DigitCheckup {
+pub struct DigitEvaluation {
     /// Learnt from the training set.
     pub digit: f64,
     /// Learnt from the representative set.
@@ -85,12 +85,12 @@ impl DigitTraining {
         self.training.advance(percent, |progress, rng| self.model.step(&self.digits, progress, rng))
     }
 
-    pub fn picture(&self) -> Result<DigitPicture> {
+    pub fn picture(&self) -> Result<DigitSnapshot> {
         let Images { images, colours, .. } = self.digits.test.one_of_each()?;
         // A twin is shown in the opposite colour.
         let rotation = if self.method == DigitMethod::Recolouring { CLASSES as u32 / 2 } else { 0 };
         let colours = one_hot(&rotate_colours(&colours, rotation), CLASSES)?;
-        Ok(DigitPicture {
+        Ok(DigitSnapshot {
             losses: self.training.curves(),
             training: values(&self.digits.training.one_of_each()?.images)?,
             original: values(&images)?,
@@ -121,13 +121,13 @@ impl DigitTraining {
         })
     }
 
-    pub fn checkup(&self) -> Result<DigitCheckup> {
+    pub fn checkup(&self) -> Result<DigitEvaluation> {
         let Digits { test, training, representative, .. } = &self.digits;
         let steps = if self.training.is_finished() { FULL_PROBE_STEPS } else { QUICK_PROBE_STEPS };
         let represented = self.represent(test)?;
         // Twins are for training only: the classifier is tested on real images.
         let classified = if self.method == DigitMethod::Recolouring { test } else { &represented };
-        Ok(DigitCheckup {
+        Ok(DigitEvaluation {
             digit: self.accuracy([&self.represent(training)?, classified], |set| &set.digits, steps)?,
             colour: self.accuracy(
                 [&self.represent(representative)?, &represented],
@@ -138,9 +138,9 @@ impl DigitTraining {
     }
 
     /// The same on the images as they are.
-    pub fn baseline(&self) -> Result<DigitCheckup> {
+    pub fn baseline(&self) -> Result<DigitEvaluation> {
         let Digits { test, training, representative, .. } = &self.digits;
-        Ok(DigitCheckup {
+        Ok(DigitEvaluation {
             digit: self.accuracy([training, test], |set| &set.digits, FULL_PROBE_STEPS)?,
             colour: self.accuracy([representative, test], |set| &set.colours, QUICK_PROBE_STEPS)?,
         })

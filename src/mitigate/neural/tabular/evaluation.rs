@@ -19,7 +19,7 @@ const PROBE_STEPS: usize = 200;
 
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
-pub struct TableCheckup {
+pub struct TableEvaluation {
     pub performance: Performance,
     /// The probe's AUC, within each outcome that the constraint is about.
     pub probe: Option<f64>,
@@ -28,7 +28,7 @@ pub struct TableCheckup {
 }
 
 impl TableTraining {
-    pub fn checkup(&self, downstream: &[TrainingOptions]) -> Result<TableCheckup> {
+    pub fn checkup(&self, downstream: &[TrainingOptions]) -> Result<TableEvaluation> {
         let size = if self.training.is_finished() { usize::MAX } else { SAMPLED };
         let represented = |data| self.represent(&self.sample(data, size));
         let training = represented(&self.split.training)?;
@@ -44,7 +44,7 @@ impl TableTraining {
             if self.product == OutputKind::Twin { self.with_twins(sample) } else { Ok(sample) }
         };
         let probe = self.probe([&probed(&training)?, &probed(&test)?], |rows| self.dense(rows))?;
-        Ok(TableCheckup {
+        Ok(TableEvaluation {
             performance: decided(None)?,
             probe,
             chained: downstream.iter().map(Some).map(decided).collect::<Result<_>>()?,
@@ -52,12 +52,12 @@ impl TableTraining {
     }
 
     /// The same of a plain logistic regression, and of the columns other than the group.
-    pub fn baseline(&self) -> Result<TableCheckup> {
+    pub fn baseline(&self) -> Result<TableEvaluation> {
         let training = &self.split.training;
         let test = &self.split.test;
         let predictor = Learner::Logistic.fit(Lbfgs::on(&training.rows), &training.outcome, None, &|_| {});
         let parts = [&self.sample(training, SAMPLED), &self.sample(test, SAMPLED)];
-        Ok(TableCheckup {
+        Ok(TableEvaluation {
             performance: performance(test, &predictor),
             chained: Vec::new(),
             probe: self.probe(parts, |rows| self.layout.all(rows))?,

@@ -10,8 +10,8 @@ mod row_output;
 mod run;
 mod snapshot;
 
-pub use evaluation::TableCheckup;
+pub use evaluation::TableEvaluation;
 pub use methods::catalogue;
 pub use row_output::RowOutput;
 pub use run::TableTraining;
-pub use snapshot::TablePicture;
+pub use snapshot::TableSnapshot;

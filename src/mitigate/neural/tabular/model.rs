@@ -1,9 +1,9 @@
 //! The interface of a neural method. It is shown batches of training rows, and never a held-out one.
 
 use super::batches::{Batch, Batches};
-use super::dense_layout::Layout;
+
 use crate::error::Result;
-use crate::mitigate::Metadata;
+
 use crate::mitigate::method::Task;
 use crate::mitigate::neural::training::Losses;
 use crate::stats::SeededRng;
@@ -20,13 +20,7 @@ pub const LEARNING_RATES: RangeInclusive<f64> = 1e-6..=100.0;
 pub const STEPS: RangeInclusive<u32> = 1..=20_000;
 
 /// An untrained model, and its number of training steps.
-pub type Start = (Box<dyn Model>, usize);
-
-pub trait NeuralMethod {
-    fn metadata(&self) -> Metadata;
-
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start>;
-}
+pub type Untrained = (Box<dyn Model>, usize);
 
 pub trait Model {
     /// Trains on one batch. `progress` runs from 0 to 1.

@@ -6,7 +6,7 @@ use super::methods;
 use super::model::Model;
 use crate::error::{ErrorCode, Result, Warning};
 use crate::limits;
-use crate::mitigate::contrastive::{learn_doubled, other_groups};
+use crate::mitigate::contrastive::{learn_augmented, other_groups};
 use crate::mitigate::decision_policy::DecisionPolicy;
 use crate::mitigate::metadata::OutputKind;
 use crate::mitigate::method::{Predictor, Task, TrainingLog};
@@ -40,15 +40,14 @@ pub struct TableTraining {
 
 impl TableTraining {
     pub fn new(examples: Examples, options: TrainingOptions, seed: u64) -> Result<Self> {
-        let method = methods::named(&options.method)?;
-        let metadata = method.metadata();
+        let (metadata, start) = methods::named(&options.method)?;
         let warnings = options.check(&metadata, &examples.features)?;
         let split = Split::new(&examples, options.test_rows.as_deref(), seed)?;
         let layout = Layout::new(&examples, &split)?;
         let task = Task::new(&split.training, &options, seed);
         DecisionPolicy::of(&options, &split)?;
         let mut rng = task.rng();
-        let (model, steps) = method.start(&task, &layout, &mut rng)?;
+        let (model, steps) = start(&task, &layout, &mut rng)?;
         let first = Batch::of(&layout, &split.training, &[0], vec![0])?;
         let width = if metadata.product == OutputKind::Twin { 1 } else { model.output(&first)?.dim(1)? };
         let size = width as f64 * examples.outcome.len() as f64;
@@ -136,7 +135,7 @@ impl TableTraining {
             Some(weights) => Classifier::Logistic(LinearModel { weights, converged: true }),
             None if self.product == OutputKind::Twin => {
                 let twins = self.twins(data)?;
-                learn_doubled(&task, &twins.rows, &twins.group, task.strength(), log)
+                learn_augmented(&task, &twins.rows, &twins.group, task.strength(), log)
             }
             None => task.learn(&data.rows, None, log),
         })
@@ -151,7 +150,10 @@ impl TableTraining {
     ) -> Result<Box<dyn Predictor>> {
         let task = self.task(data, downstream)?;
         let trained = match downstream {
-            Some(options) => mitigate::methods::named(&options.method)?.train(&task, log)?,
+            Some(options) => {
+                let (_, train) = mitigate::methods::named(&options.method)?;
+                train(&task, log)?
+            }
             None => Box::new(self.classifier(data, log)?),
         };
         Ok(task.finish(trained, log))
@@ -167,7 +169,8 @@ impl TableTraining {
     pub fn check(&self, downstream: Option<&TrainingOptions>) -> Result<Vec<Warning>> {
         let check = |options: &TrainingOptions| {
             DecisionPolicy::of(options, &self.split)?;
-            options.check(&mitigate::methods::named(&options.method)?.metadata(), &[])
+            let (metadata, _) = mitigate::methods::named(&options.method)?;
+            options.check(&metadata, &[])
         };
         Ok([self.warnings.clone(), downstream.map(check).transpose()?.unwrap_or_default()].concat())
     }

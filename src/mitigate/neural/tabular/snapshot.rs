@@ -27,11 +27,11 @@ const FROM_EACH_CELL: usize = 5;
 
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
-pub struct TablePicture {
+pub struct TableSnapshot {
     losses: LossCurves,
     groups: Vec<String>,
-    code: Option<CodePicture>,
-    chances: Option<ChanceHistograms>,
+    code: Option<RepresentationSnapshot>,
+    chances: Option<ProbabilityHistograms>,
     arrows: Option<Arrows>,
     /// The features other than the group.
     columns: Vec<String>,
@@ -40,7 +40,7 @@ pub struct TablePicture {
 }
 
 #[derive(Debug, Serialize, Tsify)]
-pub struct CodePicture {
+pub struct RepresentationSnapshot {
     /// For some rows: the group, the score for the outcome, and a linear probe's log odds of the first group.
     group: Vec<u32>,
     score: Vec<f64>,
@@ -52,7 +52,7 @@ pub struct CodePicture {
 
 /// For each group, the share of its rows whose predicted probability lies between each two edges.
 #[derive(Debug, Serialize, Tsify)]
-pub struct ChanceHistograms {
+pub struct ProbabilityHistograms {
     edges: Vec<f64>,
     shares: Vec<Vec<f64>>,
 }
@@ -63,7 +63,7 @@ impl TableTraining {
         data.select(&data.sample(max, &mut stream(self.seed, Purpose::Demonstration, 0)))
     }
 
-    pub fn picture(&self) -> Result<TablePicture> {
+    pub fn picture(&self) -> Result<TableSnapshot> {
         let size = if self.training.is_finished() { FINAL_ROWS } else { LIVE_ROWS };
         let features = match self.product {
             OutputKind::Decision | OutputKind::Code => Vec::new(),
@@ -72,10 +72,12 @@ impl TableTraining {
                 row_changes::by_feature(&self.layout, &shown, &self.rewritten(&shown)?)
             }
         };
-        Ok(TablePicture {
+        Ok(TableSnapshot {
             losses: self.training.curves(),
             groups: self.split.test.names.clone(),
-            code: (self.product == OutputKind::Code).then(|| self.code_picture(size)).transpose()?,
+            code: (self.product == OutputKind::Code)
+                .then(|| self.representation_snapshot(size))
+                .transpose()?,
             chances: (self.product == OutputKind::Decision).then(|| self.chances(size)).transpose()?,
             columns: self.layout.blocks.iter().map(|block| block.name.clone()).collect(),
             arrows: self.model.arrows(),
@@ -88,7 +90,7 @@ impl TableTraining {
         if self.product == OutputKind::Twin { Ok(self.twins(data)?.rows) } else { self.translate(data) }
     }
 
-    fn chances(&self, size: usize) -> Result<ChanceHistograms> {
+    fn chances(&self, size: usize) -> Result<ProbabilityHistograms> {
         let shown = self.represent(&self.sample(&self.split.test, size))?;
         let sizes = shown.sizes();
         let mut shares = vec![vec![0.0; BINS]; shown.names.len()];
@@ -96,10 +98,10 @@ impl TableTraining {
             let bin = (sigmoid(shown.rows.entry(row, 0).1) * BINS as f64) as usize;
             shares[group][bin.min(BINS - 1)] += 1.0 / (sizes[group][0] + sizes[group][1]);
         }
-        Ok(ChanceHistograms { edges: linspace(0.0, 1.0, BINS).collect(), shares })
+        Ok(ProbabilityHistograms { edges: linspace(0.0, 1.0, BINS).collect(), shares })
     }
 
-    fn code_picture(&self, size: usize) -> Result<CodePicture> {
+    fn representation_snapshot(&self, size: usize) -> Result<RepresentationSnapshot> {
         let represented = |data, max| self.represent(&self.sample(data, max));
         let training = represented(&self.split.training, size)?;
         let test = represented(&self.split.test, size)?;
@@ -115,7 +117,7 @@ impl TableTraining {
             sums.iter().map(|sum| sum / size.max(1.0)).collect()
         };
         let scattered = represented(&self.split.test, SCATTERED)?;
-        Ok(CodePicture {
+        Ok(RepresentationSnapshot {
             score: scattered.rows.times(&weights),
             tell: scattered.rows.times(&fit_group_probe(&training.rows, &training.group, 0).weights),
             means: (0..test.names.len() as u32).map(mean_of).collect(),
@@ -155,9 +157,7 @@ impl TableTraining {
         let distance_metric = self.options.distance_metric(&training.rows.features);
         let neighbours =
             Neighbours::new(training, &distance_metric, &mut stream(self.seed, Purpose::Training, 0));
-        let nearest =
-            twins.group.iter().enumerate().map(|(row, &group)| neighbours.nearest(&shown.rows, row, group));
-        let nearest = training.rows.select(&nearest.collect::<Vec<_>>());
+        let nearest = training.rows.select(&neighbours.nearest(&shown.rows, &twins.group));
         Ok(vec![twins.rows, nearest])
     }
 

@@ -32,8 +32,8 @@ pub struct Builder<'a> {
     plain_rank: usize,
     /// The independent rows or clusters that those leave.
     spare: usize,
-    /// The pairs of conditions in which a corner was found.
-    pub cornered: BTreeSet<[usize; 2]>,
+    /// The pairs of conditions in which a tree split was found.
+    pub split_pairs: BTreeSet<[usize; 2]>,
 }
 
 impl<'a> Builder<'a> {
@@ -64,12 +64,8 @@ impl<'a> Builder<'a> {
         plain.into_iter().for_each(|block| regression.add(block));
 
         let plain_rank = regression.rank();
-        let units = covariates
-            .iter()
-            .filter(|covariate| covariate.is_numeric)
-            .map(|covariate| units(data, covariate))
-            .min()
-            .unwrap_or(rows);
+        let numeric = covariates.iter().filter(|covariate| covariate.is_numeric);
+        let units = numeric.map(|covariate| units(data, covariate)).min().unwrap_or(rows);
         let spare = units.min(rows.saturating_sub(plain_rank));
         let columns = |variable: &Standardised, is_response: bool| {
             let by_size = sort_indexed(variable.totals(&data.people).iter().map(|size| -size));
@@ -78,17 +74,8 @@ impl<'a> Builder<'a> {
             columns.map(|values| (values, is_response)).collect::<Vec<_>>()
         };
         let targets = [columns(&data.response, true), columns(&data.permuted, false)].concat();
-        let cornered = BTreeSet::new();
-        Ok(Self {
-            data,
-            conditions: covariates.len(),
-            covariates,
-            targets,
-            regression,
-            plain_rank,
-            spare,
-            cornered,
-        })
+        let (conditions, split_pairs) = (covariates.len(), BTreeSet::new());
+        Ok(Self { data, conditions, covariates, targets, regression, plain_rank, spare, split_pairs })
     }
 
     /// How many more terms there is room for, at `rows_per_term`.
@@ -123,12 +110,11 @@ impl<'a> Builder<'a> {
 
     /// Each pair of conditions with the new terms that it needs, fewest first.
     fn pairs(&self, parts: usize) -> Vec<(f64, [usize; 2])> {
-        let terms = |covariate: usize| self.covariates[covariate].cell_count(parts + 1) as f64 - 1.0;
+        let terms = |at: usize| self.covariates[at].cell_count(parts + 1) as f64 - 1.0;
         let pairs: Vec<[usize; 2]> =
             (0..self.conditions).flat_map(|second| (0..second).map(move |first| [first, second])).collect();
         let sizes = sort_indexed(pairs.iter().map(|&[first, second]| terms(first) * terms(second)));
-        let has_number =
-            |pair: &[usize; 2]| pair.iter().any(|&covariate| self.covariates[covariate].is_numeric);
+        let has_number = |pair: &[usize; 2]| pair.iter().any(|&at| self.covariates[at].is_numeric);
         let sized = sizes.into_iter().map(|(size, at)| (size, pairs[at as usize]));
         sized.filter(|(_, pair)| parts == 1 || has_number(pair)).collect()
     }
@@ -144,25 +130,23 @@ impl<'a> Builder<'a> {
             if size > self.room(rows_per_term) as f64 {
                 break;
             }
-            let [first, second] = pair.map(|covariate| match parts {
-                1 => self.covariates[covariate].plain(),
-                _ => self.covariates[covariate].splines(parts, &[]),
+            let [first, second] = pair.map(|at| match parts {
+                1 => self.covariates[at].plain(),
+                _ => self.covariates[at].splines(parts, &[]),
             });
             self.regression.add(first.times(&second));
         }
     }
 
     pub fn add_splines(&mut self) {
-        let numbers: Vec<usize> =
-            (0..self.conditions).filter(|&covariate| self.covariates[covariate].is_numeric).collect();
+        let numbers: Vec<usize> = (0..self.conditions).filter(|&at| self.covariates[at].is_numeric).collect();
         let share = self.room(ROWS_PER_TERM) / numbers.len().max(1) * 2 / 3 + 1;
-        let all_scaled = self.target_residuals();
-        for &covariate in &numbers {
-            let covariate = &self.covariates[covariate];
+        let scaled_sets = self.target_residuals();
+        for covariate in numbers.iter().map(|&at| &self.covariates[at]) {
             let units = units(self.data, covariate) as f64;
             let intervals =
                 libm::cbrt(units).max(units.sqrt().min(100.0) / numbers.len() as f64).ceil() as usize;
-            let of_response = all_scaled.iter().filter(|scaled| scaled.is_response);
+            let of_response = scaled_sets.iter().filter(|scaled| scaled.is_response);
             let mut jumps: Vec<usize> = of_response
                 .flat_map(|scaled| discontinuities::in_column(&scaled.values, &covariate.strata))
                 .collect();

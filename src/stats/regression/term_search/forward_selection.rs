@@ -12,9 +12,9 @@ use crate::stats::regression::least_squares::Block;
 /// The parts that a surface is cut in once it has been found, if there is room.
 const SURFACE_PARTS: usize = 8;
 const MAX_ROUNDS: usize = 10;
-const MAX_EDGES: usize = 2;
-/// The χ² that marks a corner, minus twice the log of the rows times the conditions. A false one costs a few terms.
-const CORNER_MARGIN: f64 = 2.0;
+const MAX_OBLIQUE_SPLITS: usize = 2;
+/// The χ² that marks a tree split, minus twice the log of the rows times the conditions. A false one costs a few terms.
+const SPLIT_MARGIN: f64 = 2.0;
 /// The z-score that marks a bend along a fitted score, and the parts that the score is cut in.
 const MIN_Z_FOR_CURVE: f64 = 1.5;
 const SCORE_PARTS: usize = 12;
@@ -34,23 +34,23 @@ impl Builder<'_> {
         (0..values.len()).map(fitted).collect()
     }
 
-    /// The χ² that marks a corner or an edge.
+    /// The χ² that marks a split.
     fn min_gain(&self) -> f64 {
-        2.0 * libm::log((self.data.people.len() * self.covariates.len()) as f64) + CORNER_MARGIN
+        2.0 * libm::log((self.data.people.len() * self.covariates.len()) as f64) + SPLIT_MARGIN
     }
 
-    /// The edges that the plain terms leave. None is added yet.
-    pub fn find_edges(&mut self) -> Vec<Block> {
+    /// The oblique splits that the plain terms leave. None is added yet.
+    pub fn find_oblique_splits(&mut self) -> Vec<Block> {
         let score = |(values, _): &(Vec<f64>, bool)| self.score(values, &self.regression.residuals(values));
         let scores: Vec<Vec<f64>> = self.targets.iter().map(score).collect();
         let mut found = Vec::new();
-        while self.conditions > 1 && found.len() < MAX_EDGES && self.room(ROWS_PER_TERM) > 0 {
-            let all_scaled = self.target_residuals();
+        while self.conditions > 1 && found.len() < MAX_OBLIQUE_SPLITS && self.room(ROWS_PER_TERM) > 0 {
+            let scaled_sets = self.target_residuals();
             let edge_in = |scaled| ObliqueSplit::best(&self.covariates, &scores, scaled, self.min_gain());
-            let edges = all_scaled.iter().filter_map(edge_in);
-            let Some(edge) = edges.max_by(|a, b| a.gain.total_cmp(&b.gain)) else { break };
-            found.push(edge.block());
-            self.regression.add(edge.block());
+            let splits = scaled_sets.iter().filter_map(edge_in);
+            let Some(split) = splits.max_by(|a, b| a.gain.total_cmp(&b.gain)) else { break };
+            found.push(split.block());
+            self.regression.add(split.block());
         }
         found.iter().for_each(|_| self.regression.undo());
         found
@@ -80,37 +80,37 @@ impl Builder<'_> {
         triples.retain(|grid| grid.covariates.len() == 3);
         triples.dedup_by(|grid, other| grid.covariates == other.covariates);
         let min = z_threshold(triples.len());
-        let all_scaled = self.target_residuals();
+        let scaled_sets = self.target_residuals();
         for block in triples.iter().map(|triple| triple.plain(&plain)) {
-            let shows = all_scaled.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
+            let shows = scaled_sets.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
             if shows && block.terms <= self.room(ROWS_PER_PRODUCT) {
                 self.regression.add(block);
             }
         }
     }
 
-    /// Adds corners until no more are found.
-    pub fn add_corners(&mut self) {
+    /// Adds tree splits until no more are found.
+    pub fn add_tree_splits(&mut self) {
         for _ in 0..MAX_ROUNDS {
-            if !self.add_corner(&self.target_residuals()) {
+            if !self.add_tree_split(&self.target_residuals()) {
                 break;
             }
         }
     }
 
-    fn add_corner(&mut self, all_scaled: &[ScaledResiduals]) -> bool {
+    fn add_tree_split(&mut self, scaled_sets: &[ScaledResiduals]) -> bool {
         let min = self.min_gain();
-        let corners = all_scaled.iter().map(|scaled| TreeSplit::best(&self.covariates, scaled));
-        let best = corners.filter(|corner| corner.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain));
-        let Some(corner) = best.filter(|_| self.room(ROWS_PER_TERM) > 0) else { return false };
-        self.regression.add(corner.block(&self.covariates));
-        self.cornered.extend(corner.pairs());
+        let splits = scaled_sets.iter().map(|scaled| TreeSplit::best(&self.covariates, scaled));
+        let best = splits.filter(|split| split.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain));
+        let Some(split) = best.filter(|_| self.room(ROWS_PER_TERM) > 0) else { return false };
+        self.regression.add(split.block(&self.covariates));
+        self.split_pairs.extend(split.pairs());
         true
     }
 
-    /// Corners may have stood in for a smooth surface, and left too little of it for a grid to show.
-    pub fn smooth_corners(&mut self) {
-        for pair in std::mem::take(&mut self.cornered) {
+    /// Tree splits may have stood in for a smooth surface, and left too little of it for a grid to show.
+    pub fn smooth_tree_splits(&mut self) {
+        for pair in std::mem::take(&mut self.split_pairs) {
             let sizes = (2..=SURFACE_PARTS).rev().map(|parts| Grid { covariates: pair.to_vec(), parts });
             let room = self.room(ROWS_PER_TERM) / 2;
             let Some(grid) = sizes.into_iter().find(|grid| grid.terms(&self.covariates) <= room) else {
@@ -122,7 +122,7 @@ impl Builder<'_> {
 
     /// Keeps some terms if they take more from a column's sum of squares than chance would.
     fn add_if_it_helps(&mut self, block: Block) {
-        let all_scaled = self.target_residuals();
+        let scaled_sets = self.target_residuals();
         let rank = self.regression.rank();
         self.regression.add(block);
         let added = (self.regression.rank() - rank) as f64;
@@ -135,7 +135,7 @@ impl Builder<'_> {
             let chi_square = explained * (people.len() - rank) as f64 / scaled.clustering;
             interactions::chi_square_to_z(chi_square, added) > MIN_Z_TO_KEEP
         };
-        if added == 0.0 || !all_scaled.iter().any(helps) {
+        if added == 0.0 || !scaled_sets.iter().any(helps) {
             self.regression.undo();
         }
     }
@@ -147,15 +147,15 @@ impl Builder<'_> {
         let mut scorer = Scorer::default();
         let mut lack_of_fit = Vec::new();
         for round in 0..=MAX_ROUNDS {
-            let all_scaled = self.target_residuals();
+            let scaled_sets = self.target_residuals();
             let room = self.room(ROWS_PER_TERM);
             let mut best = (min, None);
             let mut worst = (LACK_OF_FIT_Z, Vec::new());
             for (at, grid) in grids.iter().enumerate() {
-                let z_scores = scorer.z_scores(grid, &self.covariates, &all_scaled);
+                let z_scores = scorer.z_scores(grid, &self.covariates, &scaled_sets);
                 let [response, permuted] = [true, false].map(|is_response| {
                     let own =
-                        z_scores.iter().zip(&all_scaled).filter(|(_, left)| left.is_response == is_response);
+                        z_scores.iter().zip(&scaled_sets).filter(|(_, left)| left.is_response == is_response);
                     own.map(|(&z_score, _)| z_score).fold(0.0, f64::max)
                 });
                 let evidence = response.hypot(permuted);
@@ -171,7 +171,7 @@ impl Builder<'_> {
             if round == MAX_ROUNDS {
                 break;
             }
-            self.add_corner(&all_scaled);
+            self.add_tree_split(&scaled_sets);
             // What shows on one grid mostly has finer detail that is too faint to show.
             let grid = grids.remove(at);
             let finer =
@@ -182,7 +182,7 @@ impl Builder<'_> {
             self.regression.add(chosen.block(&self.covariates));
         }
         // A fitted score is made of all the conditions.
-        if lack_of_fit.iter().any(|&covariate| covariate >= self.conditions) {
+        if lack_of_fit.iter().any(|&at| at >= self.conditions) {
             (0..self.conditions).collect()
         } else {
             lack_of_fit

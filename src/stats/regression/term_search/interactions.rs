@@ -29,10 +29,7 @@ impl Grid {
             if count.saturating_mul(rows) > MAX_WORK {
                 break;
             }
-            sets = sets
-                .iter()
-                .flat_map(|set| next(set).map(|covariate| [&set[..], &[covariate]].concat()))
-                .collect();
+            sets = sets.iter().flat_map(|set| next(set).map(|at| [&set[..], &[at]].concat())).collect();
             for set in &sets {
                 let mut sized = sizes.map(|parts| Self { covariates: set.clone(), parts }).to_vec();
                 sized.dedup_by_key(|grid| grid.cell_count(covariates));
@@ -47,13 +44,13 @@ impl Grid {
     fn cell_count(&self, covariates: &[Covariate]) -> usize {
         self.covariates
             .iter()
-            .fold(1, |count, &covariate| count.saturating_mul(covariates[covariate].cell_count(self.parts)))
+            .fold(1, |count, &at| count.saturating_mul(covariates[at].cell_count(self.parts)))
     }
 
     /// The products of the conditions' plain terms.
     pub fn plain(&self, plain: &[Block]) -> Block {
         let first = plain[self.covariates[0]].clone();
-        self.covariates[1..].iter().fold(first, |block, &covariate| block.times(&plain[covariate]))
+        self.covariates[1..].iter().fold(first, |block, &at| block.times(&plain[at]))
     }
 
     /// The most terms that `block` has.
@@ -63,10 +60,8 @@ impl Grid {
 
     /// The products of the conditions' splines.
     pub fn block(&self, covariates: &[Covariate]) -> Block {
-        let splines = |covariate: usize| covariates[covariate].splines(self.parts, &[]);
-        self.covariates[1..]
-            .iter()
-            .fold(splines(self.covariates[0]), |block, &covariate| block.times(&splines(covariate)))
+        let splines = |at: usize| covariates[at].splines(self.parts, &[]);
+        self.covariates[1..].iter().fold(splines(self.covariates[0]), |block, &at| block.times(&splines(at)))
     }
 }
 
@@ -80,7 +75,7 @@ impl Scorer {
         &mut self,
         grid: &Grid,
         covariates: &[Covariate],
-        all_scaled: &[ScaledResiduals],
+        scaled_sets: &[ScaledResiduals],
     ) -> Vec<f64> {
         let mut cells = vec![0; covariates[0].strata.order.len()];
         for &covariate in &grid.covariates {
@@ -93,7 +88,7 @@ impl Scorer {
         }
         let block =
             Block::indicators(grid.cell_count(covariates), cells.into_iter().map(|cell| cell as usize));
-        all_scaled.iter().map(|scaled| z_score(&block, scaled)).collect()
+        scaled_sets.iter().map(|scaled| z_score(&block, scaled)).collect()
     }
 }
 

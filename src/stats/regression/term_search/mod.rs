@@ -41,17 +41,16 @@ impl SelectedTerms {
     #[inline(never)]
     pub fn new(data: &RegressionData, conditions: &[Variable]) -> Result<Self> {
         let mut builder = Builder::new(data, conditions)?;
-        // An edge can look like part of a corner, and a corner like part of an edge, so each is searched for without
-        // the other.
-        let edges = builder.find_edges();
+        // Oblique splits and tree splits can each imitate the other, so each is searched for without the other.
+        let splits = builder.find_oblique_splits();
         builder.add_scores();
         builder.add_pairs(1, ROWS_PER_PRODUCT);
         builder.add_triples();
-        // Before the splines, which would round an edge off and so hide it.
-        builder.add_corners();
-        edges.into_iter().for_each(|edge| builder.regression.add(edge));
+        // Before the splines, which would smooth over a split and so hide it.
+        builder.add_tree_splits();
+        splits.into_iter().for_each(|split| builder.regression.add(split));
         builder.add_splines();
-        builder.smooth_corners();
+        builder.smooth_tree_splits();
         if let Some(parts) = [3, 2].into_iter().find(|&parts| builder.surfaces_fit(parts)) {
             builder.add_pairs(parts, ROWS_PER_TERM);
         }

@@ -1,5 +1,5 @@
-//! Searches for oblique or round splits ("edges"): a rule such as "debts exceed income", which no cut of a single
-//! condition follows.
+//! Searches for oblique or round splits: a rule such as "debts exceed income", which no cut of a single condition
+//! follows.
 
 use super::ScaledResiduals;
 use super::covariate::Covariate;
@@ -42,7 +42,7 @@ impl ObliqueSplit {
             covariates.iter().filter(|covariate| covariate.is_numeric).map(values).collect();
         let count = numbers.len();
         let paired = count.min(MAX_PAIRED);
-        // With their squares, an edge may be round.
+        // With their squares, a split may be round.
         let squares = |number: &Vec<f64>| number.iter().map(|value| value * value).collect();
         numbers.extend(numbers[..paired].iter().map(squares).collect::<Vec<_>>());
         let turned = |score: &[f64], toward: &[f64], by: f64| {
@@ -55,7 +55,7 @@ impl ObliqueSplit {
             })
             .map(|(first, second, by)| turned(&numbers[first], &numbers[second], by))
             .chain(scores.iter().map(|score| Self::along(score.clone(), scaled)));
-        let mut best = starts.filter(|edge| edge.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain))?;
+        let mut best = starts.filter(|split| split.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain))?;
         for step in STEP_SIZES {
             for (number, by) in numbers.iter().flat_map(|number| [(number, step), (number, -step)]) {
                 let next = turned(&best.score, number, by);
@@ -81,8 +81,8 @@ impl ObliqueSplit {
             *scores += *score;
             *values += value;
         }
-        let mut edge = Self { score, last_bin: 0, gain: 0.0 };
-        let trend: f64 = edge.score.iter().zip(&scaled.values).map(|(score, value)| score * value).sum();
+        let mut split = Self { score, last_bin: 0, gain: 0.0 };
+        let trend: f64 = split.score.iter().zip(&scaled.values).map(|(score, value)| score * value).sum();
         let [mut rows, mut scores, mut values] = [0.0; 3];
         for (at, bin) in bins.iter().enumerate() {
             [rows, scores, values] = [rows + bin[0], scores + bin[1], values + bin[2]];
@@ -90,11 +90,11 @@ impl ObliqueSplit {
             let gain = (values - scores * trend / total).powi(2)
                 / unexplained.max(total / 100.0)
                 / scaled.clustering;
-            if gain > edge.gain {
-                (edge.last_bin, edge.gain) = (at, gain);
+            if gain > split.gain {
+                (split.last_bin, split.gain) = (at, gain);
             }
         }
-        edge
+        split
     }
 
     /// An indicator for either side.

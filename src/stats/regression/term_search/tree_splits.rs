@@ -1,5 +1,4 @@
-//! Searches for tree-like splits ("corners"): a rule such as "over 40 and under 30,000", whose edges no spline can
-//! follow.
+//! Searches for tree splits: a rule such as "over 40 and under 30,000", which no spline can follow.
 
 use super::ScaledResiduals;
 use super::covariate::Covariate;
@@ -7,7 +6,7 @@ use crate::stats::regression::least_squares::Block;
 
 const MAX_CUTS: usize = 3;
 const MIN_SIDE_ROWS: f64 = 8.0;
-/// With more conditions, only this many are tried as a corner's first.
+/// With more conditions, only this many are tried as a tree split's first.
 const MAX_STARTS: usize = 20;
 
 /// The rows on one side of a number, or those with or without one label.
@@ -102,9 +101,9 @@ impl Search<'_> {
     }
 
     /// Moves each cut in turn to its best place, given the others.
-    fn refined(&self, mut corner: TreeSplit) -> TreeSplit {
-        for _ in 0..2 * corner.cuts.len() {
-            let [first, between @ .., last] = &corner.cuts[..] else { break };
+    fn refined(&self, mut split: TreeSplit) -> TreeSplit {
+        for _ in 0..2 * split.cuts.len() {
+            let [first, between @ .., last] = &split.cuts[..] else { break };
             let [one, other] = [*last, last.opposite()].map(|last| {
                 let cuts = [between, &[last]].concat();
                 self.split(&cuts, &self.inside(&cuts), first.covariate)
@@ -113,9 +112,9 @@ impl Search<'_> {
             if moved.cuts.is_empty() {
                 break;
             }
-            corner = moved;
+            split = moved;
         }
-        corner
+        split
     }
 
     /// 1 for each row that all the cuts leave, and otherwise 0.

@@ -6,15 +6,13 @@ use super::prelude::*;
 use crate::mitigate::neural::gradients::reverse_gradient;
 use crate::mitigate::neural::layers::values;
 
-pub struct Adversarial;
-
 parameters! {
     lambda: Option<f64> = None, 0..=1000;
     learning_rate: f64 = 0.003, LEARNING_RATES;
     steps: usize = 3000, STEPS;
 }
 
-struct Game {
+struct AdversarialModel {
     encoder: Mlp,
     head: Mlp,
     adversary: Mlp,
@@ -24,42 +22,33 @@ struct Game {
     adversary_adam: Adam,
 }
 
-impl NeuralMethod for Adversarial {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "adversarial",
-            name: "Gradient reversal",
-            stage: Stage::Represent,
-            product: OutputKind::Code,
-            constraint: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
-
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
-        let parameters = Parameters::of(task);
-        let constraint = task.constraint();
-        let rate = parameters.learning_rate;
-        let encoder = Mlp::new(&[layout.width, HIDDEN_DIM, LATENT_DIM], rng)?;
-        let head = Mlp::new(&[LATENT_DIM, 2], rng)?;
-        let seen = LATENT_DIM + if constraint == Constraint::Odds { 2 } else { 0 };
-        let adversary = Mlp::new(&[seen, HIDDEN_DIM, layout.groups], rng)?;
-        let model = Game {
-            adam: Adam::adversarial([encoder.weights(), head.weights()].concat(), rate)?,
-            // Faster, since an adversary that lags is fooled by a representation that only shifts.
-            adversary_adam: Adam::adversarial(adversary.weights(), 4.0 * rate)?,
-            lambda: weight(task, parameters.lambda, 3.0),
-            encoder,
-            head,
-            adversary,
-            constraint,
-        };
-        Ok((Box::new(model), parameters.steps))
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("adversarial", "Gradient reversal", Stage::Represent);
+    Metadata { product: OutputKind::Code, constraint: true, parameters: Parameters::declared(), ..base }
 }
 
-impl Model for Game {
+pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
+    let parameters = Parameters::of(task);
+    let constraint = task.constraint();
+    let rate = parameters.learning_rate;
+    let encoder = Mlp::new(&[layout.width, HIDDEN_DIM, LATENT_DIM], rng)?;
+    let head = Mlp::new(&[LATENT_DIM, 2], rng)?;
+    let seen = LATENT_DIM + if constraint == Constraint::Odds { 2 } else { 0 };
+    let adversary = Mlp::new(&[seen, HIDDEN_DIM, layout.groups], rng)?;
+    let model = AdversarialModel {
+        adam: Adam::adversarial([encoder.weights(), head.weights()].concat(), rate)?,
+        // Faster, since an adversary that lags is fooled by a representation that only shifts.
+        adversary_adam: Adam::adversarial(adversary.weights(), 4.0 * rate)?,
+        lambda: weight(task, parameters.lambda, 3.0),
+        encoder,
+        head,
+        adversary,
+        constraint,
+    };
+    Ok((Box::new(model), parameters.steps))
+}
+
+impl Model for AdversarialModel {
     fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses> {
         let batch = batches.draw(BATCH_SIZE)?;
         let code = self.output(&batch)?;

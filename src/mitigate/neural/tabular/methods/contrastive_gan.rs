@@ -7,8 +7,6 @@ use crate::mitigate::neural::layers::one_hot;
 use crate::mitigate::neural::losses::absolute_distance;
 use crate::mitigate::neural::tabular::RowOutput;
 
-pub struct ContrastiveGan;
-
 parameters! {
     lambda: f64 = 0.02, 0..=1000;
     learning_rate: f64 = 0.002, LEARNING_RATES;
@@ -23,32 +21,23 @@ struct Gan {
     adam: Adam,
 }
 
-impl NeuralMethod for ContrastiveGan {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "contrastive-gan",
-            name: "GAN twins",
-            stage: Stage::Represent,
-            product: OutputKind::Twin,
-            learner: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("contrastive-gan", "GAN twins", Stage::Represent);
+    Metadata { product: OutputKind::Twin, learner: true, parameters: Parameters::declared(), ..base }
+}
 
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
-        let parameters = Parameters::of(task);
-        let rate = parameters.learning_rate;
-        let generator = Mlp::new(&[layout.width + layout.groups, HIDDEN_DIM, layout.width], rng)?;
-        let model = Gan {
-            adam: Adam::adversarial(generator.weights(), rate)?,
-            discriminator: Discriminator::new(layout.width, HIDDEN_DIM, layout.groups, rate, rng)?,
-            shape: layout.shape()?,
-            lambda: parameters.lambda,
-            generator,
-        };
-        Ok((Box::new(model), parameters.steps))
-    }
+pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
+    let parameters = Parameters::of(task);
+    let rate = parameters.learning_rate;
+    let generator = Mlp::new(&[layout.width + layout.groups, HIDDEN_DIM, layout.width], rng)?;
+    let model = Gan {
+        adam: Adam::adversarial(generator.weights(), rate)?,
+        discriminator: Discriminator::new(layout.width, HIDDEN_DIM, layout.groups, rate, rng)?,
+        shape: layout.shape()?,
+        lambda: parameters.lambda,
+        generator,
+    };
+    Ok((Box::new(model), parameters.steps))
 }
 
 impl Gan {

@@ -8,8 +8,6 @@ use crate::mitigate::neural::tabular::RowOutput;
 
 const GAMMA: f64 = 0.1;
 
-pub struct DataDomain;
-
 parameters! {
     lambda1: f64 = 0.1, 0..=1000;
     lambda2: Option<f64> = None, 0..=100_000;
@@ -29,37 +27,33 @@ struct Translator {
     adam: Adam,
 }
 
-impl NeuralMethod for DataDomain {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "data-domain",
-            name: "Translated rows",
-            stage: Stage::Represent,
-            product: OutputKind::Translation,
-            learner: true,
-            constraint: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("data-domain", "Translated rows", Stage::Represent);
+    Metadata {
+        product: OutputKind::Translation,
+        learner: true,
+        constraint: true,
+        parameters: Parameters::declared(),
+        ..base
     }
+}
 
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
-        let parameters = Parameters::of(task);
-        let network = Mlp::new(&[layout.width, HIDDEN_DIM, layout.width], rng)?;
-        let classifier = Mlp::new(&[layout.width, 2], rng)?;
-        let rate = parameters.learning_rate;
-        let model = Translator {
-            adam: Adam::new([network.weights(), classifier.weights()].concat(), rate)?,
-            shape: layout.shape()?,
-            constraint: task.constraint(),
-            closeness: parameters.lambda1,
-            independence: weight(task, parameters.lambda2, 1000.0),
-            rho: parameters.rho,
-            network,
-            classifier,
-        };
-        Ok((Box::new(model), parameters.steps))
-    }
+pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
+    let parameters = Parameters::of(task);
+    let network = Mlp::new(&[layout.width, HIDDEN_DIM, layout.width], rng)?;
+    let classifier = Mlp::new(&[layout.width, 2], rng)?;
+    let rate = parameters.learning_rate;
+    let model = Translator {
+        adam: Adam::new([network.weights(), classifier.weights()].concat(), rate)?,
+        shape: layout.shape()?,
+        constraint: task.constraint(),
+        closeness: parameters.lambda1,
+        independence: weight(task, parameters.lambda2, 1000.0),
+        rho: parameters.rho,
+        network,
+        classifier,
+    };
+    Ok((Box::new(model), parameters.steps))
 }
 
 impl Translator {

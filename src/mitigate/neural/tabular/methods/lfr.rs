@@ -11,8 +11,6 @@ use candle_nn::ops::softmax;
 /// The groups' means are measured within a batch, so it must be large.
 const LARGE_BATCH: usize = 512;
 
-pub struct Lfr;
-
 parameters! {
     k: usize = 10, 2..=50;
     az: Option<f64> = None, 0..=1000;
@@ -30,32 +28,24 @@ struct Prototypes {
     adam: Adam,
 }
 
-impl NeuralMethod for Lfr {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "lfr",
-            name: "Prototypes",
-            stage: Stage::Represent,
-            product: OutputKind::Code,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("lfr", "Prototypes", Stage::Represent);
+    Metadata { product: OutputKind::Code, parameters: Parameters::declared(), ..base }
+}
 
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
-        let parameters = Parameters::of(task);
-        let count = parameters.k;
-        let centres = Var::from_tensor(&(noise(count, layout.width, rng)? * 0.05)?)?;
-        let votes = Var::from_tensor(&(noise(count, 2, rng)? * 0.5)?)?;
-        let model = Prototypes {
-            adam: Adam::new(vec![centres.clone(), votes.clone()], parameters.learning_rate)?,
-            parity_weight: weight(task, parameters.az, 0.35),
-            reconstruction_weight: parameters.ax,
-            centres,
-            votes,
-        };
-        Ok((Box::new(model), parameters.steps))
-    }
+pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
+    let parameters = Parameters::of(task);
+    let count = parameters.k;
+    let centres = Var::from_tensor(&(noise(count, layout.width, rng)? * 0.05)?)?;
+    let votes = Var::from_tensor(&(noise(count, 2, rng)? * 0.5)?)?;
+    let model = Prototypes {
+        adam: Adam::new(vec![centres.clone(), votes.clone()], parameters.learning_rate)?,
+        parity_weight: weight(task, parameters.az, 0.35),
+        reconstruction_weight: parameters.ax,
+        centres,
+        votes,
+    };
+    Ok((Box::new(model), parameters.steps))
 }
 
 impl Model for Prototypes {

@@ -1,4 +1,4 @@
-//! One file per method. A new one also needs a line in `ALL`.
+//! One file per method, with the functions `metadata` and `start`. A new one also needs a line in `ALL`.
 
 mod adversarial;
 mod contrastive_gan;
@@ -7,28 +7,27 @@ mod lfr;
 mod projection;
 mod vfae;
 
-use super::model::NeuralMethod;
-use crate::error::{ErrorCode, Result};
-use crate::mitigate::Metadata;
-use crate::wording::quoted;
+use crate::mitigate::metadata::{Method, find};
+use prelude::*;
 
-const ALL: &[&dyn NeuralMethod] = &[
-    &lfr::Lfr,
-    &adversarial::Adversarial,
-    &projection::Projection,
-    &vfae::Vfae,
-    &data_domain::DataDomain,
-    &contrastive_gan::ContrastiveGan,
+type Start = fn(&Task, &Layout, &mut SeededRng) -> Result<Untrained>;
+
+const ALL: &[Method<Start>] = &[
+    (lfr::metadata, lfr::start),
+    (adversarial::metadata, adversarial::start),
+    (projection::metadata, projection::start),
+    (vfae::metadata, vfae::start),
+    (data_domain::metadata, data_domain::start),
+    (contrastive_gan::metadata, contrastive_gan::start),
 ];
 
 /// The methods, in the order in which the page lists them.
 pub fn catalogue() -> Vec<Metadata> {
-    ALL.iter().map(|method| method.metadata()).collect()
+    ALL.iter().map(|(metadata, _)| metadata()).collect()
 }
 
-pub fn named(name: &str) -> Result<&'static dyn NeuralMethod> {
-    let found = ALL.iter().copied().find(|method| method.metadata().id == name);
-    found.ok_or_else(|| ErrorCode::BadOption.error(format!("There is no neural method {}.", quoted(name))))
+pub fn named(id: &str) -> Result<(Metadata, Start)> {
+    find(ALL, id)
 }
 
 /// What every method's file uses.
@@ -42,7 +41,7 @@ mod prelude {
     pub use crate::mitigate::neural::tabular::batches::{BATCH_SIZE, Batch, Batches};
     pub use crate::mitigate::neural::tabular::dense_layout::Layout;
     pub use crate::mitigate::neural::tabular::model::{
-        HIDDEN_DIM, LATENT_DIM, LEARNING_RATES, Model, NeuralMethod, STEPS, Start, weight,
+        HIDDEN_DIM, LATENT_DIM, LEARNING_RATES, Model, STEPS, Untrained, weight,
     };
     pub use crate::mitigate::neural::training::{Adam, Losses, ramp};
     pub(crate) use crate::mitigate::parameters::parameters;

@@ -6,8 +6,6 @@ use crate::mitigate::neural::gradients::{debiased_gradient, dot};
 use crate::mitigate::neural::tabular::model::Arrows;
 use candle_core::backprop::GradStore;
 
-pub struct Projection;
-
 parameters! {
     alpha: Option<f64> = None, 0..=1000;
     project: Option<usize> = None, 0..=1;
@@ -15,7 +13,7 @@ parameters! {
     steps: usize = 2000, STEPS;
 }
 
-struct Game {
+struct AdversarialModel {
     model: Mlp,
     adversary: Mlp,
     constraint: Constraint,
@@ -26,41 +24,33 @@ struct Game {
     arrows: Option<Arrows>,
 }
 
-impl NeuralMethod for Projection {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "projection",
-            name: "Gradient projection",
-            stage: Stage::Represent,
-            constraint: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
-
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
-        let parameters = Parameters::of(task);
-        let constraint = task.constraint();
-        let rate = parameters.learning_rate;
-        let model = Mlp::new(&[layout.width, HIDDEN_DIM, 1], rng)?;
-        let seen = if constraint == Constraint::Odds { 4 } else { 1 };
-        let adversary = Mlp::new(&[seen, layout.groups], rng)?;
-        let alpha = weight(task, parameters.alpha, 1.0);
-        let model = Game {
-            adam: Adam::adversarial(model.weights(), rate)?,
-            adversary_adam: Adam::adversarial(adversary.weights(), 10.0 * rate)?,
-            projects: parameters.project.map_or(task.strength() > 0.0 || alpha > 0.0, |on| on == 1),
-            arrows: None,
-            model,
-            adversary,
-            constraint,
-            alpha,
-        };
-        Ok((Box::new(model), parameters.steps))
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("projection", "Gradient projection", Stage::Represent);
+    Metadata { constraint: true, parameters: Parameters::declared(), ..base }
 }
 
-impl Game {
+pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
+    let parameters = Parameters::of(task);
+    let constraint = task.constraint();
+    let rate = parameters.learning_rate;
+    let model = Mlp::new(&[layout.width, HIDDEN_DIM, 1], rng)?;
+    let seen = if constraint == Constraint::Odds { 4 } else { 1 };
+    let adversary = Mlp::new(&[seen, layout.groups], rng)?;
+    let alpha = weight(task, parameters.alpha, 1.0);
+    let model = AdversarialModel {
+        adam: Adam::adversarial(model.weights(), rate)?,
+        adversary_adam: Adam::adversarial(adversary.weights(), 10.0 * rate)?,
+        projects: parameters.project.map_or(task.strength() > 0.0 || alpha > 0.0, |on| on == 1),
+        arrows: None,
+        model,
+        adversary,
+        constraint,
+        alpha,
+    };
+    Ok((Box::new(model), parameters.steps))
+}
+
+impl AdversarialModel {
     fn own_part(&self, gradients: &GradStore) -> Vec<Tensor> {
         self.model.weights().iter().filter_map(|weights| gradients.get(weights).cloned()).collect()
     }
@@ -74,7 +64,7 @@ impl Game {
     }
 }
 
-impl Model for Game {
+impl Model for AdversarialModel {
     fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses> {
         let batch = batches.draw(BATCH_SIZE)?;
         let scores = self.output(&batch)?;

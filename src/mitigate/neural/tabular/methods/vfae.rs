@@ -7,8 +7,6 @@ use crate::mitigate::neural::kernels::squared_mmd;
 use crate::mitigate::neural::layers::Gaussian;
 use crate::mitigate::neural::tabular::RowOutput;
 
-pub struct Vfae;
-
 parameters! {
     alpha: f64 = 8.0, 0..=10_000;
     beta: Option<f64> = None, 0..=100_000;
@@ -31,41 +29,32 @@ struct Autoencoder {
     adam: Adam,
 }
 
-impl NeuralMethod for Vfae {
-    fn metadata(&self) -> Metadata {
-        Metadata {
-            id: "vfae",
-            name: "Fair autoencoder",
-            stage: Stage::Represent,
-            product: OutputKind::Code,
-            learner: true,
-            parameters: Parameters::declared(),
-            ..Metadata::default()
-        }
-    }
+pub fn metadata() -> Metadata {
+    let base = Metadata::new("vfae", "Fair autoencoder", Stage::Represent);
+    Metadata { product: OutputKind::Code, learner: true, parameters: Parameters::declared(), ..base }
+}
 
-    fn start(&self, task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Start> {
-        let parameters = Parameters::of(task);
-        let encoder = Mlp::new(&[layout.width + layout.groups, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
-        let inner_encoder = Mlp::new(&[LATENT_DIM + 2, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
-        let prior = Mlp::new(&[LATENT_DIM + 2, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
-        let decoder = Mlp::new(&[LATENT_DIM + layout.groups, HIDDEN_DIM, layout.width], rng)?;
-        let classifier = Mlp::new(&[LATENT_DIM, 2], rng)?;
-        let weights = [&encoder, &inner_encoder, &prior, &decoder, &classifier].map(Mlp::weights).concat();
-        let model = Autoencoder {
-            adam: Adam::new(weights, parameters.learning_rate)?,
-            shape: layout.shape()?,
-            alpha: parameters.alpha,
-            beta: weight(task, parameters.beta, 150.0),
-            gamma: parameters.gamma,
-            encoder,
-            inner_encoder,
-            prior,
-            decoder,
-            classifier,
-        };
-        Ok((Box::new(model), parameters.steps))
-    }
+pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
+    let parameters = Parameters::of(task);
+    let encoder = Mlp::new(&[layout.width + layout.groups, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
+    let inner_encoder = Mlp::new(&[LATENT_DIM + 2, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
+    let prior = Mlp::new(&[LATENT_DIM + 2, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
+    let decoder = Mlp::new(&[LATENT_DIM + layout.groups, HIDDEN_DIM, layout.width], rng)?;
+    let classifier = Mlp::new(&[LATENT_DIM, 2], rng)?;
+    let weights = [&encoder, &inner_encoder, &prior, &decoder, &classifier].map(Mlp::weights).concat();
+    let model = Autoencoder {
+        adam: Adam::new(weights, parameters.learning_rate)?,
+        shape: layout.shape()?,
+        alpha: parameters.alpha,
+        beta: weight(task, parameters.beta, 150.0),
+        gamma: parameters.gamma,
+        encoder,
+        inner_encoder,
+        prior,
+        decoder,
+        classifier,
+    };
+    Ok((Box::new(model), parameters.steps))
 }
 
 fn gaussian(network: &Mlp, input: &Tensor, given: &Tensor) -> Result<Gaussian> {
