@@ -1,4 +1,4 @@
-// Writes what Rust declares as TypeScript data: the mitigation methods, and each function's options.
+// Writes what Rust declares as TypeScript data: the mitigation methods, the rates, and each function's options.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -25,5 +25,6 @@ export async function writeCatalogue(generated) {
   // Those that make twins stand together, whichever module has them.
   methods.sort((first, second) => Number(first.product === "twin") - Number(second.product === "twin"));
   write("catalogue.ts", [["CATALOGUE", methods]]);
+  write("rates.ts", [["RATES", core.rates()]]);
   write("options.ts", core.signatures());
 }

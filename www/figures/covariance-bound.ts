@@ -3,7 +3,7 @@
 import { html } from "lit";
 import { fixed } from "../results/format-text.js";
 import { GAPS } from "../results/mitigation-names.js";
-import type { CloudFit, TrainingOptions } from "../runtime/generated/types.js";
+import type { BoundaryFit, TrainingOptions } from "../runtime/generated/types.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { changePhrase } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
@@ -25,10 +25,10 @@ import {
 const FIELDS = { constraint: constraintField("parity"), strength: strengthField() };
 type State = StateOf<typeof FIELDS>;
 
-const covariance = ({ result }: CloudFit): string =>
+const covariance = ({ result }: BoundaryFit): string =>
   fixed(Math.max(...(result.mechanism.rounds.at(-1)?.gaps ?? []).map(Math.abs)), 3);
 
-function boundFormula(fit: CloudFit, isParity: boolean): unknown {
+function boundFormula(fit: BoundaryFit, isParity: boolean): unknown {
   if (!isParity)
     return formula(tex`\bigl|\mathrm{Cov}\bigl(S,\ \min(0, \pm\theta^\top X)\bigr)\bigr| = ${covariance(fit)}`);
   const bound = fixed(fit.result.mechanism.bounds[0], 3);

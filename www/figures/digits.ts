@@ -4,7 +4,7 @@ import { html } from "lit";
 import { DATA } from "../data/datasets.js";
 import { type Chart, label, type Mark } from "../results/chart-types.js";
 import { percent } from "../results/format-text.js";
-import type { DigitCheckup, DigitMethod, DigitOptions, DigitPicture } from "../runtime/generated/nets.js";
+import type { DigitEvaluation, DigitMethod, DigitOptions, DigitSnapshot } from "../runtime/generated/nets.js";
 import { openRun } from "../runtime/nets-module.js";
 import { plot } from "../ui/plot.js";
 import { debounceSlider } from "./shared/animation.js";
@@ -79,7 +79,7 @@ function strip(title: string, values: number[], row: number, isSigned: boolean):
   ];
 }
 
-function imageChart({ training, original, output, removed }: DigitPicture, method: DigitMethod): Chart {
+function imageChart({ training, original, output, removed }: DigitSnapshot, method: DigitMethod): Chart {
   const [kept, lost] = METHOD_LABELS[method];
   const rows: [string, number[]][] = [
     ["Training images", training],
@@ -114,7 +114,7 @@ function imageChart({ training, original, output, removed }: DigitPicture, metho
   };
 }
 
-function resultOf({ checkup, untrainedMessage }: Frame<DigitPicture, DigitCheckup>, method: DigitMethod): unknown {
+function resultOf({ checkup, untrainedMessage }: Frame<DigitSnapshot, DigitEvaluation>, method: DigitMethod): unknown {
   if (!checkup) return "";
   const { digit, colour, baseline } = checkup;
   const plain = percent(baseline.digit, 0);
@@ -126,7 +126,7 @@ function resultOf({ checkup, untrainedMessage }: Frame<DigitPicture, DigitChecku
     (original images: ${percent(baseline.colour, 0)}; by chance: 10%).`;
 }
 
-class Digits extends TrainingFigure<typeof FIELDS, DigitPicture, DigitCheckup> {
+class Digits extends TrainingFigure<typeof FIELDS, DigitSnapshot, DigitEvaluation> {
   override readonly fields = FIELDS;
   protected override readonly presets = { "No penalty": { strength: 0 }, "A weaker bias": { bias: 0.8 } };
 
@@ -134,7 +134,7 @@ class Digits extends TrainingFigure<typeof FIELDS, DigitPicture, DigitCheckup> {
     return { method, strength, bias };
   }
 
-  protected override async open(state: State, signal: AbortSignal): Promise<Run<DigitPicture, DigitCheckup>> {
+  protected override async open(state: State, signal: AbortSignal): Promise<Run<DigitSnapshot, DigitEvaluation>> {
     const [csv] = await Promise.all([DATA.digits.load(), debounceSlider()]);
     const run = openRun("DigitRun", new TextDecoder().decode(csv), this.setup(state), state.seed);
     return {
@@ -147,8 +147,8 @@ class Digits extends TrainingFigure<typeof FIELDS, DigitPicture, DigitCheckup> {
 
   protected override show(
     { method }: State,
-    frame: Frame<DigitPicture, DigitCheckup> | undefined,
-  ): TrainingView<DigitCheckup> {
+    frame: Frame<DigitSnapshot, DigitEvaluation> | undefined,
+  ): TrainingView<DigitEvaluation> {
     return {
       stage: frame && plot(imageChart(frame.picture, method)),
       panel: [

@@ -3,7 +3,7 @@
 import { html, type TemplateResult } from "lit";
 import { dots, segments } from "../results/chart-types.js";
 import { count, fixed } from "../results/format-text.js";
-import type { CloudFit } from "../runtime/generated/types.js";
+import type { BoundaryFit } from "../runtime/generated/types.js";
 import { callCore } from "../runtime/worker-calls.js";
 import { type PlotPointer, plot } from "../ui/plot.js";
 import { define, Figure, type Presets, type View, waiting } from "./shared/base-figure.js";
@@ -46,7 +46,7 @@ class Neighbours extends Figure<typeof FIELDS> {
       experience: Math.min(experience, 1),
     }),
   };
-  readonly #cloud = this.job<CloudFit>();
+  readonly #cloud = this.job<BoundaryFit>();
   readonly #near = this.job<{ row: number; rows: number[] }>();
 
   protected override compute(state: State): void {

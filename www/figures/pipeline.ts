@@ -3,7 +3,7 @@
 import { html } from "lit";
 import { type Chart, label, level, type Mark } from "../results/chart-types.js";
 import { percent, signedPoints } from "../results/format-text.js";
-import type { TableCheckup } from "../runtime/generated/nets.js";
+import type { TableEvaluation } from "../runtime/generated/nets.js";
 import type { Performance, TrainingOptions } from "../runtime/generated/types.js";
 import { METHODS } from "../runtime/mitigation-methods.js";
 import { plot } from "../ui/plot.js";
@@ -29,7 +29,7 @@ type State = StateOf<typeof FIELDS>;
 const USERS = ["plain", "hardt", "reduction"];
 const STAGES = ["No vendor", "Vendor", "Vendor + user"];
 
-const stagesOf = ({ baseline, chained }: WithBaseline<TableCheckup>, user: string): (Performance | undefined)[] => [
+const stagesOf = ({ baseline, chained }: WithBaseline<TableEvaluation>, user: string): (Performance | undefined)[] => [
   baseline.performance,
   chained[0],
   chained[USERS.indexOf(user)],

@@ -2,7 +2,7 @@
 import { html } from "lit";
 import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, upright } from "../results/chart-types.js";
 import { amount, fixed } from "../results/format-text.js";
-import type { Arrows, TablePicture } from "../runtime/generated/nets.js";
+import type { Arrows, TableSnapshot } from "../runtime/generated/nets.js";
 import type { TrainingOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
 import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
@@ -44,7 +44,7 @@ function arrowChart(arrows: Arrows | undefined): Chart {
   };
 }
 
-function scoreChart(picture: TablePicture): Chart {
+function scoreChart(picture: TableSnapshot): Chart {
   const { edges = [], shares = [] } = picture.chances ?? {};
   return {
     title: "What the adversary sees",

@@ -3,7 +3,7 @@
 import { html } from "lit";
 import type { Chart } from "../results/chart-types.js";
 import { count, fixed } from "../results/format-text.js";
-import type { CodePicture, TablePicture } from "../runtime/generated/nets.js";
+import type { RepresentationSnapshot, TableSnapshot } from "../runtime/generated/nets.js";
 import type { TrainingOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
 import { type AdultFrame, AdultNetworkFigure, groupsOf, resultOf } from "./shared/adult-network-figure.js";
@@ -21,8 +21,8 @@ const FIELDS = {
 };
 type State = StateOf<typeof FIELDS>;
 
-function mixChart(picture: TablePicture): Chart {
-  const { means, weights } = picture.code as CodePicture;
+function mixChart(picture: TableSnapshot): Chart {
+  const { means, weights } = picture.code as RepresentationSnapshot;
   const scores = weights.slice(0, -1);
   const order = [...scores.keys()].sort((a, b) => (scores[a] ?? 0) - (scores[b] ?? 0));
   const groups = groupsOf(picture).map((group) => ({

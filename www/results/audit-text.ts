@@ -3,7 +3,7 @@ import type { AdjustedGaps, Audit, ClassGaps, Estimate, Gap, GroupReport } from 
 import { lacking } from "./criterion-notes.js";
 import { amount, count, fixed, listed, points, quoted, range } from "./format-text.js";
 import { fourFifthsSentences } from "./four-fifths.js";
-import { CRITERIA, type Criterion, keysOf, LACKS, RATES, type RateName } from "./metric-names.js";
+import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "./metric-names.js";
 import { studySentences } from "./study-design.js";
 
 export interface Finding {
@@ -113,7 +113,9 @@ export const rateSentence = (audit: Audit, rate: RateName): string | undefined =
 function leftOutSentences(audit: Audit, rate: RateName): string[] {
   const names = lacking(audit.groups, rate).map(({ name }) => name);
   if (names.length === 0) return [];
-  const sentences = [`The ${RATES[rate].short} gap leaves out ${someOf(names.map(quoted))}, where ${LACKS[rate]}.`];
+  const sentences = [
+    `The ${RATES[rate].short} gap leaves out ${someOf(names.map(quoted))}, where ${RATES[rate].undefinedIf}.`,
+  ];
   if (names.includes(audit.reference) && audit.groups.length - names.length > 1)
     sentences.push("To compare the others, choose another reference group.");
   return sentences;

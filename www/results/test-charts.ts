@@ -1,6 +1,6 @@
 // The pictures of a permutation test.
 import type { PermutationTestResult } from "../api/types.js";
-import type { Estimate, FitPicture, Mixing, StatisticKind, TestedColumns } from "../runtime/generated/types.js";
+import type { Estimate, FitPlot, Mixing, StatisticKind, TestedColumns } from "../runtime/generated/types.js";
 import { page } from "../runtime/page-module.js";
 import { arrow, band, bars, type Chart, dots, label, level, line, type Mark, segments } from "./chart-types.js";
 import { amount, count, counted, fixed, percent, pValue, quoted, range } from "./format-text.js";
@@ -98,7 +98,7 @@ export function nullChart({
 const ROWS = { colour: "muted", size: 2, opacity: 0.55, series: "Rows" } as const;
 
 function fitChart(
-  { series, conditionLabels, isPooled }: FitPicture & { isPooled?: boolean },
+  { series, conditionLabels, isPooled }: FitPlot & { isPooled?: boolean },
   { shuffled, condition }: TestedColumns,
   styleOf: StyleOf,
 ): Chart {

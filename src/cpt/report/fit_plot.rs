@@ -53,13 +53,13 @@ pub struct FitSeries {
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 #[tsify(missing_as_null)]
-pub struct FitPicture {
+pub struct FitPlot {
     pub series: Vec<FitSeries>,
     /// For a categorical condition, the label at each position.
     pub condition_labels: Option<Vec<String>>,
 }
 
-impl FitPicture {
+impl FitPlot {
     #[inline(never)]
     pub fn of(test: &PermutationTest) -> Option<Self> {
         let condition = test.input.condition().filter(|_| test.input.controls().is_empty())?;

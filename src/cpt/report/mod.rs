@@ -23,7 +23,7 @@ use crate::stats::Variable;
 use crate::stats::regression::Standardised;
 use crate::table::RowCounts;
 use effect_size::{Driver, Effect};
-use fit_plot::FitPicture;
+use fit_plot::FitPlot;
 use mixing::Mixing;
 use serde::Serialize;
 use tsify::Tsify;
@@ -81,7 +81,7 @@ pub struct Triangle {
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
 pub struct Diagnostics {
-    pub fit: Option<FitPicture>,
+    pub fit: Option<FitPlot>,
     pub mixing: Option<Mixing>,
 }
 
@@ -131,8 +131,7 @@ impl PermutationTest {
         let settings = &self.settings;
         let input = &self.input;
         let chain = if let Sampler::Swap { chain, .. } = &self.sampler { Some(chain) } else { None };
-        let diagnostics =
-            Diagnostics { fit: chain.and_then(|_| FitPicture::of(self)), mixing: self.mixing() };
+        let diagnostics = Diagnostics { fit: chain.and_then(|_| FitPlot::of(self)), mixing: self.mixing() };
         let [statistic, r2] = self.observed();
         let (effect, drivers) = effect_size::measure(self);
         let name = |variable: &Variable| variable.name.clone();

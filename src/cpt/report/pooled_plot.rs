@@ -2,7 +2,7 @@
 
 use super::effect_size;
 use super::effect_size::Driver;
-use super::fit_plot::{FitCurve, FitPicture, FitSeries, MAX_LABELS_SHOWN};
+use super::fit_plot::{FitCurve, FitPlot, FitSeries, MAX_LABELS_SHOWN};
 use crate::cpt::PermutationTest;
 use crate::cpt::permutation_test::Sampler;
 use crate::stats::regression::RegressionData;
@@ -17,7 +17,7 @@ use tsify::Tsify;
 #[tsify(missing_as_null)]
 pub struct PooledDiagnostics {
     /// Its points are means in pooled bins, and its curves lie on an even grid.
-    pub fit: Option<FitPicture>,
+    pub fit: Option<FitPlot>,
     /// Those that may be given.
     pub drivers: Vec<Driver>,
 }
@@ -30,7 +30,7 @@ impl PermutationTest {
     }
 }
 
-fn fit(test: &PermutationTest) -> Option<FitPicture> {
+fn fit(test: &PermutationTest) -> Option<FitPlot> {
     let RegressionData { permuted, strata, .. } = &test.data;
     let distribution = &test.fits.distribution;
     let people = &test.input.people;
@@ -88,7 +88,7 @@ fn fit(test: &PermutationTest) -> Option<FitPicture> {
     series
         .iter()
         .all(|series| !series.condition.is_empty())
-        .then_some(FitPicture { series, condition_labels: None })
+        .then_some(FitPlot { series, condition_labels: None })
 }
 
 /// Along straight lines between the points, and level beyond them.

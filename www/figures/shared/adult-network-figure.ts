@@ -1,7 +1,7 @@
 // The base class of figures that train a network on Adult: the run, the probe's plot and the caption.
 import { html, type TemplateResult } from "lit";
 import { fixed, percent, signedPoints } from "../../results/format-text.js";
-import type { TableCheckup, TablePicture } from "../../runtime/generated/nets.js";
+import type { TableEvaluation, TableSnapshot } from "../../runtime/generated/nets.js";
 import type { Constraint, TrainingOptions } from "../../runtime/generated/types.js";
 import type { View } from "./base-figure.js";
 import { adultTrainer, displayName, displayOrder } from "./mitigation-results.js";
@@ -9,10 +9,10 @@ import type { StateOf } from "./setting-fields.js";
 import { type TrainingFields, TrainingFigure, type TrainingView } from "./training-figure.js";
 import type { Frame, Run } from "./training-playback.js";
 
-export type AdultFrame = Frame<TablePicture, TableCheckup>;
+export type AdultFrame = Frame<TableSnapshot, TableEvaluation>;
 
 /** The groups as they are shown, women first, each with its position in the picture's lists. */
-export const groupsOf = ({ groups }: TablePicture): { name: string; rank: number; at: number }[] =>
+export const groupsOf = ({ groups }: TableSnapshot): { name: string; rank: number; at: number }[] =>
   groups.map((name, at) => ({ name: displayName(name), rank: displayOrder(name), at })).sort((a, b) => a.rank - b.rank);
 
 const PROBED: Record<Constraint, string> = {
@@ -39,8 +39,8 @@ export function resultOf(
 
 export abstract class AdultNetworkFigure<F extends TrainingFields> extends TrainingFigure<
   F,
-  TablePicture,
-  TableCheckup
+  TableSnapshot,
+  TableEvaluation
 > {
   /** Methods that are given the representation at each evaluation. */
   protected readonly downstream: TrainingOptions[] = [];
@@ -51,7 +51,7 @@ export abstract class AdultNetworkFigure<F extends TrainingFields> extends Train
 
   protected abstract draw(state: StateOf<F>, frame: AdultFrame): Pick<View, "stage" | "caption">;
 
-  protected override async open(state: StateOf<F>, signal: AbortSignal): Promise<Run<TablePicture, TableCheckup>> {
+  protected override async open(state: StateOf<F>, signal: AbortSignal): Promise<Run<TableSnapshot, TableEvaluation>> {
     const run = await (await adultTrainer(signal)).openRun(this.setup(state), state.seed);
     return {
       picture: (percent) => run.call("picture", [percent], signal),
@@ -61,7 +61,7 @@ export abstract class AdultNetworkFigure<F extends TrainingFields> extends Train
     };
   }
 
-  protected override show(state: StateOf<F>, frame: AdultFrame | undefined): TrainingView<TableCheckup> {
+  protected override show(state: StateOf<F>, frame: AdultFrame | undefined): TrainingView<TableEvaluation> {
     return {
       ...this.controls(state),
       ...(frame ? this.draw(state, frame) : { stage: "", caption: "" }),

@@ -2,7 +2,7 @@
 import { css, type TemplateResult } from "lit";
 import { type Chart, dots, groupStyle, type Mark, segments, upright } from "../../results/chart-types.js";
 import { count, percent } from "../../results/format-text.js";
-import type { CodePicture, FeatureChanges, TablePicture } from "../../runtime/generated/nets.js";
+import type { FeatureChanges, RepresentationSnapshot, TableSnapshot } from "../../runtime/generated/nets.js";
 import { dataTable } from "../../ui/tables.js";
 import { groupsOf } from "./adult-network-figure.js";
 import { displayOrder } from "./mitigation-results.js";
@@ -11,8 +11,8 @@ import { displayOrder } from "./mitigation-results.js";
 const MAX_LOG_ODDS = 8;
 const MAX_LABELS = 8;
 
-export function representationChart(picture: TablePicture): Chart {
-  const { group, score, tell } = picture.code as CodePicture;
+export function representationChart(picture: TableSnapshot): Chart {
+  const { group, score, tell } = picture.code as RepresentationSnapshot;
   const towardWomen = displayOrder(picture.groups[0] ?? "") === 0 ? 1 : -1;
   const marks = groupsOf(picture).map(({ name, rank, at }) => {
     const own = (values: number[]): number[] => values.filter((_, row) => group[row] === at);
@@ -38,8 +38,8 @@ export const personStyles = css`
 `;
 
 /** Women with a high income come first, since they are the fewest. */
-export function personTable(picture: TablePicture, which: number, versions: string[]): TemplateResult | string {
-  const order = ({ group, outcome }: TablePicture["people"][number]): number =>
+export function personTable(picture: TableSnapshot, which: number, versions: string[]): TemplateResult | string {
+  const order = ({ group, outcome }: TableSnapshot["people"][number]): number =>
     displayOrder(picture.groups[group] ?? "") + (outcome ? 0 : 2);
   const cells = [0, 1, 2, 3].map((cell) => picture.people.filter((person) => order(person) === cell));
   const own = cells[which % cells.length] ?? [];
@@ -60,7 +60,7 @@ export function personTable(picture: TablePicture, which: number, versions: stri
 }
 
 /** Each group's bar in each row of a horizontal bar chart. */
-function horizontalBars(picture: TablePicture, lengths: (group: number) => number[]): Mark[] {
+function horizontalBars(picture: TableSnapshot, lengths: (group: number) => number[]): Mark[] {
   return groupsOf(picture).map(({ name, rank, at }) => {
     const ends = lengths(at);
     const rows = ends.map((_, row) => ends.length - 1 - row + 0.19 - 0.38 * rank);
@@ -72,7 +72,7 @@ function horizontalBars(picture: TablePicture, lengths: (group: number) => numbe
   });
 }
 
-export function changedChart(picture: TablePicture): Chart {
+export function changedChart(picture: TableSnapshot): Chart {
   const { features } = picture;
   const [most] = features.toSorted((a, b) => Math.max(...b.changed) - Math.max(...a.changed));
   return {
@@ -92,7 +92,7 @@ export function changedChart(picture: TablePicture): Chart {
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Each label's share of a group, as recorded and as rewritten. */
-export function countsChart(picture: TablePicture, feature: FeatureChanges, rewritten: string): Chart {
+export function countsChart(picture: TableSnapshot, feature: FeatureChanges, rewritten: string): Chart {
   const labels = feature.labels.slice(0, MAX_LABELS);
   const shares = (group: number, isAfter: boolean): number[] => {
     const moves = feature.moves[group] ?? [];

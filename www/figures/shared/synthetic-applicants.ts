@@ -2,7 +2,7 @@
 
 import { type Chart, dots, groupStyle, type Mark, segments } from "../../results/chart-types.js";
 import { fixed } from "../../results/format-text.js";
-import type { CloudFit, TrainingOptions } from "../../runtime/generated/types.js";
+import type { BoundaryFit, TrainingOptions } from "../../runtime/generated/types.js";
 import { callCore } from "../../runtime/worker-calls.js";
 import { Figure } from "./base-figure.js";
 import { type Fields, range, type StateOf } from "./setting-fields.js";
@@ -31,7 +31,7 @@ export const distanceOf = (state: Record<keyof typeof DISTANCE_FIELDS, number>):
 
 /** The base class of figures that compare a method's fit with a baseline's. */
 export abstract class ApplicantFitFigure<F extends Fields> extends Figure<F> {
-  protected readonly fits = this.job<[fit: CloudFit, baseline: CloudFit]>();
+  protected readonly fits = this.job<[fit: BoundaryFit, baseline: BoundaryFit]>();
 
   protected abstract trainingOptions(state: StateOf<F>): [fit: TrainingOptions, baseline: TrainingOptions];
 
@@ -47,7 +47,7 @@ export abstract class ApplicantFitFigure<F extends Fields> extends Figure<F> {
 export const at = (values: number[], rows: number[]): number[] => rows.map((row) => values[row] ?? 0);
 
 /** Filled if hired, and hollow if rejected. */
-export function applicantMarks(fit: CloudFit, rows = [...fit.hired.keys()], style: Partial<Mark> = {}): Mark[] {
+export function applicantMarks(fit: BoundaryFit, rows = [...fit.hired.keys()], style: Partial<Mark> = {}): Mark[] {
   return APPLICANT_GROUPS.flatMap((name, group) =>
     [true, false].map((hired) => {
       const own = rows.filter((row) => fit.group[row] === group && fit.hired[row] === hired);
@@ -59,7 +59,7 @@ export function applicantMarks(fit: CloudFit, rows = [...fit.hired.keys()], styl
 }
 
 /** One line for each group, or a single one if the model cannot tell them apart. */
-export function boundaryMarks({ fields }: CloudFit, style: Partial<Mark> = {}): Mark[] {
+export function boundaryMarks({ fields }: BoundaryFit, style: Partial<Mark> = {}): Mark[] {
   const isShared = JSON.stringify(fields[0]?.boundary) === JSON.stringify(fields[1]?.boundary);
   return fields.slice(0, isShared ? 1 : 2).map(({ boundary: { x, y, x2, y2 } }, group) =>
     segments(x, y, x2, y2, {
@@ -72,7 +72,7 @@ export function boundaryMarks({ fields }: CloudFit, style: Partial<Mark> = {}): 
 }
 
 /** A fit's boundary, over the baseline's in a thin line. */
-export const boundaryChangeMarks = (baseline: CloudFit, fit: CloudFit): Mark[] => [
+export const boundaryChangeMarks = (baseline: BoundaryFit, fit: BoundaryFit): Mark[] => [
   ...boundaryMarks(baseline, { size: 1.5, opacity: 0.5, series: "Boundary before" }),
   ...boundaryMarks(fit),
 ];

@@ -1,6 +1,6 @@
 // The three views of a network that turns rows into rows: one person, the columns that changed, and one column's values.
 import { html, type TemplateResult } from "lit";
-import type { FeatureChanges, TablePicture } from "../../runtime/generated/nets.js";
+import type { FeatureChanges, TableSnapshot } from "../../runtime/generated/nets.js";
 import { plot } from "../../ui/plot.js";
 import type { AdultFrame } from "./adult-network-figure.js";
 import { changedChart, countsChart, labelChangesSentence, personTable } from "./representation-charts.js";
@@ -19,7 +19,7 @@ export const rewritingFields = (initial: "person" | "columns" | "values") => ({
 });
 type State = StateOf<ReturnType<typeof rewritingFields>>;
 
-const featureOf = ({ features }: TablePicture, name: string): FeatureChanges =>
+const featureOf = ({ features }: TableSnapshot, name: string): FeatureChanges =>
   features.find((feature) => feature.name === name) as FeatureChanges;
 
 export const nextPerson = (onClick: () => void): TemplateResult =>
@@ -28,7 +28,7 @@ export const nextPerson = (onClick: () => void): TemplateResult =>
 /** `versions` head the person's columns, and `rewritten` is what the new rows are called. */
 export function rewrittenRows(
   { show, column, person }: State,
-  picture: TablePicture,
+  picture: TableSnapshot,
   versions: string[],
   rewritten: string,
 ): unknown {

@@ -4,7 +4,7 @@ import { lacking } from "../../results/criterion-notes.js";
 import { toCsv } from "../../results/csv.js";
 import type { Cell } from "../../results/data-table.js";
 import { fourFifthsTable } from "../../results/four-fifths.js";
-import { keysOf, LACKS } from "../../results/metric-names.js";
+import { keysOf, RATES } from "../../results/metric-names.js";
 import { termOf } from "../../results/trained-model.js";
 import type {
   Audit,
@@ -80,7 +80,8 @@ function groupRows(group: GroupReport): Row[] {
 
 /** How many groups have no such rate, and so are left out of the criteria that need it. */
 function leftOutRows({ groups }: Audit): Row[] {
-  return keysOf(LACKS).map((rate) => ["groups left out", "all groups", rate, lacking(groups, rate).length || null]);
+  const rates = keysOf(RATES).filter((rate) => RATES[rate].undefinedIf && !RATES[rate].derived);
+  return rates.map((rate) => ["groups left out", "all groups", rate, lacking(groups, rate).length || null]);
 }
 
 /** The columns that were allowed for. A cluster's row says how many there are. */

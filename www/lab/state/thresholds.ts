@@ -3,6 +3,7 @@ import { DEFAULT_MISS_COST } from "../../api/options.js";
 import type { Chart } from "../../results/chart-types.js";
 import { amount, counted, listed, quoted } from "../../results/format-text.js";
 import { visible } from "../../results/largest-groups.js";
+import { keysOf, RATES } from "../../results/metric-names.js";
 import {
   calibrationChart,
   distributionChart,
@@ -25,17 +26,8 @@ export const RULES: Record<ThresholdRule, string> = {
   odds: "Equalised odds",
 };
 
-export const PLOTTED_RATES = [
-  "selection",
-  "tpr",
-  "fpr",
-  "fnr",
-  "tnr",
-  "ppv",
-  "npv",
-  "accuracy",
-  "balancedAccuracy",
-] as const;
+/** The base rate does not depend on the threshold. */
+export const PLOTTED_RATES = keysOf(RATES).filter((rate) => rate !== "baseRate");
 const MOST_NAMED = 4;
 
 export interface Scores {

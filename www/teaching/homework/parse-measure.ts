@@ -39,7 +39,7 @@ export const UNIT_OF: Record<Subject["kind"], Unit> = {
 };
 
 const KEYWORDS = ["of", "minus", "over", "given", "at", "under", "after"];
-const RATE_NAMES = new Map(keysOf(RATES).map((rate) => [RATES[rate].short, rate]));
+const RATE_NAMES = new Map<string, RateName>(keysOf(RATES).map((rate) => [RATES[rate].short, rate]));
 const EXAMPLE = "Write a number such as “0.42 ± 0.01”, or a measure such as “TPR of Female minus Male”.";
 
 /** In any letter case. */
