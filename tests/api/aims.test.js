@@ -1,4 +1,4 @@
-// Mitigation for a rare outcome, or a fixed number of places; with trees; and after another method.
+// Mitigation for a rare outcome, or top k selection; with trees; and after another method.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mitigate, readTable } from "evenhand";
@@ -40,7 +40,7 @@ test("a cost cuts the chances where Bayes's rule does", async () => {
 });
 
 for (const { id: method, learner, unscored, unranked } of CATALOGUE.filter(({ neural }) => !neural)) {
-  test(`${method} honours a cost, places, post-processing and trees, or refuses them by name`, async () => {
+  test(`${method} honours a cost, top k, post-processing and trees, or refuses them by name`, async () => {
     const run = (options) => mitigate(TABLE, { ...COLUMNS, method, ...options });
     const plain = await run({});
     assert.equal(plain.score === null, unscored);
@@ -62,7 +62,7 @@ for (const { id: method, learner, unscored, unranked } of CATALOGUE.filter(({ ne
   });
 }
 
-test("recall is equal under a fixed number of places", async () => {
+test("recall is equal under top k selection", async () => {
   const options = { ...COLUMNS, top: 0.2 };
   const plain = await mitigate(TABLE, { ...options, method: "plain" });
   const equal = await mitigate(TABLE, { ...options, method: "hardt", constraint: "opportunity" });

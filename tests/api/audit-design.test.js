@@ -157,6 +157,6 @@ test("the command says what was adjusted, weighted and clustered", () => {
   const design = ["--controls", "race", "--weight", "age", "--cluster", "occupation"];
   const { stdout, stderr } = evenhand(["audit", "-", ...roles, ...design], table);
   assert.match(stdout, /raw and adjusted for “race”.*weighted by “age”, clustered by “occupation”/, stderr);
-  assert.match(stdout, /Adjusted gaps: These gaps hold “race” equal/);
-  assert.match(stdout, /The study: .*weighted by “age”.*clusters of “occupation”/);
+  assert.match(stdout, /Adjusted gaps: These gaps control for “race”/);
+  assert.match(stdout, /Study design: .*weighted by “age”.*clusters of “occupation”/);
 });

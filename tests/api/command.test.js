@@ -31,7 +31,7 @@ test("a table is printed, with findings in words", () => {
   );
   assert.match(
     evenhand(["test", "berkeley.csv", ...BERKELEY, "--hypothesis", "independence"]).stdout,
-    /None of 1,000 shuffles/,
+    /None of 1,000 permutations/,
   );
 });
 

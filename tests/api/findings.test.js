@@ -28,7 +28,7 @@ function decisions(groups) {
   return `g,o,p,n\n${rows.join("")}`;
 }
 
-test("a gap that is clear between two groups may be chance among six", async () => {
+test("a gap that is significant between two groups may not be among six", async () => {
   // The hypergeometric sum gives a two-sided mid-p of 0.015: under 0.05, and over 0.05 / 5.
   const pair = { a: [500, 1000], b: [126, 300] };
   const six = { ...pair, c: [100, 200], d: [100, 200], e: [100, 200], f: [100, 200] };
@@ -36,7 +36,7 @@ test("a gap that is clear between two groups may be chance among six", async () 
   const alone = await gapOf(pair);
   assert.equal(alone.clear, true);
   assert.deepEqual(await gapOf(six), { ...alone, clear: false });
-  assert.match(printed(selections(six), SELECTION), /8\.0 points \(.*\), which chance alone could produce among/);
+  assert.match(printed(selections(six), SELECTION), /8\.0 points \(.*\), which is not significant after Holm/);
 });
 
 test("the impact ratio is over the highest rate, and every group has a row", async () => {
@@ -53,7 +53,7 @@ test("the impact ratio is over the highest rate, and every group has a row", asy
   );
   const text = printed(csv, SELECTION);
   assert.match(text, /Four-fifths rule.*\n.*\na .* 0\.83 .* met\nb .* met \(the highest\)\nc .* 0\.70 .*may be chance/);
-  assert.match(text, /“c” is 0\.70 of the highest, that of “b” .*may be chance/);
+  assert.match(text, /“c” is 0\.70 of the highest, that of “b” .*not significantly/);
   assert.match(printed(selections({ b: [6000, 10000], c: [4790, 10000] }), SELECTION), /is 0\.798 of the highest/);
   const none = await audit(selections({ a: [0, 40], b: [0, 40] }), SELECTION);
   assert.deepEqual([none.groups[0].impactRatio, none.groups[0].fourFifths], [null, null]);
@@ -88,7 +88,7 @@ test("a constant error is no gap, whatever the subtraction leaves", async () => 
   assert.ok(groups.every(({ amounts }) => !amounts.residualGap.clear));
 });
 
-test("the bundled examples leave no group out, and their known gaps are clear", async () => {
+test("the bundled examples leave no group out, and their known gaps are significant", async () => {
   const compas = { group: "race", outcome: "two_year_recid", prediction: "decile_score", count: "count" };
   const text = printed(bundled("compas_counts.csv"), { ...compas, threshold: 5, reference: "Caucasian" });
   assert.match(text, /^Equal opportunity: [^.]*“African-American”.*? 19\.7 points \([^)]*\)\./m);
@@ -134,7 +134,7 @@ function rowsOf(text, caption) {
 }
 
 const number = (cell) => Number.parseFloat(cell.replace("−", "-"));
-const isClear = (cell) => cell.endsWith(", clear)");
+const isSignificant = (cell) => cell.endsWith(", significant)");
 const lineOf = (text, topic) => new RegExp(`^${topic}: .*`, "m").exec(text)?.[0] ?? "";
 const COMPARISON = String.raw` ([\d.]+) times in 100 in “(\w+)”, and ([\d.]+) in “(\w+)”: a gap of ([\d.]+) points \(.*?\)(.)`;
 
@@ -145,7 +145,7 @@ function assertComparison([, own, group, other, reference, size, end], rateCell,
   const gap = number(gapCell(group));
   assert.equal(Number(size), Math.abs(gap));
   if (Math.abs(gap) > 0.1) assert.equal(Math.sign(own - other), Math.sign(gap));
-  assert.equal(end === ".", isClear(gapCell(group)));
+  assert.equal(end === ".", isSignificant(gapCell(group)));
 }
 
 test("on random tables, sentences name the group, direction and size that the tables show", () => {
@@ -167,18 +167,18 @@ test("on random tables, sentences name the group, direction and size that the ta
     const gaps = rowsOf(text, "Differences");
     for (const [rate, [topic, opening]] of Object.entries(sentences)) {
       const cellIn = (rows) => (name) => rows.find(({ Group }) => Group === name)[rate];
-      const clear = gaps.filter((row) => isClear(row[rate]));
-      const found = new RegExp(`${opening}${COMPARISON}( Also clear: .*?\\.(?= |$))?`).exec(lineOf(text, topic));
+      const significant = gaps.filter((row) => isSignificant(row[rate]));
+      const found = new RegExp(`${opening}${COMPARISON}( Also significant: .*?\\.(?= |$))?`).exec(lineOf(text, topic));
       if (!found) {
-        assert.ok(rate === "Base rate" ? clear.length === 0 : gaps.every((row) => row[rate] === "–"), text);
+        assert.ok(rate === "Base rate" ? significant.length === 0 : gaps.every((row) => row[rate] === "–"), text);
         continue;
       }
       assertComparison(found, cellIn(rates), cellIn(gaps));
-      assert.equal(found[6] === ".", clear.length > 0, text);
+      assert.equal(found[6] === ".", significant.length > 0, text);
       const others = [...(found[7] ?? "").matchAll(/“(\w+)” \(([\d.]+) points (lower|higher)\)/g)];
-      assert.equal(others.length, Math.min(3, Math.max(0, clear.length - 1)), text);
+      assert.equal(others.length, Math.min(3, Math.max(0, significant.length - 1)), text);
       for (const [, group, size, way] of others) {
-        assert.ok(isClear(cellIn(gaps)(group)));
+        assert.ok(isSignificant(cellIn(gaps)(group)));
         assert.equal(number(cellIn(gaps)(group)), way === "lower" ? -size : Number(size));
       }
       seen.add(`${found[6]}${others.length > 0}`);
@@ -213,12 +213,12 @@ test("so do those on residuals", () => {
   });
   const seen = new Set();
   for (const text of printedAll(tables)) {
-    const found = /for “(\w+)” run (\S+) (lower|higher) than those for “(\w+)” \(.*?\)(.)/.exec(text);
+    const found = /for “(\w+)” are (\S+) (lower|higher) than those for “(\w+)” \(.*?\)(.)/.exec(text);
     if (!found) continue;
     const [, group, size, way, reference, end] = found;
-    const cell = rowsOf(text, "Errors").find(({ Group }) => Group === group)[`Residual less that of “${reference}”`];
+    const cell = rowsOf(text, "Errors").find(({ Group }) => Group === group)[`Residual minus that of “${reference}”`];
     assert.equal(number(cell), way === "lower" ? -number(size) : number(size));
-    assert.deepEqual([end === ".", end === "."], [isClear(cell), text.includes(", clear)")]);
+    assert.deepEqual([end === ".", end === "."], [isSignificant(cell), text.includes(", significant)")]);
     seen.add(way + end);
   }
   assert.equal(seen.size, 4);

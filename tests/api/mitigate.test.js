@@ -39,7 +39,7 @@ test("a seed repeats a run, and holds out a third of each cell", async () => {
   }
 });
 
-test("the audit is that of the decisions, and of the chances where there is a lottery", async () => {
+test("the audit is that of the decisions, and of their probabilities for a randomised classifier", async () => {
   const rows = applicants(900);
   const plain = await mitigate(csv(rows), { ...COLUMNS, method: "plain" });
   const decided = plain.testRows.map((row, at) => ({ ...rows[row], decision: plain.drawn[at] }));

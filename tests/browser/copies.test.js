@@ -151,7 +151,7 @@ test("a task's model learns only from ticked columns, as the student's lab does"
 
   const student = await openAt(browser, "#lab");
   await bring(student.page, { "mine.html": sheets[0] });
-  await show(student.page, "Remedy");
+  await show(student.page, "Mitigate");
   await student.page.getByRole("button", { name: /^Train \d/ }).click();
   await settled(student.page);
   await press(student.page, "Open Reweighing at 100%");

@@ -98,7 +98,7 @@ test("a whole assignment gives away no name, label or number, and reopens whole 
   await press(page, "Train a model");
   await press(page, "Find proxies");
   await type(page, /^Row/, "2");
-  await show(page, "Remedy");
+  await show(page, "Mitigate");
   await page.getByRole("button", { name: /^Train \d+ models/ }).click();
   await settled(page);
   await press(page, "Open Group thresholds at 100%");
@@ -155,7 +155,7 @@ test("salaries by age are plotted in bins, and with no small group the numbers a
   const [shared, exact] = [files[2], whole[2]].map((file) => JSON.parse(file));
   const headline = ({ audit, tests }) => [audit, tests.map(({ p, statistic, effect }) => [p, statistic, effect])];
   assert.deepEqual(headline(shared), headline(exact));
-  const title = "The model behind the shuffles";
+  const title = "The model behind the permutations";
   assert.ok((await pointsIn(page, files[0], title)) <= 28 && (await pointsIn(page, whole[0], title)) >= 300);
 });
 

@@ -66,7 +66,7 @@ test("a worker that runs out of memory gives a message, and is replaced without 
   assert.equal(await page.getByLabel("Your table").inputValue(), csv);
   await page.getByRole("combobox", { name: "Group", exact: true }).selectOption("sex");
   await page
-    .getByText(/of 20 shuffles/)
+    .getByText(/of 20 permutations/)
     .first()
     .waitFor();
   assert.deepEqual([await alerts(page).count(), errors], [0, []]);

@@ -104,7 +104,7 @@ for (const [where, base] of [
       assert.deepEqual(results.audit, await audit(TABLE, options));
       assert.deepEqual(results.tests[2].null, [...(await permutationTest(TABLE, { ...options, seed: 1 })).null]);
 
-      await show(page, "Remedy");
+      await show(page, "Mitigate");
       await press(page, "Train 4 models");
       await press(page, "Open Group thresholds at 100%");
       const rows = String(await firefox.saved(page, "Download its predictions"))
@@ -140,7 +140,7 @@ for (const [where, base] of [
         ["Report", ""],
       );
       await drop(page, report, "report.html");
-      await show(page, "Remedy");
+      await show(page, "Mitigate");
       assert.deepEqual(await textsOf(page, ".compared td"), compared);
       await show(page, "Report");
       assert.equal(await page.$eval(".field input", ({ value }) => value), "Zoë");

@@ -29,7 +29,7 @@ test("a mended file is audited, with the settings that still fit it", async (t) 
   assert.deepEqual(await alerts(page), []);
   assert.match(await said(page), /no group “Wmen”\. Dropped: Reference\./);
   assert.match(await said(page), /no group “Wmen”\. Dropped: its threshold\./);
-  assert.match(await said(page), /Kept from the last table: .*Shuffles/);
+  assert.match(await said(page), /Kept from the last table: .*Permutations/);
   const columns = { group: "sex", outcome: "outcome", prediction: "score", positive: "yes" };
   assert.deepEqual((await results(page)).audit, await audit(marks(), { ...columns, thresholds: { Men: 0.6 } }));
 });
@@ -99,8 +99,8 @@ test("bands are a count or cuts, and anything else gets a message", async (t) =>
 test("one fault gets one message, which names a control and a remedy that works", async (t) => {
   const page = await labWith(t, marks(), "/test");
   for (const [label, text, message] of [
-    ["Shuffles", "0", /“Shuffles” must be from 1 to/],
-    ["Shuffles", "2.5", /“Shuffles” must be a whole number/],
+    ["Permutations", "0", /“Permutations” must be from 1 to/],
+    ["Permutations", "2.5", /“Permutations” must be a whole number/],
     ["Steps", "-1", /“Steps” must be from 1 to/],
   ]) {
     await type(page, label, text);

@@ -79,7 +79,7 @@ async function workThrough(page) {
   await answer(12, await cell(page, "raw and adjusted", "Female", "Selection, adjusted"));
   await answer(13, HOSTILE);
   await press(page, "Back to the first settings");
-  await show(page, "Remedy");
+  await show(page, "Mitigate");
   await page.getByRole("button", { name: /^Train \d/ }).click();
   await settled(page);
   await press(page, "Open Reweighing at 100%");

@@ -110,7 +110,7 @@ test("a table outlives a look at an example, and the words say what was tested",
   await goTo(page, "#lab?v=1&example=compas&permutations=50");
   await page.getByText("“Other” is 0.36 of the highest, that of “African-American”").waitFor();
   await show(page, "Test");
-  for (const words of ["among people with the same “decile_score”?", "too few shuffles"]) {
+  for (const words of ["among people with the same “decile_score”?", "too few permutations"]) {
     await page.getByText(words).first().waitFor();
   }
   await page.goBack();
@@ -161,7 +161,7 @@ test("a link restores the settings, and holds no data", async () => {
   const { page } = await openLab();
   await paste(page, bundled("compas_counts.csv"));
   await menu(page, "Group").selectOption("age_band");
-  await menu(page, "Crossed with").selectOption("sex");
+  await menu(page, "Intersect with").selectOption("sex");
   await show(page, "Test");
   await menu(page, "Statistic").selectOption("r2");
   await show(page, "Audit");
@@ -196,9 +196,9 @@ test("a long test shows its null growing, and can be cancelled and run again", a
   await page.getByRole("img", { name: /^Null distribution/ }).waitFor();
   await button(page, "Cancel").click();
   await button(page, "Run again").waitFor();
-  await page.getByLabel("Shuffles", { exact: true }).fill("200");
+  await page.getByLabel("Permutations", { exact: true }).fill("200");
   await page.keyboard.press("Enter");
-  await page.getByText("None of 200 shuffles").waitFor();
+  await page.getByText("None of 200 permutations").waitFor();
 });
 
 test("labels stay text in the page, the report, the CSV and the SVG", async () => {
@@ -258,9 +258,9 @@ test("every example runs, accessibly, and fits a phone", async () => {
   assert.deepEqual(errors, []);
 });
 
-test("the screen, the report and the CSV agree on what is clear", async () => {
+test("the screen, the report and the CSV agree on what is significant", async () => {
   const { page } = await openLab("?v=1&example=compas&tests=independence&permutations=20");
-  const differences = page.getByRole("table", { name: /^(Differences|Further rates)/ });
+  const differences = page.getByRole("table", { name: /^(Differences|More rates)/ });
   await differences.first().waitFor();
   const { groups } = (await results(page)).audit;
   const clear = groups.flatMap(({ gaps }) => Object.values(gaps)).filter((gap) => gap.clear).length;
@@ -268,12 +268,15 @@ test("the screen, the report and the CSV agree on what is clear", async () => {
   assert.deepEqual(
     [
       await differences.locator(".marked").count(),
-      report.match(/, clear</g).length,
+      report.match(/, significant</g).length,
       csv.match(/^"gaps clear",.*,1,,/gm).length,
     ],
     [clear, clear, clear],
   );
-  assert.equal(await page.locator("[data-criterion=odds] .clear").first().textContent(), "largest clear gap: 21.4");
+  assert.equal(
+    await page.locator("[data-criterion=odds] .clear").first().textContent(),
+    "largest significant gap: 21.4",
+  );
   assert.match(report, /tiny group’s: “Native American”, of 18 people/);
   assert.equal(csv.match(/^"impact",.*"fourFifths"/gm).length, groups.length);
 });

@@ -56,8 +56,8 @@ const LINKS = {
     },
   [`#lab/test?v=1&example=compas&${QUICK}&planGap=10`]: { "lab-planner": "a true gap of 10.0 points" },
   [`#lab/audit?v=1&example=compas&${QUICK}&rule=cost&missCost=4`]: {
-    ".rules [aria-pressed=true]": "Least cost",
-    ".rules .slider": "4 false alarms",
+    ".rules [aria-pressed=true]": "Lowest cost",
+    ".rules .slider": "4 false positives",
   },
   [`#lab?v=1&example=law-features&${QUICK}&graph=${GRAPH}`]: { ".tool table": "race → lsat → zfya" },
 };

@@ -88,7 +88,7 @@ test("a course is written in the page, survives a reload, is presented from disk
     hypothesis: "sufficiency",
     seed: 1,
   });
-  assert.match(await text(shown.page, "#a-test .caption"), new RegExp(`\\? ${exceed || "None"} of 1,000 shuffles`));
+  assert.match(await text(shown.page, "#a-test .caption"), new RegExp(`\\? ${exceed || "None"} of 1,000 permutations`));
   await goTo(shown.page, "#lab?v=1&example=loans&threshold=0.7");
   assert.match(await text(shown.page, "lab-explorer [data-criterion=parity]"), new RegExp(`gap of ${gap} points`));
   await goTo(shown.page, "#/kredite?v=1&mode=read");

@@ -45,14 +45,14 @@ const { page, context, errors } = await openLab(
 );
 await upload(page, marks());
 await show(page, "Audit");
-await page.getByLabel("A miss costs").fill("2");
+await page.getByLabel("A false negative costs").fill("2");
 await press(page, "Opportunity");
 await show(page, "Test");
 await page.getByText("How many rows").click();
 await show(page, "Train");
 await press(page, "Train a model");
 await press(page, "Find proxies");
-await show(page, "Remedy");
+await show(page, "Mitigate");
 await press(page, "Train 8 models");
 await press(page, "Open Group thresholds at 100%");
 await show(page, "Causes");
@@ -93,7 +93,7 @@ test("the report has the rule, the cost, the fingerprint and the user's words as
   const text = await paper.locator("main").innerText();
   for (const words of [
     "rule “Opportunity”",
-    "4 false alarms",
+    "4 false positives",
     sha256(marks()),
     "Teaching.\nNothing else.",
     "seeds 1 to 2",
@@ -166,7 +166,7 @@ test("the CSV and the JSON have the screen's numbers", async () => {
     proxies.auc,
   );
   agree(await number(cell(/^Training against/, /Held out/, 0)), 3, value("model", "held out", "auc"), model.auc);
-  await show(page, "Remedy");
+  await show(page, "Mitigate");
   const accuracy = (await number(cell(/^Held-out/, /Group thresholds/, 0))) / 100;
   agree(
     accuracy,

@@ -55,7 +55,7 @@ for (const [where, base] of [
     await page.locator("[type=file]").setInputFiles(file);
     await settled(page);
     rmSync(file);
-    await show(page, "Remedy");
+    await show(page, "Mitigate");
     await press(page, "Train 4 models");
     const table = () => page.locator(".compared td").allTextContents();
     const trained = await table();
@@ -74,7 +74,7 @@ for (const [where, base] of [
     await reload(page);
     await page.locator("section.present a.button").click();
     await press(page, "Go back to it");
-    await show(page, "Remedy");
+    await show(page, "Mitigate");
     await page.getByRole("checkbox", { name: "Reweighing" }).uncheck();
     await settled(page);
     assert.deepEqual([await table(), await page.locator(".outdated").count()], [trained, 0]);

@@ -45,7 +45,7 @@ test("a repeated ID unfolds the design, whose choices reach the results and the 
   assert.equal(shown.tests[2].p, (await permutationTest(VISITS, { ...options, seed: 1 })).p);
   assert.deepEqual(await violations(page, "evenhand-lab"), []);
   const [report, csv] = await savedFiles(page, "Save the report", "Results as CSV");
-  for (const words of ["weighted by “wt”", "120 clusters of “patient”", "Held equal: “age”"])
+  for (const words of ["weighted by “wt”", "120 clusters of “patient”", "Controlling for “age”"])
     assert.ok(report.includes(words), words);
   for (const row of [
     '"study","age","control",1',
@@ -55,7 +55,7 @@ test("a repeated ID unfolds the design, whose choices reach the results and the 
   ]) {
     assert.ok(csv.includes(row), row);
   }
-  for (const section of ["Train", "Remedy", "Causes"]) {
+  for (const section of ["Train", "Mitigate", "Causes"]) {
     await show(page, section);
     // A plain model keeps a cluster's rows together.
     const unused = section === "Train" ? "controls and weights" : "controls, clusters and weights";
@@ -82,7 +82,7 @@ test("a large p comes with what could have been missed, and the rows needed are 
   const { audit, tests } = await results();
   const verdicts = await page.locator(".test").allTextContents();
   assert.ok(tests.some(({ holm }) => holm > 0.05));
-  for (const [at, { holm }] of tests.entries()) assert.equal(/four times in five/.test(verdicts[at]), holm > 0.05);
+  for (const [at, { holm }] of tests.entries()) assert.equal(/80% power/.test(verdicts[at]), holm > 0.05);
 
   const planner = page.locator("lab-planner");
   assert.equal(await planner.getByRole("combobox").count(), 0);

@@ -17,7 +17,7 @@ test("COMPAS gets usable rules, its published rates by threshold, and plots that
   const { marks } = await chartOf(page, "FNR by threshold");
   const atFive = (name) => marks.find(({ series }) => series === name).y[4].toFixed(4);
   assert.deepEqual(["African-American", "Caucasian"].map(atFive), ["0.2799", "0.4772"]);
-  assert.match(await page.locator("table", { hasText: "Further rates" }).textContent(), /28\.0%.*47\.7%/s);
+  assert.match(await page.locator("table", { hasText: "More rates" }).textContent(), /28\.0%.*47\.7%/s);
 
   for (const rule of ["Equalised odds", "Equal FPR"]) {
     await press(page, rule);
@@ -49,8 +49,8 @@ test("a rule that selects no one in a group says why, in the report too", async 
   await upload(page, ["group,outcome,score", ...Array.from({ length: 200 }, row)].join("\n"));
   await show(page, "Audit");
   assert.doesNotMatch(await said(page), /This rule/);
-  await press(page, "Least cost");
-  const note = /This rule selects no one in “b”\. That makes the least costly errors/;
+  await press(page, "Lowest cost");
+  const note = /This rule selects no one in “b”/;
   assert.match(await said(page), note);
   assert.match((await savedFiles(page, "Save the report"))[0], note);
 });

@@ -45,11 +45,11 @@ test("it trains when asked, opens a point, and saves what the API decides", asyn
   assert.equal(await bench.locator(".compared tbody tr").count(), 5);
   await show(page, "Train");
   await pressAnywhere(page, "Find proxies");
-  assert.match(await page.locator("canvas").getAttribute("aria-label"), /most telling is relationship/);
-  await show(page, "Remedy");
+  assert.match(await page.locator("canvas").getAttribute("aria-label"), /strongest proxy is relationship/);
+  await show(page, "Mitigate");
 
   await press("Open Group thresholds at 100%");
-  assert.equal(await bench.getByText("This rule is randomised").count(), 1);
+  assert.equal(await bench.getByText("randomised classifier").count(), 1);
   assert.equal(await bench.locator(".test .verdict").count(), 3);
   assert.equal(await bench.locator("i, [role=alert]").count(), 0);
   const file = await saved(page, bench.getByRole("button", { name: "Download its predictions" }));
@@ -114,6 +114,6 @@ test("it fits a phone, and says why some tables cannot be trained on", async () 
   await goTo(page, "#lab/remedy?v=1&example=berkeley");
   await bench.getByText("this table holds counts").waitFor();
   await goTo(page, "#lab/remedy?v=1&example=law");
-  await bench.getByText("learn a yes or a no").waitFor();
+  await bench.getByText("need a binary outcome").waitFor();
   assert.deepEqual(errors, []);
 });

@@ -116,7 +116,7 @@ test("steps are tried first, can be undone, and outlast a reload, on a phone too
   assert.deepEqual(errors, []);
 });
 
-test("a model's scores are the API's, go to the audit in one press, and share a plot with the remedies", async () => {
+test("a model's scores are the API's, go to the audit in one press, and share a plot with the mitigation methods", async () => {
   const text = csv(PEOPLE.map(({ id: _, ...row }) => row));
   const { page, errors } = await openLab(browser, "?v=1&group=group&outcome=hired&permutations=19");
   await upload(page, text);
@@ -143,7 +143,7 @@ test("a model's scores are the API's, go to the audit in one press, and share a 
   const { groups } = await audit(table, { ...roles, group: "group", prediction: "trees_score" });
   assert.deepEqual((await results(page)).audit.groups, JSON.parse(JSON.stringify(groups)));
 
-  await show(page, "Remedy");
+  await show(page, "Mitigate");
   await page.getByText("Compare the predictions in your table").click();
   await press(page, "All models");
   const [{ accuracy }] = (
@@ -153,7 +153,7 @@ test("a model's scores are the API's, go to the audit in one press, and share a 
     await rowOf(page, /^Differences in accuracy/, /trees_score/),
     new RegExp(Math.abs(100 * accuracy.value).toFixed(1)),
   );
-  await choose(page, "Aim", "places");
+  await choose(page, "Objective", "places");
   await press(page, /^Train \d+ models/);
   const { title, marks } = await page.$eval("evenhand-plot", ({ chart }) => chart);
   assert.equal(title, "Balanced accuracy against the gap");
@@ -164,7 +164,7 @@ test("a model's scores are the API's, go to the audit in one press, and share a 
     );
 
   await press(page, "Open Reweighing at 100%");
-  await page.getByRole("table", { name: /weights, and the base rates/ }).waitFor();
+  await page.getByRole("table", { name: /weighted base rates/ }).waitFor();
   const [header, ...rows] = String(await saved(page, button(page, "Download its predictions")))
     .trim()
     .split("\r\n");
@@ -173,7 +173,7 @@ test("a model's scores are the API's, go to the audit in one press, and share a 
   assert.deepEqual([errors, await alerts(page)], [[], []]);
 });
 
-test("thresholds are judged on a later table as they were set", async () => {
+test("thresholds are validated on another table as they were set", async () => {
   const { page } = await openLab(
     browser,
     "?v=1&group=group&outcome=hired&prediction=skill&rule=parity&permutations=19",
@@ -184,7 +184,7 @@ test("thresholds are judged on a later table as they were set", async () => {
     (await wholeResults(page)).audit.groups.map(({ name, threshold }) => [name, threshold]),
   );
   const later = csv(applicants(600, 2, 7));
-  await pick(page, /on a later table/, later, "later.csv");
+  await pick(page, /^Validate these thresholds/, later, "later.csv");
   const { criteria } = await audit(later, { group: "group", outcome: "hired", prediction: "skill", thresholds });
   assert.match(
     await rowOf(page, /on two tables/, /later\.csv/),

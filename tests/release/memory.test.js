@@ -17,7 +17,7 @@ async function runAndCancel(times) {
   const button = (name) => [...lab.querySelectorAll(".status button")].find((one) => one.textContent === name);
   const shuffle = (count) => {
     const box = [...lab.querySelectorAll(".field")]
-      .find((one) => one.textContent.trim().startsWith("Shuffles"))
+      .find((one) => one.textContent.trim().startsWith("Permutations"))
       .querySelector("input");
     box.value = count;
     box.dispatchEvent(new Event("change"));

@@ -14,7 +14,8 @@ export const currentSection = (page) => page.$eval(".sections [aria-current]", (
 
 /** Works in Firefox too. */
 export async function show(page, section) {
-  await page.click(`.sections [data-section=${section.toLowerCase()}]`);
+  const route = section === "Mitigate" ? "remedy" : section.toLowerCase();
+  await page.click(`.sections [data-section=${route}]`);
   await settled(page);
 }
 
@@ -104,4 +105,4 @@ export async function addStep(page, kind, fields, ticks = []) {
 
 export const stepsOf = (page) => page.getByRole("list", { name: "Steps" }).getByRole("listitem").allInnerTexts();
 
-export const SECTIONS = ["Data", "Audit", "Test", "Train", "Remedy", "Causes", "Report"];
+export const SECTIONS = ["Data", "Audit", "Test", "Train", "Mitigate", "Causes", "Report"];

@@ -12,8 +12,8 @@ await import("lit");
 customElements.define("evenhand-plot", class {});
 Object.assign(globalThis, { location: { protocol: "https:" }, history: {}, addEventListener() {} });
 const { Workspace } = await importSource("lab/state/workspace.ts");
-const { blankWork, readWork, writeWork } = await importSource("lab/state/project.ts");
-const { heldSource } = await importSource("lab/state/table-source.ts");
+const { blankProject, readProject, writeProject } = await importSource("lab/state/project.ts");
+const { memorySource } = await importSource("lab/state/table-source.ts");
 const { toLink } = await importSource("lab/state/settings.ts");
 const { complete, sharedLink, withoutRows } = await importSource("lab/report/disclosure/index.ts");
 const { allowed, AUDIT } = await importSource("lab/report/disclosure/allowed-fields.ts");
@@ -31,18 +31,18 @@ async function settled(workspace) {
   return workspace;
 }
 
-function opened(work, text) {
+function opened(project, text) {
   const workspace = new Workspace(() => {});
-  workspace.open(work, text && heldSource("staff.csv", text), true);
+  workspace.open(project, text && memorySource("staff.csv", text), true);
   return settled(workspace);
 }
 
-const labOn = (rows, settings) => opened(blankWork({ ...SCORES, ...settings }), asCsv(rows));
+const labOn = (rows, settings) => opened(blankProject({ ...SCORES, ...settings }), asCsv(rows));
 
 /** The JSON, the CSV, the link, and all that the report is drawn from. */
-async function filesOf(workspace, { analysis, work }) {
+async function filesOf(workspace, { analysis, project }) {
   const link = String(toLink((await sharedLink(workspace, signal)).settings));
-  return [resultsJson(analysis, { work: writeWork(work) }), resultsCsv(analysis), link, JSON.stringify(analysis)];
+  return [resultsJson(analysis, { work: writeProject(project) }), resultsCsv(analysis), link, JSON.stringify(analysis)];
 }
 
 const shared = async (workspace) => filesOf(workspace, await withoutRows(workspace, signal));
@@ -91,9 +91,9 @@ test("what was trained does not change with that person either", async () => {
       baselines: { team: "PlantedTeam" },
     });
     const { training } = workspace;
-    for (const start of [training.trainModel, training.findProxies, training.trainRemedies]) start();
+    for (const start of [training.trainModel, training.findProxies, training.trainMethods]) start();
     await settled(workspace);
-    training.open(workspace.work.remedies.results.at(-1).options);
+    training.open(workspace.project.remedies.results.at(-1).options);
     const own = await shared(await settled(workspace));
     const { model, proxies, remedies } = JSON.parse(own[0]);
     assert.ok(model.coefficients.length > 3 && proxies.features.length > 3 && remedies.opened.weights.length === 2);
@@ -114,7 +114,7 @@ test("the edges of bands, a median threshold and a filter's ends are no one's va
   const { audit, withheld, settings } = JSON.parse(files[0]);
   const counts = ({ groups }) => groups.map(({ tp, fn, fp, tn }) => [tp, fn, fp, tn]);
   assert.deepEqual([counts(audit), withheld], [counts(exact.audited.report), undefined]);
-  assert.deepEqual((await labOn(rows, settings)).study.current.report, audit);
+  assert.deepEqual((await labOn(rows, settings)).analyses.current.report, audit);
 });
 
 test("a fit lies on an even grid that an outlier does not stretch, and no band gives a small one away", async () => {
@@ -154,7 +154,7 @@ test("a warning or an error that quotes a cell is given without it", async () =>
   assert.match(files[1], /Dropped 1 row with no value in “salary”\./);
   rows[7].score = "PlantedCell";
   const failed = await labOn(rows, {});
-  assert.match(failed.study.audited.error, /PlantedCell/);
+  assert.match(failed.analyses.audited.error, /PlantedCell/);
   for (const file of [...files, ...(await shared(failed))]) {
     assert.deepEqual(foundIn(file, rows), NOTHING);
     assert.doesNotMatch(file, /line \d/);
@@ -177,12 +177,12 @@ test("work that is saved again before its table comes still opens whole; work wh
     thresholds: { PlantedSolo: rows[0].score },
   });
   const passedOn = async (from) => ({
-    ...readWork(writeWork((await withoutRows(from, signal)).work)),
+    ...readProject(writeProject((await withoutRows(from, signal)).project)),
     awaitedBy: "report",
   });
   const again = await opened(await passedOn(await opened(await passedOn(workspace))), asCsv(rows));
-  assert.deepEqual(again.study.current.report, workspace.study.current.report);
-  for (const file of await shared(await opened(workspace.work))) assert.deepEqual(foundIn(file, rows), NOTHING);
+  assert.deepEqual(again.analyses.current.report, workspace.analyses.current.report);
+  for (const file of await shared(await opened(workspace.project))) assert.deepEqual(foundIn(file, rows), NOTHING);
 });
 
 test("a model's own scores, trained under a filter that names someone, are audited again from the saved work", async () => {
@@ -192,9 +192,9 @@ test("a model's own scores, trained under a filter that names someone, are audit
   await (await settled(workspace)).training.auditScores();
   assert.equal((await settled(workspace)).settings.prediction, "logistic_score");
   for (const file of await shared(workspace)) assert.deepEqual(foundIn(file, rows), NOTHING);
-  const { work } = await withoutRows(workspace, signal);
-  const again = await opened(readWork(writeWork(work)), asCsv(rows));
-  assert.deepEqual(again.study.current.report, workspace.study.current.report);
+  const { project } = await withoutRows(workspace, signal);
+  const again = await opened(readProject(writeProject(project)), asCsv(rows));
+  assert.deepEqual(again.analyses.current.report, workspace.analyses.current.report);
   assert.deepEqual(again.training.model.value.report, workspace.training.model.value.report);
 });
 
@@ -204,9 +204,9 @@ test("a real table's intersections are those of the same table with its small gr
   const cellOf = (line) => columns.map((at) => line.split(",")[at]).join();
   const kept = lines.filter((line) => lines.filter((other) => cellOf(other) === cellOf(line)).length >= 5);
   assert.ok(kept.length < lines.length);
-  const work = blankWork({ ...SCORES, group: ["race", "sex"], outcome: "income", positive: ">50K" });
-  const { analysis } = await withoutRows(await opened(work, [header, ...lines].join("\n")), signal);
-  const expected = complete(await opened(work, [header, ...kept].join("\n"))).analysis;
+  const project = blankProject({ ...SCORES, group: ["race", "sex"], outcome: "income", positive: ">50K" });
+  const { analysis } = await withoutRows(await opened(project, [header, ...lines].join("\n")), signal);
+  const expected = complete(await opened(project, [header, ...kept].join("\n"))).analysis;
   const numbers = ({ audited: { report }, tests }) => [
     { ...report, rows: undefined },
     tests.map(({ result }) => result.p),
@@ -224,7 +224,7 @@ test("a course's own table is not public, even under a bundled one's name", asyn
 });
 
 test("a field that is added to a result is left out, at any depth", async () => {
-  const { report } = (await labOn(staff({ sex: "Men" }), {})).study.current;
+  const { report } = (await labOn(staff({ sex: "Men" }), {})).analyses.current;
   const [first, ...others] = report.groups;
   const grown = {
     ...report,

@@ -4,8 +4,8 @@ import { test } from "node:test";
 import { importSource } from "../../scripts/import-source.js";
 
 await importSource("api/node.ts");
-const { cast } = await importSource("data/assign-roles.ts");
-const { auditOptions, completed, isScore } = await importSource("results/roles.ts");
+const { assignRoles } = await importSource("data/assign-roles.ts");
+const { auditOptions, withDefaults, isScore } = await importSource("results/roles.ts");
 const { planTests } = await importSource("results/test-plan.ts");
 const { runAudit } = await importSource("lab/state/run-audit.ts");
 
@@ -17,8 +17,8 @@ const rows = Array.from({ length: 100 }, (_, mark) => {
 });
 const CSV = ["sex,age,passed,mark,chance,grade,decision", ...rows].join("\n");
 const ROLES = { group: ["sex"], outcome: "passed", prediction: "mark" };
-const { table, preview } = await cast(CSV, ROLES);
-const settled = (changes) => completed({ ...ROLES, ...changes }, preview);
+const { table, preview } = await assignRoles(CSV, ROLES);
+const settled = (changes) => withDefaults({ ...ROLES, ...changes }, preview);
 
 test("the default threshold is 0.5 for probabilities, and otherwise the median unless it selects everyone", () => {
   const thresholds = ["chance", "mark", "grade", "decision"].map((prediction) => settled({ prediction }).threshold);
@@ -65,9 +65,9 @@ test("a banded group is tested as numbers, unless its bands are needed", () => {
 
 test("an audit under a rule uses its thresholds, and a rule needs an outcome", async () => {
   const run = (settings) => runAudit(table, auditOptions(settings), settings, new AbortController().signal);
-  const { report, ruled, scores } = await run(settled({ rule: "cost" }));
-  assert.deepEqual(ruled.thresholds, { F: 30, M: 71 });
+  const { report, ruleThresholds, scores } = await run(settled({ rule: "cost" }));
+  assert.deepEqual(ruleThresholds.thresholds, { F: 30, M: 71 });
   assert.deepEqual(scores.thresholds, [30, 71]);
   assert.equal(report.overall.accuracy.value, 1);
-  assert.equal((await run(settled({ rule: "cost", outcome: undefined }))).ruled, undefined);
+  assert.equal((await run(settled({ rule: "cost", outcome: undefined }))).ruleThresholds, undefined);
 });

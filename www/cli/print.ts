@@ -11,7 +11,7 @@ import { auditTables, countsTable, criteriaTable } from "../results/audit-tables
 import { findings } from "../results/audit-text.js";
 import type { Cell, DataTable } from "../results/data-table.js";
 import { amount, count, fixed, percent } from "../results/format-text.js";
-import { MEANING_OF_CLEAR } from "../results/metric-names.js";
+import { SIGNIFICANCE_NOTE } from "../results/metric-names.js";
 import { comparisonTables, PAIRED, weightsTable } from "../results/model-comparison.js";
 import { answer, driversTable, effectSentence, methodSentence, question, STATISTICS } from "../results/test-text.js";
 import * as training from "../results/trained-model.js";
@@ -60,7 +60,7 @@ function auditParts(audit: Audit): [DataTable[], string[]] {
     [...counts, ...auditTables(audit, audit.groups), ...criteria],
     [
       ...findings(audit).map(({ topic, text }) => `${topic}: ${text}`),
-      ...(audit.groups.length > 1 ? [MEANING_OF_CLEAR] : []),
+      ...(audit.groups.length > 1 ? [SIGNIFICANCE_NOTE] : []),
     ],
   ];
 }

@@ -3,12 +3,12 @@
 import { check, pick } from "../api/declaration.js";
 import { PREPARATION, READING } from "../api/options.js";
 import type { Table } from "../api/types.js";
-import { auditOptions, completed, guessed, NO_ROLES, type Roles } from "../results/roles.js";
+import { auditOptions, guessedRoles, NO_ROLES, type Roles, withDefaults } from "../results/roles.js";
 import { startCore } from "../runtime/core.js";
 import type { Preview } from "../runtime/generated/types.js";
 import { openTable, withTable } from "../runtime/table.js";
 
-export interface Cast {
+export interface TableWithRoles {
   table: Table;
   preview: Preview;
   /** With all that the lab would guess. */
@@ -16,12 +16,12 @@ export interface Cast {
 }
 
 /** The caller disposes of the table. Roles that name a group and an outcome or a prediction are taken as whole. */
-export async function cast(
+export async function assignRoles(
   bytes: Uint8Array | string,
   given: Roles,
   signal?: AbortSignal,
   guessesTheRest = !auditOptions(given),
-): Promise<Cast> {
+): Promise<TableWithRoles> {
   await startCore();
   const { table, preview: plain } = await openTable(bytes, check(READING, pick(READING, given)), signal);
   try {
@@ -33,7 +33,7 @@ export async function cast(
     return {
       table,
       preview,
-      roles: completed({ ...guessed(preview), ...(!guessesTheRest && NO_ROLES), ...given }, preview),
+      roles: withDefaults({ ...guessedRoles(preview), ...(!guessesTheRest && NO_ROLES), ...given }, preview),
     };
   } catch (error) {
     table.dispose();

@@ -1,6 +1,6 @@
 // A model exaggerates a skew in its data, the more so the less it can see.
 
-import { type Chart, dots, label, line, upright } from "../results/chart-types.js";
+import { type Chart, dots, label, line, verticalLine } from "../results/chart-types.js";
 import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
 import { define, Figure, sideBySide, type View } from "./shared/base-figure.js";
@@ -31,7 +31,7 @@ class Amplification extends Figure<typeof FIELDS> {
       marks: [
         ...density(model.densities, "negative", "group-1", "Men", true),
         ...density(model.densities, "positive", "group-0", "Women"),
-        upright(model.threshold, { colour: "ink", series: "Threshold" }),
+        verticalLine(model.threshold, { colour: "ink", series: "Threshold" }),
         label("says “woman” →", model.threshold, 0.41, { colour: "ink", side: [1, 0] }),
       ],
     };

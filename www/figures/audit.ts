@@ -2,7 +2,7 @@
 import { html } from "lit";
 import { audit } from "../api/index.js";
 import type { Audit } from "../api/types.js";
-import type { Cast } from "../data/assign-roles.js";
+import type { TableWithRoles } from "../data/assign-roles.js";
 import { auditCharts } from "../results/audit-charts.js";
 import { definedRates } from "../results/audit-tables.js";
 import { findings, rateSentence } from "../results/audit-text.js";
@@ -43,7 +43,7 @@ class AuditFigure extends TableFigure<typeof FIELDS> {
   override readonly fields = FIELDS;
   readonly #audit = this.job<Audit>();
 
-  protected override computeWith({ table, roles }: Cast, _state: State, inputs: unknown): void {
+  protected override computeWith({ table, roles }: TableWithRoles, _state: State, inputs: unknown): void {
     this.#audit.follow(inputs, async (signal) => {
       const options = auditOptions(roles);
       if (!options) throw new Error(NEEDS_ROLES);
@@ -52,12 +52,12 @@ class AuditFigure extends TableFigure<typeof FIELDS> {
   }
 
   protected override view({ show, rate }: State): View {
-    const report = this.cast && this.#audit.value;
+    const report = this.assigned && this.#audit.value;
     const bar = this.choices("show");
     const hasErrorRates =
-      this.cast?.roles.outcome !== undefined &&
-      this.cast.roles.positive !== undefined &&
-      this.cast.roles.prediction !== undefined;
+      this.assigned?.roles.outcome !== undefined &&
+      this.assigned.roles.positive !== undefined &&
+      this.assigned.roles.prediction !== undefined;
     const controls = [this.thresholdSlider(), hasErrorRates ? this.menu("rate") : ""];
     if (!report) return waiting({ bar, panel: [controls] });
     const chart = show === "gaps" ? auditCharts(report).at(-1) : undefined;

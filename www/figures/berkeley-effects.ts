@@ -1,7 +1,7 @@
 // Berkeley's gap, split into the part that is direct and the part that goes through the department.
 
 import { html } from "lit";
-import { type Chart, label, level, type Mark } from "../results/chart-types.js";
+import { type Chart, horizontalLine, label, type Mark } from "../results/chart-types.js";
 import { signedPoints } from "../results/format-text.js";
 import type { Mediation } from "../runtime/generated/types.js";
 import { causalGraph, graphStyles } from "../ui/causal-graph.js";
@@ -36,7 +36,7 @@ function chart({ direct, indirect, total }: Mediation, isIndirectUnfair: boolean
     summary: parts.map(([name, effect]) => `${name}: ${signedPoints(effect)} points.`).join(" "),
     x: { categories: parts.map(([name]) => name) },
     y: { label: "Percentage points", min: -10, max: 18 },
-    marks: [level(0, { colour: "muted", size: 1 }), ...parts.flatMap(bar)],
+    marks: [horizontalLine(0, { colour: "muted", size: 1 }), ...parts.flatMap(bar)],
   };
 }
 

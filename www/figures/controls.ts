@@ -3,7 +3,7 @@ import { html } from "lit";
 import { permutationTest } from "../api/index.js";
 import type { PermutationTestResult } from "../api/types.js";
 import { intervals } from "../results/audit-charts.js";
-import { type Chart, dots, upright } from "../results/chart-types.js";
+import { type Chart, dots, verticalLine } from "../results/chart-types.js";
 import { range as bounds, fixed, pValue } from "../results/format-text.js";
 import { keysOf } from "../results/metric-names.js";
 import { LEVEL } from "../results/test-text.js";
@@ -73,7 +73,7 @@ function gaps(tests: Study["tests"], chosen: Control): Chart {
     summary: rows.map((control) => `${CONTROLS[control]}: ${fixed(tests[control].effect.gap?.value, 1)}.`).join(" "),
     x: { label: `${GREEN.name}’s pay minus ${BLUE.name}’s` },
     y: { categories: rows.map((control) => CONTROLS[control]) },
-    marks: [upright(0, { colour: "muted", size: 1.5 }), ...marks],
+    marks: [verticalLine(0, { colour: "muted", size: 1.5 }), ...marks],
   };
 }
 

@@ -1,7 +1,7 @@
 // Path-specific fairness: mark arrows as unfair, and see the corrected predictions and the gap that remains.
 
 import { html } from "lit";
-import { type Chart, groupStyle, steps, upright } from "../results/chart-types.js";
+import { type Chart, groupStyle, steps, verticalLine } from "../results/chart-types.js";
 import { fixed } from "../results/format-text.js";
 import type { Arrow, Correction, Predictions } from "../runtime/generated/types.js";
 import { callCore } from "../runtime/worker-calls.js";
@@ -53,7 +53,7 @@ const chart = (edges: number[], { shares, means, gap }: Predictions): Chart => (
     const { colour } = groupStyle(group);
     return [
       ...steps(edges, shares[group], { colour, text: group ? "Men" : "Women" }),
-      upright(means[group], { colour, size: 3, open: group === 1 }),
+      verticalLine(means[group], { colour, size: 3, open: group === 1 }),
     ];
   }),
 });

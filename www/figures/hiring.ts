@@ -1,7 +1,7 @@
 // Blue and green hiring: the weaker the test, the more the most accurate rule hires by colour.
 
 import { html, type TemplateResult } from "lit";
-import { type Chart, label, upright } from "../results/chart-types.js";
+import { type Chart, label, verticalLine } from "../results/chart-types.js";
 import { count } from "../results/format-text.js";
 import type { HiredGroup } from "../runtime/generated/page.js";
 import { page } from "../runtime/page-module.js";
@@ -41,7 +41,7 @@ function scores({ densities, threshold, rates }: HiredGroup, { name, style }: Co
     marks: [
       ...density(densities, "negative", style.colour, "The rest", true),
       ...density(densities, "positive", style.colour, "Labelled “hire”"),
-      ...(isShown ? [upright(threshold, { colour: "ink", series: "Threshold" })] : []),
+      ...(isShown ? [verticalLine(threshold, { colour: "ink", series: "Threshold" })] : []),
       label(verdict, isShown ? threshold : 0, 0.39, { colour: "ink", bold: true, side: [isShown ? 1 : 0, 0] }),
     ],
   };

@@ -1,7 +1,7 @@
 // Each policy's effect on the Black group, and on the bank, across every mix of applicants.
 
 import { html } from "lit";
-import { band, type Chart, level, line, type Mark, upright } from "../results/chart-types.js";
+import { band, type Chart, horizontalLine, line, type Mark, verticalLine } from "../results/chart-types.js";
 import { listed, percent } from "../results/format-text.js";
 import { keysOf } from "../results/metric-names.js";
 import type { DelayedImpact, Lender, LendingPolicy } from "../runtime/generated/page.js";
@@ -60,8 +60,8 @@ class LendingShares extends LendingFigure<typeof bank.SETTINGS> {
       y: { label: unit },
       marks: [
         ...under,
-        level(0, { colour: "muted", size: 1 }),
-        upright(state.share, { colour: "ink", size: 1.5 }),
+        horizontalLine(0, { colour: "muted", size: 1 }),
+        verticalLine(state.share, { colour: "ink", size: 1.5 }),
         ...sweep.map(({ policy, impacts }) =>
           line(SHARES, impacts.map(value), { ...LINES[policy], text: bank.POLICIES[policy] }),
         ),

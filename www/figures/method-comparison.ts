@@ -4,7 +4,7 @@ import { css, html } from "lit";
 import { without } from "../api/declaration.js";
 import { count, percent, signedPoints } from "../results/format-text.js";
 import { keysOf } from "../results/metric-names.js";
-import { GAPS, LEARNERS, optionsFor, termsOf, withSpread } from "../results/mitigation-names.js";
+import { GAPS, LEARNERS, methodInfo, optionsFor, withSpread } from "../results/mitigation-names.js";
 import type { Spread, TrainingOptions } from "../runtime/generated/types.js";
 import { type Compared, compare } from "../runtime/method-comparison.js";
 import { METHODS } from "../runtime/mitigation-methods.js";
@@ -30,7 +30,7 @@ const settingsOf = ({ learner, constraint }: State): TrainingOptions[] =>
     .map((method) => optionsFor(method, learner, constraint));
 
 function row(options: TrainingOptions, result: Compared | undefined): string[] {
-  const name = `${termsOf(options).name}${options.constraint ? " *" : ""}${result?.randomised ? " †" : ""}`;
+  const name = `${methodInfo(options).name}${options.constraint ? " *" : ""}${result?.randomised ? " †" : ""}`;
   const [published = ""] = publishedFor(options);
   if (!result) return [name, "…", "…", "…", "…", published];
   const { accuracy, selectionGap, ratio, tprGap } = result.measures;
@@ -44,12 +44,12 @@ function verdict(results: Compared[], { constraint }: State): unknown {
   const gap = ({ measures }: Compared): Spread => (constraint === "parity" ? measures.selectionGap : measures.tprGap);
   const size = (result: Compared): number => Math.abs(gap(result).mean ?? Infinity);
   const plain = results.find(({ options }) => options.method === "plain");
-  const mitigations = results.filter(({ options }) => termsOf(options).stage !== "baseline");
+  const mitigations = results.filter(({ options }) => methodInfo(options).stage !== "baseline");
   const [best] = mitigations.toSorted((a, b) => size(a) - size(b));
   if (!plain || !best) return "";
   const shownSize = (result: Compared): number => Math.round(1000 * size(result));
   const wider = mitigations.filter((result) => shownSize(result) > shownSize(plain)).length;
-  return html`<b>Of the methods, ${termsOf(best.options).name} leaves the mean ${GAPS[constraint]} nearest to 0:
+  return html`<b>Of the methods, ${methodInfo(best.options).name} leaves the mean ${GAPS[constraint]} nearest to 0:
     ${withSpread(gap(best), signedPoints)} points, at ${percent(best.measures.accuracy.mean)} accuracy.</b>
     With no mitigation it is ${signedPoints(gap(plain).mean)}${wider > 0 ? `, and ${count(wider)} of the methods ${wider > 1 ? "make" : "makes"} it larger` : ""}.`;
 }

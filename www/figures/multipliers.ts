@@ -1,6 +1,6 @@
 // A Lagrange multiplier, set by hand or learnt, and the gap that it leaves round by round.
 import { html } from "lit";
-import { type Chart, dots, level, line } from "../results/chart-types.js";
+import { type Chart, dots, horizontalLine, line } from "../results/chart-types.js";
 import { count, counted, fixed, percent, signedPoints } from "../results/format-text.js";
 import type { Mitigation } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
@@ -22,14 +22,14 @@ type State = StateOf<typeof FIELDS>;
 function trace(title: string, values: number[], y: Chart["y"], isFixed: boolean): Chart {
   const rounds = values.map((_, at) => at + 1);
   const path = isFixed
-    ? [level(values[0] ?? 0, { colour: "accent", size: 3, series: title })]
+    ? [horizontalLine(values[0] ?? 0, { colour: "accent", size: 3, series: title })]
     : [line(rounds, values, { colour: "accent", size: 3 }), dots(rounds, values, { colour: "accent", series: title })];
   return {
     title,
     summary: `It ends at ${fixed(values.at(-1), 3)}.`,
     x: { label: "Round", min: 0.5, max: ROUNDS + 0.5, whole: true },
     y,
-    marks: [level(0, { colour: "ink", size: 1 }), ...path],
+    marks: [horizontalLine(0, { colour: "ink", size: 1 }), ...path],
   };
 }
 

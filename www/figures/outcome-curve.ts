@@ -1,6 +1,6 @@
 // A group's mean change in score against the share of it that gets a loan, with the five regions.
 import { css, html } from "lit";
-import { band, type Chart, type Colour, dots, label, level, line, type Mark } from "../results/chart-types.js";
+import { band, type Chart, type Colour, dots, horizontalLine, label, line, type Mark } from "../results/chart-types.js";
 import { percent } from "../results/format-text.js";
 import { keysOf } from "../results/metric-names.js";
 import type { OutcomeCurve as Curve, GroupImpact, Lender } from "../runtime/generated/page.js";
@@ -32,8 +32,8 @@ function regions(atProfit: number, peaksLate: boolean): Mark[] {
   return [
     shade(-Infinity, 0, "alert", 0.09),
     shade(0, Infinity, "good", 0.08),
-    level(0, { colour: "ink", size: 1.5, text: "Stagnation" }),
-    level(atProfit, { colour: "muted", open: true }),
+    horizontalLine(0, { colour: "ink", size: 1.5, text: "Stagnation" }),
+    horizontalLine(atProfit, { colour: "muted", open: true }),
     name("↑ Relative improvement", edge, atProfit, "muted", [inwards, 1]),
     name("↓ Relative harm", edge, atProfit, "muted", [inwards, -1]),
     peaksLate ? name("Improvement", 1, 0, "good", [-1, 1]) : name("Improvement", 0, Infinity, "good", [1, -1]),

@@ -1,7 +1,7 @@
 // A vendor's representation, chained with its users' own methods, and each stage audited.
 
 import { html } from "lit";
-import { type Chart, label, level, type Mark } from "../results/chart-types.js";
+import { type Chart, horizontalLine, label, type Mark } from "../results/chart-types.js";
 import { percent, signedPoints } from "../results/format-text.js";
 import type { TableEvaluation } from "../runtime/generated/nets.js";
 import type { Performance, TrainingOptions } from "../runtime/generated/types.js";
@@ -57,7 +57,7 @@ function gapChart(stages: (Performance | undefined)[]): Chart {
       .join(" "),
     x: { categories: STAGES },
     y: { label: "Men minus women", min: -0.4, max: 0.3, percent: true },
-    marks: [...marks, level(0, { colour: "ink", size: 1 })],
+    marks: [...marks, horizontalLine(0, { colour: "ink", size: 1 })],
   };
 }
 

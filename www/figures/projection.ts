@@ -1,6 +1,6 @@
 // Gradient projection: the part of a step that would help the adversary is taken out.
 import { html } from "lit";
-import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, upright } from "../results/chart-types.js";
+import { arrow, type Chart, type Colour, groupStyle, type Mark, steps, verticalLine } from "../results/chart-types.js";
 import { amount, fixed } from "../results/format-text.js";
 import type { Arrows, TableSnapshot } from "../runtime/generated/nets.js";
 import type { TrainingOptions } from "../runtime/generated/types.js";
@@ -40,7 +40,7 @@ function arrowChart(arrows: Arrows | undefined): Chart {
     summary: arrows ? `Along the adversary’s direction, the update is ${amount(arrows.combined[0])}.` : "None yet.",
     x: { min: -reach(0), max: reach(0), hidden: true },
     y: { min: -0.1 * reach(1), max: reach(1), hidden: true },
-    marks: [upright(0, { colour: "muted", size: 1, open: true }), ...marks],
+    marks: [verticalLine(0, { colour: "muted", size: 1, open: true }), ...marks],
   };
 }
 

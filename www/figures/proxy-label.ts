@@ -1,7 +1,7 @@
 // A score that predicts cost passes an audit against cost, and fails one against illness.
 
 import { html } from "lit";
-import { type Chart, dots, line, upright } from "../results/chart-types.js";
+import { type Chart, dots, line, verticalLine } from "../results/chart-types.js";
 import { count, fixed } from "../results/format-text.js";
 import type { Patients, ProxyLabel } from "../runtime/generated/page.js";
 import { page } from "../runtime/page-module.js";
@@ -47,7 +47,7 @@ function auditChart({ byScore, atThreshold }: ProxyLabel, measure: Measure): Cha
     summary: `${axis}, at the threshold: ${compared(atThreshold, measure)}.`,
     x: { label: "Percentile of the score", min: 0, max: 1, percent: true },
     y: { label: axis, min: 0 },
-    marks: [upright(atThreshold.rank, { colour: "muted", size: 1.5, open: true, text: "Threshold" }), ...curves],
+    marks: [verticalLine(atThreshold.rank, { colour: "muted", size: 1.5, open: true, text: "Threshold" }), ...curves],
   };
 }
 

@@ -1,6 +1,6 @@
 // The reductions approach: the multipliers in each round, and the randomised classifier that meets the bound.
 import { html } from "lit";
-import { band, type Chart, dots, label, level, line, type Mark } from "../results/chart-types.js";
+import { band, type Chart, dots, horizontalLine, label, line, type Mark } from "../results/chart-types.js";
 import { counted, fixed, percent, points } from "../results/format-text.js";
 import { GAPS } from "../results/mitigation-names.js";
 import type { Mechanism, Mitigation } from "../runtime/generated/types.js";
@@ -39,7 +39,7 @@ function multiplierChart(mechanism: Mechanism): Chart {
     x: { label: "Round", whole: true },
     y: { label: "λ" },
     marks: [
-      level(0, { colour: "ink", size: 1 }),
+      horizontalLine(0, { colour: "ink", size: 1 }),
       line(rounds, multiplierValues, { colour: "accent", size: 3 }),
       dots(rounds, multiplierValues, { colour: "accent", series: "Multiplier" }),
     ],

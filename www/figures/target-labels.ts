@@ -1,7 +1,7 @@
 // The recorded labels as a noisy copy of hidden ones, whose rate is the same in both groups.
 
 import { html } from "lit";
-import { arrow, type Chart, groupStyle, label, level } from "../results/chart-types.js";
+import { arrow, type Chart, groupStyle, horizontalLine, label } from "../results/chart-types.js";
 import { count, fixed, percent } from "../results/format-text.js";
 import type { GroupCells, TrainingOptions } from "../runtime/generated/types.js";
 import { AdultMitigationFigure } from "./shared/adult-mitigation-figure.js";
@@ -34,7 +34,10 @@ function flipChart(cells: GroupCells[], summary: string): Chart {
     summary,
     x: { categories: cells.map(({ name }) => displayName(name)) },
     y: { label: "Earn over $50K", min: 0, max: 0.5, percent: true },
-    marks: [...marks, level(rate(cells[0]?.after ?? [1, 0]), { colour: "accent", open: true, text: "Target rate" })],
+    marks: [
+      ...marks,
+      horizontalLine(rate(cells[0]?.after ?? [1, 0]), { colour: "accent", open: true, text: "Target rate" }),
+    ],
   };
 }
 

@@ -2,7 +2,7 @@
 import { html } from "lit";
 import { permutationTest } from "../api/index.js";
 import type { PermutationTestResult } from "../api/types.js";
-import type { Cast } from "../data/assign-roles.js";
+import type { TableWithRoles } from "../data/assign-roles.js";
 import { count } from "../results/format-text.js";
 import { resultChart } from "../results/test-charts.js";
 import { planTests, possibleTests, type Test } from "../results/test-plan.js";
@@ -25,25 +25,29 @@ const FIELDS = {
 type State = StateOf<typeof FIELDS>;
 
 /** A table with no outcome allows only one. */
-const allowed = ({ roles, preview }: Cast, wanted: Test): Test =>
+const allowed = ({ roles, preview }: TableWithRoles, wanted: Test): Test =>
   possibleTests(roles, preview).includes(wanted) ? wanted : (possibleTests(roles, preview)[0] as Test);
 
 class TestFigure extends TableFigure<typeof FIELDS> {
   override readonly fields = FIELDS;
   readonly #test = this.job<PermutationTestResult>();
 
-  protected override computeWith(cast: Cast, { hypothesis, given, shuffles, seed }: State, inputs: unknown): void {
+  protected override computeWith(
+    assigned: TableWithRoles,
+    { hypothesis, given, shuffles, seed }: State,
+    inputs: unknown,
+  ): void {
     this.#test.follow([inputs, hypothesis, given, shuffles, seed], async (signal, report) => {
       const roles = {
-        ...cast.roles,
-        tests: [allowed(cast, hypothesis)],
+        ...assigned.roles,
+        tests: [allowed(assigned, hypothesis)],
         given: given || undefined,
         permutations: shuffles,
         seed,
       };
-      const planned = planTests(roles, cast.preview).at(-1);
+      const planned = planTests(roles, assigned.preview).at(-1);
       if (!planned) throw new Error(NEEDS_ROLES);
-      return permutationTest(cast.table, {
+      return permutationTest(assigned.table, {
         ...planned.options,
         signal,
         onProgress: ({ done, total }) => report(undefined, done / total),
@@ -51,19 +55,19 @@ class TestFigure extends TableFigure<typeof FIELDS> {
     });
   }
 
-  #hypotheses(cast: Cast, chosen: State["hypothesis"]): unknown {
-    const options = FIELDS.hypothesis.options.filter(([name]) => allowed(cast, name) === name);
-    const menu = select("Hypothesis", options, allowed(cast, chosen) as typeof chosen, (hypothesis) =>
+  #hypotheses(assigned: TableWithRoles, chosen: State["hypothesis"]): unknown {
+    const options = FIELDS.hypothesis.options.filter(([name]) => allowed(assigned, name) === name);
+    const menu = select("Hypothesis", options, allowed(assigned, chosen) as typeof chosen, (hypothesis) =>
       this.set({ hypothesis }),
     );
     return options.length > 1 ? field("Hypothesis", menu) : "";
   }
 
   protected override view({ hypothesis, given }: State): View {
-    const { cast } = this;
-    const result = cast && this.#test.value;
+    const { assigned } = this;
+    const result = assigned && this.#test.value;
     const panel = [
-      cast && !given ? this.#hypotheses(cast, hypothesis) : "",
+      assigned && !given ? this.#hypotheses(assigned, hypothesis) : "",
       this.thresholdSlider(),
       this.sliders("shuffles"),
       this.seedButton("New permutations"),

@@ -1,6 +1,6 @@
 // Labels that are wrong for one group: label bias, which resampling does not correct.
 
-import { type Chart, dots, level, line, segments } from "../results/chart-types.js";
+import { type Chart, dots, horizontalLine, line, segments } from "../results/chart-types.js";
 import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
 import { define, Figure, type View } from "./shared/base-figure.js";
@@ -41,7 +41,7 @@ class WrongLabels extends Figure<typeof FIELDS> {
       marks: [
         line(model.at, model.truth, { colour: GREEN.style.colour, size: 3.5, text: "Green, and Blue’s true curve" }),
         line(model.at, model.recorded, { colour: BLUE.style.colour, size: 3.5, text: "Blue as recorded" }),
-        level(0.5, { colour: "muted", size: 1.5, open: true, text: "Hired above this" }),
+        horizontalLine(0.5, { colour: "muted", size: 1.5, open: true, text: "Hired above this" }),
         ...cutOffs,
       ],
     };

@@ -1,36 +1,36 @@
-// The lab's page: its sections and their links, as a view of the work on the desk.
+// The lab's page: its sections and their links, as a view of the open project.
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { keysOf } from "../results/metric-names.js";
 import { linkTo, pushLink, readMark, writeLink, writeMark } from "../ui/link.js";
 import { dismissNotice } from "../ui/notice.js";
-import { carriedNote, keepingNotices } from "./sections/data/stored-work-notes.js";
-import { Desk } from "./state/session.js";
+import { carriedNote, storageNotices } from "./sections/data/stored-work-notes.js";
+import { LabSession } from "./state/session.js";
 import "./lab.css";
 import { auditOptions } from "../results/roles.js";
 import { tasksPanel } from "./homework/task-panel.js";
 import { auditSection } from "./sections/audit/section.js";
 import { causesSection } from "./sections/causes/section.js";
 import { columnControls, columnsPart, firstFindings, tableLine, tablePart } from "./sections/data/section.js";
-import { remedySection } from "./sections/mitigate/section.js";
-import { SECTIONS, type Section, sectionNamed, sectionOf } from "./sections/names.js";
+import { mitigateSection } from "./sections/mitigate/section.js";
 import { reportSection } from "./sections/report.js";
+import { SECTIONS, type Section, sectionNamed, sectionOf } from "./sections/section-names.js";
 import { failure, status } from "./sections/shared-parts.js";
 import { testSection } from "./sections/test/section.js";
 import { trainSection } from "./sections/train/section.js";
 import type { AuditedView, View } from "./sections/view-context.js";
 import { toLink } from "./state/settings.js";
 
-const OF_AN_AUDIT = {
+const AUDITED_SECTIONS = {
   audit: auditSection,
   test: testSection,
   train: trainSection,
-  remedy: remedySection,
+  remedy: mitigateSection,
   causes: causesSection,
 };
 
 export class Lab extends LitElement {
-  readonly #desk = new Desk(() => this.requestUpdate());
+  readonly #session = new LabSession(() => this.requestUpdate());
   #section: Section = "data";
 
   constructor() {
@@ -42,7 +42,7 @@ export class Lab extends LitElement {
       const file = event.dataTransfer?.files[0];
       if (!file) return;
       this.#goTo("data");
-      this.#desk.takeFile(file);
+      this.#session.openFile(file);
     });
   }
 
@@ -55,8 +55,8 @@ export class Lab extends LitElement {
     const mark = readMark();
     const isBare = link.size === 0 && mark === undefined;
     this.#section = sectionNamed(name) ?? (isBare ? this.#section : sectionOf(link));
-    this.#desk.workspace.refusal = undefined;
-    this.#desk.follow(link, mark);
+    this.#session.workspace.inputError = undefined;
+    this.#session.follow(link, mark);
     if (mark === undefined) scrollTo(0, 0);
     this.requestUpdate();
   }
@@ -68,14 +68,14 @@ export class Lab extends LitElement {
   }
 
   #linkOf(section: Section): [path: string, state: URLSearchParams] {
-    const state = toLink(this.#desk.workspace.settings);
+    const state = toLink(this.#session.workspace.settings);
     return [section === "data" && state.size === 0 ? "lab" : `lab/${section}`, state];
   }
 
   #goTo(section: Section): void {
     if (section === this.#section) return;
     this.#section = section;
-    this.#desk.workspace.refusal = undefined;
+    this.#session.workspace.inputError = undefined;
     pushLink(...this.#linkOf(section));
     dismissNotice();
     scrollTo(0, 0);
@@ -96,7 +96,7 @@ export class Lab extends LitElement {
   }
 
   override updated(): void {
-    const { isOpening, isBusy, id } = this.#desk;
+    const { isOpening, isBusy, id } = this.#session;
     this.setAttribute("aria-busy", String(isBusy));
     if (this.hidden || isOpening) return;
     writeMark(id);
@@ -115,50 +115,51 @@ export class Lab extends LitElement {
       </details>`;
   }
 
-  /** What stands between a section and its audit. */
-  #hindrance({ desk, workspace: { loaded, study, settings }, linkTo }: View): unknown {
+  /** Why the section cannot show its audit yet. */
+  #blockedNote({ session, workspace: { loaded, analyses, settings }, linkTo }: View): unknown {
     const toData = (text: string): TemplateResult => html`<p>${text} ${linkTo("data", "Go to Data")}</p>`;
-    if (desk.isOpening) return nothing;
+    if (session.isOpening) return nothing;
     if (loaded.running) return status(loaded, "Reading");
     if (!loaded.value) return [failure(loaded), toData("The table was not read.")];
     if (!auditOptions(settings)) return toData("This section needs a group, and a prediction or an outcome.");
-    if (study.audited.error) return [failure(study.audited), toData("The columns could not be audited.")];
-    return status(study.audited, "Counting");
+    if (analyses.audited.error) return [failure(analyses.audited), toData("The columns could not be audited.")];
+    return status(analyses.audited, "Counting");
   }
 
   #content(view: View): unknown {
-    const { loaded, study } = view.workspace;
+    const { loaded, analyses } = view.workspace;
     const preview = loaded.value?.preview;
-    const audited: AuditedView | undefined = preview && study.current && { ...view, preview, audited: study.current };
+    const audited: AuditedView | undefined = preview &&
+      analyses.current && { ...view, preview, audited: analyses.current };
     if (this.#section === "report") return reportSection(view);
     // Without a table every section asks for one, so that a link's section opens as soon as it comes.
-    if (this.#section === "data" || (!view.workspace.source && !view.desk.isOpening)) {
+    if (this.#section === "data" || (!view.workspace.source && !view.session.isOpening)) {
       return [tablePart(view), preview && columnsPart(view, preview), audited && firstFindings(audited)];
     }
-    if (audited) return OF_AN_AUDIT[this.#section](audited);
-    return html`<section class="results">${this.#hindrance(view)}</section>`;
+    if (audited) return AUDITED_SECTIONS[this.#section](audited);
+    return html`<section class="results">${this.#blockedNote(view)}</section>`;
   }
 
   override render(): TemplateResult {
-    const desk = this.#desk;
-    const { workspace } = desk;
+    const session = this.#session;
+    const { workspace } = session;
     const view: View = {
-      desk,
+      session,
       workspace,
       linkTo: (section, text) => this.#link(section, text),
       goTo: (section) => this.#goTo(section),
     };
     const sections = keysOf(SECTIONS);
-    const next = workspace.study.current && sections[sections.indexOf(this.#section) + 1];
+    const next = workspace.analyses.current && sections[sections.indexOf(this.#section) + 1];
     return html`
       <header>
         <h1>The lab</h1>
         <p class="lede">Audit a model’s predictions for gaps between groups. Your table never leaves this device.</p>
       </header>
-      ${tasksPanel(desk)}
+      ${tasksPanel(session)}
       <nav class="sections" aria-label="Sections of the lab">${sections.map((section) => this.#link(section, SECTIONS[section]))}</nav>
       <div class="stack context">
-        ${keepingNotices(desk)} ${this.#section === "data" ? nothing : [carriedNote(workspace), this.#context(view)]}
+        ${storageNotices(session)} ${this.#section === "data" ? nothing : [carriedNote(workspace), this.#context(view)]}
       </div>
       ${keyed(this.#section, this.#content(view))}
       ${next ? html`<p class="onward">${this.#link(next, `Next: ${SECTIONS[next]}`, "button")}</p>` : nothing}

@@ -1,9 +1,9 @@
 // An audit's gaps as points with intervals.
 import type { Audit, Estimate, GroupReport } from "../runtime/generated/types.js";
 import { definedRates } from "./audit-tables.js";
-import { type Chart, dots, type GroupStyle, type Mark, segments, upright } from "./chart-types.js";
+import { type Chart, dots, type GroupStyle, type Mark, segments, verticalLine } from "./chart-types.js";
 import { amount, quoted, range, signedPoints } from "./format-text.js";
-import { largest, stylesOf, visible } from "./largest-groups.js";
+import { largestGroups, stylesOf, visible } from "./largest-groups.js";
 import { RATES, type RateName } from "./metric-names.js";
 
 /** Horizontal intervals, each at its own height. */
@@ -26,26 +26,27 @@ export function intervals(
   ];
 }
 
-const ZERO = upright(0, { colour: "muted", size: 1.5 });
+const ZERO = verticalLine(0, { colour: "muted", size: 1.5 });
 
 function gapsChart(audit: Audit, others: GroupReport[]): Chart {
   const rates = definedRates(audit).reverse();
   const style = stylesOf(audit.groups);
   const offset = (at: number): number => ((others.length - 1) / 2 - at) * Math.min(0.2, 0.75 / others.length);
   const describe = ({ name, gaps }: GroupReport): string => {
-    const size = (rate: RateName): string => signedPoints(gaps[rate]?.value) + (gaps[rate]?.clear ? " (clear)" : "");
+    const size = (rate: RateName): string =>
+      signedPoints(gaps[rate]?.value) + (gaps[rate]?.clear ? " (significant)" : "");
     return `${name}: ${rates.map((rate) => `${RATES[rate].short} ${size(rate)}`).join(", ")} points.`;
   };
   const marks = ({ name, gaps }: GroupReport, at: number): Mark[] => {
-    const those = (clear: boolean): [number, Estimate | null][] =>
-      rates.map((rate, row) => [row + offset(at), gaps[rate]?.clear === clear ? gaps[rate] : null]);
+    const those = (isSignificant: boolean): [number, Estimate | null][] =>
+      rates.map((rate, row) => [row + offset(at), gaps[rate]?.clear === isSignificant ? gaps[rate] : null]);
     return [
       ...intervals(those(true), style(name), { legend: name, series: name }),
-      ...intervals(those(false), { ...style(name), open: true, opacity: 0.6 }, { series: `${name}, not clear` }),
+      ...intervals(those(false), { ...style(name), open: true, opacity: 0.6 }, { series: `${name}, not significant` }),
     ];
   };
   return {
-    title: `Gaps to ${quoted(audit.reference)}, with 95% intervals; hollow where not clear`,
+    title: `Gaps to ${quoted(audit.reference)}, with 95% intervals; hollow if not significant`,
     summary: others.map(describe).join(" "),
     x: { label: "Group minus reference", percent: true },
     y: { categories: rates.map((rate) => RATES[rate].short) },
@@ -71,12 +72,12 @@ function residualsChart(audit: Audit, shown: GroupReport[]): Chart {
 }
 
 export function auditCharts(audit: Audit, hidden?: readonly string[]): Chart[] {
-  const pick = (most?: number): GroupReport[] =>
-    largest(audit.groups, most).map((at) => audit.groups[at] as GroupReport);
   const shown = (groups: GroupReport[]): GroupReport[] => visible(groups, ({ name }) => name, hidden);
-  const others = pick().filter(({ name }) => name !== audit.reference);
+  const others = largestGroups(audit.groups).filter(({ name }) => name !== audit.reference);
   return [
-    ...(audit.groups.some(({ amounts }) => amounts?.residual) ? [residualsChart(audit, shown(pick(12)))] : []),
+    ...(audit.groups.some(({ amounts }) => amounts?.residual)
+      ? [residualsChart(audit, shown(largestGroups(audit.groups, 12)))]
+      : []),
     ...(audit.groups.length > 1 && definedRates(audit).length > 0 ? [gapsChart(audit, shown(others))] : []),
   ];
 }

@@ -1,6 +1,6 @@
 // An audit's numbers as tables.
 import type { Audit, GroupReport } from "../runtime/generated/types.js";
-import { standing } from "./criterion-notes.js";
+import { significanceNote } from "./criterion-notes.js";
 import { type Cell, type DataTable, estimateCell, gapCell } from "./data-table.js";
 import { amount, count, DASH, fixed, listed, percent, points, quoted, signedPoints } from "./format-text.js";
 import { fourFifthsTable } from "./four-fifths.js";
@@ -14,7 +14,7 @@ const rateHeader = (rate: RateName): Cell => ({ text: RATES[rate].short, note: R
 
 export function countsTable(groups: GroupReport[]): DataTable {
   const rows = groups.map(({ name, n, tp, fn, fp, tn }) => [name, ...[n, tp, fn, fp, tn].map(count)]);
-  return { caption: "Truth tables", header: ["Group", "People", "TP", "FN", "FP", "TN"], rows };
+  return { caption: "Confusion matrices", header: ["Group", "People", "TP", "FN", "FP", "TN"], rows };
 }
 
 function ratesTable(audit: Audit, groups: GroupReport[]): DataTable {
@@ -56,7 +56,7 @@ function derivedTable(audit: Audit, groups: GroupReport[]): DataTable {
   ];
   const rows = groups.map(({ name, rates, gaps }) => row(name, rates, name === audit.reference ? undefined : gaps));
   return {
-    caption: `Further rates, and their differences from ${quoted(audit.reference)} in percentage points`,
+    caption: `More rates, and their differences from ${quoted(audit.reference)} in percentage points`,
     header: ["Group", ...rates.map(rateHeader), ...rates.map((rate) => `${RATES[rate].short} gap`)],
     rows: rates.length > 0 ? [...rows, row("Everyone", audit.overall)] : [],
   };
@@ -97,9 +97,9 @@ export function criteriaTable(audit: Audit): DataTable {
     CRITERIA[key].name,
     CRITERIA[key].asks,
     points(audit.criteria[key]),
-    standing(audit, key)?.text ?? DASH,
+    significanceNote(audit, key)?.text ?? DASH,
   ]);
-  return { caption: "Criteria", header: ["Criterion", "Asks for", "Largest gap (points)", "Beside chance"], rows };
+  return { caption: "Criteria", header: ["Criterion", "Requires", "Largest gap (points)", "Significance"], rows };
 }
 
 function scoresTable(groups: GroupReport[]): DataTable {
@@ -130,7 +130,7 @@ function amountsTable(audit: Audit, groups: GroupReport[]): DataTable {
       "Mean outcome",
       "Mean prediction",
       residual,
-      `Residual less that of ${quoted(audit.reference)}`,
+      `Residual minus that of ${quoted(audit.reference)}`,
       "Mean absolute error",
       "RMSE",
     ],

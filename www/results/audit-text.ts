@@ -1,6 +1,6 @@
 // An audit in sentences. None calls a model fair: each gives a gap, its interval, and what that leaves open.
 import type { AdjustedGaps, Audit, ClassGaps, Estimate, Gap, GroupReport } from "../runtime/generated/types.js";
-import { lacking } from "./criterion-notes.js";
+import { groupsWithoutRate } from "./criterion-notes.js";
 import { amount, count, fixed, listed, points, quoted, range } from "./format-text.js";
 import { fourFifthsSentences } from "./four-fifths.js";
 import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "./metric-names.js";
@@ -18,7 +18,7 @@ interface Contrast {
   gap: Gap;
 }
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 const OPENINGS: Partial<Record<RateName, string>> = {
   baseRate: "The outcome is positive",
@@ -35,11 +35,11 @@ const CLASS_OPENINGS: Record<keyof ClassGaps, (label: string) => string> = {
   ppv: (label) => `A prediction of ${label} is right`,
 };
 
-const certainty = (gap: Gap): number => Math.abs(gap.value) / (gap.high - gap.low || Number.MIN_VALUE);
+const strengthOfEvidence = (gap: Gap): number => Math.abs(gap.value) / (gap.high - gap.low || Number.MIN_VALUE);
 
-/** Clear gaps come first, and then the surer, so that a tiny group's noise does not make the headline. */
-const surestFirst = (a: Contrast, b: Contrast): number =>
-  Number(b.gap.clear) - Number(a.gap.clear) || certainty(b.gap) - certainty(a.gap);
+/** Significant gaps first, then by strength of evidence, so that a tiny group's noise is not the headline. */
+const strongestFirst = (a: Contrast, b: Contrast): number =>
+  Number(b.gap.clear) - Number(a.gap.clear) || strengthOfEvidence(b.gap) - strengthOfEvidence(a.gap);
 
 function contrasts(audit: Audit, gapOf: (group: GroupReport) => Gap | null | undefined): Contrast[] {
   return audit.groups
@@ -47,10 +47,10 @@ function contrasts(audit: Audit, gapOf: (group: GroupReport) => Gap | null | und
       const gap = gapOf(group);
       return gap && group.name !== audit.reference ? [{ group, gap }] : [];
     })
-    .sort(surestFirst);
+    .sort(strongestFirst);
 }
 
-const hasClearGap = (audit: Audit, rate: RateName): boolean => audit.groups.some(({ gaps }) => gaps[rate]?.clear);
+const hasSignificantGap = (audit: Audit, rate: RateName): boolean => audit.groups.some(({ gaps }) => gaps[rate]?.clear);
 
 const referenceOf = (audit: Audit): GroupReport =>
   audit.groups.find(({ name }) => name === audit.reference) as GroupReport;
@@ -61,21 +61,21 @@ const unsigned = (gap: Estimate): Estimate =>
 
 function verdict({ low, high, clear }: Gap): string {
   if (clear) return "";
-  return `, which chance alone could produce${low > 0 || high < 0 ? " among these comparisons" : ""}`;
+  return `, which is not significant${low > 0 || high < 0 ? " after Holm’s correction" : ""}`;
 }
 
 function someOf(items: string[]): string {
-  const more = items.length - MOST_NAMED;
-  return listed(more > 0 ? [...items.slice(0, MOST_NAMED), `${count(more)} more`] : items);
+  const more = items.length - MAX_NAMED;
+  return listed(more > 0 ? [...items.slice(0, MAX_NAMED), `${count(more)} more`] : items);
 }
 
-/** The clear gaps that the headline passed over, the largest first. */
-function alsoClear(others: Contrast[], size: (gap: number) => string): string[] {
+/** The other significant gaps, largest first. */
+function alsoSignificant(others: Contrast[], size: (gap: number) => string): string[] {
   const items = others
     .filter(({ gap }) => gap.clear)
     .sort((a, b) => Math.abs(b.gap.value) - Math.abs(a.gap.value))
     .map(({ group, gap }) => `${quoted(group.name)} (${size(Math.abs(gap.value))} ${direction(gap)})`);
-  return items.length > 0 ? [`Also clear: ${someOf(items)}.`] : [];
+  return items.length > 0 ? [`Also significant: ${someOf(items)}.`] : [];
 }
 
 const direction = (gap: Gap): string => (gap.value < 0 ? "lower" : "higher");
@@ -99,19 +99,19 @@ function comparison(
 }
 
 function gapSentences(audit: Audit, rate: RateName): string[] {
-  const [surest, ...others] = contrasts(audit, ({ gaps }) => gaps[rate]);
-  if (!surest) return [];
+  const [strongest, ...others] = contrasts(audit, ({ gaps }) => gaps[rate]);
+  if (!strongest) return [];
   return [
-    comparison(audit, OPENINGS[rate] ?? "", surest, ({ rates }) => rates[rate]),
-    ...alsoClear(others, (size) => `${points(size)} points`),
+    comparison(audit, OPENINGS[rate] ?? "", strongest, ({ rates }) => rates[rate]),
+    ...alsoSignificant(others, (size) => `${points(size)} points`),
   ];
 }
 
-/** The one sentence on a rate's surest gap. */
+/** One sentence on the rate's gap with the strongest evidence. */
 export const rateSentence = (audit: Audit, rate: RateName): string | undefined => gapSentences(audit, rate)[0];
 
 function leftOutSentences(audit: Audit, rate: RateName): string[] {
-  const names = lacking(audit.groups, rate).map(({ name }) => name);
+  const names = groupsWithoutRate(audit.groups, rate).map(({ name }) => name);
   if (names.length === 0) return [];
   const sentences = [
     `The ${RATES[rate].short} gap leaves out ${someOf(names.map(quoted))}, where ${RATES[rate].undefinedIf}.`,
@@ -126,13 +126,13 @@ const rateSentences = (audit: Audit, rate: RateName): string[] => [
   ...leftOutSentences(audit, rate),
 ];
 
-/** Equal opportunity has already spoken of the TPR. */
+/** The finding on equal opportunity already covers the TPR. */
 function oddsSentences(audit: Audit): string[] {
-  const [surest] = contrasts(audit, ({ gaps }) => gaps.tpr);
-  const state = surest?.gap.clear ? "where the gap above is clear" : "where no gap is clear";
+  const [strongest] = contrasts(audit, ({ gaps }) => gaps.tpr);
+  const state = strongest?.gap.clear ? "where the gap above is significant" : "where no gap is significant";
   return [
     ...rateSentences(audit, "fpr"),
-    ...(surest ? [`It asks for equal TPR too, ${state}.`] : []),
+    ...(strongest ? [`It also requires equal TPR, ${state}.`] : []),
     ...leftOutSentences(audit, "tpr"),
   ];
 }
@@ -143,33 +143,33 @@ function criterionSentences(audit: Audit, criterion: Criterion): string[] {
 }
 
 function residualSentences(audit: Audit): string[] {
-  const [surest, ...others] = contrasts(audit, ({ amounts }) => amounts?.residualGap);
-  if (!surest) return [];
-  const { group, gap } = surest;
+  const [strongest, ...others] = contrasts(audit, ({ amounts }) => amounts?.residualGap);
+  if (!strongest) return [];
+  const { group, gap } = strongest;
   const size = unsigned(gap);
   return [
-    `Set against their outcomes, predictions for ${quoted(group.name)} run ${amount(size.value)} ${direction(gap)} ` +
+    `Relative to their outcomes, predictions for ${quoted(group.name)} are ${amount(size.value)} ${direction(gap)} ` +
       `than those for ${quoted(audit.reference)} (95% interval ${range(size, amount)})${verdict(gap)}.`,
-    ...alsoClear(others, amount),
+    ...alsoSignificant(others, amount),
   ];
 }
 
-/** The criteria have already spoken of the positive class. */
+/** The criteria already cover the positive class. */
 function classSentences(audit: Audit): string[] {
-  const [surest, ...others] = (referenceOf(audit).classes ?? [])
+  const [strongest, ...others] = (referenceOf(audit).classes ?? [])
     .flatMap(({ label }, at) =>
       keysOf(CLASS_OPENINGS).flatMap((rate) =>
         contrasts(audit, ({ classes }) => classes?.[at]?.gaps[rate]).map((found) => ({ ...found, label, at, rate })),
       ),
     )
     .filter(({ label }) => label !== audit.positive)
-    .sort(surestFirst);
-  if (!surest) return [];
-  const { label, at, rate } = surest;
+    .sort(strongestFirst);
+  if (!strongest) return [];
+  const { label, at, rate } = strongest;
   const more = others.filter(({ gap }) => gap.clear).length;
   return [
-    comparison(audit, CLASS_OPENINGS[rate](quoted(label)), surest, ({ classes }) => classes?.[at]?.[rate]),
-    ...(more > 0 ? [`The table of classes shows ${count(more)} more clear ${more === 1 ? "gap" : "gaps"}.`] : []),
+    comparison(audit, CLASS_OPENINGS[rate](quoted(label)), strongest, ({ classes }) => classes?.[at]?.[rate]),
+    ...(more > 0 ? [`The table of classes shows ${count(more)} more significant ${more === 1 ? "gap" : "gaps"}.`] : []),
   ];
 }
 
@@ -181,9 +181,9 @@ const ADJUSTED_OPENINGS = {
 } satisfies Record<keyof AdjustedGaps, string>;
 
 function adjustedGapSentences(audit: Audit, measure: keyof AdjustedGaps): string[] {
-  const [surest, ...others] = contrasts(audit, ({ adjusted }) => adjusted?.[measure]);
-  if (!surest) return [];
-  const { group, gap } = surest;
+  const [strongest, ...others] = contrasts(audit, ({ adjusted }) => adjusted?.[measure]);
+  if (!strongest) return [];
+  const { group, gap } = strongest;
   const isAmount = measure === "residual";
   const format = isAmount ? amount : points;
   const sized = (size: number): string => format(size) + (isAmount ? "" : " points");
@@ -193,7 +193,7 @@ function adjustedGapSentences(audit: Audit, measure: keyof AdjustedGaps): string
     `In ${quoted(group.name)}, ${ADJUSTED_OPENINGS[measure]} is ${sized(size.value)} ${direction(gap)} ` +
       `than in ${quoted(audit.reference)} (95% interval ${range(size, format)})${verdict(gap)}` +
       (raw ? `; unadjusted, it is ${sized(Math.abs(raw.value))} ${direction(raw)}.` : "."),
-    ...alsoClear(others, sized),
+    ...alsoSignificant(others, sized),
   ];
 }
 
@@ -201,9 +201,9 @@ function adjustedSentences(audit: Audit): string[] {
   const controls = listed((audit.study?.controls ?? []).map(quoted));
   if (!controls) return [];
   const gaps = keysOf(ADJUSTED_OPENINGS).flatMap((measure) => adjustedGapSentences(audit, measure));
-  if (gaps.length === 0) return [`With ${controls} held equal, no gap can be estimated.`];
+  if (gaps.length === 0) return [`After controlling for ${controls}, no gap can be estimated.`];
   return [
-    `These gaps hold ${controls} equal; no other finding does.`,
+    `These gaps control for ${controls}; the other findings do not.`,
     ...gaps,
     "A control that the group itself affects can hide discrimination.",
   ];
@@ -213,12 +213,12 @@ function hgrSentences({ groups, hgr }: Audit): string[] {
   if (groups.length <= 2 || hgr === null) return [];
   return [
     `The maximal correlation (HGR) of group and decision is ${fixed(hgr, 3)}, ` +
-      "where 0 is parity and 1 means that the group settles the decision. Chance alone lifts it a little above 0.",
+      "where 0 is parity and 1 means that the group determines the decision. Sampling noise keeps it a little above 0.",
   ];
 }
 
 function baseRateSentences(audit: Audit): string[] {
-  if (!hasClearGap(audit, "baseRate")) return [];
+  if (!hasSignificantGap(audit, "baseRate")) return [];
   return [
     ...gapSentences(audit, "baseRate"),
     "With unequal base rates no useful model meets all the criteria at once, so choose the one that fits.",
@@ -232,7 +232,7 @@ export function findings(audit: Audit): Finding[] {
     ...(criterion === "parity" ? [finding("Four-fifths rule", fourFifthsSentences(audit))] : []),
   ];
   return [
-    finding("The study", studySentences(audit)),
+    finding("Study design", studySentences(audit)),
     finding("Residuals", residualSentences(audit)),
     ...keysOf(CRITERIA).flatMap(ofCriterion),
     finding("Adjusted gaps", adjustedSentences(audit)),

@@ -38,11 +38,11 @@ type Style = Partial<Mark> & { colour: Colour };
 const SHAPES: Shape[] = ["circle", "square", "triangle", "diamond", "wedge", "cross"];
 
 /** As many groups as a plot can tell apart. */
-export const MOST_STYLED = SHAPES.length;
+export const MAX_STYLED = SHAPES.length;
 
 export const groupStyle = (index: number): GroupStyle => ({
-  colour: `group-${index % MOST_STYLED}`,
-  symbol: SHAPES[index % MOST_STYLED] as Shape,
+  colour: `group-${index % MAX_STYLED}`,
+  symbol: SHAPES[index % MAX_STYLED] as Shape,
 });
 
 export const dots = (x: Numbers, y: Numbers, style: Style): Mark => ({ kind: "points", x, y, ...style });
@@ -70,9 +70,9 @@ export const segments = (x: Numbers, y: Numbers, x2: Numbers, y2: Numbers, style
 export const arrow = ([x, y]: [number, number], [x2, y2]: [number, number], style: Style): Mark =>
   segments([x], [y], [x2], [y2], { kind: "arrows", ...style });
 
-export const upright = (x: number, style: Style): Mark => segments([x], [-Infinity], [x], [Infinity], style);
+export const verticalLine = (x: number, style: Style): Mark => segments([x], [-Infinity], [x], [Infinity], style);
 
-export const level = (y: number, style: Style): Mark => segments([-Infinity], [y], [Infinity], [y], style);
+export const horizontalLine = (y: number, style: Style): Mark => segments([-Infinity], [y], [Infinity], [y], style);
 
 export const label = (text: string, x: number, y: number, style: Style): Mark => ({
   kind: "text",
@@ -99,7 +99,7 @@ export function steps(edges: readonly number[], heights: readonly number[], styl
   return [band(x, new Float64Array(y.length), y, { colour: style.colour, opacity: 0.13 }), line(x, y, style)];
 }
 
-const MOST_TABLE_ROWS = 400;
+const MAX_TABLE_ROWS = 400;
 
 export function tableOf(chart: Chart): DataTable {
   if (chart.table) return chart.table;
@@ -111,12 +111,12 @@ export function tableOf(chart: Chart): DataTable {
   };
   const named = chart.marks.filter((mark) => mark.kind !== "text" && (mark.series ?? mark.text));
   const rows = named.flatMap((mark) => {
-    const stride = Math.ceil((mark.x.length * named.length) / MOST_TABLE_ROWS);
+    const stride = Math.ceil((mark.x.length * named.length) / MAX_TABLE_ROWS);
     return Array.from(mark.x, (x, at) => [
       mark.series ?? mark.text ?? "",
       shown(chart.x, x, mark.x2?.[at]),
       shown(chart.y, mark.kind === "bars" && mark.y[at] === 0 ? undefined : mark.y[at], mark.y2?.[at]),
     ]).filter((_, at) => at % stride === 0);
   });
-  return { caption: chart.title, header: ["Series", chart.x.label || "Across", chart.y.label || "Up"], rows };
+  return { caption: chart.title, header: ["Series", chart.x.label || "x", chart.y.label || "y"], rows };
 }

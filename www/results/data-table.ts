@@ -15,8 +15,8 @@ export function estimateCell(estimate: Estimate | null, format: (value: number) 
   return estimate ? { text: format(estimate.value), note: range(estimate, format), marked } : DASH;
 }
 
-/** A clear gap says so in words as well as in colour. */
+/** A significant gap says so in words as well as in colour. */
 export function gapCell(gap: Gap | null, format: (value: number) => string): Cell {
   if (!gap) return DASH;
-  return { text: format(gap.value), note: range(gap, format) + (gap.clear ? ", clear" : ""), marked: gap.clear };
+  return { text: format(gap.value), note: range(gap, format) + (gap.clear ? ", significant" : ""), marked: gap.clear };
 }

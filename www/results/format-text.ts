@@ -14,24 +14,24 @@ function shown(value: Maybe, options: Intl.NumberFormatOptions): string {
   return format.format(value).replaceAll("-", "−");
 }
 
-const places = (digits: number): Intl.NumberFormatOptions => ({
+const decimals = (digits: number): Intl.NumberFormatOptions => ({
   minimumFractionDigits: digits,
   maximumFractionDigits: digits,
 });
 
-export const count = (value: Maybe): string => shown(value, places(0));
+export const count = (value: Maybe): string => shown(value, decimals(0));
 
-export const signedCount = (value: Maybe): string => shown(value, { ...places(0), signDisplay: "exceptZero" });
+export const signedCount = (value: Maybe): string => shown(value, { ...decimals(0), signDisplay: "exceptZero" });
 
-export const fixed = (value: Maybe, digits = 2): string => shown(value, places(digits));
+export const fixed = (value: Maybe, digits = 2): string => shown(value, decimals(digits));
 
-export const percent = (value: Maybe, digits = 1): string => shown(value, { style: "percent", ...places(digits) });
+export const percent = (value: Maybe, digits = 1): string => shown(value, { style: "percent", ...decimals(digits) });
 
 /** A difference of two rates, in percentage points. */
 export const points = (value: Maybe): string => fixed(value && value * 100, 1);
 
 export const signedPoints = (value: Maybe): string =>
-  shown(value && value * 100, { ...places(1), signDisplay: "exceptZero" });
+  shown(value && value * 100, { ...decimals(1), signDisplay: "exceptZero" });
 
 /** To three significant digits, or as many as the whole part has. */
 export function amount(value: Maybe): string {
@@ -54,7 +54,7 @@ export const counted = (total: number, noun: string, plural = `${noun}s`): strin
 
 export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
 
-/** Of an option: A, B, C. */
+/** The letter of a multiple-choice option: A, B, C. */
 export const letter = (at: number): string => String.fromCharCode(65 + at);
 
 /** A date and a time, from milliseconds. */

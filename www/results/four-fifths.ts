@@ -16,17 +16,17 @@ function ratioText(ratio: number): string {
   return digits ? fixed(ratio, digits) : "0.7999";
 }
 
-/** The group that ratios on this basis are taken over. */
+/** The group whose rate is the denominator of these ratios. */
 function highestOf({ groups }: Audit, basis: Basis): GroupReport | undefined {
   const against = groups.find((group) => group[basis])?.[basis]?.against;
   return groups.find(({ name }) => name === against);
 }
 
-/** Whether passing over the tiny groups leaves two to compare. */
+/** Whether at least two groups are left without the tiny ones. */
 const hasSecondBasis = ({ groups }: Audit): boolean =>
   groups.filter(({ impactRatioWithoutTiny }) => impactRatioWithoutTiny).length > 1;
 
-/** Speaks of the surest shortfall. */
+/** Describes the ratio under 0.8 with the strongest evidence. */
 function shortfallSentence({ groups }: Audit, basis: Basis): string | undefined {
   const [first, ...others] = groups
     .flatMap(({ name, [basis]: ratio }) => (ratio && isUnder(ratio.value) ? [{ name, ...ratio }] : []))
@@ -37,13 +37,14 @@ function shortfallSentence({ groups }: Audit, basis: Basis): string | undefined 
     `that of ${quoted(first.against)} (95% interval ${range(first, fixed)})`;
   if (!first.clear) {
     const more = others.length > 0 ? `, here and in ${counted(others.length, "other group")}` : "";
-    return `${opening}: under four fifths, but that may be chance${more}.`;
+    return `${opening}: under 0.8, but not significantly${more}.`;
   }
   const failing = others.filter(({ clear }) => clear).length;
-  const doubtful = others.length - failing;
+  const notSignificant = others.length - failing;
   const sentences = [`${opening}, which fails the four-fifths rule.`];
   if (failing > 0) sentences.push(`So ${failing === 1 ? "does" : "do"} ${counted(failing, "other group")}.`);
-  if (doubtful > 0) sentences.push(`In ${count(doubtful)} more, a ratio under 0.8 may be chance.`);
+  if (notSignificant > 0)
+    sentences.push(`In ${count(notSignificant)} more, the ratio is under 0.8, but not significantly.`);
   return sentences.join(" ");
 }
 
@@ -57,11 +58,12 @@ export function fourFifthsSentences(audit: Audit): string[] {
   const under = audit.groups.filter(({ fourFifths }) => fourFifths === false).length;
   return [
     tiny,
-    `It puts ${counted(under, "group")} under 0.8, so the highest rate is taken again from the larger groups alone.`,
+    `It puts ${counted(under, "group")} under 0.8, so the rule is also applied to the larger groups alone.`,
     shortfallSentence(audit, "impactRatioWithoutTiny") ?? "No ratio is then under 0.8.",
   ];
 }
 
+/** The results CSV uses these words as measure names, so they must stay the same. */
 function verdict(ratio: ImpactRatio | null, name: string): Cell {
   if (!ratio) return DASH;
   if (!isUnder(ratio.value)) return ratio.against === name ? { text: "met", note: "the highest" } : "met";

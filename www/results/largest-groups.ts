@@ -1,15 +1,18 @@
-import { type GroupStyle, groupStyle, MOST_STYLED } from "./chart-types.js";
+import { type GroupStyle, groupStyle, MAX_STYLED } from "./chart-types.js";
 
-/** The positions of the `most` largest groups, in the order of their names. */
-export function largest(groups: readonly { name: string; n: number }[], most = MOST_STYLED): number[] {
+/** The positions of the `max` largest groups, in the order of their names. */
+export function largest(groups: readonly { name: string; n: number }[], max = MAX_STYLED): number[] {
   const bySize = groups.map((group, at) => ({ ...group, at })).sort((a, b) => b.n - a.n);
   // Bands of a number keep their own order, which is by value.
   const areBands = groups.every(({ name }) => / [<≥] /.test(name));
   return bySize
-    .slice(0, most)
+    .slice(0, max)
     .sort((a, b) => (areBands ? a.at - b.at : a.name.localeCompare(b.name, "en", { numeric: true })))
     .map(({ at }) => at);
 }
+
+export const largestGroups = <G extends { name: string; n: number }>(groups: readonly G[], max?: number): G[] =>
+  largest(groups, max).map((at) => groups[at] as G);
 
 export type StyleOf = (name: string) => GroupStyle;
 
@@ -19,7 +22,7 @@ export function stylesOf(groups: readonly { name: string; n: number }[]): StyleO
   return (name) => styles.get(name) ?? { colour: "muted", symbol: "circle" };
 }
 
-/** A plot of no group says nothing, so if all are hidden, none is. */
+/** The groups that are not hidden, or all of them if every group is hidden. */
 export function visible<T>(groups: T[], nameOf: (group: T) => string, hidden: readonly string[] = []): T[] {
   const left = groups.filter((group) => !hidden.includes(nameOf(group)));
   return left.length > 0 ? left : groups;

@@ -24,6 +24,6 @@ export const CRITERIA: Record<Criterion, { name: string; asks: string; rates: Ra
   sufficiency: { name: "Sufficiency", asks: "equal PPV and NPV", rates: ["ppv", "npv"], hypothesis: "sufficiency" },
 };
 
-export const MEANING_OF_CLEAR =
-  "A gap is marked as clear if it stands once the number of groups and rates compared is allowed for. " +
-  "Each interval is for one gap alone, so it may leave out 0 by chance. A gap that is not clear may still be real.";
+export const SIGNIFICANCE_NOTE =
+  "Marked gaps are significant at 5%, after Holm’s correction for multiple comparisons. The intervals are not " +
+  "corrected, so one may exclude 0 by chance. A result that is not significant does not prove that there is no gap.";

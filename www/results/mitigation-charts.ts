@@ -11,17 +11,17 @@ import {
   groupStyle,
   label,
   line,
+  MAX_STYLED,
   type Mark,
-  MOST_STYLED,
   segments,
 } from "./chart-types.js";
 import { fixed, percent, points } from "./format-text.js";
-import { GAPS, nameOf, termsOf } from "./mitigation-names.js";
+import { GAPS, methodInfo, nameOf } from "./mitigation-names.js";
 
-const MOST_PROXIES = 12;
+const MAX_PROXIES = 12;
 
 export function proxyChart({ features }: Pick<Proxies, "features">, group: string, dropped: string[] = []): Chart {
-  const shown = features.slice(0, MOST_PROXIES).reverse();
+  const shown = features.slice(0, MAX_PROXIES).reverse();
   const barsOf = (isDropped: boolean, style: Partial<Mark>): Mark[] => {
     const own = [...shown.entries()].filter(([, { name }]) => dropped.includes(name) === isDropped);
     const rows = own.map(([row]) => row);
@@ -40,7 +40,7 @@ export function proxyChart({ features }: Pick<Proxies, "features">, group: strin
   };
   return {
     title: `How well each column predicts ${group}`,
-    summary: features[0] ? `The most telling is ${features[0].name}, with an AUC of ${fixed(features[0].auc)}.` : "",
+    summary: features[0] ? `The strongest proxy is ${features[0].name}, with an AUC of ${fixed(features[0].auc)}.` : "",
     x: { label: "Held-out AUC", min: 0.5, max: 1 },
     y: { categories: shown.map(({ name }) => name) },
     marks: [
@@ -57,47 +57,51 @@ export function proxyChart({ features }: Pick<Proxies, "features">, group: strin
   };
 }
 
-/** A method that was not asked for accuracy is not judged by it. */
-export const meritOf = ({ missCost, top }: Setting = {}): "accuracy" | "balancedAccuracy" =>
+/** A method with another objective than accuracy is evaluated by balanced accuracy. */
+export const metricOf = ({ missCost, top }: Setting = {}): "accuracy" | "balancedAccuracy" =>
   missCost === undefined && top === undefined ? "accuracy" : "balancedAccuracy";
 
 /** Where a result lies on the frontier, unless its gap is undefined. */
-export function placeOf({ measures, options }: Compared, gap: Constraint): [x: number, y: number] | undefined {
+export function positionOf({ measures, options }: Compared, gap: Constraint): [x: number, y: number] | undefined {
   const x = measures[gap].mean;
-  const y = measures[meritOf(options)].mean;
+  const y = measures[metricOf(options)].mean;
   return x === null || y === null ? undefined : [x, y];
 }
 
 function errorBars(results: Compared[], gap: Constraint, { colour }: GroupStyle): Mark[] {
   return results.flatMap((result) => {
-    const [x = 0, y = 0] = placeOf(result, gap) ?? [];
+    const [x = 0, y = 0] = positionOf(result, gap) ?? [];
     const across = result.measures[gap].deviation ?? 0;
-    const up = result.measures[meritOf(result.options)].deviation ?? 0;
+    const up = result.measures[metricOf(result.options)].deviation ?? 0;
     const style = { colour, size: 1.5, opacity: 0.7 };
     return segments([Math.max(0, x - across), x], [y, y - up], [x + across, x], [y, y + up], style);
   });
 }
 
 /** A model whose predictions are in the table. */
-export interface Outsider {
+export interface ExistingModel {
   name: string;
   criteria: Criteria;
   accuracy: number;
   balancedAccuracy: number;
 }
 
-/** So many are named on the plot. Of more, only some that no other beats on both counts. */
-const MOST_NAMED = 5;
+/** With more models than this, only some on the Pareto frontier are labelled. */
+const MAX_NAMED = 5;
 
-function outsiderMarks(outsiders: Outsider[], gap: Constraint, merit: ReturnType<typeof meritOf>): Mark[] {
-  const placed = outsiders.flatMap(({ name, criteria, [merit]: y }) =>
+function existingModelMarks(
+  existingModels: ExistingModel[],
+  gap: Constraint,
+  metric: ReturnType<typeof metricOf>,
+): Mark[] {
+  const placed = existingModels.flatMap(({ name, criteria, [metric]: y }) =>
     criteria[gap] === null ? [] : { name, x: criteria[gap], y },
   );
   if (placed.length === 0) return [];
   const front: typeof placed = [];
   for (const one of placed.toSorted((a, b) => a.x - b.x || b.y - a.y))
     if (one.y > (front.at(-1)?.y ?? -1)) front.push(one);
-  const isMany = placed.length > MOST_NAMED;
+  const isMany = placed.length > MAX_NAMED;
   const ends = [...new Set([front[0], front[Math.floor(front.length / 2)], front.at(-1)])].flatMap((one) => one ?? []);
   const across = (some: typeof placed): [number[], number[]] => [some.map(({ x }) => x), some.map(({ y }) => y)];
   const middle = (Math.min(...across(placed)[0]) + Math.max(...across(placed)[0])) / 2;
@@ -117,31 +121,31 @@ function outsiderMarks(outsiders: Outsider[], gap: Constraint, merit: ReturnType
   ];
 }
 
-/** A line for each method as its strength grows. The coin is far below the rest, so it is named rather than drawn. */
+/** A line for each method as its strength grows. The random baseline is far below, so only the axis label gives it. */
 export function frontierChart(
   results: Compared[],
   gap: Constraint,
   opened: Compared | undefined,
-  outsiders: Outsider[] = [],
+  existingModels: ExistingModel[] = [],
 ): Chart {
-  const merit = meritOf(results[0]?.options);
-  const measure = merit === "accuracy" ? "Accuracy" : "Balanced accuracy";
-  const placed = results.filter((result) => placeOf(result, gap) && result.options.method !== RANDOM);
+  const metric = metricOf(results[0]?.options);
+  const measure = metric === "accuracy" ? "Accuracy" : "Balanced accuracy";
+  const placed = results.filter((result) => positionOf(result, gap) && result.options.method !== RANDOM);
   const series = [...new Map(placed.map(({ options }) => [nameOf(options), options]))];
-  const remedies = series
-    .filter(([, options]) => options.input || termsOf(options).stage !== "baseline")
+  const methods = series
+    .filter(([, options]) => options.input || methodInfo(options).stage !== "baseline")
     .map(([name]) => name);
   const plain = placed.filter(({ options }) => options.method === PLAIN);
   const coordinates = (own: Compared[]): [number[], number[]] => [
-    own.map((result) => placeOf(result, gap)?.[0] ?? 0),
-    own.map((result) => placeOf(result, gap)?.[1] ?? 0),
+    own.map((result) => positionOf(result, gap)?.[0] ?? 0),
+    own.map((result) => positionOf(result, gap)?.[1] ?? 0),
   ];
   const marks = series.flatMap(([name, { method }]) => {
     const own = placed.filter(({ options }) => nameOf(options) === name);
-    const rank = remedies.indexOf(name);
+    const rank = methods.indexOf(name);
     const style: GroupStyle =
       rank < 0 ? { colour: "ink", symbol: method === PLAIN ? "circle" : "cross" } : groupStyle(rank);
-    const open = rank >= MOST_STYLED;
+    const open = rank >= MAX_STYLED;
     const text = name + (own.some(({ randomised }) => randomised) ? " (randomised)" : "");
     return [
       ...errorBars(own, gap, style),
@@ -149,17 +153,20 @@ export function frontierChart(
       dots(...coordinates(own), { ...style, open, size: 5, text }),
     ];
   });
-  const coin = results.find(({ options }) => options.method === RANDOM)?.measures[merit].mean;
-  const [start] = plain.map((result) => placeOf(result, gap));
+  const randomBaseline = results.find(({ options }) => options.method === RANDOM)?.measures[metric].mean;
+  const [start] = plain.map((result) => positionOf(result, gap));
   return {
     title: `${measure} against the gap`,
     summary: start
       ? `With no mitigation, ${measure.toLowerCase()} is ${percent(start[1])} and the gap is ${points(start[0])} points.`
-      : `Each of ${outsiders.length} models is a point.`,
-    x: { label: `${outsiders.length > 0 ? "The" : "Held-out"} ${GAPS[gap]}`, percent: true },
-    y: { label: coin ? `${measure} (a coin: ${percent(coin, 0)})` : measure, percent: true },
+      : `Each of ${existingModels.length} models is a point.`,
+    x: { label: `${existingModels.length > 0 ? "The" : "Held-out"} ${GAPS[gap]}`, percent: true },
+    y: {
+      label: randomBaseline ? `${measure} (random baseline: ${percent(randomBaseline, 0)})` : measure,
+      percent: true,
+    },
     marks: [
-      ...outsiderMarks(outsiders, gap, merit),
+      ...existingModelMarks(existingModels, gap, metric),
       ...marks,
       dots(...coordinates(placed.filter((result) => result === opened)), { colour: "ink", open: true, size: 11 }),
     ],

@@ -38,14 +38,14 @@ export const optionsFor = (method: MitigationMethod, learner: Learner, constrain
   ...(METHODS[method].constraint && { constraint }),
 });
 
-export const termsOf = ({ method }: TrainingOptions): (typeof METHODS)[MitigationMethod] =>
+export const methodInfo = ({ method }: TrainingOptions): (typeof METHODS)[MitigationMethod] =>
   METHODS[method as MitigationMethod];
 
-/** A method's name, or that of its chain with a vendor's representation. */
+/** A method's name, with its input representation and post-processing. The results CSV and JSON use it too. */
 export function nameOf({ input, method, postProcess }: Setting): string {
-  const own = termsOf({ method }).name + (postProcess ? ", then thresholds" : "");
+  const own = methodInfo({ method }).name + (postProcess ? ", then thresholds" : "");
   if (!input) return own;
-  return termsOf(input).name + (method === PLAIN ? " alone" : ` + ${own}`);
+  return methodInfo(input).name + (method === PLAIN ? " alone" : ` + ${own}`);
 }
 
 /** "84.4 ± 0.2", in percentage points. */

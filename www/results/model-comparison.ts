@@ -4,8 +4,8 @@ import { type Cell, type DataTable, estimateCell, gapCell } from "./data-table.j
 import { amount, fixed, percent, points, quoted, signedPoints } from "./format-text.js";
 
 export const PAIRED =
-  "The models are judged on the same people, so their differences have paired intervals. A difference is clear if it " +
-  "stands once the number of comparisons is allowed for. A gap here has a sign: the group minus the reference.";
+  "The models are evaluated on the same people, so their differences have paired intervals. Marked differences are " +
+  "significant at 5%, after Holm’s correction. A gap here has a sign: the group minus the reference.";
 
 const pairOf = ({ model, against }: ModelDifference): string => `${model} − ${against}`;
 
@@ -66,7 +66,7 @@ export function comparisonTables({ models, differences }: ModelComparison): Data
 }
 
 export const weightsTable = ({ groups }: Weights): DataTable => ({
-  caption: "The training rows’ weights, and the base rates under them",
+  caption: "The training rows’ weights, and the weighted base rates",
   header: ["Group", "Weight of a positive", "Weight of a negative", "Base rate", "Weighted base rate"],
   rows: groups.map(({ name, positive, negative, baseRate, weightedBaseRate }) => [
     name,

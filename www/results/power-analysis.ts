@@ -1,20 +1,20 @@
-// What a study of some size can show, in words and curves.
+// A power analysis as sentences and curves.
 import type { Power, PowerOptions } from "../runtime/generated/types.js";
-import { type Chart, dots, level, line } from "./chart-types.js";
+import { type Chart, dots, horizontalLine, line } from "./chart-types.js";
 import { count, percent, points } from "./format-text.js";
 
-const WANTED_POWER = 0.8;
+const TARGET_POWER = 0.8;
 
 const totalOf = ({ sizes }: PowerOptions): number => sizes.reduce((sum, size) => sum + size, 0);
 
 export function powerSentences(asked: PowerOptions, { power, smallestGap, rowsNeeded }: Power): string[] {
   const chance = power > 0.995 ? "over 99%" : percent(power, 0);
   return [
-    `With ${count(totalOf(asked))} people, a true gap of ${points(asked.gap)} points is found ${chance} of the time.`,
+    `With ${count(totalOf(asked))} people, a true gap of ${points(asked.gap)} points is detected ${chance} of the time.`,
     smallestGap === null
-      ? "With so few, no gap at all would be found four times in five."
-      : `The smallest gap that is found four times in five is ${points(smallestGap)} points.`,
-    `To find ${points(asked.gap)} points that often takes ${count(rowsNeeded)} people, in the same proportions.`,
+      ? "With so few people, no gap can be detected with 80% power."
+      : `The smallest gap that can be detected with 80% power is ${points(smallestGap)} points.`,
+    `To detect ${points(asked.gap)} points with 80% power takes ${count(rowsNeeded)} people, in the same proportions.`,
   ];
 }
 
@@ -23,9 +23,9 @@ export function powerCharts(asked: PowerOptions, result: Power): Chart[] {
     title,
     summary: powerSentences(asked, result).join(" "),
     x: { ...x, min: 0 },
-    y: { label: "Power: the chance of finding it", min: 0, max: 1, percent: true },
+    y: { label: "Power: the chance of detection", min: 0, max: 1, percent: true },
     marks: [
-      level(WANTED_POWER, { colour: "muted", open: true }),
+      horizontalLine(TARGET_POWER, { colour: "muted", open: true }),
       line(
         across,
         powers.map(({ power }) => power),

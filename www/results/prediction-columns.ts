@@ -1,7 +1,7 @@
 // A method's results as columns to go beside the user's own.
 import type { Weights } from "../runtime/generated/types.js";
 
-interface Decided {
+interface Predictions {
   testRows: number[];
   score: ArrayLike<number> | null;
   decision: ArrayLike<number>;
@@ -9,12 +9,12 @@ interface Decided {
   weights?: Weights | undefined;
 }
 
-/** For a table of so many `rows`. Held-out rows have a prediction, and training rows may have a weight. */
-export function decisionColumns(result: Decided, rows: number): Record<string, Float64Array> {
+/** `rows` is the table's length. Held-out rows have a prediction, and training rows may have a weight. */
+export function decisionColumns(result: Predictions, rows: number): Record<string, Float64Array> {
   const { testRows, score, decision, drawn, weights } = result;
-  const spread = (places: number[], values: ArrayLike<number>): Float64Array => {
+  const spread = (rowIndices: number[], values: ArrayLike<number>): Float64Array => {
     const column = new Float64Array(rows).fill(Number.NaN);
-    for (const [at, row] of places.entries()) column[row] = values[at] ?? Number.NaN;
+    for (const [at, row] of rowIndices.entries()) column[row] = values[at] ?? Number.NaN;
     return column;
   };
   return {

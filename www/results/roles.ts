@@ -9,7 +9,7 @@ import type { ColumnSummary, Columns, Preview, ThresholdRule } from "../runtime/
 
 export const TESTS = testPlan.tests.kind.listOf.oneOf;
 
-/** Any column may still be lacking, and a label is the text that a menu, a link or a course gives. */
+/** Every column is optional here, and a label is always text, as a menu, a link or a course gives it. */
 export const ROLES = {
   ...READING,
   ...without({ ...AUDIT, ...PERMUTATION_TEST }, "hypothesis", "threads", "signal", "onProgress"),
@@ -24,7 +24,7 @@ export interface Roles extends Given<typeof ROLES>, Given<typeof TEST_PLAN> {
   rule?: ThresholdRule | undefined;
 }
 
-/** Settings that name their columns are whole: a role that they leave out is not to be guessed. */
+/** Settings that name their columns are complete: a role that they leave out is not guessed. */
 export const NO_ROLES: Roles = { outcome: undefined, prediction: undefined, count: undefined };
 
 export const columnOf = (preview: Preview, name: string | undefined): ColumnSummary | undefined =>
@@ -57,7 +57,7 @@ export const thresholdsOf = ({ threshold, thresholds = [] }: Columns): Pick<Role
   thresholds: thresholds.length > 0 ? Object.fromEntries(thresholds) : undefined,
 });
 
-/** All that the core may have decided of some columns, as settings. */
+/** The values that the core chose, as settings. */
 export const decidedIn = (columns: Columns): Roles => ({
   positive: columns.positive ?? undefined,
   ...thresholdsOf(columns),
@@ -80,7 +80,7 @@ export const classColumn = (settings: Roles, preview: Preview): ColumnSummary | 
 const lastDefaults = new WeakMap<Preview, { key: string; decided: Roles }>();
 
 /** Fills in what was not chosen: the positive label, a threshold, bands. */
-export function completed<S extends Roles>(settings: S, preview: Preview): S {
+export function withDefaults<S extends Roles>(settings: S, preview: Preview): S {
   const hasRule = settings.rule !== undefined;
   const key = JSON.stringify([coreColumns(settings), hasRule]);
   if (lastDefaults.get(preview)?.key !== key) {
@@ -90,7 +90,7 @@ export function completed<S extends Roles>(settings: S, preview: Preview): S {
   return { ...settings, ...lastDefaults.get(preview)?.decided };
 }
 
-export function guessed(preview: Preview): Roles {
+export function guessedRoles(preview: Preview): Roles {
   const { group, outcome, prediction, count } = preview.guess;
   return {
     group: group === null ? [] : [group],
@@ -100,7 +100,7 @@ export function guessed(preview: Preview): Roles {
   };
 }
 
-/** Nothing until a group is chosen, and a prediction or an outcome. */
+/** `undefined` until a group is chosen, and a prediction or an outcome. */
 export function auditOptions(settings: Roles): AuditOptions | undefined {
   const { group = [], prediction, outcome } = settings;
   if (group.length === 0 || (prediction ?? outcome) === undefined) return undefined;

@@ -1,6 +1,6 @@
 // Scores by group: their distributions under the thresholds, their ROC curves and their calibration.
 import type { Comparison, Curves, GroupCurves, GroupReport } from "../runtime/generated/page.js";
-import { type Chart, dots, type GroupStyle, line, type Mark, segments, steps, upright } from "./chart-types.js";
+import { type Chart, dots, type GroupStyle, line, type Mark, segments, steps, verticalLine } from "./chart-types.js";
 import { amount, fixed, percent } from "./format-text.js";
 import { largest, stylesOf } from "./largest-groups.js";
 import { RATES, type RateName } from "./metric-names.js";
@@ -47,7 +47,7 @@ export function distributionChart(curves: Curves, groups: ShownGroup[]): Chart {
       ...groups.flatMap(({ curves: own, style }) =>
         steps(curves.edges, own.shares, { colour: style.colour, series: own.name }),
       ),
-      ...groups.map((group) => upright(cut(group), { colour: group.style.colour, size: 2.5, open: true })),
+      ...groups.map((group) => verticalLine(cut(group), { colour: group.style.colour, size: 2.5, open: true })),
       ...groups.map((group, rank) =>
         dots([cut(group)], [handleHeight(rank) * top], {
           ...group.style,

@@ -1,4 +1,4 @@
-// What an audit allowed for: controls, clusters and weights.
+// Describes an audit's clusters and weights.
 import type { Audit } from "../runtime/generated/types.js";
 import { counted, quoted } from "./format-text.js";
 
@@ -6,13 +6,13 @@ export function studySentences({ study }: Audit): string[] {
   const sentences = [];
   if (study?.weight) {
     sentences.push(
-      `Rates, means and scores are weighted by ${quoted(study.weight)}, and intervals allow for that. ` +
-        "Counts of people and truth tables are not weighted.",
+      `Rates, means and scores are weighted by ${quoted(study.weight)}, and the intervals account for that. ` +
+        "Counts of people and confusion matrices are not weighted.",
     );
   }
   if (study?.cluster) {
     sentences.push(
-      `Intervals, and what is clear, allow for the ${counted(study.clusters ?? 0, "cluster")} of ${quoted(study.cluster)}. ` +
+      `Intervals and significance tests account for the ${counted(study.clusters ?? 0, "cluster")} of ${quoted(study.cluster)}. ` +
         "Each row still counts as a person in the rates.",
     );
   }

@@ -1,24 +1,35 @@
-// The pictures of a permutation test.
+// The charts of a permutation test.
 import type { PermutationTestResult } from "../api/types.js";
 import type { Estimate, FitPlot, Mixing, StatisticKind, TestedColumns } from "../runtime/generated/types.js";
 import { page } from "../runtime/page-module.js";
-import { arrow, band, bars, type Chart, dots, label, level, line, type Mark, segments } from "./chart-types.js";
+import {
+  arrow,
+  band,
+  bars,
+  type Chart,
+  dots,
+  horizontalLine,
+  label,
+  line,
+  type Mark,
+  segments,
+} from "./chart-types.js";
 import { amount, count, counted, fixed, percent, pValue, quoted, range } from "./format-text.js";
 import type { StyleOf } from "./largest-groups.js";
 import { STATISTICS } from "./test-text.js";
 
 const BINS = 36;
-/** Up to this many copies are drawn one by one. */
-const MOST_DOTS = 100;
+/** Up to this many permutations are drawn one by one. */
+const MAX_DOTS = 100;
 
 export interface NullDistribution {
   kind: StatisticKind;
   statistic: number;
   null: Float64Array;
   cutoff?: number;
-  /** Left out while copies are still arriving. */
+  /** Left out while permutations are still arriving. */
   p?: number | undefined;
-  /** Copies that set the axis, so that it stands still while `null` grows. */
+  /** Permutations that set the axis, so that it stands still while `null` grows. */
   extent?: Float64Array;
 }
 
@@ -36,15 +47,15 @@ function stacked(edges: number[], below: number[], reaching: number[]): Mark[] {
 export function nullChart({
   kind,
   statistic,
-  null: copies,
+  null: permuted,
   cutoff = statistic,
   p,
-  extent = copies,
+  extent = permuted,
 }: NullDistribution): Chart {
   const span = page.histogram(extent, BINS, cutoff).edges;
   const low = span[0] ?? 0;
   const high = span.at(-1) ?? 1;
-  const { edges, below, reaching } = page.histogram(copies, BINS, cutoff, low, high);
+  const { edges, below, reaching } = page.histogram(permuted, BINS, cutoff, low, high);
   const totals = below.map((size, bin) => size + (reaching[bin] ?? 0));
   const top = Math.max(12, ...totals) * 1.22;
   const text = `Observed ${amount(statistic)}${p === undefined ? "" : `, p = ${pValue(p)}`}`;
@@ -66,8 +77,8 @@ export function nullChart({
           label(text, near, 0.95 * top, { colour: "accent", bold: true, side: [-side, 0] }),
           label("far off this scale", far, 0.84 * top, { colour: "muted", side: [-side, 0] }),
         ];
-  const shuffles =
-    copies.length <= MOST_DOTS
+  const distribution =
+    permuted.length <= MAX_DOTS
       ? stacked(edges, below, reaching)
       : [
           bars(
@@ -78,11 +89,11 @@ export function nullChart({
           bars(edges, below, { colour: "neutral" }),
         ];
   return {
-    title: `Null distribution of ${counted(copies.length, "shuffle")}`,
-    summary: `${text}. The shuffled statistics run from ${amount(low)} to ${amount(high)}.`,
+    title: `Null distribution of ${counted(permuted.length, "permutation")}`,
+    summary: `${text}. The permuted statistics range from ${amount(low)} to ${amount(high)}.`,
     x: { label: STATISTICS[kind] },
-    y: { label: "Shuffles", min: 0, max: top, whole: true },
-    marks: [dots([low, high], [0, 0], { colour: "line", opacity: 0 }), ...shuffles, ...observed],
+    y: { label: "Permutations", min: 0, max: top, whole: true },
+    marks: [dots([low, high], [0, 0], { colour: "line", opacity: 0 }), ...distribution, ...observed],
     table: {
       caption: text,
       header: [STATISTICS[kind], "Below the observed", "At or above it"],
@@ -116,7 +127,7 @@ function fitChart(
   );
   const isShare = series[0]?.label !== null;
   return {
-    title: "The model behind the shuffles",
+    title: "The model behind the permutations",
     summary: `The model of ${quoted(shuffled)} given ${quoted(condition ?? "")}, as lines over the data. The points should scatter evenly round the lines.`,
     x: { label: condition ?? "", categories: conditionLabels ?? undefined },
     y: isShare ? { label: "Share", percent: true, min: 0, max: 1 } : { label: shuffled },
@@ -128,14 +139,17 @@ function mixingChart({ trace, accepted }: Mixing): Chart {
   const steps = trace.map(({ step }) => step);
   const memory = trace.map((point) => point.memory);
   return {
-    title: "How fast the swaps forget the data",
-    summary: `${percent(accepted, 0)} of swaps are accepted. After ${steps.at(-1)} steps, ${percent(memory.at(-1), 0)} of the observed arrangement is left; near 0 is good.`,
+    title: "Mixing of the swap sampler",
+    summary: `${percent(accepted, 0)} of swaps are accepted. After ${steps.at(-1)} steps, ${percent(memory.at(-1), 0)} of the original order remains; near 0 is good.`,
     x: { label: "Step", min: 0, whole: true },
-    y: { label: "Arrangement left", percent: true, max: 1 },
-    marks: [level(0, { colour: "muted", size: 1, open: true }), line(steps, memory, { colour: "accent", size: 3 })],
+    y: { label: "Original order remaining", percent: true, max: 1 },
+    marks: [
+      horizontalLine(0, { colour: "muted", size: 1, open: true }),
+      line(steps, memory, { colour: "accent", size: 3 }),
+    ],
     table: {
-      caption: "The walk from the data to the hub",
-      header: ["Step", "Arrangement left", "Statistic"],
+      caption: "The Markov chain, starting from the observed data",
+      header: ["Step", "Original order remaining", "Statistic"],
       rows: trace.map((point) => [count(point.step), percent(point.memory), amount(point.statistic)]),
     },
   };
@@ -143,22 +157,22 @@ function mixingChart({ trace, accepted }: Mixing): Chart {
 
 function triangleChart(
   { r2, columns: { response, shuffled, condition } }: PermutationTestResult,
-  byChance: Estimate,
+  underNull: Estimate,
 ): Chart {
   const edge = (
     value: number | null,
     [x, y, x2, y2]: [number, number, number, number],
     colour: "accent" | "neutral",
   ): Mark => segments([x], [y], [x2], [y2], { colour, size: 1.5 + 12 * (value ?? 0) });
-  const expected = `${range(byChance, (value) => fixed(value, 3))} if chance`;
+  const expected = `${range(underNull, (value) => fixed(value, 3))} under the null`;
   const rows = [
     [`${response} and ${shuffled}`, fixed(r2.responseShuffled, 3)],
-    ["The same, expected under the null", range(byChance, (value) => fixed(value, 3))],
+    ["The same, expected under the null", range(underNull, (value) => fixed(value, 3))],
     [`${response} and ${condition}`, fixed(r2.responseCondition, 3)],
     [`${shuffled} and ${condition}`, fixed(r2.shuffledCondition, 3)],
   ];
   return {
-    title: "The three R²",
+    title: "R² of each pair",
     summary: rows.map((row) => `${row.join(": ")}.`).join(" "),
     x: { hidden: true, min: -0.35, max: 1.35 },
     y: { hidden: true, min: -0.45, max: 1.2 },
@@ -175,7 +189,7 @@ function triangleChart(
       label(fixed(r2.responseShuffled, 3), 0.5, 0.04, { colour: "accent", bold: true, side: [0, 1] }),
       label(expected, 0.5, -0.27, { colour: "muted", side: [0, -1] }),
     ],
-    table: { caption: "The three R²", header: ["Between", "R²"], rows },
+    table: { caption: "R² of each pair", header: ["Between", "R²"], rows },
   };
 }
 

@@ -10,7 +10,7 @@ import { HYPOTHESES } from "./test-text.js";
 export interface PlannedTest {
   title: string;
   options: PermutationTestOptions;
-  /** Why it is not of the very columns that the tables show. */
+  /** How the tested columns differ from those in the audit's tables. */
   remarks: string[];
 }
 

@@ -43,18 +43,18 @@ function named({ method }: Result, column: string, role: "response" | "condition
 
 export function question(result: Result): string {
   const { response, shuffled, condition, controls } = result.columns;
-  const equal = controls.map((control) => quoted(control));
-  if (condition !== null) equal.unshift(named(result, condition, "condition").replace(/^the /, ""));
+  const conditions = controls.map((control) => quoted(control));
+  if (condition !== null) conditions.unshift(named(result, condition, "condition").replace(/^the /, ""));
   const shared = [
     result.method.hypothesis === "opportunity" && "a positive outcome",
-    equal.length > 0 && `the same ${listed(equal)}`,
+    conditions.length > 0 && `the same ${listed(conditions)}`,
   ].filter(Boolean);
   const among = shared.length > 0 ? `, among people with ${shared.join(" and ")}` : "";
   return `Does ${named(result, response, "response")} depend on ${quoted(shuffled)}${among}?`;
 }
 
-/** What a large p may have missed. */
-function blindSpot({ smallestGap, effect, columns }: Result): string {
+/** The smallest gap that the test is likely to detect. */
+function detectableGapSentence({ smallestGap, effect, columns }: Result): string {
   const isRate = effect.responseLabel !== null;
   const isPerUnit = effect.shuffledLabel === null;
   if (smallestGap === null || (isRate && !isPerUnit && smallestGap > 1)) {
@@ -62,24 +62,24 @@ function blindSpot({ smallestGap, effect, columns }: Result): string {
   }
   const size = isRate ? `${points(smallestGap)} points` : amount(smallestGap);
   const unit = isPerUnit ? ` for each unit of ${quoted(columns.shuffled)}` : "";
-  return `It takes a gap of about ${size}${unit} for this test to find it four times in five.`;
+  return `This test has 80% power to detect a gap of about ${size}${unit}.`;
 }
 
 function meaning(result: Result, adjusted = result.p): string {
   const { exceed, warnings, method } = result;
   if (warnings.some(({ code }) => code === "no-overlap"))
-    return "These data cannot settle the question; see the warning.";
-  if (adjusted <= LEVEL) return "Chance alone is a poor explanation.";
-  if (exceed === 0) return "That is too few shuffles to tell: ask for more.";
+    return "These data cannot answer the question; see the warning.";
+  if (adjusted <= LEVEL) return "Significant at 5%.";
+  if (exceed === 0) return "That is too few permutations to reach significance: use more.";
   return method.statistic === "correlation"
     ? "This statistic looks only for a positive correlation, so it says nothing of a gap the other way."
-    : `Chance could explain that, which does not prove that there is no gap. ${blindSpot(result)}`;
+    : `Not significant at 5%, which does not prove that there is no gap. ${detectableGapSentence(result)}`;
 }
 
 /** `adjusted` is p after Holm's correction, where several tests are shown. */
 export function answer(result: Result, adjusted?: number): string {
   const { exceed, permutations, p } = result;
-  const reached = `${exceed === 0 ? "None" : count(exceed)} of ${count(permutations)} shuffles reached the observed statistic: p = ${pValue(p)}`;
+  const reached = `${exceed === 0 ? "None" : count(exceed)} of ${count(permutations)} permutations reached the observed statistic: p = ${pValue(p)}`;
   const corrected = adjusted === undefined ? "" : `, or ${pValue(adjusted)} after Holm’s correction`;
   return `${reached}${corrected}. ${meaning(result, adjusted)}`;
 }
@@ -107,32 +107,33 @@ export function effectSentence(result: Result): string {
       : "";
   const isPartial = columns.condition !== null || columns.controls.length > 0;
   return (
-    `Size: ${what} differs by ${size(effect.gap.value)}${isRate ? " points" : ""} ${who} (approximate 95% interval ${range(effect.gap, size)}; ` +
+    `Effect size: ${what} differs by ${size(effect.gap.value)}${isRate ? " points" : ""} ${who} (approximate 95% interval ${range(effect.gap, size)}; ` +
     `${isPartial ? "partial " : ""}correlation ${fixed(effect.correlation)}).${bend || where}`
   );
 }
 
-function copies({ method, sampler, columns, diagnostics }: Result): string {
+function samplerText({ method, sampler, columns, diagnostics }: Result): string {
   if (sampler === "exact")
     return columns.controls.length > 0
-      ? "exact shuffles among people alike in all that is held equal"
-      : "exact shuffles";
+      ? "exact permutations among people with the same values of all conditions and controls"
+      : "exact permutations";
   if (sampler === "signs") {
-    return `each shuffle gives a random sign to each ${columns.cluster === null ? "row" : "cluster"}’s part in it`;
+    return `each permutation gives each ${columns.cluster === null ? "row" : "cluster"}’s contribution a random sign`;
   }
   const accepted = percent(diagnostics.mixing?.accepted, 0);
   return `${method.steps} steps of swaps under the ${quoted(method.model ?? "")} model, ${accepted} of them accepted`;
 }
 
-/** What was held equal, and how clusters and weights were used. */
+/** The controls, and how clusters and weights were used. */
 function design({ columns: { controls, cluster, weight } }: Result): string[] {
   const sentences = [];
   if (controls.length > 0) {
     const names = listed(controls.map((control) => quoted(control)));
-    sentences.push(`Held equal: ${names}. A control that the group itself affects can hide a gap.`);
+    sentences.push(`Controlling for ${names}. A control that the group itself affects can hide a gap.`);
   }
-  if (cluster !== null) sentences.push(`Rows with the same ${quoted(cluster)} count as one piece of evidence.`);
-  if (weight !== null) sentences.push(`Rows are weighted by ${quoted(weight)}, which adds no people.`);
+  if (cluster !== null) sentences.push(`Rows with the same ${quoted(cluster)} are treated as one cluster.`);
+  if (weight !== null)
+    sentences.push(`Rows are weighted by ${quoted(weight)}, which does not increase the sample size.`);
   return sentences;
 }
 
@@ -144,7 +145,7 @@ export function methodSentence(result: Result): string {
   const who = clusters === null ? `${count(n)} people` : `${count(n)} rows in ${count(clusters)} clusters`;
   const opening = [`${tested}, on ${who}.`, ...design(result)].join(" ");
   return (
-    `${opening} ${STATISTICS[method.statistic]}; ${copies(result)}; seed ${seed}. ` +
+    `${opening} ${STATISTICS[method.statistic]}; ${samplerText(result)}; seed ${seed}. ` +
     `The Monte Carlo interval for p is ${range(pInterval, pValue)}; without the +1 correction, p is ${pValue(classicP)}.`
   );
 }
@@ -153,7 +154,7 @@ export function driversTable({ drivers, columns, effect }: Result): DataTable {
   const isRate = effect.responseLabel !== null;
   const gapCell = (gap: Estimate | null) => estimateCell(gap, isRate ? points : amount);
   return {
-    caption: "Where the evidence lies",
+    caption: "Evidence by stratum",
     header: [
       columns.condition ?? DASH,
       columns.cluster === null ? "People" : "Rows",

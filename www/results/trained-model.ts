@@ -4,20 +4,20 @@ import { type Chart, label, segments } from "./chart-types.js";
 import { type Cell, type DataTable, estimateCell } from "./data-table.js";
 import { amount, count, counted, fixed, listed, percent, quoted } from "./format-text.js";
 
-const MOST_PLOTTED = 15;
-const MOST_PLACES = 12;
-/** Training may flatter the AUC by this much with nothing amiss. */
-const OVERFITTING = 0.05;
+const MAX_PLOTTED = 15;
+const MAX_DECIMALS = 12;
+/** A larger drop from training to held-out AUC is reported as overfitting. */
+const MAX_AUC_DROP = 0.05;
 
 export function fitSentences({ folds, heldOut, training, positive, threshold }: TrainReport): string[] {
   const source =
     folds > 1 ? `out of fold: each comes from one of ${folds} models, which did not see that row` : "of held-out rows";
-  const score = threshold === 0 ? "a margin, where above 0 means" : "the chance of";
-  const flattery = (training.auc ?? 0) - (heldOut.auc ?? 1);
+  const score = threshold === 0 ? "a margin, where above 0 means" : "the probability of";
+  const aucDrop = (training.auc ?? 0) - (heldOut.auc ?? 1);
   return [
     `The scores are ${source}. A score is ${score} ${quoted(positive)}.`,
-    ...(flattery > OVERFITTING
-      ? ["The model overfits: it does far better on its training rows. Go by the held-out ones."]
+    ...(aucDrop > MAX_AUC_DROP
+      ? ["The model overfits: it does far better on its training rows. Use the held-out results."]
       : []),
   ];
 }
@@ -38,23 +38,23 @@ export function fitTable({ heldOut, training, threshold }: TrainReport): DataTab
 
 export const importanceTable = ({ importance }: TrainReport): DataTable => ({
   caption: "Permutation importance",
-  header: ["Feature", "Loss in AUC when it is shuffled"],
+  header: ["Feature", "Drop in AUC when it is permuted"],
   rows: importance.map(({ feature, value }) => [feature, fixed(value, 3)]),
 });
 
 export const IMPORTANCE_LIMIT =
-  "Importance says what this model uses, not what causes the outcome. Features that overlap share it, so each can look small.";
+  "Importance says what this model uses, not what causes the outcome. Correlated features share it, so each can look small.";
 
 export function importanceChart(report: TrainReport): Chart {
-  const shown = report.importance.slice(0, MOST_PLOTTED).reverse();
+  const shown = report.importance.slice(0, MAX_PLOTTED).reverse();
   const rows = shown.map((_, row) => row);
   const values = shown.map(({ value }) => value);
   const [first] = report.importance;
   const starts = rows.map(() => 0);
   return {
     title: "Permutation importance",
-    summary: first ? `Shuffling ${first.feature} costs most: ${fixed(first.value, 3)} of the AUC.` : "",
-    x: { label: "Loss in AUC when the feature is shuffled", max: 1.15 * Math.max(0.01, ...values) },
+    summary: first ? `Permuting ${first.feature} lowers the AUC most, by ${fixed(first.value, 3)}.` : "",
+    x: { label: "Drop in AUC when the feature is permuted", max: 1.15 * Math.max(0.01, ...values) },
     y: { categories: shown.map(({ feature }) => feature) },
     marks: [
       segments(starts, rows, values, rows, { colour: "accent", size: 13 }),
@@ -67,16 +67,16 @@ export function importanceChart(report: TrainReport): Chart {
 export const termOf = ({ feature, label }: Coefficient): string => (label === null ? feature : `${feature}: ${label}`);
 
 /** Enough to show the effect of one dollar, and the same for all the numbers of a row. */
-function placesFor({ value, high }: Coefficient): number {
+function decimalsFor({ value, high }: Coefficient): number {
   const size = Math.max(Math.abs(value), high - value);
-  return size > 0 ? Math.min(MOST_PLACES, Math.max(3, 1 - Math.floor(Math.log10(size)))) : 3;
+  return size > 0 ? Math.min(MAX_DECIMALS, Math.max(3, 1 - Math.floor(Math.log10(size)))) : 3;
 }
 
 export function coefficientTable(coefficients: Coefficient[]): DataTable {
   const hasOdds = coefficients.some(({ oddsRatio }) => oddsRatio);
   const row = (one: Coefficient): Cell[] => {
     const isBaseline = one.label !== null && one.label === one.baseline;
-    const shown = (value: number): string => (Math.abs(value) < 100 ? fixed(value, placesFor(one)) : amount(value));
+    const shown = (value: number): string => (Math.abs(value) < 100 ? fixed(value, decimalsFor(one)) : amount(value));
     const cells = isBaseline
       ? [{ text: "0", note: "the baseline" }, "1"]
       : [estimateCell(one, shown), estimateCell(one.oddsRatio, shown)];
@@ -94,7 +94,7 @@ export const flipSentence = ({ feature, people, changed }: Flips): string =>
   `${counted(people, "person", "people")} (${percent(changed / people)}).`;
 
 export const FLIP_LIMIT =
-  "A flip shows only the direct use of an attribute. Other features may stand in for it, so few changes are no proof of fairness.";
+  "A flip shows only the direct use of an attribute. Other features may be proxies for it, so a small number of changes does not prove fairness.";
 
 export const flipTable = ({ feature, pairs }: Flips): DataTable => ({
   caption: `Decisions that change when ${quoted(feature)} is flipped`,

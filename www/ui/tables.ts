@@ -2,7 +2,7 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { classMap } from "lit/directives/class-map.js";
 import type { GroupStyle } from "../results/chart-types.js";
-import { standing } from "../results/criterion-notes.js";
+import { significanceNote } from "../results/criterion-notes.js";
 import type { Cell, DataTable } from "../results/data-table.js";
 import { percent, points } from "../results/format-text.js";
 import { CRITERIA, type Criterion, keysOf, RATES, type RateName } from "../results/metric-names.js";
@@ -110,10 +110,10 @@ export function criteriaRow(
     const gap = criteria[key];
     const holds = !withheld && gap !== null && gap < holdsWithin;
     const verdict = holds ? "✓ holds" : gapInWords(gap);
-    const remark = groups && standing({ groups, criteria }, key);
+    const remark = groups && significanceNote({ groups, criteria }, key);
     return html`<li class=${classMap({ holds, chosen: !holds && key === chosen })} data-criterion=${key}>
       ${CRITERIA[key].name} <b>${withheld ? "?" : verdict}</b> <small>${CRITERIA[key].asks}</small>
-      ${remark ? html`<span class=${classMap({ standing: true, clear: remark.clear })}>${remark.text}</span>` : nothing}
+      ${remark ? html`<span class=${classMap({ standing: true, clear: remark.isSignificant })}>${remark.text}</span>` : nothing}
     </li>`;
   };
   return html`<ul class="criteria" aria-label="Fairness criteria">${keysOf(CRITERIA).map(item)}</ul>`;

@@ -1,6 +1,6 @@
 // A histogram of p-values, which is uniform under the null hypothesis.
 
-import { bars, type Chart, level } from "../../results/chart-types.js";
+import { bars, type Chart, horizontalLine } from "../../results/chart-types.js";
 import { LEVEL } from "../../results/test-text.js";
 import { page } from "../../runtime/page-module.js";
 
@@ -23,7 +23,7 @@ export function pValueHistogram(pValues: number[], expected: number, summary: st
     marks: [
       bars(edges.slice(0, 2), heights.slice(0, 1), { colour: "alert", text: `p ≤ ${LEVEL}` }),
       bars(edges.slice(1), heights.slice(1), { colour: "neutral", series: `p > ${LEVEL}` }),
-      level(flat, { colour: "ink", open: true, text: "Uniform" }),
+      horizontalLine(flat, { colour: "ink", open: true, text: "Uniform" }),
     ],
   };
 }

@@ -1,6 +1,6 @@
 // Charts of a network's output on Adult: its representation, one person's row, and the values that it changed.
 import { css, type TemplateResult } from "lit";
-import { type Chart, dots, groupStyle, type Mark, segments, upright } from "../../results/chart-types.js";
+import { type Chart, dots, groupStyle, type Mark, segments, verticalLine } from "../../results/chart-types.js";
 import { count, percent } from "../../results/format-text.js";
 import type { FeatureChanges, RepresentationSnapshot, TableSnapshot } from "../../runtime/generated/nets.js";
 import { dataTable } from "../../ui/tables.js";
@@ -24,7 +24,7 @@ export function representationChart(picture: TableSnapshot): Chart {
     summary: "Each point is a held-out person. In a flat band, a linear model cannot tell women from men.",
     x: { label: "Log odds of a high income", min: -MAX_LOG_ODDS, max: MAX_LOG_ODDS / 2 },
     y: { label: "Log odds of being a woman", min: -MAX_LOG_ODDS / 2, max: MAX_LOG_ODDS / 4 },
-    marks: [upright(0, { colour: "ink", size: 1, open: true }), ...marks],
+    marks: [verticalLine(0, { colour: "ink", size: 1, open: true }), ...marks],
   };
 }
 

@@ -1,7 +1,7 @@
 // The base class of figures that analyse a named table: one of the lab's examples, or a course's own.
 
 import { html } from "lit";
-import { type Cast, cast } from "../../data/assign-roles.js";
+import { assignRoles, type TableWithRoles } from "../../data/assign-roles.js";
 import { EXAMPLES, type Example } from "../../data/examples.js";
 import { amount, listed, quoted } from "../../results/format-text.js";
 import { columnOf, type Roles } from "../../results/roles.js";
@@ -58,19 +58,19 @@ function rolesOf({ settings }: Example, { group, outcome, prediction, positive, 
 }
 
 export abstract class TableFigure<F extends typeof TABLE_FIELDS> extends Figure<F> {
-  readonly #read = this.job<Cast>();
+  readonly #read = this.job<TableWithRoles>();
   /** The table that a worker holds. */
-  #openTable: Cast | undefined;
+  #openTable: TableWithRoles | undefined;
 
   /** With the figure's threshold, once the table has been read. */
-  protected get cast(): Cast | undefined {
+  protected get assigned(): TableWithRoles | undefined {
     const read = this.#read.value;
     const { threshold } = this.state as State;
     if (!read || threshold === "") return read;
     return { ...read, roles: { ...read.roles, threshold: Number(threshold), thresholds: undefined, top: undefined } };
   }
 
-  protected abstract computeWith(cast: Cast, state: StateOf<F>, inputs: unknown): void;
+  protected abstract computeWith(assigned: TableWithRoles, state: StateOf<F>, inputs: unknown): void;
 
   protected override compute(state: StateOf<F>): void {
     const { table, group, outcome, prediction, positive, controls, reference } = state as State;
@@ -79,9 +79,9 @@ export abstract class TableFigure<F extends typeof TABLE_FIELDS> extends Figure<
       const example = exampleNamed(table);
       const roles = rolesOf(example, state as State);
       // A role that the figure names must not stop the others from being guessed.
-      return cast(await example.load(), roles, signal, example.settings.group === undefined);
+      return assignRoles(await example.load(), roles, signal, example.settings.group === undefined);
     });
-    if (this.cast) this.computeWith(this.cast, state, [named, this.cast.roles]);
+    if (this.assigned) this.computeWith(this.assigned, state, [named, this.assigned.roles]);
   }
 
   override updated(): void {
@@ -92,7 +92,7 @@ export abstract class TableFigure<F extends typeof TABLE_FIELDS> extends Figure<
 
   /** Empty unless the prediction is a score with one threshold. */
   protected thresholdSlider(): unknown {
-    const { preview, roles } = this.cast ?? {};
+    const { preview, roles } = this.assigned ?? {};
     const numbers = preview && columnOf(preview, roles?.prediction)?.numbers;
     if (!numbers || roles?.threshold === undefined || roles.thresholds) return "";
     const isWhole = [numbers.min, numbers.median, numbers.max].every(Number.isInteger) && numbers.max > 1;

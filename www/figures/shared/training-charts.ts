@@ -1,6 +1,6 @@
 // The two small plots beside a network that trains: its losses, and the scores of probes.
 
-import { type Chart, type Colour, dots, level, line } from "../../results/chart-types.js";
+import { type Chart, type Colour, dots, horizontalLine, line } from "../../results/chart-types.js";
 import { amount } from "../../results/format-text.js";
 import type { LossCurves } from "../../runtime/generated/nets.js";
 
@@ -44,7 +44,7 @@ export function probeChart<C>(
     const known = history.filter(([, checkup]) => of(checkup) !== null);
     const x = known.map(([step]) => step);
     const values = known.map(([, checkup]) => of(checkup) ?? 0);
-    if (fixed) return values.slice(0, 1).map((value) => level(value, { colour, text: name }));
+    if (fixed) return values.slice(0, 1).map((value) => horizontalLine(value, { colour, text: name }));
     return [line(x, values, { colour, text: name }), dots(x, values, { colour, size: 2.5 })];
   });
   const last = history.at(-1)?.[1];
@@ -53,6 +53,6 @@ export function probeChart<C>(
     summary: last ? traces.map(({ name, of }) => `${name}: ${amount(of(last))}.`).join(" ") : "None yet.",
     x: { min: 0, max: steps, whole: true },
     y,
-    marks: [...marks, level(chance, { colour: "muted", size: 1, open: true, text: "Chance" })],
+    marks: [...marks, horizontalLine(chance, { colour: "muted", size: 1, open: true, text: "Chance" })],
   };
 }

@@ -3,7 +3,7 @@ import { check, fromText, namedColumns, pick } from "../../api/declaration.js";
 import { audit } from "../../api/index.js";
 import { PREPARATION } from "../../api/options.js";
 import type { Audit } from "../../api/types.js";
-import { type Cast, cast } from "../../data/assign-roles.js";
+import { assignRoles, type TableWithRoles } from "../../data/assign-roles.js";
 import { quoted } from "../../results/format-text.js";
 import { keysOf } from "../../results/metric-names.js";
 import { auditOptions, columnOf, ROLES, type Roles } from "../../results/roles.js";
@@ -76,14 +76,14 @@ export interface Prepared {
 /** A line break within quotes ends no record. */
 const RECORD = /(?:[^"\r\n]|"[^"]*")+/g;
 
-async function preparedFrom({ table, preview }: Cast, given: Roles, signal?: AbortSignal): Promise<Prepared> {
+async function preparedFrom({ table, preview }: TableWithRoles, given: Roles, signal?: AbortSignal): Promise<Prepared> {
   const steps = check(PREPARATION, pick(PREPARATION, given));
   const csv = await withTable(table, (remote) => remote.call("csv", [steps, false], signal));
   return { given, preview, records: csv.replace(/^\ufeff/, "").match(RECORD) ?? [], rowsRead: table.rows };
 }
 
 export async function prepareTable(bytes: Uint8Array, given: Roles): Promise<Prepared> {
-  const opened = await cast(bytes, given);
+  const opened = await assignRoles(bytes, given);
   return preparedFrom(opened, given).finally(opened.table.dispose);
 }
 
@@ -109,10 +109,10 @@ function missingColumns({ roles, line, lines }: OwnTable, preview: Preview): Pro
 export async function checkTable(own: OwnTable, signal?: AbortSignal): Promise<CheckedTable> {
   const about = (message: string): string => `In the table ${quoted(own.title)}: ${message}`;
   const { name } = own;
-  let opened: Cast | undefined;
+  let opened: TableWithRoles | undefined;
   let prepared: Prepared | undefined;
   try {
-    opened = await cast(own.bytes, own.roles, signal);
+    opened = await assignRoles(own.bytes, own.roles, signal);
     const { table, preview, roles } = opened;
     prepared = await preparedFrom(opened, own.roles, signal);
     const problems = missingColumns(own, preview);

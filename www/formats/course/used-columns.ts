@@ -2,7 +2,7 @@
 import { check, fromText, namedColumns, pick } from "../../api/declaration.js";
 import { PREPARATION, READING } from "../../api/options.js";
 import { quoted } from "../../results/format-text.js";
-import { auditOptions, columnOf, guessed, ROLES, type Roles } from "../../results/roles.js";
+import { auditOptions, columnOf, guessedRoles, ROLES, type Roles } from "../../results/roles.js";
 import type { Compiled } from "./compile.js";
 import type { Problem } from "./problems.js";
 import { attributesOf, type Mention } from "./render-markdown.js";
@@ -84,7 +84,7 @@ function usesIn({ chapters, sharesNotes }: Compiled): Use[] {
 /** A guess that every figure and link overrides must not bring its column along. */
 function guessesFor({ given, preview }: Prepared, uses: Use[]): Roles {
   if (auditOptions(given)) return {};
-  const guess = guessed(preview);
+  const guess = guessedRoles(preview);
   const entries = GUESSED.filter((role) => given[role] === undefined).map((role) => {
     const isUsed = ({ by, roles }: Use): boolean => !roles[role] && !(by === "link" && auditOptions(roles));
     const isOverridden = uses.length > 0 && !uses.some(isUsed);

@@ -8,9 +8,9 @@ import { digest } from "../../runtime/sha256.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
 import { OldRecords } from "../../runtime/storage/old-databases.js";
 import { Collection, type Records, type Stored } from "../../runtime/storage/record-collection.js";
-import { blankWork, SETTINGS } from "../state/project.js";
+import { blankProject, SETTINGS } from "../state/project.js";
 import { isPage, type Reopened } from "../state/project-file.js";
-import { bytesOf, heldSource } from "../state/table-source.js";
+import { bytesOf, memorySource } from "../state/table-source.js";
 
 /** Answers that differed between an opened file and this browser. The later of each pair is shown. */
 export interface Conflict {
@@ -21,21 +21,21 @@ export interface Conflict {
 
 const answerName = ({ student }: Sheet, task: number): string => `answer/${student.id}/${task}`;
 
-/** The table and the settings that the tasks speak of. */
+/** The table and the settings that the tasks assume. */
 export function startOf(sheet: Sheet): Reopened {
   const settings = v.safeParse(SETTINGS, sheet.settings);
   if (!settings.success) throw new Error(UNREADABLE);
   const table = { name: sheet.title, fingerprint: digest(sheet.table), rows: sheet.rows, isPasted: false };
-  const work = { ...blankWork({ ...NO_ROLES, ...settings.output }), table };
+  const project = { ...blankProject({ ...NO_ROLES, ...settings.output }), table };
   return {
-    work: { ...work, writing: { ...work.writing, name: sheet.student.name } },
-    source: heldSource(sheet.title, bytesOf(sheet.table)),
+    project: { ...project, writing: { ...project.writing, name: sheet.student.name } },
+    source: memorySource(sheet.title, bytesOf(sheet.table)),
   };
 }
 
 export class Tasks {
   readonly loaded: Promise<void>;
-  /** Of the open table. The tasks come and go with it, so a reload or a return to earlier work brings them back. */
+  /** The open table's fingerprint. Tasks are found by it, so a reload or an earlier project brings them back. */
   fingerprint: string | undefined;
   readonly #collection: Collection;
   readonly #onUpdate: () => void;
@@ -75,8 +75,8 @@ export class Tasks {
     return this.#conflict?.student === this.sheet?.student.id ? this.#conflict : undefined;
   }
 
-  /** `undefined` if the file is no homework. */
-  async take(file: File): Promise<Reopened | undefined> {
+  /** `undefined` if the file is not homework. */
+  async openFile(file: File): Promise<Reopened | undefined> {
     const text = (await isPage(file)) ? await file.text() : "";
     if (!isSheet(text)) return undefined;
     const sheet = readSheet(text);
@@ -97,7 +97,7 @@ export class Tasks {
     return records;
   }
 
-  /** A blank in the file erases nothing. Returns the answers that gave way. */
+  /** A blank in the file erases nothing. Returns the answers that were replaced. */
   #mergeAnswers(sheet: Sheet, records: Records): Conflict["others"] {
     const others: Conflict["others"] = new Map();
     for (const [task, answer] of sheet.answers.slice(0, sheet.tasks.length).entries()) {
@@ -125,7 +125,7 @@ export class Tasks {
     this.answer(task, other);
   }
 
-  /** With whatever another tab has answered. */
+  /** Includes the answers from other tabs. */
   async handIn(sheet: Sheet): Promise<Sheet> {
     await this.#collection.refresh();
     const { answers } = this;

@@ -1,4 +1,4 @@
-// Pages that open alone and run nothing: a student's homework, their hand-in, and their feedback.
+// Standalone pages with no scripts: a student's homework, hand-in and feedback.
 import { html, nothing, type TemplateResult } from "lit";
 import { type Sheet, type SheetTask, sheetElement } from "../../formats/homework/student-file.js";
 import { amount } from "../../results/format-text.js";
@@ -17,7 +17,7 @@ export const taskName = ({ title }: SheetTask, at: number): string =>
 export const fileName = (name: string, at: number, ending: string): string =>
   `${[String(at + 1).padStart(3, "0"), slug(name), ending].filter(Boolean).join("-")}.html`;
 
-/** A student's answer, as text. Of a choice it is the option. */
+/** A student's answer, as text. For multiple choice, the chosen option. */
 export function answerShown({ asked }: SheetTask, answer: string): unknown {
   if (answer.trim() === "") return html`<i>No answer</i>`;
   const option = asked.kind === "choice" ? asked.options[Number(answer)] : undefined;

@@ -14,7 +14,7 @@ import { download, slug } from "../../ui/download.js";
 import { sanitise } from "../../ui/sanitise-html.js";
 import { whereKept } from "../../ui/storage-notes.js";
 import { controlsOf } from "../state/control-names.js";
-import type { Desk } from "../state/session.js";
+import type { LabSession } from "../state/session.js";
 import type { Settings } from "../state/settings.js";
 import { answerShown, pointsText, sheetPage, taskName } from "./printable-page.js";
 import "./task-panel.css";
@@ -28,8 +28,8 @@ const EXAMPLES: Record<Unit, string> = {
   p: "Such as 0.03",
 };
 
-/** Settings that change no answer, or none by more than is allowed for. */
-const HARMLESS: (keyof Settings)[] = [
+/** Settings that change no answer by more than its tolerance. */
+const SAFE_SETTINGS: (keyof Settings)[] = [
   "seed",
   "tests",
   "hidden",
@@ -58,14 +58,14 @@ function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks)
   return html`<div class="options" role="radiogroup" aria-label=${label}>${asked.options.map(option)}</div>`;
 }
 
-/** The controls that no longer stand as the homework set them. */
+/** The controls that differ from the homework's settings. */
 function changedControls(sheet: Sheet, chosen: Settings): string[] {
   const first: Settings = sheet.settings;
   // Choosing a rule writes out the cost that it was chosen with.
-  const standing = (settings: Settings, option: keyof Settings): string =>
+  const settingText = (settings: Settings, option: keyof Settings): string =>
     JSON.stringify(option === "missCost" ? (settings.missCost ?? DEFAULT_MISS_COST) : settings[option]);
   const differs = (option: keyof Settings): boolean =>
-    !HARMLESS.includes(option) && standing(first, option) !== standing(chosen, option);
+    !SAFE_SETTINGS.includes(option) && settingText(first, option) !== settingText(chosen, option);
   return keysOf({ ...first, ...chosen })
     .filter(differs)
     .flatMap((option) => controlsOf({ [option]: chosen[option] ?? first[option] }));
@@ -86,11 +86,11 @@ function savingLine({ answers, handedIn }: Tasks): string {
   return `${answered} ${isCurrent ? "Saved: hand in that file." : "You have changed an answer since you saved."}`;
 }
 
-export function tasksPanel(desk: Desk): unknown {
-  const { tasks, workspace } = desk;
+export function tasksPanel(session: LabSession): unknown {
+  const { tasks, workspace } = session;
   const { sheet, answers } = tasks;
   if (!sheet) return nothing;
-  const changed = changedControls(sheet, workspace.work.chosen);
+  const changed = changedControls(sheet, workspace.project.chosen);
   const save = async (): Promise<void> => {
     const name = [slug(sheet.title), slug(sheet.student.name), "hand-in"].filter(Boolean).join("-");
     download(`${name}.html`, new Blob([sheetPage(await tasks.handIn(sheet))], { type: "text/html" }));
@@ -107,7 +107,7 @@ export function tasksPanel(desk: Desk): unknown {
       <p class="aside">${whereKept({ save: "Save your hand-in", unlockWith: "your homework file" })}</p>
     </div>
     <footer>
-      ${changed.length > 0 ? html`<p class="aside">You have changed: ${listed(changed)}. <button @click=${desk.returnToTasks}>Back to the first settings</button></p>` : nothing}
+      ${changed.length > 0 ? html`<p class="aside">You have changed: ${listed(changed)}. <button @click=${session.returnToTasks}>Back to the first settings</button></p>` : nothing}
       <div class="row"><button class="primary" @click=${save}>Save my hand-in</button><span class="aside" role="status">${savingLine(tasks)}</span></div>
     </footer>
   </aside>`;

@@ -8,25 +8,30 @@ import { shownGroups } from "../../results/score-charts.js";
 import { causalGraph } from "../../ui/causal-graph.js";
 import { dataTable } from "../../ui/tables.js";
 import { adviceFor, adviceText } from "../sections/audit/criterion-guide.js";
-import { tuningResults } from "../sections/audit/later-table.js";
-import { graphOf, weightsOf } from "../sections/causes/graph-picture.js";
+import { validationResults } from "../sections/audit/threshold-validation.js";
+import { graphOf, weightsOf } from "../sections/causes/graph-image.js";
 import { effectsView } from "../sections/causes/path-effects.js";
-import { designNote } from "../sections/data/design-controls.js";
+import { designNote } from "../sections/data/study-design-controls.js";
 import { comparisonResults } from "../sections/mitigate/model-comparison.js";
-import { basisSentence, type Point, pointHeading, pointResults } from "../sections/mitigate/model-details.js";
+import {
+  basisSentence,
+  type MitigatedModel,
+  mitigatedHeading,
+  mitigatedResults,
+} from "../sections/mitigate/model-details.js";
 import {
   comparisonSentences,
+  existingModelsOf,
   frontierTable,
   openedOf,
-  outsidersOf,
   SHARED_PLOT,
   warningsOf,
 } from "../sections/mitigate/trade-off-plot.js";
 import {
+  type ChartRenderers,
   details,
   LIMITS,
   outdatedSentence,
-  type Pictures,
   summary,
   testCards,
   warningNotes,
@@ -36,34 +41,34 @@ import { modelResults, whatIfText } from "../sections/train/model-results.js";
 import { proxyResults } from "../sections/train/proxy-results.js";
 import { columnsOf, readDrawing } from "../state/causal-graph.js";
 import { rowsLeftText } from "../state/preparation-steps.js";
-import { extremeNotes, plottedGroups, ruleSentence, scoreCharts, settledCharts } from "../state/thresholds.js";
+import { extremeNotes, plottedGroups, reportCharts, ruleSentence, scoreCharts } from "../state/thresholds.js";
 import { readPlan } from "../state/training-plan.js";
 import { type Analysis, recordOf } from "./analysis.js";
 import { modelCard } from "./model-card.js";
 
 export interface Chapter {
   title: string;
-  /** What the lab calls it, in saying what the report will hold. */
+  /** Its name in the lab's list of the report's contents. */
   name: string;
-  /** Nothing if there is nothing to report. */
-  content(analysis: Analysis): ((pictures: Pictures) => unknown) | undefined;
+  /** `undefined` if there is nothing to report. */
+  content(analysis: Analysis): ((renderers: ChartRenderers) => unknown) | undefined;
 }
 
-const POOLED = "Thin bins are pooled with their neighbours, and the outer bins take all that lies beyond them.";
+const POOLED = "Small bins are merged with their neighbours, and the outer bins include all outliers.";
 
 export const note = (text: string | undefined): unknown => (text ? html`<p class="note">${text}</p>` : nothing);
 export const aside = (text: string | undefined): unknown => (text ? html`<p class="aside">${text}</p>` : nothing);
 const outdatedNote = (reason: string | undefined): unknown => note(reason && outdatedSentence(reason));
 
-const pointReport = (point: Point | undefined, pictures: Pictures): unknown =>
-  point && html`<h3>${pointHeading(point)}</h3>${pointResults(point, undefined, pictures, true)}`;
+const mitigatedReport = (mitigated: MitigatedModel | undefined, renderers: ChartRenderers): unknown =>
+  mitigated && html`<h3>${mitigatedHeading(mitigated)}</h3>${mitigatedResults(mitigated, undefined, renderers, true)}`;
 
 export const CHAPTERS: Chapter[] = [
   {
     title: "Answers",
     name: "your answers",
-    content({ work }) {
-      const numbered = work.writing.answers.map((one, at) => ({
+    content({ project }) {
+      const numbered = project.writing.answers.map((one, at) => ({
         ...one,
         title: one.question.trim() || `Answer ${at + 1}`,
       }));
@@ -84,12 +89,12 @@ export const CHAPTERS: Chapter[] = [
   {
     title: "Findings",
     name: "the findings",
-    content({ work, audited, settings, unfinished }) {
+    content({ project, audited, settings, unfinished }) {
       const advice = adviceFor(settings);
       if (!audited) return () => note(unfinished.audit);
       return () => [
         advice && adviceText(advice),
-        tuningResults(work, audited.report),
+        validationResults(project, audited.report),
         summary(audited.report, advice?.criterion, settings.direction),
       ];
     },
@@ -108,7 +113,7 @@ export const CHAPTERS: Chapter[] = [
       const rule = ruleSentence(settings);
       const charts = (): Chart[] => {
         if (pooled) return scoreCharts(pooled, plottedGroups(shownGroups(pooled, report), settings), settings);
-        return scores ? settledCharts(scores, settings) : [];
+        return scores ? reportCharts(scores, settings) : [];
       };
       return ({ half }) => [
         rule && html`<p>${rule}</p>`,
@@ -119,14 +124,14 @@ export const CHAPTERS: Chapter[] = [
     },
   },
   {
-    title: "Is the gap real?",
+    title: "Is the gap significant?",
     name: "the tests",
     content: ({ audited, tests, unfinished }) =>
       audited && (({ half }) => [note(unfinished.tests), testCards(tests, audited.report, half, true), aside(LIMITS)]),
   },
   {
     title: "How many rows are needed?",
-    name: "the rows needed",
+    name: "the power analysis",
     content({ planned, settings, unfinished }) {
       if (!planned && !unfinished.power) return undefined;
       return ({ half }) => [designNote(settings), note(unfinished.power), planned && powerResults(planned, half)];
@@ -135,7 +140,7 @@ export const CHAPTERS: Chapter[] = [
   {
     title: "Proxies for the group",
     name: "the proxies",
-    content({ work: { proxies }, outdated, unfinished }) {
+    content({ project: { proxies }, outdated, unfinished }) {
       if (!proxies && !unfinished.proxies) return undefined;
       return ({ wide }) => [
         note(unfinished.proxies),
@@ -146,9 +151,9 @@ export const CHAPTERS: Chapter[] = [
   {
     title: "A trained model",
     name: "the trained model",
-    content({ work, model, whatIf, settings, outdated, unfinished }) {
-      if (!work.model) return undefined;
-      const about = `${LEARNERS[work.model.learner]}. ${basisSentence(work.model.basis)}`;
+    content({ project, model, whatIf, settings, outdated, unfinished }) {
+      if (!project.model) return undefined;
+      const about = `${LEARNERS[project.model.learner]}. ${basisSentence(project.model.basis)}`;
       return ({ wide }) => [
         [outdatedNote(outdated.model), designNote({ ...settings, cluster: undefined }), note(unfinished.model)],
         aside(about),
@@ -163,42 +168,42 @@ export const CHAPTERS: Chapter[] = [
   {
     title: "Models compared",
     name: "the models compared",
-    content({ work, compared, settings, unfinished }) {
+    content({ project, compared, settings, unfinished }) {
       if (!compared) return unfinished.compared ? () => note(unfinished.compared) : undefined;
-      const outsiders = work.remedies && (settings.group?.length ?? 0) < 2 ? [] : outsidersOf(compared);
+      const existingModels = project.remedies && (settings.group?.length ?? 0) < 2 ? [] : existingModelsOf(compared);
       const gap = readPlan(settings.workbench).constraint;
       return ({ wide }) => [
-        outsiders.length > 0 ? wide(frontierChart([], gap, undefined, outsiders)) : nothing,
+        existingModels.length > 0 ? wide(frontierChart([], gap, undefined, existingModels)) : nothing,
         comparisonResults(compared),
       ];
     },
   },
   {
-    title: "Remedies",
-    name: "the remedies",
-    content({ work: { remedies }, opened, compared, settings, outdated, unfinished }) {
+    title: "Mitigation methods",
+    name: "the mitigation results",
+    content({ project: { remedies }, opened, compared, settings, outdated, unfinished }) {
       if (!remedies) return unfinished.remedies ? () => note(unfinished.remedies) : undefined;
       const { results, gap } = remedies;
-      const outsiders = (settings.group?.length ?? 0) > 1 ? [] : outsidersOf(compared);
-      return (pictures) => [
+      const existingModels = (settings.group?.length ?? 0) > 1 ? [] : existingModelsOf(compared);
+      return (renderers) => [
         [outdatedNote(outdated.remedies), designNote(settings), note(unfinished.remedies)],
         aside(comparisonSentences(remedies).join(" ")),
         warningNotes(warningsOf(results)),
-        pictures.wide(frontierChart(results, gap, openedOf(remedies), outsiders)),
-        aside(outsiders.length > 0 ? SHARED_PLOT : undefined),
+        renderers.wide(frontierChart(results, gap, openedOf(remedies), existingModels)),
+        aside(existingModels.length > 0 ? SHARED_PLOT : undefined),
         frontierTable(results),
         note(unfinished.opened),
-        pointReport(opened, pictures),
+        mitigatedReport(opened, renderers),
       ];
     },
   },
   {
     title: "Causes",
     name: "the causal graph",
-    content({ settings, traced, unfinished }) {
+    content({ settings, pathResult, unfinished }) {
       const drawing = readDrawing(settings.graph ?? "");
       if (!drawing) return undefined;
-      const weights = weightsOf(drawing, traced);
+      const weights = weightsOf(drawing, pathResult);
       const rows = drawing.arrows.map(([from, to, unfair], at) => [
         `${from} → ${to}`,
         weights[at] ?? DASH,
@@ -207,16 +212,16 @@ export const CHAPTERS: Chapter[] = [
       const arrows = dataTable({ caption: "Arrows", header: ["Arrow", "Weight", "Marked as"], rows });
       return () => [
         designNote(settings),
-        html`<div class="tiles">${causalGraph(graphOf(drawing, traced))}${arrows}</div>`,
+        html`<div class="tiles">${causalGraph(graphOf(drawing, pathResult))}${arrows}</div>`,
         note(unfinished.paths),
-        traced && effectsView(columnsOf(traced.drawing), traced.report),
+        pathResult && effectsView(columnsOf(pathResult.drawing), pathResult.report),
       ];
     },
   },
   {
     title: "Model card",
     name: "the model card",
-    content: (analysis) => (analysis.work.writing.hasCard ? () => modelCard(analysis) : undefined),
+    content: (analysis) => (analysis.project.writing.hasCard ? () => modelCard(analysis) : undefined),
   },
   {
     title: "How to repeat this",

@@ -1,6 +1,7 @@
-// Results as one long table for a spreadsheet: a row for each number. What is said in words is a measure of value 1.
+// Results as one long table, a row for each number. Text goes in `measure`, with a value of 1.
+// Programs read the section and measure names, so they stay the same when the wording on screen changes.
 
-import { lacking } from "../../results/criterion-notes.js";
+import { groupsWithoutRate } from "../../results/criterion-notes.js";
 import { toCsv } from "../../results/csv.js";
 import type { Cell } from "../../results/data-table.js";
 import { fourFifthsTable } from "../../results/four-fifths.js";
@@ -16,13 +17,13 @@ import type {
   TrainReport,
   Warning,
 } from "../../runtime/generated/types.js";
-import { basisSentence, type Point, titleOf } from "../sections/mitigate/model-details.js";
+import { basisSentence, type MitigatedModel, titleOf } from "../sections/mitigate/model-details.js";
 import { comparisonSentences, warningsOf } from "../sections/mitigate/trade-off-plot.js";
 import { CANCELLED } from "../sections/result-cards.js";
-import type { Planned, Traced } from "../state/analysis-jobs.js";
+import type { PathResult, PowerResult } from "../state/analysis-jobs.js";
 import { columnsOf } from "../state/causal-graph.js";
 import { inLabTerms } from "../state/control-names.js";
-import type { FoundProxies, Remedies } from "../state/project.js";
+import type { FoundProxies, MitigationResults } from "../state/project.js";
 import type { TestRun } from "../state/test-runs.js";
 import { type Analysis, recordOf } from "./analysis.js";
 
@@ -35,16 +36,16 @@ const numbers = (value: Value): (number | null | undefined)[] =>
 const rowsOf = (section: string, subject: string, values: object): Row[] =>
   Object.entries(values).map(([measure, value]) => [section, subject, measure, value]);
 
-const said = (section: string, subject: string, words: string | undefined): Row[] =>
+const textRows = (section: string, subject: string, words: string | undefined): Row[] =>
   words === undefined ? [] : [[section, subject, words, 1]];
 
 const warningRows = (subject: string, warnings: Warning[]): Row[] =>
-  warnings.flatMap((warning) => said("warning", subject, inLabTerms(warning)));
+  warnings.flatMap((warning) => textRows("warning", subject, inLabTerms(warning)));
 
 /** 1 for yes, 0 for no. */
 const flag = (answer: boolean | null | undefined): Value => (typeof answer === "boolean" ? Number(answer) : null);
 
-const clearRows = (section: string, subject: string, gaps: object): Row[] =>
+const significanceRows = (section: string, subject: string, gaps: object): Row[] =>
   Object.entries(gaps).map(([measure, gap]: [string, Gap | ImpactRatio | null]) => [
     `${section} clear`,
     subject,
@@ -66,14 +67,14 @@ function groupRows(group: GroupReport): Row[] {
       scores: { threshold, auc, brier },
       amounts: amounts ?? {},
     }).flatMap(([section, values]) => rowsOf(section, name, values)),
-    ...clearRows("gaps", name, gaps),
-    ...clearRows("adjusted gaps", name, adjusted ?? {}),
-    ...clearRows("impact", name, { impactRatio, impactRatioWithoutTiny }),
-    ...clearRows("amounts", name, { residualGap: amounts?.residualGap }),
+    ...significanceRows("gaps", name, gaps),
+    ...significanceRows("adjusted gaps", name, adjusted ?? {}),
+    ...significanceRows("impact", name, { impactRatio, impactRatioWithoutTiny }),
+    ...significanceRows("amounts", name, { residualGap: amounts?.residualGap }),
     ...(classes ?? []).flatMap(({ label, gaps, ...values }) => [
       ...rowsOf(`class ${label}`, name, values),
       ...rowsOf(`class ${label} gaps`, name, gaps),
-      ...clearRows(`class ${label} gaps`, name, gaps),
+      ...significanceRows(`class ${label} gaps`, name, gaps),
     ]),
   ];
 }
@@ -81,10 +82,10 @@ function groupRows(group: GroupReport): Row[] {
 /** How many groups have no such rate, and so are left out of the criteria that need it. */
 function leftOutRows({ groups }: Audit): Row[] {
   const rates = keysOf(RATES).filter((rate) => RATES[rate].undefinedIf && !RATES[rate].derived);
-  return rates.map((rate) => ["groups left out", "all groups", rate, lacking(groups, rate).length || null]);
+  return rates.map((rate) => ["groups left out", "all groups", rate, groupsWithoutRate(groups, rate).length || null]);
 }
 
-/** The columns that were allowed for. A cluster's row says how many there are. */
+/** The controls, clusters and weights. The cluster's row gives their number. */
 function studyRows({ study }: Audit): Row[] {
   if (!study) return [];
   return [
@@ -98,14 +99,14 @@ function verdictRows(audit: Audit): Row[] {
   const words = (cell: Cell): string =>
     typeof cell === "string" ? cell : [cell.text, cell.note ?? []].flat().join(", ");
   return (fourFifthsTable(audit, audit.groups)?.rows ?? []).flatMap(([name = "", , , verdict = "", , withoutTiny]) => [
-    ...said("four-fifths rule", words(name), words(verdict)),
-    ...said("four-fifths rule without tiny groups", words(name), withoutTiny && words(withoutTiny)),
+    ...textRows("four-fifths rule", words(name), words(verdict)),
+    ...textRows("four-fifths rule without tiny groups", words(name), withoutTiny && words(withoutTiny)),
   ]);
 }
 
 const auditRows = (audit: Audit): Row[] => [
   ...rowsOf("rows", "table", audit.rows),
-  ...said("reference", audit.reference, "reference"),
+  ...textRows("reference", audit.reference, "reference"),
   ...audit.groups.flatMap(groupRows),
   ...rowsOf("overall", "Everyone", { n: audit.groups.reduce((sum, { n }) => sum + n, 0), ...audit.overall }),
   ...rowsOf("criteria", "all groups", { ...audit.criteria, hgr: audit.hgr }),
@@ -116,7 +117,7 @@ const auditRows = (audit: Audit): Row[] => [
 ];
 
 function testRows({ title, result, adjusted, error }: TestRun): Row[] {
-  if (!result) return said("not finished", title, error ?? CANCELLED);
+  if (!result) return textRows("not finished", title, error ?? CANCELLED);
   const { statistic, exceed, permutations, seed, p, pInterval, effect, smallestGap } = result;
   const values = { statistic, exceed, permutations, seed, p: { value: p, ...pInterval }, holm: adjusted };
   return [
@@ -125,14 +126,14 @@ function testRows({ title, result, adjusted, error }: TestRun): Row[] {
   ];
 }
 
-function powerRows({ plan, result: { power, smallestGap, rowsNeeded } }: Planned): Row[] {
+function powerRows({ plan, result: { power, smallestGap, rowsNeeded } }: PowerResult): Row[] {
   const { sizes, rate, gap } = plan.options;
   const asked = { referenceSize: sizes[0], size: sizes[1], referenceRate: rate, gap };
   return rowsOf(`power ${plan.rate}`, plan.other, { ...asked, power, smallestGap, rowsNeeded });
 }
 
 /** A trained model's audit and tests, in sections that begin with `prefix`. */
-function pointRows(prefix: string, { options, result, tests }: Point): Row[] {
+function mitigatedRows(prefix: string, { options, result, tests }: MitigatedModel): Row[] {
   const title = titleOf(options);
   const own = [...auditRows(result.audit), ...tests.flatMap(testRows), ...warningRows(title, result.warnings)];
   return [
@@ -172,14 +173,14 @@ const comparisonRows = ({ models, differences, warnings }: ModelComparison): Row
     ...attributes.flatMap(({ column, criteria }) => rowsOf(`compared by ${column}`, name, criteria)),
   ]),
   ...differences.flatMap(({ model, against, gaps, ...accuracies }) => {
-    const withClear = (section: string, values: object): Row[] => [
+    const withSignificance = (section: string, values: object): Row[] => [
       ...rowsOf(section, `${model} − ${against}`, values),
-      ...clearRows(section, `${model} − ${against}`, values),
+      ...significanceRows(section, `${model} − ${against}`, values),
     ];
     return [
-      ...withClear("difference", accuracies),
+      ...withSignificance("difference", accuracies),
       ...gaps.flatMap(({ column, group, reference, ...rates }) =>
-        withClear(`difference in ${column}: ${group} − ${reference}`, rates),
+        withSignificance(`difference in ${column}: ${group} − ${reference}`, rates),
       ),
     ];
   }),
@@ -187,14 +188,14 @@ const comparisonRows = ({ models, differences, warnings }: ModelComparison): Row
 ];
 
 const proxyRows = ({ basis, auc, features, warnings }: FoundProxies): Row[] => [
-  ...said("training", "proxies", basisSentence(basis)),
+  ...textRows("training", "proxies", basisSentence(basis)),
   ["proxies", "all features", "auc", auc],
   ...features.map(({ name, auc }): Row => ["proxy", name, "auc", auc]),
   ...warningRows("proxies", warnings),
 ];
 
-const remedyRows = (remedies: Remedies): Row[] => [
-  ...said("training", "remedies", comparisonSentences(remedies).join(" ")),
+const mitigationRows = (remedies: MitigationResults): Row[] => [
+  ...textRows("training", "remedies", comparisonSentences(remedies).join(" ")),
   ...remedies.results.flatMap(({ options, measures, randomised }): Row[] => [
     ...Object.entries(measures).flatMap(([measure, { mean, deviation }]): Row[] => [
       ["remedies", titleOf(options), measure, mean],
@@ -205,7 +206,7 @@ const remedyRows = (remedies: Remedies): Row[] => [
   ...warningRows("remedies", warningsOf(remedies.results)),
 ];
 
-function pathRows({ drawing, report: { effects, margins, observed, contrast, rows, warnings } }: Traced): Row[] {
+function pathRows({ drawing, report: { effects, margins, observed, contrast, rows, warnings } }: PathResult): Row[] {
   const columns = columnsOf(drawing);
   const within = (value: number, margin: number | undefined): Value =>
     margin === undefined ? value : { value, low: value - margin, high: value + margin };
@@ -223,31 +224,35 @@ function pathRows({ drawing, report: { effects, margins, observed, contrast, row
     ),
     ...rowsOf("effects", whole, { observed, rowsUsed: rows.used }),
     ...(contrast
-      ? [...said("effects", contrast.reference, "changed from"), ...said("effects", contrast.compared, "changed to")]
+      ? [
+          ...textRows("effects", contrast.reference, "changed from"),
+          ...textRows("effects", contrast.compared, "changed to"),
+        ]
       : []),
     ...warningRows("causal graph", warnings),
   ];
 }
 
 export function resultsCsv(analysis: Analysis): string {
-  const { work, audited, tests, planned, traced, model, whatIf, compared, opened, outdated, unfinished } = analysis;
+  const { project, audited, tests, planned, pathResult, model, whatIf, compared, opened, outdated, unfinished } =
+    analysis;
   const rows = [
-    ...(analysis.disclosure?.withheld ?? []).flatMap((line) => said("withheld", "table", line)),
+    ...(analysis.disclosure?.withheld ?? []).flatMap((line) => textRows("withheld", "table", line)),
     ...analysis.steps.map(({ text, rowsLeft }): Row => ["step", text, "rows left", rowsLeft]),
     ...(audited ? auditRows(audited.report) : []),
     ...tests.flatMap(testRows),
     ...(planned ? powerRows(planned) : []),
-    ...said("training", "model", work.model && basisSentence(work.model.basis)),
+    ...textRows("training", "model", project.model && basisSentence(project.model.basis)),
     ...(model ? modelRows(model) : []),
     ...(whatIf ? rowsOf("what if", `row ${whatIf.person + 1}`, { before: whatIf.before, after: whatIf.after }) : []),
     ...(compared ? comparisonRows(compared) : []),
-    ...(work.proxies ? proxyRows(work.proxies) : []),
-    ...(work.remedies ? remedyRows(work.remedies) : []),
-    ...(opened ? pointRows("opened remedy", opened) : []),
-    ...(traced ? pathRows(traced) : []),
-    ...Object.entries(outdated).flatMap(([part, reason]) => said("outdated", part, reason)),
-    ...Object.entries(unfinished).flatMap(([part, reason]) => said("not finished", part, reason)),
-    ...recordOf(analysis).flatMap(([name, value]) => said("setting", name, value)),
+    ...(project.proxies ? proxyRows(project.proxies) : []),
+    ...(project.remedies ? mitigationRows(project.remedies) : []),
+    ...(opened ? mitigatedRows("opened remedy", opened) : []),
+    ...(pathResult ? pathRows(pathResult) : []),
+    ...Object.entries(outdated).flatMap(([part, reason]) => textRows("outdated", part, reason)),
+    ...Object.entries(unfinished).flatMap(([part, reason]) => textRows("not finished", part, reason)),
+    ...recordOf(analysis).flatMap(([name, value]) => textRows("setting", name, value)),
   ];
   const known = rows.filter(([, , , value]) => value !== null && value !== undefined);
   const header = ["section", "subject", "measure", "value", "low", "high"];

@@ -1,6 +1,6 @@
 // Results as JSON. Fields are only ever added to format 1, so a program that reads it goes on working.
 import { toJson } from "../../results/json.js";
-import { type Point, titleOf } from "../sections/mitigate/model-details.js";
+import { type MitigatedModel, titleOf } from "../sections/mitigate/model-details.js";
 import { CANCELLED } from "../sections/result-cards.js";
 import { columnsOf } from "../state/causal-graph.js";
 import type { Saved } from "../state/project-file.js";
@@ -15,21 +15,33 @@ const testJson = ({ title, result, error, adjusted, isCancelled }: TestRun): obj
 });
 
 /** Without each row's decision, which is the user's data. */
-function pointJson({ options, result, tests }: Point): object {
+function mitigatedJson({ options, result, tests }: MitigatedModel): object {
   const { audit, trainingAudit, performance, auc, randomised, seed, warnings } = result;
   const found = { weights: result.weights?.groups, audit, trainingAudit, performance, auc, randomised, seed, warnings };
   return { title: titleOf(options), options, ...found, tests: tests.map(testJson) };
 }
 
 export function resultsJson(analysis: Analysis, saved: Saved): string {
-  const { work, settings, audited, tests, planned, model, whatIf, compared, opened, traced, outdated, unfinished } =
-    analysis;
+  const {
+    project,
+    settings,
+    audited,
+    tests,
+    planned,
+    model,
+    whatIf,
+    compared,
+    opened,
+    pathResult,
+    outdated,
+    unfinished,
+  } = analysis;
   const withheld = analysis.disclosure?.withheld;
   return toJson({
     format: 1,
     evenhand: EVENHAND_VERSION,
-    table: work.table?.name,
-    fingerprint: work.table?.fingerprint,
+    table: project.table?.name,
+    fingerprint: project.table?.fingerprint,
     withheld: withheld?.length ? withheld : undefined,
     settings,
     audit: audited?.report,
@@ -46,9 +58,9 @@ export function resultsJson(analysis: Analysis, saved: Saved): string {
       whatIf: whatIf && { person: whatIf.person, before: whatIf.before, after: whatIf.after },
     },
     compared,
-    proxies: work.proxies,
-    remedies: work.remedies && { ...work.remedies, opened: opened && pointJson(opened) },
-    paths: traced && { graph: traced.drawing, columns: columnsOf(traced.drawing), ...traced.report },
+    proxies: project.proxies,
+    remedies: project.remedies && { ...project.remedies, opened: opened && mitigatedJson(opened) },
+    paths: pathResult && { graph: pathResult.drawing, columns: columnsOf(pathResult.drawing), ...pathResult.report },
     outdated,
     unfinished,
     ...saved,

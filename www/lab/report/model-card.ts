@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { findings } from "../../results/audit-text.js";
 import { amount, count, counted, listed, percent, quoted } from "../../results/format-text.js";
-import { largest } from "../../results/largest-groups.js";
+import { largestGroups } from "../../results/largest-groups.js";
 import { CRITERIA } from "../../results/metric-names.js";
 import { studySentences } from "../../results/study-design.js";
 import { adviceFor } from "../sections/audit/criterion-guide.js";
@@ -14,7 +14,7 @@ import { type Analysis, groupOf } from "./analysis.js";
 export const CARD_TEXTS = {
   details: { title: "Model details", hint: "Who made it, when, and what kind of model it is" },
   use: { title: "Intended use", hint: "What it is for, and what it is not for" },
-  training: { title: "Training data", hint: "What it learnt from, if you know" },
+  training: { title: "Training data", hint: "The data it was trained on, if you know" },
   ethics: { title: "Ethical considerations", hint: "Who could be harmed, and how" },
   advice: { title: "Recommendations", hint: "What should be done or checked next" },
 };
@@ -22,10 +22,10 @@ export const CARD_TEXTS = {
 type Entry = [title: string, paragraphs: (string | undefined)[]];
 
 function factsOf(analysis: Analysis): Entry[] {
-  const { work, credit, settings, audited } = analysis;
+  const { project, credit, settings, audited } = analysis;
   if (!audited) return [];
   const { report } = audited;
-  const shown = largest(report.groups).flatMap((at) => report.groups[at] ?? []);
+  const shown = largestGroups(report.groups);
   const more = report.groups.length - shown.length;
   const groups = `${listedQuoted(shown.map(({ name }) => name))}${more > 0 ? `, and ${count(more)} more` : ""}`;
   const thresholds = shown.flatMap(({ name, threshold }) =>
@@ -54,7 +54,7 @@ function factsOf(analysis: Analysis): Entry[] {
     [
       "Evaluation data",
       [
-        `${quoted(work.table?.name ?? "")}: ${count(report.rows.used)} of ${counted(report.rows.read, "row")} used.`,
+        `${quoted(project.table?.name ?? "")}: ${count(report.rows.used)} of ${counted(report.rows.read, "row")} used.`,
         credit,
       ],
     ],
@@ -80,7 +80,7 @@ export const cardFacts = (analysis: Analysis): TemplateResult => entries(factsOf
 export function modelCard(analysis: Analysis): TemplateResult {
   const written = (key: keyof typeof CARD_TEXTS): Entry => [
     CARD_TEXTS[key].title,
-    [analysis.work.writing.card[key]?.trim() || "Not given."],
+    [analysis.project.writing.card[key]?.trim() || "Not given."],
   ];
   const opening = [written("details"), written("use"), written("training")];
   return entries([...opening, ...factsOf(analysis), written("ethics"), written("advice")]);

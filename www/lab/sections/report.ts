@@ -1,6 +1,7 @@
-// The student's own words, and saving all of the work.
+// The Report section: the student's answers, the model card, and the files to save.
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import { markExported } from "../../runtime/storage/database.js";
 import { errorNote, field, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { Job } from "../../ui/job.js";
@@ -13,13 +14,13 @@ import { complete, isPublic, type SharedLink, sharedLink, withoutRows } from "..
 import { reportHtml } from "../report/html.js";
 import { resultsJson } from "../report/json.js";
 import { CARD_TEXTS, cardFacts } from "../report/model-card.js";
-import { rest } from "../state/analysis-jobs.js";
+import { resetJob } from "../state/analysis-jobs.js";
 import type { Writing } from "../state/project.js";
 import { type Saved, toSaved } from "../state/project-file.js";
 import { toLink } from "../state/settings.js";
 import type { Workspace } from "../state/workspace.js";
-import { keepingNote } from "./data/stored-work-notes.js";
-import { part, status } from "./shared-parts.js";
+import { storageNote } from "./data/stored-work-notes.js";
+import { checkbox, part, status } from "./shared-parts.js";
 import type { View } from "./view-context.js";
 
 const COPIED = "Copied. The link holds your settings, with the column names and labels in them, but none of your rows.";
@@ -32,10 +33,10 @@ const paragraphs = (value: string, rows: number, onInput: (text: string) => void
   html`<textarea class="prose" rows=${rows} autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))}></textarea>`;
 
 function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[] {
-  const { name, hasCard, card } = workspace.work.writing;
+  const { name, hasCard, card } = workspace.project.writing;
   const write = (changes: Partial<Writing>): void =>
-    workspace.update({ writing: { ...workspace.work.writing, ...changes } });
-  const answers = workspace.work.writing.answers.length > 0 ? workspace.work.writing.answers : [NO_ANSWER];
+    workspace.update({ writing: { ...workspace.project.writing, ...changes } });
+  const answers = workspace.project.writing.answers.length > 0 ? workspace.project.writing.answers : [NO_ANSWER];
   const answerFields = (one: typeof NO_ANSWER, at: number): TemplateResult => {
     const edit = (changes: object): void => write({ answers: answers.with(at, { ...one, ...changes }) });
     return html`<div class="stack card">
@@ -68,8 +69,7 @@ function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[
     ),
     part(
       "Model card",
-      html`<label><input type="checkbox" .checked=${live(hasCard)} @change=${() => write({ hasCard: !hasCard })} />
-        Add a model card for the audited predictions</label>`,
+      checkbox("Add a model card for the audited predictions", hasCard, () => write({ hasCard: !hasCard })),
       hasCard
         ? html`<div class="fields wide">${Object.entries(CARD_TEXTS).map(cardField)}</div>
             <p class="aside">The rest is filled in from the results:</p>${cardFacts(analysis)}`
@@ -78,14 +78,14 @@ function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[
   ];
 }
 
-class Takeaway extends LitElement {
+class ExportPanel extends LitElement {
   static override properties = { view: { attribute: false }, hasRows: { state: true } };
 
   declare view: View;
-  /** Not kept: rows leave the device only if they are asked for each time. */
+  /** Not stored: the user must ask each time for rows to be included. */
   declare hasRows: boolean | undefined;
   readonly #saving = new Job<void>(this);
-  /** Made ahead, since a browser lets a page copy only at the moment of a press. */
+  /** Computed in advance, since a browser lets a page copy only during a click. */
   readonly #link = new Job<SharedLink>(this, { clears: true });
 
   protected override createRenderRoot(): HTMLElement {
@@ -94,11 +94,11 @@ class Takeaway extends LitElement {
 
   override willUpdate(): void {
     const { workspace } = this.view;
-    const { settings, loaded, work, jobs } = workspace;
-    if (jobs.some((job) => job.running)) rest(this.#link);
+    const { settings, loaded, project, jobs } = workspace;
+    if (jobs.some((job) => job.running)) resetJob(this.#link);
     else {
-      const bases = [work.model, work.proxies, work.remedies].map((part) => part?.basis);
-      this.#link.follow([loaded.value?.key, settings, bases, work.awaitedBy], (signal) =>
+      const bases = [project.model, project.proxies, project.remedies].map((part) => part?.basis);
+      this.#link.follow([loaded.value?.key, settings, bases, project.awaitedBy], (signal) =>
         sharedLink(workspace, signal),
       );
     }
@@ -119,16 +119,19 @@ class Takeaway extends LitElement {
       this.#saving.start(async (signal) => {
         const { workspace } = this.view;
         const content = this.hasRows && !isPublic(workspace) ? workspace.loaded.value?.content : undefined;
-        const { analysis, work } = content === undefined ? await withoutRows(workspace, signal) : complete(workspace);
-        const saved = await toSaved(work, content);
+        const { analysis, project } =
+          content === undefined ? await withoutRows(workspace, signal) : complete(workspace);
+        const saved = await toSaved(project, content);
         signal.throwIfAborted();
-        const name = ["evenhand", slug(analysis.work.writing.name), slug(groupOf(analysis)), ending];
+        const name = ["evenhand", slug(analysis.project.writing.name), slug(groupOf(analysis)), ending];
         download(name.filter(Boolean).join("-"), new Blob([await write(analysis, saved)], { type }));
+        // The project cannot be reopened from the CSV.
+        if (type !== "text/csv") markExported();
       });
   }
 
   override render(): TemplateResult {
-    const { workspace, desk } = this.view;
+    const { workspace, session } = this.view;
     const running = workspace.jobs.find((job) => job.running);
     const isOwn = workspace.loaded.value && !isPublic(workspace);
     const withheld = this.hasRows ? undefined : this.#link.value?.notes.files;
@@ -152,12 +155,12 @@ class Takeaway extends LitElement {
         <button ?disabled=${!this.#link.value} @click=${this.#copyLink}>Copy a link to these settings</button>
       </div>
       ${running ? status(running, "Waiting for results") : nothing} ${this.#saving.running ? status(this.#saving, "Making the file") : nothing}
-      ${errorNote(this.#saving.error ?? this.#link.error)} ${keepingNote(desk)}
+      ${errorNote(this.#saving.error ?? this.#link.error)} ${storageNote(session)}
     `;
   }
 }
 
-customElements.define("lab-takeaway", Takeaway);
+customElements.define("lab-takeaway", ExportPanel);
 
 export const reportSection = (view: View): unknown[] => [
   writingParts(view.workspace, analysisOf(view.workspace)),

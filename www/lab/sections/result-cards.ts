@@ -1,4 +1,4 @@
-// An audit and its tests as HTML, for the lab and for its report. Each says how a chart is to be shown.
+// An audit and its tests as HTML. The lab and the report each pass their own chart renderer.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { auditCharts } from "../../results/audit-charts.js";
@@ -6,8 +6,8 @@ import { auditTables } from "../../results/audit-tables.js";
 import { findings } from "../../results/audit-text.js";
 import type { Chart } from "../../results/chart-types.js";
 import { count, counted, listed, percent, quoted } from "../../results/format-text.js";
-import { largest, stylesOf } from "../../results/largest-groups.js";
-import { type Criterion, MEANING_OF_CLEAR } from "../../results/metric-names.js";
+import { largestGroups, stylesOf } from "../../results/largest-groups.js";
+import { type Criterion, SIGNIFICANCE_NOTE } from "../../results/metric-names.js";
 import { diagnosticCharts, nullChart, resultChart } from "../../results/test-charts.js";
 import { answer, driversTable, effectSentence, methodSentence, question } from "../../results/test-text.js";
 import type { Audit, Direction, GroupReport, Warning } from "../../runtime/generated/types.js";
@@ -16,11 +16,11 @@ import { confusionMatrix, criteriaRow, dataTable } from "../../ui/tables.js";
 import { inLabTerms } from "../state/control-names.js";
 import type { TestRun } from "../state/test-runs.js";
 
-const MOST_TRUTH_TABLES = 12;
-const MOST_TABLE_ROWS = 60;
+const MAX_CONFUSION_MATRICES = 12;
+const MAX_TABLE_ROWS = 60;
 
-/** These are said once. Any other warning undermines each finding, and so stands beside each. */
-const BOOKKEEPING: Warning["code"][] = [
+/** These warnings are shown once. Any other affects every finding, so it is repeated beside each. */
+const SHOWN_ONCE: Warning["code"][] = [
   "dropped-rows",
   "short-rows",
   "row-names",
@@ -32,24 +32,21 @@ const BOOKKEEPING: Warning["code"][] = [
 
 const ANY_TWO_GROUPS =
   "Each number above is the largest gap between any two groups, however small the groups are. " +
-  "Clear gaps, and the sentences below, compare each group with the reference group.";
+  "The significance tests, and the sentences below, compare each group with the reference group.";
 
 export const CANCELLED = "This test was cancelled before it finished, so it has no p-value.";
 
-export type Picture = (chart: Chart) => TemplateResult;
+export type ChartRenderer = (chart: Chart) => TemplateResult;
 
 /** For a chart that runs across the page, and for one that shares its width. */
-export type Pictures = Record<"wide" | "half", Picture>;
+export type ChartRenderers = Record<"wide" | "half", ChartRenderer>;
 
 export const warningNotes = (warnings: Warning[]): TemplateResult[] =>
   warnings.map((warning) => html`<p class="note">${inLabTerms(warning)}</p>`);
 
-const pick = (audit: Audit, most: number): GroupReport[] =>
-  largest(audit.groups, most).map((at) => audit.groups[at] as GroupReport);
-
-const cutNote = (audit: Audit, most: number): unknown =>
-  audit.groups.length > most
-    ? html`<p class="aside">The ${most} largest of ${count(audit.groups.length)} groups are shown. The CSV and JSON hold them all.</p>`
+const cutNote = (audit: Audit, max: number): unknown =>
+  audit.groups.length > max
+    ? html`<p class="aside">The ${max} largest of ${count(audit.groups.length)} groups are shown. The CSV and JSON hold them all.</p>`
     : nothing;
 
 function selectedMeans({ groups, positive, overall }: Audit, direction: Direction | undefined): string {
@@ -73,7 +70,7 @@ export function summary(audit: Audit, chosen: Criterion | undefined, direction?:
   `;
 }
 
-function truthTables(audit: Audit): unknown {
+function confusionMatrices(audit: Audit): unknown {
   if (audit.groups.some(({ tp }) => tp === null)) return nothing;
   const style = stylesOf(audit.groups);
   const table = (group: GroupReport): TemplateResult =>
@@ -92,20 +89,20 @@ function truthTables(audit: Audit): unknown {
       },
       rate: (rate) => group.rates[rate]?.value ?? null,
     });
-  return html`<h3>Truth tables</h3><div class="tiles">${pick(audit, MOST_TRUTH_TABLES).map(table)}</div>${cutNote(audit, MOST_TRUTH_TABLES)}`;
+  return html`<h3>Confusion matrices</h3><div class="tiles">${largestGroups(audit.groups, MAX_CONFUSION_MATRICES).map(table)}</div>${cutNote(audit, MAX_CONFUSION_MATRICES)}`;
 }
 
 /** A chart with a row for each category, as tall as they need. */
-export const byRows = (chart: Chart, picture: Picture): TemplateResult =>
-  html`<div style="--plot-height: ${9 + 2.2 * (chart.y.categories?.length ?? 0)}em">${picture(chart)}</div>`;
+export const byRows = (chart: Chart, renderChart: ChartRenderer): TemplateResult =>
+  html`<div style="--plot-height: ${9 + 2.2 * (chart.y.categories?.length ?? 0)}em">${renderChart(chart)}</div>`;
 
-export function details(audit: Audit, picture: Picture, hidden?: readonly string[]): TemplateResult {
+export function details(audit: Audit, renderChart: ChartRenderer, hidden?: readonly string[]): TemplateResult {
   return html`
-    ${truthTables(audit)}
-    ${auditCharts(audit, hidden).map((chart) => byRows(chart, picture))}
-    ${auditTables(audit, pick(audit, MOST_TABLE_ROWS)).map(dataTable)}
-    ${audit.groups.length > 1 ? html`<p class="aside">${MEANING_OF_CLEAR}</p>` : nothing}
-    ${cutNote(audit, MOST_TABLE_ROWS)}
+    ${confusionMatrices(audit)}
+    ${auditCharts(audit, hidden).map((chart) => byRows(chart, renderChart))}
+    ${auditTables(audit, largestGroups(audit.groups, MAX_TABLE_ROWS)).map(dataTable)}
+    ${audit.groups.length > 1 ? html`<p class="aside">${SIGNIFICANCE_NOTE}</p>` : nothing}
+    ${cutNote(audit, MAX_TABLE_ROWS)}
   `;
 }
 
@@ -113,7 +110,7 @@ export function details(audit: Audit, picture: Picture, hidden?: readonly string
 function testCard(
   { title, options, remarks, progress, result, error, adjusted, isCancelled }: TestRun,
   audit: Audit,
-  picture: Picture,
+  renderChart: ChartRenderer,
   open: boolean,
 ): TemplateResult {
   if (isCancelled) {
@@ -122,18 +119,18 @@ function testCard(
   if (!result) {
     const growing =
       progress && progress.done > 0
-        ? picture(nullChart({ ...progress, kind: options.statistic ?? "conditional" }))
+        ? renderChart(nullChart({ ...progress, kind: options.statistic ?? "conditional" }))
         : nothing;
     return html`<article class="test card"><div><h3>${title}</h3>${errorNote(error)}</div>${growing}</article>`;
   }
   const isOld = ({ code, message }: Warning): boolean =>
-    BOOKKEEPING.includes(code) && audit.warnings.some((other) => other.message === message);
+    SHOWN_ONCE.includes(code) && audit.warnings.some((other) => other.message === message);
   const warnings = result.warnings.filter((warning) => !isOld(warning));
   const drivers = {
     ...result,
     drivers: result.drivers
-      .toSorted((a, b) => (result.drivers.length > MOST_TABLE_ROWS ? (b.share ?? 0) - (a.share ?? 0) : 0))
-      .slice(0, MOST_TABLE_ROWS),
+      .toSorted((a, b) => (result.drivers.length > MAX_TABLE_ROWS ? (b.share ?? 0) - (a.share ?? 0) : 0))
+      .slice(0, MAX_TABLE_ROWS),
   };
   return html`
     <article class="test card">
@@ -145,13 +142,13 @@ function testCard(
         <p>${effectSentence(result)}</p>
         <p class="aside">${[...remarks, methodSentence(result)].join(" ")}</p>
       </div>
-      ${picture(resultChart(result))}
+      ${renderChart(resultChart(result))}
       ${
         result.columns.condition === null
           ? nothing
           : html`<details ?open=${open}>
             <summary>Diagnostics</summary>
-            <div class="tiles">${diagnosticCharts(result, stylesOf(audit.groups)).map(picture)}</div>
+            <div class="tiles">${diagnosticCharts(result, stylesOf(audit.groups)).map(renderChart)}</div>
             ${dataTable(driversTable(drivers))}
           </details>`
       }
@@ -159,11 +156,11 @@ function testCard(
   `;
 }
 
-/** What stops several tests is said once, in place of their cards. */
-export function testCards(tests: TestRun[], audit: Audit, picture: Picture, open = false): unknown[] {
+/** An error that stops several tests is shown once, instead of their cards. */
+export function testCards(tests: TestRun[], audit: Audit, renderChart: ChartRenderer, open = false): unknown[] {
   return tests.map((test) => {
     const alike = tests.filter(({ error }) => error !== undefined && error === test.error);
-    if (alike.length < 2) return guard([test, audit], () => testCard(test, audit, picture, open));
+    if (alike.length < 2) return guard([test, audit], () => testCard(test, audit, renderChart, open));
     if (test !== alike[0]) return nothing;
     const titles = listed(alike.map(({ title }) => title));
     return errorNote(alike.length === tests.length ? test.error : `${titles}: ${test.error}`);
@@ -173,4 +170,4 @@ export function testCards(tests: TestRun[], audit: Audit, picture: Picture, open
 export const outdatedSentence = (reason: string): string => `Outdated results: ${reason}.`;
 
 export const LIMITS =
-  "A small p says that a gap is there, not that it is large or unjust. A large p is no proof of fairness. And no table can show whether its outcomes were themselves recorded fairly.";
+  "A small p-value is evidence of a gap, but not that the gap is large or unjust. A large p-value does not prove fairness. No table can show whether its own outcomes were recorded fairly.";

@@ -1,13 +1,13 @@
-// What a section is given.
+// The context that each section renders from.
 import type { TemplateResult } from "lit";
 import type { Preview } from "../../runtime/generated/types.js";
-import type { Audited } from "../state/run-audit.js";
-import type { Desk } from "../state/session.js";
+import type { AuditResult } from "../state/run-audit.js";
+import type { LabSession } from "../state/session.js";
 import type { Workspace } from "../state/workspace.js";
-import type { Section } from "./names.js";
+import type { Section } from "./section-names.js";
 
 export interface View {
-  desk: Desk;
+  session: LabSession;
   workspace: Workspace;
   linkTo(section: Section, text: string): TemplateResult;
   goTo(section: Section): void;
@@ -16,5 +16,5 @@ export interface View {
 /** For a section that has nothing to show until the table has been audited. */
 export interface AuditedView extends View {
   preview: Preview;
-  audited: Audited;
+  audited: AuditResult;
 }

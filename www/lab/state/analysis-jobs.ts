@@ -1,4 +1,4 @@
-// What follows from a table and its settings with no more asking: the audit, its tests, the power and the path effects.
+// The jobs that start automatically: the audit, its tests, the power analysis, the path effects and the model comparison.
 
 import { check, without } from "../../api/declaration.js";
 import { audit, compare, power } from "../../api/index.js";
@@ -11,43 +11,41 @@ import { EvenhandError } from "../../runtime/error.js";
 import type { ModelComparison, PathReport, Power } from "../../runtime/generated/types.js";
 import { withTable } from "../../runtime/table.js";
 import { type AnyJob, Job } from "../../ui/job.js";
-import { controlsNamed } from "../report/disclosure/allowed-settings.js";
 import { compareOptions } from "../sections/mitigate/model-comparison.js";
 import { type Drawing, questionOf, readDrawing } from "./causal-graph.js";
 import { listedQuoted } from "./control-names.js";
-import { gapRefusal, isPlanAsked, type PowerPlan, powerPlan } from "./power-plan.js";
-import { type Audited, runAudit } from "./run-audit.js";
-import { unsealed } from "./sealed-settings.js";
-import type { Misfit } from "./setting-conflicts.js";
+import { gapRangeMessage, isPlanRequested, type PowerPlan, powerPlan } from "./power-plan.js";
+import { type AuditResult, runAudit } from "./run-audit.js";
+import type { SettingConflict } from "./setting-conflicts.js";
 import type { Settings } from "./settings.js";
-import type { Loaded } from "./table-source.js";
-import { asLeft, runTests, type TestRun } from "./test-runs.js";
+import type { LoadedTable } from "./table-source.js";
+import { markCancelled, runTests, type TestRun } from "./test-runs.js";
 import type { Workspace } from "./workspace.js";
 
-export interface Planned {
+export interface PowerResult {
   plan: PowerPlan;
   result: Power;
 }
 
-export interface Traced {
+export interface PathResult {
   drawing: Drawing;
   report: PathReport;
 }
 
-export async function planPower(plan: PowerPlan): Promise<Planned> {
+export async function computePower(plan: PowerPlan): Promise<PowerResult> {
   try {
     return { plan, result: await power(plan.options) };
   } catch (error) {
-    throw (error as EvenhandError).option === "gap" ? new Error(gapRefusal(plan)) : error;
+    throw (error as EvenhandError).option === "gap" ? new Error(gapRangeMessage(plan)) : error;
   }
 }
 
-export async function tracePaths(
+export async function fitPaths(
   table: Table,
   options: AuditOptions,
   drawing: Drawing,
   signal: AbortSignal,
-): Promise<Traced> {
+): Promise<PathResult> {
   const question = questionOf(drawing, options.reference?.toString());
   const columns = check(AUDIT, without(options, "threshold", "thresholds", "top"));
   return {
@@ -56,15 +54,16 @@ export async function tracePaths(
   };
 }
 
-/** The setting that names a label which the table lacks, if that is why an audit failed. */
-async function unknownLabel(
+/** The invalid setting that made an audit fail, such as a label that is not in the table. */
+async function conflictFromError(
   error: unknown,
   table: Table,
   options: AuditOptions,
   signal: AbortSignal,
-): Promise<Misfit | undefined> {
+): Promise<SettingConflict | undefined> {
   if (!(error instanceof EvenhandError)) return undefined;
-  if (error.option === "missCost") return { options: ["missCost"], reason: "The cost of a miss is out of range." };
+  if (error.option === "missCost")
+    return { options: ["missCost"], reason: "The cost of a false negative is out of range." };
   if (error.code !== "unknown-label") return undefined;
   const { positive, reference, thresholds = {} } = options;
   if (error.option === "positive")
@@ -74,29 +73,28 @@ async function unknownLabel(
   if (error.option !== "thresholds") return undefined;
   const { groups } = await audit(table, { ...without(options, "reference", "thresholds"), signal });
   const names = new Set(groups.map(({ name }) => name.toLowerCase()));
-  const strangers = Object.keys(thresholds).filter((name) => !names.has(name.toLowerCase()));
-  if (strangers.length === 0) return undefined;
+  const unknownNames = Object.keys(thresholds).filter((name) => !names.has(name.toLowerCase()));
+  if (unknownNames.length === 0) return undefined;
   return {
     options: ["thresholds"],
-    rest: { thresholds: without(thresholds, ...strangers) },
-    reason: `There is no group ${listedQuoted(strangers)}.`,
-    lost: strangers.length === 1 ? "its threshold" : "their thresholds",
+    rest: { thresholds: without(thresholds, ...unknownNames) },
+    reason: `There is no group ${listedQuoted(unknownNames)}.`,
+    lost: unknownNames.length === 1 ? "its threshold" : "their thresholds",
   };
 }
 
-/** Stops a job that is no longer called for. One that is at rest is left alone, since stopping it is itself a change. */
-export function rest(job: AnyJob): void {
+/** Resets a job that is no longer needed. An idle job is skipped, because a reset triggers another update. */
+export function resetJob(job: AnyJob): void {
   if (job.running || job.cancelled || job.value !== undefined || job.error !== undefined) job.forget();
 }
 
-export class Study {
-  readonly audited: Job<Audited>;
+export class AnalysisJobs {
+  readonly audited: Job<AuditResult>;
   readonly tests: Job<TestRun[]>;
-  readonly power: Job<Planned>;
-  readonly paths: Job<Traced>;
+  readonly power: Job<PowerResult>;
+  readonly paths: Job<PathResult>;
   readonly compared: Job<ModelComparison>;
   readonly #workspace: Workspace;
-  #triedOnSeal: Table | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -112,42 +110,28 @@ export class Study {
   }
 
   /** A cancelled job still holds the result of earlier settings. */
-  get current(): Audited | undefined {
+  get current(): AuditResult | undefined {
     return this.audited.cancelled ? undefined : this.audited.value;
   }
 
   get testRuns(): TestRun[] {
-    return asLeft(this.tests.value ?? [], this.tests);
-  }
-
-  /** A report or a link without rows holds its exact settings under seal, until the table that it was made from comes. */
-  #unseal(): void {
-    const workspace = this.#workspace;
-    const { work, loaded, source, isTouched } = workspace;
-    if (work.chosen.sealed === undefined || !loaded.value || loaded.value.file === this.#triedOnSeal) return;
-    this.#triedOnSeal = loaded.value.file;
-    const whole = unsealed(work, loaded.value);
-    const lost = controlsNamed(work.chosen.withheld ?? []);
-    if (whole) workspace.open(whole, source, isTouched);
-    else if (lost)
-      workspace.remarks.push(`Parts of ${lost} were withheld. They apply only to the table that they were set on.`);
+    return markCancelled(this.tests.value ?? [], this.tests);
   }
 
   refresh(): void {
-    this.#unseal();
-    const { loaded, asked } = this.#workspace;
-    const options = auditOptions(asked);
+    const { loaded, requested } = this.#workspace;
+    const options = auditOptions(requested);
     if (loaded.value && options) {
       const { key, table } = loaded.value;
-      this.audited.follow([key, options, asked.rule, asked.missCost], (signal) =>
-        this.#audit(table, options, asked, signal),
+      this.audited.follow([key, options, requested.rule, requested.missCost], (signal) =>
+        this.#audit(table, options, requested, signal),
       );
-    } else rest(this.audited);
+    } else resetJob(this.audited);
     if (this.audited.running) return;
-    // Whatever stops the audit would stop each of these too, and is said once.
+    // An error in the audit would also stop each of these, so it is shown only once.
     const report = this.current?.report;
     if (!loaded.value || !options || !report) {
-      for (const job of [this.tests, this.power, this.paths, this.compared]) rest(job);
+      for (const job of [this.tests, this.power, this.paths, this.compared]) resetJob(job);
       return;
     }
     this.#followTests(loaded.value);
@@ -156,47 +140,47 @@ export class Study {
     this.#followModels(loaded.value);
   }
 
-  #followModels({ key, table, preview }: Loaded): void {
+  #followModels({ key, table, preview }: LoadedTable): void {
     const options = compareOptions(this.#workspace.settings, preview);
     if (options) this.compared.follow([key, options], (signal) => compare(table, { ...options, signal }));
-    else rest(this.compared);
+    else resetJob(this.compared);
   }
 
-  async #audit(table: Table, options: AuditOptions, asked: Settings, signal: AbortSignal): Promise<Audited> {
+  async #audit(table: Table, options: AuditOptions, requested: Settings, signal: AbortSignal): Promise<AuditResult> {
     try {
-      const audited = await runAudit(table, options, asked, signal);
+      const audited = await runAudit(table, options, requested, signal);
       signal.throwIfAborted();
-      if (asked.rule && !audited.ruled) {
+      if (requested.rule && !audited.ruleThresholds) {
         this.#workspace.drop({ options: ["rule"], reason: "A rule for thresholds needs a score and an outcome." });
       }
       return audited;
     } catch (error) {
-      const misfit = await unknownLabel(error, table, options, signal);
-      if (misfit && !signal.aborted) this.#workspace.drop(misfit);
+      const conflict = await conflictFromError(error, table, options, signal);
+      if (conflict && !signal.aborted) this.#workspace.drop(conflict);
       throw error;
     }
   }
 
-  #followTests({ key, table, preview }: Loaded): void {
+  #followTests({ key, table, preview }: LoadedTable): void {
     const planned = planTests(this.#workspace.settings, preview);
     this.tests.follow([key, planned], (signal, report) => runTests(table, planned, signal, report));
   }
 
   #followPower(report: Audit): void {
     const { settings } = this.#workspace;
-    const plan = isPlanAsked(settings) ? powerPlan(report, settings) : undefined;
-    if (plan) this.power.follow(plan, () => planPower(plan));
-    else rest(this.power);
+    const plan = isPlanRequested(settings) ? powerPlan(report, settings) : undefined;
+    if (plan) this.power.follow(plan, () => computePower(plan));
+    else resetJob(this.power);
   }
 
-  #followPaths({ key, table }: Loaded, options: AuditOptions): void {
+  #followPaths({ key, table }: LoadedTable, options: AuditOptions): void {
     const { graph = "" } = this.#workspace.settings;
     const drawing = readDrawing(graph);
     if (!drawing) {
-      rest(this.paths);
+      resetJob(this.paths);
       return;
     }
     const used = without(options, "threshold", "thresholds", "top");
-    this.paths.follow([key, used, graph], (signal) => tracePaths(table, options, drawing, signal));
+    this.paths.follow([key, used, graph], (signal) => fitPaths(table, options, drawing, signal));
   }
 }

@@ -1,11 +1,11 @@
-// The graph that a user draws, as it is kept in the link, and the edits that can be made to it.
+// The user's causal graph, as stored in the link, and the edits that can be made to it.
 import * as v from "valibot";
 import { columnOf } from "../../results/roles.js";
 import type { PathQuestion, Preview } from "../../runtime/generated/types.js";
 import type { GraphNode } from "../../ui/causal-graph.js";
 import type { Settings } from "./settings.js";
 
-export const MOST_COLUMNS = 8;
+export const MAX_COLUMNS = 8;
 
 const DRAWING = v.pipe(
   v.string(),
@@ -13,9 +13,9 @@ const DRAWING = v.pipe(
   v.strictObject({
     source: v.string(),
     target: v.string(),
-    others: v.pipe(v.array(v.string()), v.maxLength(MOST_COLUMNS - 2)),
+    others: v.pipe(v.array(v.string()), v.maxLength(MAX_COLUMNS - 2)),
     /** From, to, and whether it is unfair. */
-    arrows: v.pipe(v.array(v.tuple([v.string(), v.string(), v.boolean()])), v.maxLength(MOST_COLUMNS ** 2)),
+    arrows: v.pipe(v.array(v.tuple([v.string(), v.string(), v.boolean()])), v.maxLength(MAX_COLUMNS ** 2)),
     compared: v.optional(v.string()),
     reference: v.optional(v.string()),
   }),
@@ -28,20 +28,20 @@ const DRAWING = v.pipe(
 
 export type Drawing = v.InferOutput<typeof DRAWING>;
 
-/** Nothing if the text is damaged. */
+/** `undefined` if the text is damaged. */
 export function readDrawing(text: string): Drawing | undefined {
   const result = v.safeParse(DRAWING, text);
   return result.success ? result.output : undefined;
 }
 
-/** Past this, weights would hide nodes, so they are left to the list of arrows. */
+/** In a crowded graph, weights would hide nodes, so only the list of arrows shows them. */
 export const isCrowded = ({ others }: Drawing): boolean => others.length > 2;
 
 export const sizeOf = (drawing: Drawing): [number, number] => (isCrowded(drawing) ? [640, 500] : [480, 340]);
 
 export const columnsOf = ({ source, target, others }: Drawing): string[] => [source, target, ...others];
 
-/** One unfair arrow, from the group to the prediction. Nothing if the table has no second column. */
+/** One unfair arrow, from the group to the prediction. `undefined` if the table has no second column. */
 export function firstDrawing({ group, prediction, count }: Settings, preview: Preview): Drawing | undefined {
   const preferred = [group?.[0], prediction].flatMap((name) => columnOf(preview, name)?.name ?? []);
   const rest = preview.columns.map(({ name }) => name).filter((name) => name !== count);
@@ -50,14 +50,14 @@ export function firstDrawing({ group, prediction, count }: Settings, preview: Pr
   return { source, target, others: [], arrows: [[source, target, true]] };
 }
 
-/** Draws an arrow, or rubs it out if it is there. One that points the other way is turned round. */
+/** Adds an arrow, or removes it if it exists. An opposite arrow is reversed. */
 export function withArrow(drawing: Drawing, from: string, to: string): Drawing {
   const rest = drawing.arrows.filter(([a, b]) => !(a === from && b === to) && !(a === to && b === from));
   const wasThere = drawing.arrows.some(([a, b]) => a === from && b === to);
   return { ...drawing, arrows: wasThere ? rest : [...rest, [from, to, false]] };
 }
 
-export const withJudgement = (drawing: Drawing, at: number): Drawing => ({
+export const withUnfairToggled = (drawing: Drawing, at: number): Drawing => ({
   ...drawing,
   arrows: drawing.arrows.map(([from, to, unfair], other) => [from, to, unfair !== (other === at)]),
 });
@@ -94,7 +94,7 @@ export function questionOf(drawing: Drawing, reference: string | undefined): Pat
   };
 }
 
-/** Round an ellipse, so that arrows keep clear of nodes: source left, target right, the rest above and below. */
+/** Nodes on an ellipse, so that arrows avoid them: source left, target right, the rest above and below. */
 export function placed(drawing: Drawing): GraphNode[] {
   const angles = drawing.others.map((_, at) => {
     const onThisSide = Math.ceil((drawing.others.length - (at % 2)) / 2);

@@ -22,15 +22,15 @@ const CONTROLS: Partial<
   on: "Key",
   trained: "Trained scores",
   direction: "Direction",
-  top: "Places",
+  top: "Top k",
   folds: "Folds",
   baselines: "Baselines",
   person: "Row",
   changes: "What if",
-  postProcess: "Then thresholds",
+  postProcess: "Post-processing",
   predictions: "Models",
   cuts: "Models’ thresholds",
-  alsoBy: "Also by",
+  alsoBy: "Also compare by",
   group: "Group",
   outcome: "Outcome",
   prediction: "Prediction",
@@ -38,7 +38,7 @@ const CONTROLS: Partial<
   threshold: "Threshold",
   thresholds: "Groups’ thresholds",
   rule: "Rule for the thresholds",
-  missCost: "Cost of a miss",
+  missCost: "Cost of a false negative",
   hidden: "Groups in the plots",
   reference: "Reference",
   count: "Count",
@@ -49,13 +49,13 @@ const CONTROLS: Partial<
   weight: "Weight",
   tests: "Hypotheses",
   tested: "What to test",
-  given: "Also given",
+  given: "Condition on",
   statistic: "Statistic",
   model: "Model",
-  permutations: "Shuffles",
+  permutations: "Permutations",
   steps: "Steps",
   seed: "Seed",
-  planGap: "A gap that matters",
+  planGap: "Gap to detect",
   features: "Features",
   workbench: "Features and methods",
   graph: "Causal graph",
@@ -80,11 +80,11 @@ const VALUES: Record<string, string> = {
 };
 
 export function inLabTerms(notice: Message & { code?: string }): string {
-  // In training, the cost of a miss is one of the aims.
-  const isAim = (option: string): boolean => option === "missCost" && notice.code === "trivial-classifier";
+  // In training, the cost of a false negative is set under “Objective”.
+  const isObjective = (option: string): boolean => option === "missCost" && notice.code === "trivial-classifier";
   return spell(notice, (option, value) => {
     if (value !== undefined) return VALUES[`${option}=${value}`] ?? value;
-    return quoted(isAim(option) ? "Aim" : (controlOf(option) ?? option));
+    return quoted(isObjective(option) ? "Objective" : (controlOf(option) ?? option));
   });
 }
 
@@ -93,3 +93,7 @@ export const errorOf = ({ error, fault }: AnyJob): string | undefined =>
   error && inLabTerms({ message: error, template: fault?.template });
 
 export const listedQuoted = (names: string[]): string => listed(names.map(quoted));
+
+/** The on-screen names of some settings, as a list. */
+export const controlsNamed = (names: readonly string[]): string =>
+  listedQuoted(names.flatMap((name) => controlOf(name) ?? []));

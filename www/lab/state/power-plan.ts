@@ -1,11 +1,11 @@
-// Which gap the rows needed are worked out for: one in a rate of the audit, between the reference and another group.
+// The inputs of the power analysis: one rate of the audit, the reference group and one other group.
 
 import { count, percent, quoted } from "../../results/format-text.js";
 import { RATES } from "../../results/metric-names.js";
 import type { Audit, GroupReport, PowerOptions } from "../../runtime/generated/types.js";
 import { PLANNED_RATES, type Settings } from "./settings.js";
 
-export const USUAL_POINTS = 5;
+export const DEFAULT_GAP_POINTS = 5;
 
 type Rate = (typeof PLANNED_RATES)[number];
 
@@ -19,16 +19,16 @@ export interface PowerPlan {
   options: PowerOptions;
 }
 
-/** The people whom a rate is of. */
+/** The rate's denominator. */
 function sizeOf({ n, tp, fn, fp, tn }: GroupReport, rate: Rate): number {
   const sizes = { selection: n, tpr: (tp ?? 0) + (fn ?? 0), fpr: (fp ?? 0) + (tn ?? 0) };
   return sizes[rate];
 }
 
-/** Nothing unless two groups have a rate to compare. */
+/** `undefined` unless two groups have a rate to compare. */
 export function powerPlan(
   audit: Audit,
-  { planRate, planGroup, planGap = USUAL_POINTS }: Settings,
+  { planRate, planGroup, planGap = DEFAULT_GAP_POINTS }: Settings,
 ): PowerPlan | undefined {
   const reference = audit.groups.find(({ name }) => name === audit.reference);
   const othersWith = (rate: Rate): GroupReport[] =>
@@ -58,9 +58,9 @@ export function planSentence({ rate, reference, other, options }: PowerPlan): st
   );
 }
 
-export const isPlanAsked = ({ planRate, planGroup, planGap }: Settings): boolean =>
+export const isPlanRequested = ({ planRate, planGroup, planGap }: Settings): boolean =>
   [planRate, planGroup, planGap].some((value) => value !== undefined);
 
-/** The core gives the range as shares, and the lab asks for points. */
-export const gapRefusal = ({ options: { rate } }: PowerPlan): string =>
-  `“A gap that matters” must be from 0.01 to ${Math.floor(100 * Math.max(rate, 1 - rate))} points.`;
+/** The core's message uses fractions, but the lab asks for percentage points. */
+export const gapRangeMessage = ({ options: { rate } }: PowerPlan): string =>
+  `“Gap to detect” must be from 0.01 to ${Math.floor(100 * Math.max(rate, 1 - rate))} points.`;

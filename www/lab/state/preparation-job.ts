@@ -1,17 +1,17 @@
-// Adding a step, or taking one back. It is tried first, so a step that fails changes nothing.
+// Adds or undoes a preparation step. It is tried first, so a step that fails changes nothing.
 import { check, pick } from "../../api/declaration.js";
 import { PREPARATION } from "../../api/options.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
 import { Job } from "../../ui/job.js";
-import { joined, unjoined } from "./join-tables.js";
+import { joinTables, undoJoin } from "./join-tables.js";
 import { type Settings, withColumnRenamed } from "./settings.js";
-import { bytesOf, load, prepared, type Source } from "./table-source.js";
+import { bytesOf, loadTable, prepareTable, type TableSource } from "./table-source.js";
 import type { Workspace } from "./workspace.js";
 
 /** A change of settings, or a table to join. */
-type Wish = Settings | { partner: Source; on: string | undefined };
+type StepRequest = Settings | { secondTable: TableSource; on: string | undefined };
 
-export class Preparing {
+export class PreparationJob {
   readonly job: Job<void>;
   readonly #workspace: Workspace;
 
@@ -20,13 +20,15 @@ export class Preparing {
     this.job = new Job(workspace);
   }
 
-  /** Says whether it was done. If not, the job has the reason. */
-  async attempt(wish: () => Wish | undefined): Promise<boolean> {
+  /** Returns whether it succeeded. If not, the job holds the error. */
+  async attempt(getRequest: () => StepRequest | undefined): Promise<boolean> {
     let isDone = false;
     await this.job.start(async (signal) => {
-      const wanted = wish();
+      const wanted = getRequest();
       if (!wanted) return;
-      await ("partner" in wanted ? this.#join(wanted.partner, wanted.on, signal) : this.#change(wanted, signal));
+      await ("secondTable" in wanted
+        ? this.#join(wanted.secondTable, wanted.on, signal)
+        : this.#change(wanted, signal));
       isDone = true;
     });
     return isDone;
@@ -37,43 +39,46 @@ export class Preparing {
     const loaded = workspace.loaded.value;
     if (!loaded) return;
     const renamed = changes.names ? this.#followNames(changes.names) : {};
-    const settings = { ...workspace.work.chosen, ...renamed, ...changes };
+    const settings = { ...workspace.project.chosen, ...renamed, ...changes };
     check(PREPARATION, pick(PREPARATION, settings));
 
-    const next = await (changes.names ? load(loaded.source, settings, signal) : prepared(loaded, settings, signal));
-    if (next.fault) throw next.fault;
+    const next = await (changes.names
+      ? loadTable(loaded.source, settings, signal)
+      : prepareTable(loaded, settings, signal));
+    if (next.stepError) throw next.stepError;
     signal.throwIfAborted();
-    workspace.takePrepared(next, { ...renamed, ...changes });
+    workspace.setPreparedTable(next, { ...renamed, ...changes });
   }
 
-  /** The choices, naming each column as it will be called. */
+  /** The settings, updated for the renamed column. */
   #followNames(names: readonly string[]): Settings {
-    const { work, file } = this.#workspace;
+    const { project, file } = this.#workspace;
     const olds = file?.columns.map(({ name }) => name) ?? [];
     const at = olds.findIndex((old, place) => old !== names[place]);
     if (at < 0) throw new Error("Only a column of the file can be given another name.");
     if (olds.includes(names[at] ?? "")) throw new Error("Another column has that name already.");
-    return withColumnRenamed(work.chosen, olds[at] ?? "", names[at] ?? "");
+    return withColumnRenamed(project.chosen, olds[at] ?? "", names[at] ?? "");
   }
 
-  async #join(partner: Source, on: string | undefined, signal: AbortSignal): Promise<void> {
-    const { loaded, work } = this.#workspace;
+  async #join(secondTable: TableSource, on: string | undefined, signal: AbortSignal): Promise<void> {
+    const { loaded, project } = this.#workspace;
     if (!loaded.value) return;
-    const [source, join] = await joined(loaded.value, partner, on, signal);
+    const [source, join] = await joinTables(loaded.value, secondTable, on, signal);
     // Anyone can have an example, so its secret would protect nothing.
-    const { secret } = work.chosen.example === undefined ? loaded.value : await hashFile(bytesOf(await partner.read()));
+    const { secret } =
+      project.chosen.example === undefined ? loaded.value : await hashFile(bytesOf(await secondTable.read()));
     signal.throwIfAborted();
-    this.#workspace.takeJoined({ ...source, secret }, [...work.joins, join]);
+    this.#workspace.setJoinedTable({ ...source, secret }, [...project.joins, join]);
   }
 
   unjoin = (): void => {
     this.job.start(async (signal) => {
-      const { loaded, work } = this.#workspace;
-      const last = work.joins.at(-1);
+      const { loaded, project } = this.#workspace;
+      const last = project.joins.at(-1);
       if (!loaded.value || !last) return;
-      const source = await unjoined(loaded.value, last, signal);
+      const source = await undoJoin(loaded.value, last, signal);
       signal.throwIfAborted();
-      this.#workspace.takeJoined({ ...source, secret: loaded.value.secret }, work.joins.slice(0, -1));
+      this.#workspace.setJoinedTable({ ...source, secret: loaded.value.secret }, project.joins.slice(0, -1));
     });
   };
 }

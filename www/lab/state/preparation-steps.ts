@@ -1,4 +1,4 @@
-// The steps that prepare a table, one by one and in words. They are the API's options, in the order that it applies them.
+// Describes each preparation step in words, in the order that the API applies them.
 import { without } from "../../api/declaration.js";
 import type { Condition, Formula, Label } from "../../api/types.js";
 import { counted, listed, quoted } from "../../results/format-text.js";
@@ -9,8 +9,8 @@ import type { Settings } from "./settings.js";
 export interface Step {
   text: string;
   rowsLeft: number | undefined;
-  /** The change of settings that takes it back. A join has none: it makes another table. */
-  undoing?: Settings;
+  /** The settings that undo it. A join has none, since it makes a new table. */
+  undoChanges?: Settings;
 }
 
 const anyOf = (labels: Label | readonly Label[]): string =>
@@ -35,12 +35,12 @@ function formulaText(formula: Formula): string {
   return `${first} ${"ratio" in formula ? "divided by" : "minus"} ${second}`;
 }
 
-/** Nothing in place of an empty object, so that the setting leaves the link. */
-const less = <T>(all: Readonly<Record<string, T>>, name: string): Record<string, T> | undefined =>
+/** `undefined` instead of an empty object, so that the setting leaves the link. */
+const withoutKey = <T>(all: Readonly<Record<string, T>>, name: string): Record<string, T> | undefined =>
   Object.keys(all).length > 1 ? without(all, name) : undefined;
 
 const joinText = ({ name, on, notes }: Join): string =>
-  [`Join ${quoted(name)}, ${on === undefined ? "row for row" : `by ${quoted(on)}`}.`, ...notes].join(" ");
+  [`Join ${quoted(name)}, ${on === undefined ? "by row order" : `by ${quoted(on)}`}.`, ...notes].join(" ");
 
 /** Without a `preview`, the rows left are not known. */
 export function stepsOf(settings: Settings, joins: Join[], preview: Preview | undefined): Step[] {
@@ -52,25 +52,25 @@ export function stepsOf(settings: Settings, joins: Join[], preview: Preview | un
     ...Object.entries(missing).map(([name, codes]) => ({
       text: `Mark ${quoted(name)} as missing where it is ${conditionText(codes)}.`,
       rowsLeft: all,
-      undoing: { missing: less(missing, name) },
+      undoChanges: { missing: withoutKey(missing, name) },
     })),
     ...Object.entries(derive).map(([name, formula]) => ({
       text: `Add ${quoted(name)}: ${formulaText(formula)}.`,
       rowsLeft: all,
-      undoing: { derive: less(derive, name) },
+      undoChanges: { derive: withoutKey(derive, name) },
     })),
     ...Object.entries(where).map(([name, condition], at) => ({
       text: `Keep the rows where ${quoted(name)} is ${conditionText(condition)}.`,
       rowsLeft: preview?.left[at],
-      undoing: { where: less(where, name) },
+      undoChanges: { where: withoutKey(where, name) },
     })),
     ...Object.entries(merge).flatMap(([name, labels]) =>
       Object.entries(labels).map(([label, condition]) => {
-        const others = less(labels, label);
+        const others = withoutKey(labels, label);
         return {
           text: `Relabel ${quoted(name)} as ${quoted(label)} where it is ${conditionText(condition)}.`,
           rowsLeft: last,
-          undoing: { merge: others ? { ...merge, [name]: others } : less(merge, name) },
+          undoChanges: { merge: others ? { ...merge, [name]: others } : withoutKey(merge, name) },
         };
       }),
     ),

@@ -1,5 +1,5 @@
-// The state of a piece of work in the lab. It is plain data: the screen, the report and storage are views of it.
-// Whatever follows quickly from the table and a seed, such as the audit, is not part of it, and is worked out again.
+// A project: the lab's state, as plain data. The screen, the report and storage are views of it.
+// Results that are quick to recompute, such as the audit, are not stored. Field names are a stored format.
 import * as v from "valibot";
 import { check } from "../../api/declaration.js";
 import { FOLD_FEATURES } from "../../api/options.js";
@@ -9,7 +9,7 @@ import { CONSTRAINTS, LEARNERS } from "../../results/mitigation-names.js";
 import { NO_ROLES } from "../../results/roles.js";
 import type { Warning } from "../../runtime/generated/types.js";
 import { INPUT_IDS, METHOD_IDS } from "../../runtime/mitigation-methods.js";
-import { faultOf, type Settings } from "./settings.js";
+import { type Settings, validationError } from "./settings.js";
 
 const VERSION = 1;
 
@@ -20,7 +20,7 @@ const mapValues = (record: object, map: (value: unknown) => unknown): object =>
 export const SETTINGS = v.pipe(
   v.record(v.string(), v.unknown()),
   v.transform((given) => mapValues(given, (value) => value ?? undefined) as Settings),
-  v.check((settings) => faultOf(settings) === undefined),
+  v.check((settings) => validationError(settings) === undefined),
 );
 
 const TABLE = v.object({
@@ -31,14 +31,14 @@ const TABLE = v.object({
   isPasted: v.boolean(),
 });
 
-/** What something was trained on, so that it can be told when that has changed. */
+/** The data that a result was trained on, to detect when it is outdated. */
 const BASIS = v.object({
   table: v.string(),
   /** The table's fingerprint, and how it was read. */
   tableKey: v.string(),
   data: v.pipe(
     v.looseObject({ group: v.array(v.string()), outcome: v.string(), features: v.array(v.string()) }),
-    // It throws if any is amiss.
+    // Throws if an option is invalid.
     v.check((options) => Boolean(check(FOLD_FEATURES, options))),
   ),
 });
@@ -83,11 +83,11 @@ const COMPARED = v.object({
   warnings: WARNINGS,
 });
 
-const REMEDIES = v.object({
+const MITIGATION_RESULTS = v.object({
   basis: BASIS,
-  /** The workbench's plan, as in a link. */
+  /** The training plan, as in a link. */
   plan: v.string(),
-  /** Fewer than the plan calls for, if training was cut short. */
+  /** Fewer than planned if training was cancelled. */
   results: v.array(COMPARED),
   gap: CONSTRAINT,
   /** The one whose audit is shown. */
@@ -111,7 +111,7 @@ const JOIN = v.object({
   notes: v.array(v.string()),
 });
 
-/** How thresholds did on the table that they were set on. */
+/** The thresholds' results on the table that they were tuned on. */
 const TUNING = v.object({
   table: v.string(),
   fingerprint: v.optional(v.string()),
@@ -123,8 +123,8 @@ const TUNING = v.object({
   odds: MAYBE_NUMBER,
 });
 
-/** One person's row, changed. */
-const SUPPOSED = v.object({ person: v.optional(v.number()), changes: v.record(v.string(), v.string()) });
+/** Changes to one person's row. */
+const WHAT_IF_INPUT = v.object({ person: v.optional(v.number()), changes: v.record(v.string(), v.string()) });
 
 const WRITING = v.object({
   name: v.string(),
@@ -134,9 +134,9 @@ const WRITING = v.object({
   card: v.record(v.string(), v.string()),
 });
 
-const WORK = v.object({
+const PROJECT = v.object({
   version: v.literal(VERSION),
-  /** The last one that was read. Its rows are held apart. */
+  /** The last table that was read. Its rows are stored separately. */
   table: v.optional(TABLE),
   /** What the user, a link or an example chose. The rest is guessed from the table. */
   chosen: SETTINGS,
@@ -144,29 +144,30 @@ const WORK = v.object({
   dropped: SETTINGS,
   /** The range of the scores for which thresholds were chosen. */
   scale: v.optional(v.object({ min: v.number(), max: v.number() })),
-  /** What the choices came from, while they still wait for a table with their columns. */
+  /** Where the settings came from, while they wait for a table with their columns. */
   awaitedBy: v.optional(v.picklist(["link", "report"])),
-  /** Those that made the table. */
+  /** The joins that made the table. */
   joins: v.optional(v.array(JOIN), []),
   tuning: v.optional(TUNING),
   model: v.optional(
-    v.object({ basis: BASIS, learner: LEARNER, folds: v.optional(v.number()), supposed: v.optional(SUPPOSED) }),
+    v.object({ basis: BASIS, learner: LEARNER, folds: v.optional(v.number()), supposed: v.optional(WHAT_IF_INPUT) }),
   ),
   proxies: v.optional(PROXIES),
-  remedies: v.optional(REMEDIES),
+  /** The results of the mitigation methods. */
+  remedies: v.optional(MITIGATION_RESULTS),
   writing: WRITING,
 });
 
-export type Work = v.InferOutput<typeof WORK>;
-export type Basis = v.InferOutput<typeof BASIS>;
-export type Remedies = v.InferOutput<typeof REMEDIES>;
+export type Project = v.InferOutput<typeof PROJECT>;
+export type TrainingBasis = v.InferOutput<typeof BASIS>;
+export type MitigationResults = v.InferOutput<typeof MITIGATION_RESULTS>;
 export type FoundProxies = v.InferOutput<typeof PROXIES>;
 export type Join = v.InferOutput<typeof JOIN>;
 export type Tuning = v.InferOutput<typeof TUNING>;
-export type Supposed = v.InferOutput<typeof SUPPOSED>;
+export type WhatIfInput = v.InferOutput<typeof WHAT_IF_INPUT>;
 export type Writing = v.InferOutput<typeof WRITING>;
 
-export const blankWork = (chosen: Settings = {}): Work => ({
+export const blankProject = (chosen: Settings = {}): Project => ({
   version: VERSION,
   chosen,
   dropped: {},
@@ -174,20 +175,20 @@ export const blankWork = (chosen: Settings = {}): Work => ({
   writing: { name: "", answers: [], hasCard: false, card: {} },
 });
 
-/** The work as JSON can hold it. */
-export function writeWork(work: Work): object {
+/** The project in a form that JSON can hold. */
+export function writeProject(project: Project): object {
   const withNulls = (settings: Settings): object => mapValues(settings, (value) => value ?? null);
-  return { ...work, chosen: withNulls(work.chosen), dropped: withNulls(work.dropped) };
+  return { ...project, chosen: withNulls(project.chosen), dropped: withNulls(project.dropped) };
 }
 
-const FORMAT: Format<Work> = {
+const FORMAT: Format<Project> = {
   version: VERSION,
-  schema: WORK,
+  schema: PROJECT,
   migrations: {
     // The first release's JSON held only the settings.
-    0: ({ settings }) => ({ ...writeWork(blankWork({ ...NO_ROLES, ...v.parse(SETTINGS, settings) })) }),
+    0: ({ settings }) => ({ ...writeProject(blankProject({ ...NO_ROLES, ...v.parse(SETTINGS, settings) })) }),
   },
 };
 
 /** Throws if it is damaged, or of a later version. */
-export const readWork = (written: unknown): Work => readEnvelope(FORMAT, written);
+export const readProject = (written: unknown): Project => readEnvelope(FORMAT, written);

@@ -1,4 +1,4 @@
-// The lab's audit: the API's, with the sorted scores beside it, and with the thresholds that a rule calls for.
+// The lab's audit: the API's audit, plus the sorted scores and any thresholds that a rule sets.
 
 import { check } from "../../api/declaration.js";
 import { audit } from "../../api/index.js";
@@ -10,19 +10,19 @@ import { withTable } from "../../runtime/table.js";
 import type { Settings } from "./settings.js";
 import type { Scores, Thresholds } from "./thresholds.js";
 
-export interface Audited {
+export interface AuditResult {
   report: Audit;
-  /** Where there are thresholds to drag. */
+  /** Set if the prediction has thresholds. */
   scores?: Scores;
-  /** Where a rule set them. */
-  ruled?: Thresholds;
+  /** Set if a rule chose the thresholds. */
+  ruleThresholds?: Thresholds;
 }
 
 /** The scores last sorted from each table, since a threshold is seldom moved only once. */
 const lastSorted = new WeakMap<Table, { key: string; packed: Uint8Array }>();
 
 async function sortedScores(table: Table, options: AuditOptions, signal: AbortSignal): Promise<Uint8Array> {
-  const { reference, threshold: _one, thresholds: _each, top: _places, ...columns } = check(AUDIT, options);
+  const { reference, threshold: _one, thresholds: _each, top: _top, ...columns } = check(AUDIT, options);
   const key = JSON.stringify([columns, reference]);
   const known = lastSorted.get(table);
   if (known?.key === key) return known.packed;
@@ -36,12 +36,12 @@ async function auditWithRule(
   options: AuditOptions,
   rule: ThresholdOptions,
   signal: AbortSignal,
-): Promise<Audited> {
+): Promise<AuditResult> {
   const { reference, ...given } = check(AUDIT, options);
   const { report, columns } = await withTable(table, (remote) =>
     remote.call("auditWithRule", [given, reference, rule], signal),
   );
-  return columns ? { report, ruled: thresholdsOf(columns) } : { report };
+  return columns ? { report, ruleThresholds: thresholdsOf(columns) } : { report };
 }
 
 export async function runAudit(
@@ -49,7 +49,7 @@ export async function runAudit(
   options: AuditOptions,
   { rule, missCost }: Settings,
   signal: AbortSignal,
-): Promise<Audited> {
+): Promise<AuditResult> {
   const audited = rule
     ? await auditWithRule(table, options, { rule, missCost }, signal)
     : { report: await audit(table, { ...options, signal }) };

@@ -1,4 +1,4 @@
-// Which piece of work is open. Whatever makes way for another stays in the store, and one press brings it back.
+// Decides which project is open. A replaced project stays in the store, and can be reopened.
 import { without } from "../../api/declaration.js";
 import { EXAMPLES } from "../../data/examples.js";
 import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
@@ -9,14 +9,14 @@ import { loadValue, saveValue } from "../../runtime/storage/web-storage.js";
 import { messageOf } from "../../ui/job.js";
 import { DAMAGED_LINK, notify } from "../../ui/notice.js";
 import { startOf, Tasks } from "../homework/answer-store.js";
-import { blankWork, readWork, type Tuning, type Work, writeWork } from "./project.js";
+import { blankProject, type Project, readProject, type Tuning, writeProject } from "./project.js";
 import { reopen } from "./project-file.js";
-import { type Entry, keyOf, ProjectStore, randomId } from "./project-store.js";
+import { keyOf, ProjectStore, randomId, type StoredProject } from "./project-store.js";
 import { fromLink, readingOf, type Settings, toLink } from "./settings.js";
-import { fileSource, type Loaded, type Source } from "./table-source.js";
+import { fileSource, type LoadedTable, type TableSource } from "./table-source.js";
 import { Workspace } from "./workspace.js";
 
-function exampleSource({ example: key = "" }: Settings): Source | undefined {
+function exampleSource({ example: key = "" }: Settings): TableSource | undefined {
   const example = EXAMPLES.get(key);
   return example && { name: example.name, credit: example.credit, read: example.load };
 }
@@ -24,26 +24,26 @@ function exampleSource({ example: key = "" }: Settings): Source | undefined {
 const lacksTable = (name: string): string =>
   `This page has no table ${quoted(name)}. If the link is from a course, open it in that course’s file.`;
 
-/** Work on the table of a course that this page does not hold is like work on a user's own. */
-function forThisPage(work: Work): Work {
-  return exampleSource(work.chosen) ? work : { ...work, chosen: without(work.chosen, "example") };
+/** If this page lacks the project's example table, the project is treated like one on a user's own table. */
+function forThisPage(project: Project): Project {
+  return exampleSource(project.chosen) ? project : { ...project, chosen: without(project.chosen, "example") };
 }
 
-export class Desk {
-  /** Of the open work. Each entry in the browser's history carries one. */
+export class LabSession {
+  /** The open project's id. Each entry in the browser's history carries one. */
   id = randomId();
   readonly workspace: Workspace;
   readonly store: ProjectStore;
   readonly tasks: Tasks;
-  /** The work that has just made way for this one. */
-  putAside: Entry | undefined;
-  /** Whether the open work came back because its table was added again. */
+  /** The project that this one replaced. */
+  previous: StoredProject | undefined;
+  /** Whether the project was restored because its table was added again. */
   isRestored = false;
-  /** Why the last report or kept work could not be opened. */
+  /** Why the last report or stored project could not be opened. */
   failure: string | undefined;
   readonly #onUpdate: () => void;
-  /** The open work as it was last kept. */
-  #kept: { work: Work; entry: Entry; content: unknown } | undefined;
+  /** The open project as it was last saved. */
+  #lastSaved: { project: Project; entry: StoredProject; content: unknown } | undefined;
   #opening: symbol | undefined;
   #isNew = true;
   #isRestoring = false;
@@ -54,8 +54,8 @@ export class Desk {
     this.store = new ProjectStore(onUpdate);
     this.tasks = new Tasks(onUpdate);
     this.workspace = new Workspace(() => {
-      this.#keep();
-      this.tasks.fingerprint = this.workspace.work.table?.fingerprint;
+      this.#save();
+      this.tasks.fingerprint = this.workspace.project.table?.fingerprint;
       onUpdate();
     });
     Promise.all([this.store.loaded, this.tasks.loaded]).finally(() => {
@@ -72,39 +72,39 @@ export class Desk {
     return this.#opening !== undefined;
   }
 
-  /** An example or a link that nothing was done to can be had again from its link. */
-  get isWorthKeeping(): boolean {
-    const { work, isTouched } = this.workspace;
-    return isTouched || (work.table !== undefined && work.chosen.example === undefined);
+  /** An unmodified example or link is not saved, since its link restores it. */
+  get shouldSave(): boolean {
+    const { project, isModified } = this.workspace;
+    return isModified || (project.table !== undefined && project.chosen.example === undefined);
   }
 
-  /** Other work in the store. Copies that two tabs hold are listed once. */
-  get earlier(): Entry[] {
+  /** The other stored projects. Copies from two tabs are listed once. */
+  get earlier(): StoredProject[] {
     const { error, cancelled } = this.workspace.loaded;
-    // While a new table cannot be read, the work is still that of the last one, whose copy is the way back.
-    const seen = new Set(error !== undefined || cancelled ? [] : [this.#kept?.entry.work]);
+    // If a new table fails to load, list the copy with the last table, so that the user can go back.
+    const seen = new Set(error !== undefined || cancelled ? [] : [this.#lastSaved?.entry.work]);
     return this.store.entries.filter(({ key, work }) => key !== keyOf(this.id) && !seen.has(work) && seen.add(work));
   }
 
-  #keep(): void {
-    const { work, loaded } = this.workspace;
+  #save(): void {
+    const { project, loaded } = this.workspace;
     const content = loaded.value?.content;
-    if (!this.isWorthKeeping || (work === this.#kept?.work && content === this.#kept.content)) return;
-    if (loaded.value && this.#restoresWork(loaded.value)) return;
-    const entry = this.#entryOf(work, this.id);
-    this.#kept = { work, entry, content };
+    if (!this.shouldSave || (project === this.#lastSaved?.project && content === this.#lastSaved.content)) return;
+    if (loaded.value && this.#restoresProject(loaded.value)) return;
+    const entry = this.#entryOf(project, this.id);
+    this.#lastSaved = { project, entry, content };
     this.store.save(entry, loaded.value, loaded.running);
   }
 
-  /** After a restart, encrypted work comes back with its table, unless this tab has begun other work. */
-  #restoresWork({ secret }: Loaded): boolean {
-    const { work, isTouched } = this.workspace;
-    if (!IS_STORAGE_SHARED || work.chosen.example !== undefined || heldSecrets().includes(secret))
+  /** After a restart, adding a table restores its encrypted project, unless this tab has started another. */
+  #restoresProject({ secret }: LoadedTable): boolean {
+    const { project, isModified } = this.workspace;
+    if (!IS_STORAGE_SHARED || project.chosen.example !== undefined || heldSecrets().includes(secret))
       return this.#isRestoring;
     unlock(secret);
     const latest = this.store.entries.find((entry) => entry.secret === secret);
-    const isBlank = !isTouched && Object.keys(work.chosen).length === 0;
-    if (!isBlank || !latest || latest.work === this.#entryOf(work, this.id).work) return false;
+    const isBlank = !isModified && Object.keys(project.chosen).length === 0;
+    if (!isBlank || !latest || latest.work === this.#entryOf(project, this.id).work) return false;
     this.#isRestoring = true;
     this.resume(latest).then(() => {
       this.#isRestoring = false;
@@ -114,31 +114,31 @@ export class Desk {
     return true;
   }
 
-  startAfresh = (): void => {
-    const { source, work } = this.workspace;
-    this.#open({ ...blankWork(), joins: work.joins }, source);
+  startOver = (): void => {
+    const { source, project } = this.workspace;
+    this.#open({ ...blankProject(), joins: project.joins }, source);
   };
 
-  #entryOf(work: Work, id: string): Entry {
-    const fingerprint = work.chosen.example === undefined ? work.table?.fingerprint : undefined;
-    const name = work.table?.name ?? "No table";
-    return { key: keyOf(id), id, savedAt: Date.now(), name, fingerprint, work: JSON.stringify(writeWork(work)) };
+  #entryOf(project: Project, id: string): StoredProject {
+    const fingerprint = project.chosen.example === undefined ? project.table?.fingerprint : undefined;
+    const name = project.table?.name ?? "No table";
+    return { key: keyOf(id), id, savedAt: Date.now(), name, fingerprint, work: JSON.stringify(writeProject(project)) };
   }
 
-  #open(work: Work, source: Source | undefined, { id = randomId(), isTouched = false } = {}): void {
-    // An example that makes way for another does not end the offer to go back.
-    this.putAside = this.#kept?.entry ?? (this.putAside?.id === id ? undefined : this.putAside);
-    this.#kept = undefined;
+  #open(project: Project, source: TableSource | undefined, { id = randomId(), isModified = false } = {}): void {
+    // Replacing an unsaved example keeps the offer to go back.
+    this.previous = this.#lastSaved?.entry ?? (this.previous?.id === id ? undefined : this.previous);
+    this.#lastSaved = undefined;
     this.#opening = undefined;
     this.failure = undefined;
     this.isRestored = false;
     this.id = id;
     saveValue("sessionStorage", "work", id);
-    this.workspace.open(work, source, isTouched);
-    this.#keep();
+    this.workspace.open(project, source, isModified);
+    this.#save();
   }
 
-  /** Runs a step that must wait for storage or for a file, and is void if anything else is opened meanwhile. */
+  /** Runs an asynchronous step. `isLatest` turns false if something else is opened meanwhile. */
   async #whileOpening(step: (isLatest: () => boolean) => Promise<void>): Promise<void> {
     const opening = Symbol();
     this.#opening = opening;
@@ -149,7 +149,7 @@ export class Desk {
     this.#onUpdate();
   }
 
-  /** Follows a link. `id` is that of the work which wrote it, if it is a step of this tab's own history. */
+  /** Follows a link. `id` is the project that wrote it, if it comes from this tab's history. */
   async follow(link: URLSearchParams, id: string | undefined): Promise<void> {
     this.#opening = undefined;
     if (id === this.id) return;
@@ -161,7 +161,7 @@ export class Desk {
       const entry = found.find(({ key }) => key === keyOf(wanted ?? "")) ?? found[0];
       const resumed = entry && (await this.#fetch(entry));
       if (!isLatest()) return;
-      if (resumed) this.#open(...resumed, { id: entry.id, isTouched: true });
+      if (resumed) this.#open(...resumed, { id: entry.id, isModified: true });
       const asksNothingNew = link.size === 0 || String(link) === String(toLink(this.workspace.settings));
       if (id === undefined ? !asksNothingNew : !resumed) this.#followSettings(link, id);
     });
@@ -169,125 +169,125 @@ export class Desk {
 
   #followSettings(link: URLSearchParams, id: string | undefined): void {
     const settings = fromLink(link);
-    const { work, source } = this.workspace;
+    const { project, source } = this.workspace;
     if (!settings) notify(DAMAGED_LINK);
     else if (settings.example !== undefined && !EXAMPLES.has(settings.example)) notify(lacksTable(settings.example));
-    else if (link.size === 0) this.#open(blankWork(), undefined, { id });
-    else if (settings.example !== undefined) this.takeExample(settings.example, settings, id);
+    else if (link.size === 0) this.#open(blankProject(), undefined, { id });
+    else if (settings.example !== undefined) this.openExample(settings.example, settings, id);
     else {
       const chosen = auditOptions(settings) ? { ...NO_ROLES, ...settings } : settings;
-      const isOwn = work.chosen.example === undefined && id === undefined;
-      const base = isOwn ? work : blankWork();
-      const linked: Work = { ...base, chosen, dropped: {}, scale: undefined, awaitedBy: "link" };
-      this.#open(linked, isOwn ? source : undefined, { id, isTouched: isOwn && this.workspace.isTouched });
+      const isOwn = project.chosen.example === undefined && id === undefined;
+      const base = isOwn ? project : blankProject();
+      const linked: Project = { ...base, chosen, dropped: {}, scale: undefined, awaitedBy: "link" };
+      this.#open(linked, isOwn ? source : undefined, { id, isModified: isOwn && this.workspace.isModified });
     }
   }
 
-  takeExample(key: string, changes: Settings = {}, id?: string): void {
-    // A link that names its columns is whole, and must not gain a setting that its maker had cleared.
-    const usual = EXAMPLES.get(key)?.settings ?? {};
-    const given = { ...(auditOptions(changes) ? readingOf(usual) : usual), ...changes };
+  openExample(key: string, changes: Settings = {}, id?: string): void {
+    // A link that names its columns is complete: defaults must not restore a setting that its author cleared.
+    const defaults = EXAMPLES.get(key)?.settings ?? {};
+    const given = { ...(auditOptions(changes) ? readingOf(defaults) : defaults), ...changes };
     const chosen = { ...(auditOptions(given) && NO_ROLES), ...given, example: key };
-    this.#open(blankWork(chosen), exampleSource(chosen), { id });
+    this.#open(blankProject(chosen), exampleSource(chosen), { id });
   }
 
-  /** The work goes on with the new table, and a copy stays with the old one. Nothing means that the box was emptied. */
-  takeOwn(source: Source | undefined, isTyped = false): void {
-    const { work, loaded } = this.workspace;
-    if (work.chosen.example !== undefined) this.#open(blankWork(), undefined);
-    else if (loaded.value && !(isTyped && source && work.table?.isPasted)) {
-      this.store.save(this.#entryOf(work, randomId()), loaded.value);
+  /** Moves the project to a new table, and saves a copy with the old one. `undefined` if the text box was emptied. */
+  openOwnTable(source: TableSource | undefined, isTyped = false): void {
+    const { project, loaded } = this.workspace;
+    if (project.chosen.example !== undefined) this.#open(blankProject(), undefined);
+    else if (loaded.value && !(isTyped && source && project.table?.isPasted)) {
+      this.store.save(this.#entryOf(project, randomId()), loaded.value);
     }
     this.#opening = undefined;
     this.failure = undefined;
     this.isRestored = false;
     saveValue("sessionStorage", "work", this.id);
-    this.workspace.takeTable(source, isTyped);
+    this.workspace.setTable(source, isTyped);
   }
 
-  /** The work goes on with a later table, even from an example, since its thresholds are to be judged there. */
-  takeLater(source: Source, tuning: Tuning): void {
-    const { work } = this.workspace;
-    if (work.chosen.example !== undefined)
-      this.#open({ ...work, chosen: without(work.chosen, "example") }, undefined, { isTouched: true });
+  /** Moves the project, even an example's, to the table on which its thresholds are validated. */
+  openValidationTable(source: TableSource, tuning: Tuning): void {
+    const { project } = this.workspace;
+    if (project.chosen.example !== undefined)
+      this.#open({ ...project, chosen: without(project.chosen, "example") }, undefined, { isModified: true });
     this.workspace.update({ tuning });
-    this.takeOwn(source);
+    this.openOwnTable(source);
   }
 
   /** A table, homework, a report, the lab's JSON or a recovery file. */
-  async takeFile(file: File): Promise<void> {
+  async openFile(file: File): Promise<void> {
     await this.#whileOpening(async (isLatest) => {
       try {
         await this.store.loaded;
         if ((await withoutRecovery([file])).length === 0) return;
-        const reopened = (await this.tasks.take(file)) ?? (await reopen(file));
-        const work = reopened && forThisPage(reopened.work);
-        const source = work && (reopened.source ?? (await this.#tableOf(work)));
+        const reopened = (await this.tasks.openFile(file)) ?? (await reopen(file));
+        const project = reopened && forThisPage(reopened.project);
+        const source = project && (reopened.source ?? (await this.#tableOf(project)));
         if (!isLatest()) return;
-        if (work) this.#open({ ...work, awaitedBy: source ? undefined : "report" }, source, { isTouched: true });
-        else this.takeOwn(fileSource(file));
+        if (project) this.#open({ ...project, awaitedBy: source ? undefined : "report" }, source, { isModified: true });
+        else this.openOwnTable(fileSource(file));
       } catch (error) {
         if (isLatest()) this.failure = `${quoted(file.name)} cannot be opened. ${messageOf(error)}`;
       }
     });
   }
 
-  /** Puts back the settings that the homework's tasks speak of. */
+  /** Restores the settings that the homework's tasks assume. */
   returnToTasks = (): void => {
     const { sheet } = this.tasks;
     if (!sheet) return;
-    const cleared = Object.fromEntries(Object.keys(this.workspace.work.chosen).map((option) => [option, undefined]));
-    this.workspace.reread({ ...cleared, ...startOf(sheet).work.chosen });
+    const cleared = Object.fromEntries(Object.keys(this.workspace.project.chosen).map((option) => [option, undefined]));
+    this.workspace.reread({ ...cleared, ...startOf(sheet).project.chosen });
   };
 
-  /** The table of some work, if it is an example or is kept on this device. */
-  async #tableOf({ chosen, table }: Work): Promise<Source | undefined> {
+  /** A project's table, if it is an example or is stored on this device. */
+  async #tableOf({ chosen, table }: Project): Promise<TableSource | undefined> {
     if (chosen.example !== undefined) return exampleSource(chosen);
     return table && this.store.sourceOf(table);
   }
 
-  async #fetch(entry: Entry): Promise<[Work, Source | undefined] | undefined> {
+  async #fetch(entry: StoredProject): Promise<[Project, TableSource | undefined] | undefined> {
     try {
-      const work = forThisPage(readWork(JSON.parse(entry.work)));
-      return [work, await this.#tableOf(work)];
+      const project = forThisPage(readProject(JSON.parse(entry.work)));
+      return [project, await this.#tableOf(project)];
     } catch {
       this.failure = `The work on ${quoted(entry.name)} is damaged, or from a later version of evenhand.`;
       return undefined;
     }
   }
 
-  async resume(entry: Entry): Promise<void> {
+  async resume(entry: StoredProject): Promise<void> {
     await this.#whileOpening(async (isLatest) => {
       const resumed = await this.#fetch(entry);
       if (!resumed || !isLatest()) return;
-      // Another tab may still have it open, and this one may hold work of the same id.
+      // Another tab may still have it open, and this tab may hold a project with the same id.
       const id = entry.key === keyOf(entry.id) ? entry.id : randomId();
-      const { work, source } = this.workspace;
+      const { project, source } = this.workspace;
       const [earlier, table] = resumed;
-      if (work.awaitedBy === "link" && !source && table && earlier.chosen.example === undefined) {
-        this.#open({ ...earlier, chosen: work.chosen, dropped: {}, scale: undefined, awaitedBy: "link" }, table);
-      } else this.#open(earlier, table, { id, isTouched: true });
+      if (project.awaitedBy === "link" && !source && table && earlier.chosen.example === undefined) {
+        this.#open({ ...earlier, chosen: project.chosen, dropped: {}, scale: undefined, awaitedBy: "link" }, table);
+      } else this.#open(earlier, table, { id, isModified: true });
     });
   }
 
-  dismissPutAside = (): void => {
-    this.putAside = undefined;
+  dismissPrevious = (): void => {
+    this.previous = undefined;
     this.#onUpdate();
   };
 
-  /** With any copies that other tabs hold. */
-  async deleteEarlier({ name, work }: Entry): Promise<void> {
+  /** Also deletes other tabs' copies. */
+  async deleteEarlier({ name, work }: StoredProject): Promise<void> {
     if (!confirm(`Delete this earlier work on ${quoted(name)} from this browser? This cannot be undone.`)) return;
-    if (this.putAside?.work === work) this.putAside = undefined;
+    if (this.previous?.work === work) this.previous = undefined;
     const copies = this.store.entries.filter((entry) => entry.work === work && entry.key !== keyOf(this.id));
     await Promise.all(copies.map((entry) => this.store.delete(entry)));
   }
 
-  forget = async (): Promise<void> => {
+  deleteAll = async (): Promise<void> => {
     if (!confirm("Delete all of the lab’s work, tables and homework answers from this browser? This cannot be undone."))
       return;
-    this.#open(blankWork(), undefined);
-    this.putAside = undefined;
+    this.#open(blankProject(), undefined);
+    this.previous = undefined;
     await this.#whileOpening(async () => void (await Promise.all([this.store.clear(), this.tasks.clear()])));
     notify("The lab’s work and tables have been deleted from this browser.");
   };

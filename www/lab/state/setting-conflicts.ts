@@ -1,34 +1,34 @@
-// Carrying choices over to another table: which still fit it, and what to say of the rest.
+// Carries settings over to another table, and explains those that must be dropped.
 import { without } from "../../api/declaration.js";
 import { listed } from "../../results/format-text.js";
 import { keysOf } from "../../results/metric-names.js";
-import { columnOf, completed, guessed } from "../../results/roles.js";
+import { columnOf, guessedRoles, withDefaults } from "../../results/roles.js";
 import type { Preview } from "../../runtime/generated/types.js";
 import { columnsOf, readDrawing } from "./causal-graph.js";
 import { controlsOf, listedQuoted } from "./control-names.js";
-import type { Basis, Work } from "./project.js";
+import type { Project, TrainingBasis } from "./project.js";
 import { missingColumns, type Settings, STEPS } from "./settings.js";
 
 /** Scores whose range is this many times wider or narrower are on another scale. */
-const MOST_STRETCH = 3;
+const MAX_RANGE_RATIO = 3;
 /** A threshold may lie outside the scores by this share of their range, as one that selects no one does. */
 const MARGIN = 0.1;
 
-/** What means nothing once a role has to be guessed again. */
+/** The settings that become invalid when a role is guessed again. */
 const DEPENDENTS: Partial<Record<keyof Settings, (keyof Settings)[]>> = {
   group: ["reference", "thresholds", "planGroup", "hidden"],
   outcome: ["positive"],
   prediction: ["threshold", "thresholds", "rule", "direction", "top"],
 };
 
-type Scale = NonNullable<Work["scale"]>;
+type Scale = NonNullable<Project["scale"]>;
 
-export interface Misfit {
+export interface SettingConflict {
   options: (keyof Settings)[];
-  /** What is left of them. */
+  /** The parts of those settings that are still valid. */
   rest?: Settings;
   reason: string;
-  /** What to call the part that goes, if not by its controls. */
+  /** A name for the dropped part. Default: the names of its controls. */
   lost?: string;
 }
 
@@ -37,17 +37,17 @@ const only = (settings: Settings, options: (keyof Settings)[]): Settings =>
 
 /** The range of the scores, if the prediction is a score that thresholds apply to. */
 export function scaleOf(chosen: Settings, preview: Preview): Scale | undefined {
-  const settings = completed({ ...guessed(preview), ...without(chosen, "threshold") }, preview);
+  const settings = withDefaults({ ...guessedRoles(preview), ...without(chosen, "threshold") }, preview);
   const numbers = columnOf(preview, settings.prediction)?.numbers;
   return settings.threshold === undefined || !numbers ? undefined : { min: numbers.min, max: numbers.max };
 }
 
-function lackedColumns(chosen: Settings, preview: Preview): Misfit | undefined {
+function missingColumnConflict(chosen: Settings, preview: Preview): SettingConflict | undefined {
   const missing = missingColumns(chosen, preview);
   if (missing.length === 0) return undefined;
   const naming = keysOf(chosen).filter((option) => missingColumns(only(chosen, [option]), preview).length > 0);
   const options = naming.flatMap((option) => [option, ...(DEPENDENTS[option] ?? [])]);
-  // That there is no outcome, say, was true only of a table with that prediction.
+  // A cleared role, such as no outcome, applied only to a table with that prediction.
   const cleared = naming.includes("prediction") ? keysOf(chosen).filter((option) => chosen[option] === undefined) : [];
   const ofKnown = <T>(byColumn: Readonly<Record<string, T>> = {}): Record<string, T> =>
     Object.fromEntries(Object.entries(byColumn).filter(([name]) => !missing.includes(name)));
@@ -64,7 +64,7 @@ function lackedColumns(chosen: Settings, preview: Preview): Misfit | undefined {
   };
 }
 
-function bandedLabels({ bands = {} }: Settings, preview: Preview): Misfit | undefined {
+function bandConflict({ bands = {} }: Settings, preview: Preview): SettingConflict | undefined {
   const labels = Object.keys(bands).filter((name) => !columnOf(preview, name)?.numbers);
   if (labels.length === 0) return undefined;
   const reason = `There are no numbers to cut in ${listedQuoted(labels)}.`;
@@ -74,7 +74,7 @@ function bandedLabels({ bands = {} }: Settings, preview: Preview): Misfit | unde
 function isSameScale(before: Scale, now: Scale): boolean {
   if ([before, now].every(({ min, max }) => min >= 0 && max <= 1)) return true;
   const [narrow = 0, wide = 0] = [before, now].map(({ min, max }) => max - min).sort((a, b) => a - b);
-  return before.min <= now.max && now.min <= before.max && wide <= MOST_STRETCH * narrow;
+  return before.min <= now.max && now.min <= before.max && wide <= MAX_RANGE_RATIO * narrow;
 }
 
 /** For thresholds from a link, whose scores are not known. */
@@ -84,17 +84,17 @@ function liesWithin(threshold: number, { min, max }: Scale): boolean {
   return threshold >= min - margin && threshold <= max + margin;
 }
 
-function otherScale(chosen: Settings, preview: Preview, before: Scale | undefined): Misfit | undefined {
+function scaleConflict(chosen: Settings, preview: Preview, before: Scale | undefined): SettingConflict | undefined {
   const values = [chosen.threshold ?? [], Object.values(chosen.thresholds ?? {})].flat();
   if (values.length === 0 || chosen.rule) return undefined;
-  const options: Misfit["options"] = ["threshold", "thresholds"];
+  const options: SettingConflict["options"] = ["threshold", "thresholds"];
   const now = scaleOf(chosen, preview);
-  if (!now) return before && { options, reason: "This table has no score to cut." };
+  if (!now) return before && { options, reason: "This table has no score for a threshold." };
   const fits = before ? isSameScale(before, now) : values.every((value) => liesWithin(value, now));
   return fits ? undefined : { options, reason: "The thresholds were set for scores on another scale." };
 }
 
-function strangeGraph(chosen: Settings, preview: Preview): Misfit | undefined {
+function graphConflict(chosen: Settings, preview: Preview): SettingConflict | undefined {
   const drawing = readDrawing(chosen.graph ?? "");
   if (!drawing) return undefined;
   const missing = columnsOf(drawing).filter((name) => !columnOf(preview, name));
@@ -102,47 +102,55 @@ function strangeGraph(chosen: Settings, preview: Preview): Misfit | undefined {
   const { compared, reference, ...shape } = drawing;
   const labels = columnOf(preview, drawing.source)?.labels?.map((label) => label.toLowerCase());
   // The labels of a column that is cut into bands are not known here.
-  if (!labels || Object.hasOwn(completed({ ...guessed(preview), ...chosen }, preview).bands ?? {}, drawing.source))
+  if (
+    !labels ||
+    Object.hasOwn(withDefaults({ ...guessedRoles(preview), ...chosen }, preview).bands ?? {}, drawing.source)
+  )
     return undefined;
-  const strangers = [compared ?? [], reference ?? []].flat().filter((label) => !labels.includes(label.toLowerCase()));
-  if (strangers.length === 0) return undefined;
+  const unknownNames = [compared ?? [], reference ?? []]
+    .flat()
+    .filter((label) => !labels.includes(label.toLowerCase()));
+  if (unknownNames.length === 0) return undefined;
   return {
     options: ["graph"],
     rest: { graph: JSON.stringify(shape) },
-    reason: `No row has the label ${listedQuoted(strangers)}.`,
+    reason: `No row has the label ${listedQuoted(unknownNames)}.`,
     lost: "the labels that the graph compares",
   };
 }
 
-export interface Fitted extends Pick<Work, "chosen" | "dropped"> {
-  remarks: string[];
+export interface AdaptedSettings extends Pick<Project, "chosen" | "dropped"> {
+  notices: string[];
 }
 
-/** Nothing is said of a misfit that takes away no choice. */
-export function withoutMisfit({ chosen, dropped, remarks }: Fitted, { options, rest, reason, lost }: Misfit): Fitted {
+/** Drops the conflicting settings. Adds a notice only if one of them was set. */
+export function resolveConflict(
+  { chosen, dropped, notices }: AdaptedSettings,
+  { options, rest, reason, lost }: SettingConflict,
+): AdaptedSettings {
   const taken = only(chosen, options);
   const controls = controlsOf(taken);
   return {
     chosen: { ...without(chosen, ...options), ...rest },
     dropped: { ...taken, ...dropped },
-    remarks: controls.length > 0 ? [...remarks, `${reason} Dropped: ${lost ?? listed(controls)}.`] : remarks,
+    notices: controls.length > 0 ? [...notices, `${reason} Dropped: ${lost ?? listed(controls)}.`] : notices,
   };
 }
 
 /** Labels are not checked here: only the audit knows the groups, and it drops what names one that is not there. */
-export function fitted(work: Work, preview: Preview): Fitted {
+export function adaptSettings(project: Project, preview: Preview): AdaptedSettings {
   // Steps are tried as the table is read, and stay dropped if they failed there.
-  const whole = { ...work.chosen, ...without(work.dropped, ...STEPS) };
+  const whole = { ...project.chosen, ...without(project.dropped, ...STEPS) };
   const isWhole = missingColumns(whole, preview).length === 0;
-  const { chosen, dropped } = isWhole ? { chosen: whole, dropped: only(work.dropped, [...STEPS]) } : work;
-  let fit: Fitted = { chosen, dropped, remarks: [] };
-  for (const misfitOf of [lackedColumns, bandedLabels, otherScale, strangeGraph]) {
-    const misfit = misfitOf(fit.chosen, preview, work.scale);
-    if (misfit) fit = withoutMisfit(fit, misfit);
+  const { chosen, dropped } = isWhole ? { chosen: whole, dropped: only(project.dropped, [...STEPS]) } : project;
+  let adapted: AdaptedSettings = { chosen, dropped, notices: [] };
+  for (const findConflict of [missingColumnConflict, bandConflict, scaleConflict, graphConflict]) {
+    const conflict = findConflict(adapted.chosen, preview, project.scale);
+    if (conflict) adapted = resolveConflict(adapted, conflict);
   }
-  return fit;
+  return adapted;
 }
 
 /** Whether the table has the group and the outcome that something was trained on. */
-export const isAbout = ({ data }: Basis, preview: Preview): boolean =>
+export const hasColumnsOf = ({ data }: TrainingBasis, preview: Preview): boolean =>
   [...data.group, data.outcome].every((name) => columnOf(preview, name));

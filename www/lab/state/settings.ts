@@ -20,33 +20,33 @@ const DECLARED = {
   ...ROLES,
   example: option(kind.text, "A bundled table."),
   rule: option(kind.oneOf(...keysOf(RULES)), "Sets the thresholds, in place of any that are given."),
-  missCost: option(kind.number, "How many false alarms a miss costs, for the rule."),
+  missCost: option(kind.number, "The cost of a false negative, in false positives, for the rule."),
   plotted: option(kind.oneOf(...PLOTTED_RATES), "The rate that is plotted against the threshold."),
   hidden: option(kind.listOf(kind.text), "Groups that the plots leave out."),
   ...TEST_PLAN,
-  planRate: option(kind.oneOf(...PLANNED_RATES), "The rate for which the rows needed are worked out."),
+  planRate: option(kind.oneOf(...PLANNED_RATES), "The rate for the power analysis."),
   planGroup: option(kind.text, "The group that is compared with the reference there."),
-  planGap: option(kind.number, "The gap that matters there, in points."),
+  planGap: option(kind.number, "The gap to detect there, in points."),
   trained: option(kind.listOf(kind.text), "How each trained model’s column of scores is made."),
   baselines: TRAIN.baselines,
   predictions: option(kind.listOf(kind.column), MODELS.predictions.help),
   cuts: MODELS.cuts,
   alsoBy: option(kind.listOf(kind.column), "Further attributes by which those models are compared."),
-  workbench: option(kind.text, "The workbench’s state, which it writes and checks itself."),
-  graph: option(kind.text, "The causal graph, likewise."),
+  workbench: option(kind.text, "The training plan, as text."),
+  graph: option(kind.text, "The causal graph, as JSON."),
   sealed: option(kind.text, "The exact settings and results, encrypted so that only the same table opens them."),
-  withheld: option(kind.listOf(kind.text), "The settings that are whole only there."),
+  withheld: option(kind.listOf(kind.text), "The settings that are complete only in `sealed`."),
 };
 const LINK = { ...DECLARED, ...answers };
 
 export interface Settings extends Given<typeof DECLARED>, Answers {}
 
-/** What changes the table itself. */
+/** The settings that change the table itself. */
 export const STEPS = ["missing", "derive", "where", "merge", "trained"] as const;
 
-/** What no longer holds once the groups, or the predictions, are others. */
-export const OF_GROUPS: Settings = { reference: undefined, thresholds: undefined, hidden: undefined };
-export const OF_PREDICTIONS: Settings = {
+/** Changes that clear the settings which depend on the groups, or on the predictions. */
+export const RESET_GROUPS: Settings = { reference: undefined, thresholds: undefined, hidden: undefined };
+export const RESET_PREDICTIONS: Settings = {
   positive: undefined,
   threshold: undefined,
   thresholds: undefined,
@@ -56,8 +56,8 @@ export const OF_PREDICTIONS: Settings = {
   tests: undefined,
 };
 
-/** Why a link or a saved file could not hold these settings, if it could not. */
-export function faultOf(settings: Settings): EvenhandError | undefined {
+/** `undefined` if the settings are valid for a link or a saved file. */
+export function validationError(settings: Settings): EvenhandError | undefined {
   try {
     check(LINK, settings);
     return undefined;
@@ -66,7 +66,7 @@ export function faultOf(settings: Settings): EvenhandError | undefined {
   }
 }
 
-/** Nothing if the link is damaged. */
+/** `undefined` if the link is damaged. */
 export function fromLink(saved: URLSearchParams): Settings | undefined {
   try {
     const settings = fromText(LINK, saved);
@@ -83,7 +83,7 @@ export const toLink = (settings: Settings): URLSearchParams => new URLSearchPara
 
 export const readingOf = (settings: Settings): Pick<Settings, keyof typeof READING> => pick(READING, settings);
 
-/** The settings that name a column, once it has another name. */
+/** The settings that name the column `from`, updated to name `to`. */
 export function withColumnRenamed(settings: Settings, from: string, to: string): Settings {
   const name = (given: string): string => (given === from ? to : given);
   const renamed = (option: string, value: unknown): unknown => {

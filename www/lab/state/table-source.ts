@@ -14,42 +14,42 @@ import { withScores } from "./trained-scores.js";
 
 export type Content = string | Uint8Array;
 
-export interface Source {
+export interface TableSource {
   name: string;
   credit?: string;
-  /** If it was pasted or typed. */
+  /** Set if it was pasted or typed. */
   text?: string;
-  /** Of the user's file that it was made from, if it is not that file itself. */
+  /** For a derived table, the secret of the user's original file. */
   secret?: string | undefined;
   read(): Promise<Content>;
 }
 
-interface Read {
-  source: Source;
+interface ParsedTable {
+  source: TableSource;
   content: Content;
   fingerprint: string;
-  /** Where storage is shared, the table and the work on it are encrypted under this. */
+  /** Where storage is shared, the table and its project are encrypted with this. */
   secret: string;
-  /** The same for the same bytes, read in the same way. */
+  /** Identifies the bytes and the parsing options. */
   fileKey: string;
   file: Table;
 }
 
-export interface Loaded extends Read {
-  /** The same for the same file with the same models' scores. */
+export interface LoadedTable extends ParsedTable {
+  /** Identifies the file and the trained scores added to it. */
   key: string;
   /** The file with those scores. Each call that takes it prepares it again. */
   table: Table;
-  /** Of that table, once it is prepared. */
+  /** A summary of the prepared table. */
   preview: Preview;
   /** The same before its rows are filtered and its labels merged. */
   unfiltered: Preview;
-  /** Why the steps and the scores could not be applied, if so. The table is then as it was read. */
-  fault?: Error;
+  /** Set if the steps or the scores could not be applied. The table is then unprepared. */
+  stepError?: Error;
 }
 
 /** The file is read once, since it may change on disk afterwards. */
-export function fileSource(file: File): Source {
+export function fileSource(file: File): TableSource {
   let bytes: Uint8Array | undefined;
   const read = async (): Promise<Uint8Array> => {
     checkSize(file.size);
@@ -59,7 +59,7 @@ export function fileSource(file: File): Source {
   return { name: file.name, read };
 }
 
-export const heldSource = (name: string, content: Content): Source => ({
+export const memorySource = (name: string, content: Content): TableSource => ({
   name,
   text: typeof content === "string" ? content : undefined,
   read: async () => content,
@@ -70,7 +70,7 @@ export const bytesOf = (content: Content): Uint8Array => (typeof content === "st
 export const contentOf = (bytes: Uint8Array, isPasted: boolean): Content =>
   isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
 
-export async function load(source: Source, settings: Settings, signal: AbortSignal): Promise<Loaded> {
+export async function loadTable(source: TableSource, settings: Settings, signal: AbortSignal): Promise<LoadedTable> {
   await Promise.all([startPage(), startCore()]);
   const reading = check(READING, readingOf(settings));
   const content = await source.read();
@@ -88,7 +88,7 @@ export async function load(source: Source, settings: Settings, signal: AbortSign
       encoding,
       ...(sheet || names ? [sheet, names] : []),
     ]);
-    const plain: Loaded = {
+    const plain: LoadedTable = {
       source,
       content,
       fingerprint,
@@ -101,9 +101,9 @@ export async function load(source: Source, settings: Settings, signal: AbortSign
       unfiltered: preview,
     };
     if (STEPS.every((step) => settings[step] === undefined)) return plain;
-    return await prepared(plain, settings, signal).catch((fault: Error) => {
-      if (signal.aborted || isPassing(fault)) throw fault;
-      return { ...plain, fault };
+    return await prepareTable(plain, settings, signal).catch((stepError: Error) => {
+      if (signal.aborted || isPassing(stepError)) throw stepError;
+      return { ...plain, stepError };
     });
   } catch (error) {
     file.dispose();
@@ -111,8 +111,8 @@ export async function load(source: Source, settings: Settings, signal: AbortSign
   }
 }
 
-export async function prepared(loaded: Loaded, settings: Settings, signal: AbortSignal): Promise<Loaded> {
-  const { fault: _earlier, ...read } = loaded;
+export async function prepareTable(loaded: LoadedTable, settings: Settings, signal: AbortSignal): Promise<LoadedTable> {
+  const { stepError: _earlier, ...read } = loaded;
   const recipes = settings.trained ?? [];
   const key = recipes.length > 0 ? JSON.stringify([read.fileKey, recipes]) : read.fileKey;
   const table = key === loaded.key ? loaded.table : await withScores(read.file, recipes, signal);
@@ -124,7 +124,7 @@ export async function prepared(loaded: Loaded, settings: Settings, signal: Abort
   return { ...read, key, table, preview, unfiltered };
 }
 
-/** Frees whatever of it the `next` does not share. */
-export function release({ file, table }: Loaded, next?: Loaded): void {
+/** Frees the tables that `next` does not share. */
+export function releaseTable({ file, table }: LoadedTable, next?: LoadedTable): void {
   for (const own of [file, table]) if (own !== next?.file && own !== next?.table) own.dispose();
 }

@@ -32,7 +32,7 @@ export async function runTests(
       update({ result: await permutationTest(table, { ...test.options, signal, onProgress }) }, 1);
     } catch (error) {
       signal.throwIfAborted();
-      // Holm's correction would be wrong without this test, so all are offered again.
+      // Holm's correction would be wrong without this test, so the whole job fails and can be retried.
       if (isPassing(error)) throw error;
       update({ error: inLabTerms(error as Error) }, 1);
     }
@@ -43,12 +43,12 @@ export async function runTests(
   return runs.map((run) => ({ ...run, adjusted: adjusted[done.indexOf(run)] }));
 }
 
-/** The runs as their job left them: those that a cancel cut short say so. */
-export const asLeft = (runs: TestRun[], { cancelled }: { cancelled: boolean }): TestRun[] =>
+/** Marks the unfinished runs of a cancelled job. */
+export const markCancelled = (runs: TestRun[], { cancelled }: { cancelled: boolean }): TestRun[] =>
   cancelled ? runs.map((run) => (run.result || run.error ? run : { ...run, isCancelled: true })) : runs;
 
 /** The one to show first: the user's own question, or else the test of equalised odds. */
-export const leadingTest = (runs: TestRun[]): TestRun | undefined =>
+export const mainTest = (runs: TestRun[]): TestRun | undefined =>
   runs.find(({ options }) => options.given !== undefined) ??
   runs.find(({ options }) => options.hypothesis === "separation") ??
   runs[0];

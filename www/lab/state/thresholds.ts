@@ -1,4 +1,4 @@
-// Scores under their thresholds: the rules that set them, and their plots, for the screen and the report alike.
+// Threshold rules and score plots, shared by the screen and the report.
 import { DEFAULT_MISS_COST } from "../../api/options.js";
 import type { Chart } from "../../results/chart-types.js";
 import { amount, counted, listed, quoted } from "../../results/format-text.js";
@@ -18,8 +18,8 @@ import type { Settings } from "./settings.js";
 
 /** Each is a button, and a value of `rule` in a link. */
 export const RULES: Record<ThresholdRule, string> = {
-  single: "One for all",
-  cost: "Least cost",
+  single: "Single threshold",
+  cost: "Lowest cost",
   parity: "Parity",
   opportunity: "Opportunity",
   fpr: "Equal FPR",
@@ -28,7 +28,7 @@ export const RULES: Record<ThresholdRule, string> = {
 
 /** The base rate does not depend on the threshold. */
 export const PLOTTED_RATES = keysOf(RATES).filter((rate) => rate !== "baseRate");
-const MOST_NAMED = 4;
+const MAX_NAMED = 4;
 
 export interface Scores {
   /** Sorted, as a worker packed them. */
@@ -39,7 +39,7 @@ export interface Scores {
 
 export type Thresholds = Pick<Settings, "threshold" | "thresholds">;
 
-export function withExplorer<T>(packed: Uint8Array, use: (explorer: ScoreExplorer) => T): T {
+function withExplorer<T>(packed: Uint8Array, use: (explorer: ScoreExplorer) => T): T {
   const explorer = new page.ScoreExplorer(packed);
   try {
     return use(explorer);
@@ -55,25 +55,26 @@ export function asThresholds(groups: { name: string }[], values: number[], commo
   return { threshold: common, thresholds: Object.fromEntries(own) };
 }
 
-export const falseAlarms = (missCost: number): string => `${amount(missCost)} false alarm${missCost === 1 ? "" : "s"}`;
+export const falsePositives = (missCost: number): string =>
+  `${amount(missCost)} false positive${missCost === 1 ? "" : "s"}`;
 
 export function ruleSentence({ rule, missCost = DEFAULT_MISS_COST }: Settings): string | undefined {
   if (!rule) return undefined;
-  return `The thresholds were set by the rule ${quoted(RULES[rule])}, where a miss costs as much as ${falseAlarms(missCost)}.`;
+  return `The thresholds were set by the rule ${quoted(RULES[rule])}, where a false negative costs as much as ${falsePositives(missCost)}.`;
 }
 
 /** Says why a rule leaves groups with no one selected, or everyone, if it does. */
 export function extremeNotes({ groups }: Comparison, { rule }: Settings): string[] {
-  const note = (share: number, outcome: string, remedy: string): string[] => {
+  const note = (share: number, outcome: string, verb: string): string[] => {
     const names = groups.filter(({ rates }) => rates.selection?.value === share).map(({ name }) => quoted(name));
     if (!rule || names.length === 0) return [];
-    const where = names.length > MOST_NAMED ? counted(names.length, "group") : listed(names);
+    const where = names.length > MAX_NAMED ? counted(names.length, "group") : listed(names);
     const cause =
       rule === "single" || rule === "cost"
-        ? "That makes the least costly errors"
-        : "A group with few people or few distinct scores may have no threshold nearer to the others’ rates";
+        ? "That gives the lowest total cost"
+        : "A group with few people or few distinct scores may have no threshold that matches the other groups’ rates better";
     return [
-      `This rule selects ${outcome} in ${where}. ${cause}. ${remedy} the cost of a miss, or move that threshold.`,
+      `This rule selects ${outcome} in ${where}. ${cause}. ${verb} the cost of a false negative, or move that threshold.`,
     ];
   };
   return [...note(0, "no one", "Raise"), ...note(1, "everyone", "Lower")];
@@ -90,12 +91,12 @@ export const plottedGroups = (groups: ShownGroup[], { hidden }: Settings): Shown
 
 /** Every plot of the scores. The first is the one whose thresholds can be dragged. */
 export function scoreCharts(curves: Curves, groups: ShownGroup[], settings: Settings): Chart[] {
-  const judged = hasOutcomes(curves) ? [rocChart(groups), calibrationChart(curves, groups)] : [];
-  return [distributionChart(curves, groups), rateChart(curves, groups, plottedRate(curves, settings)), ...judged];
+  const withOutcomes = hasOutcomes(curves) ? [rocChart(groups), calibrationChart(curves, groups)] : [];
+  return [distributionChart(curves, groups), rateChart(curves, groups, plottedRate(curves, settings)), ...withOutcomes];
 }
 
 /** The same plots at the thresholds that the audit used, for the report. */
-export const settledCharts = ({ packed, thresholds }: Scores, settings: Settings): Chart[] =>
+export const reportCharts = ({ packed, thresholds }: Scores, settings: Settings): Chart[] =>
   withExplorer(packed, (explorer) => {
     const curves = explorer.curves();
     const groups = shownGroups(curves, explorer.compare(Float64Array.from(thresholds)));

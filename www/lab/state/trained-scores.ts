@@ -1,4 +1,4 @@
-// Trained models' scores as columns of the table. Only the recipe is kept: the same seed makes the same scores again.
+// Trained models' scores as table columns. Only the options (the recipe) are stored: the seed reproduces the scores.
 import { check } from "../../api/declaration.js";
 import { TRAIN } from "../../api/options.js";
 import type { TrainOptions } from "../../api/train.js";
@@ -8,8 +8,8 @@ import { withColumn, withTable } from "../../runtime/table.js";
 
 export const SEED = 1;
 
-/** The scores last made from each file, by their recipes. */
-const made = new WeakMap<Table, Map<string, Float64Array>>();
+/** Scores by file and recipe. */
+const cachedScores = new WeakMap<Table, Map<string, Float64Array>>();
 
 export const recipeOf = (options: TrainOptions): string => JSON.stringify(options);
 
@@ -23,7 +23,7 @@ export function readRecipe(recipe: string): TrainOptions | undefined {
   }
 }
 
-export const fit = (
+export const fitModel = (
   table: Table,
   options: TrainOptions,
   signal: AbortSignal,
@@ -31,8 +31,8 @@ export const fit = (
 ): Promise<Fitted> =>
   withTable(table, (remote) => fitFolds(remote, check(TRAIN, { ...options, seed: SEED }), signal, onShare));
 
-export function remember(file: Table, recipe: string, scores: Float64Array): void {
-  made.set(file, (made.get(file) ?? new Map()).set(recipe, scores));
+export function cacheScores(file: Table, recipe: string, scores: Float64Array): void {
+  cachedScores.set(file, (cachedScores.get(file) ?? new Map()).set(recipe, scores));
 }
 
 /** The file with a column for each recipe. It is the file itself if there are none. */
@@ -41,12 +41,12 @@ export async function withScores(file: Table, recipes: readonly string[], signal
   for (const recipe of recipes) {
     const options = readRecipe(recipe);
     if (!options) throw new Error("A trained model’s settings are damaged.");
-    let scores = made.get(file)?.get(recipe);
+    let scores = cachedScores.get(file)?.get(recipe);
     if (!scores) {
-      const fitted = await fit(table, options, signal);
+      const fitted = await fitModel(table, options, signal);
       fitted.folds.release();
       scores = fitted.scores;
-      remember(file, recipe, scores);
+      cacheScores(file, recipe, scores);
     }
     const values = scores;
     const longer = await withTable(table, (remote) => withColumn(remote, options.column ?? "", values, signal));

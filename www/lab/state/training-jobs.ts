@@ -1,4 +1,4 @@
-// What is trained when the user asks: a plain model, the proxies, and the remedies. Results outlast their settings.
+// The jobs that the user starts: a model, the proxy search and the mitigation methods. Results outlast their settings.
 import { check, toText, without } from "../../api/declaration.js";
 import { FEATURES, FOLD_FEATURES } from "../../api/options.js";
 import type { TrainOptions } from "../../api/train.js";
@@ -9,38 +9,38 @@ import type { Constraint, WhatIf } from "../../runtime/generated/types.js";
 import { type Compared, compare } from "../../runtime/method-comparison.js";
 import { openTrainer, type Setting, type Trainer, withTrainer } from "../../runtime/training.js";
 import { type AnyJob, Job } from "../../ui/job.js";
-import { openPoint, type Point } from "../sections/mitigate/model-details.js";
-import { warningsOnce } from "../sections/mitigate/trade-off-plot.js";
-import { rest } from "./analysis-jobs.js";
-import type { Basis, Remedies, Supposed, Work } from "./project.js";
-import { OF_PREDICTIONS } from "./settings.js";
-import { fit, readRecipe, recipeOf, remember, SEED } from "./trained-scores.js";
+import { evaluateMethod, type MitigatedModel } from "../sections/mitigate/model-details.js";
+import { uniqueWarnings } from "../sections/mitigate/trade-off-plot.js";
+import { resetJob } from "./analysis-jobs.js";
+import type { MitigationResults, Project, TrainingBasis, WhatIfInput } from "./project.js";
+import { RESET_PREDICTIONS } from "./settings.js";
+import { cacheScores, fitModel, readRecipe, recipeOf, SEED } from "./trained-scores.js";
 import { dataOptions, type Plan, readPlan, trials, writePlan } from "./training-plan.js";
 import type { Workspace } from "./workspace.js";
 
-/** The same for the same options, in whatever order they were set. */
-const dataKey = ({ data }: Basis): string => String(toText(FOLD_FEATURES, data).sort());
+/** A key that does not depend on the order of the options. */
+const dataKey = ({ data }: TrainingBasis): string => String(toText(FOLD_FEATURES, data).sort());
 
 const planKey = (plan: Plan): string => JSON.stringify([trials(plan), plan.splits]);
 
-const optionsOf = ({ basis, learner, folds }: NonNullable<Work["model"]>): TrainOptions => ({
+const optionsOf = ({ basis, learner, folds }: NonNullable<Project["model"]>): TrainOptions => ({
   ...basis.data,
   learner,
   folds,
 });
 
-export class Training {
+export class TrainingJobs {
   readonly model: Job<Fitted>;
   readonly whatIf: Job<WhatIf>;
-  /** The last that could be answered, so that its controls outlast a wrong entry. */
+  /** The last valid result, so that its controls stay after an invalid entry. */
   lastWhatIf: WhatIf | undefined;
   readonly proxies: Job<void>;
   readonly remedies: Job<void>;
-  /** The remedy whose audit is shown. */
-  readonly opened: Job<Point>;
+  /** The mitigated model whose audit is shown. */
+  readonly opened: Job<MitigatedModel>;
   readonly #workspace: Workspace;
   /** The model that a worker holds. */
-  #held: Fitted | undefined;
+  #modelInWorker: Fitted | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -56,37 +56,37 @@ export class Training {
   }
 
   get plan(): Plan {
-    return readPlan(this.#workspace.work.chosen.workbench);
+    return readPlan(this.#workspace.project.chosen.workbench);
   }
 
   changePlan = (changes: Partial<Plan>): void =>
     this.#workspace.change({ workbench: writePlan({ ...this.plan, ...changes }) });
 
-  /** What anything would be trained on now. */
-  get #basis(): Basis | undefined {
+  /** The data that training would use now. */
+  get #basis(): TrainingBasis | undefined {
     const { loaded, settings } = this.#workspace;
     if (!loaded.value) return undefined;
     const { source, fileKey, preview } = loaded.value;
     return { table: source.name, tableKey: fileKey, data: dataOptions(settings, preview, this.plan) };
   }
 
-  /** A plain model keeps a cluster's rows together, as the remedies cannot. */
-  get #modelBasis(): Basis | undefined {
+  /** With the cluster, which only the plain model supports. */
+  get #modelBasis(): TrainingBasis | undefined {
     const basis = this.#basis;
     const { cluster } = this.#workspace.settings;
     return basis && { ...basis, data: { ...basis.data, ...(cluster && { cluster }) } };
   }
 
-  /** Whether the rows that it was trained on are at hand. */
-  hasTableOf({ tableKey }: Basis): boolean {
+  /** Whether the table that it was trained on is open. */
+  hasTableOf({ tableKey }: TrainingBasis): boolean {
     return tableKey === this.#workspace.loaded.value?.fileKey;
   }
 
-  /** Why each result is not what training would give now, if it is not. */
+  /** Why each result is outdated, or `undefined` if it is current. */
   get outdated(): Record<"model" | "proxies" | "remedies", string | undefined> {
-    const { model, proxies, remedies } = this.#workspace.work;
+    const { model, proxies, remedies } = this.#workspace.project;
     const { learner, folds } = this.plan;
-    const reason = (basis: Basis, isOtherPlan = false, now = this.#basis): string | undefined => {
+    const reason = (basis: TrainingBasis, isOtherPlan = false, now = this.#basis): string | undefined => {
       if (!now) return undefined;
       if (basis.tableKey !== now.tableKey) return `they come from an earlier table, ${quoted(basis.table)}`;
       if (dataKey(basis) !== dataKey(now)) return "the rows, the columns or the features have changed since";
@@ -100,7 +100,11 @@ export class Training {
     };
   }
 
-  async #withTrainer<T>({ data }: Basis, signal: AbortSignal, use: (trainer: Trainer) => Promise<T>): Promise<T> {
+  async #withTrainer<T>(
+    { data }: TrainingBasis,
+    signal: AbortSignal,
+    use: (trainer: Trainer) => Promise<T>,
+  ): Promise<T> {
     const table = this.#workspace.loaded.value?.table ?? "";
     return withTrainer(openTrainer(table, check(FEATURES, data), signal), use);
   }
@@ -112,31 +116,32 @@ export class Training {
     this.#workspace.update({ model: { basis, learner: this.plan.learner, folds: this.plan.folds } });
   };
 
-  get supposed(): Supposed {
-    return this.#workspace.work.model?.supposed ?? { changes: {} };
+  get supposed(): WhatIfInput {
+    return this.#workspace.project.model?.supposed ?? { changes: {} };
   }
 
-  suppose(supposed: Supposed): void {
-    const { model } = this.#workspace.work;
+  setWhatIf(supposed: WhatIfInput): void {
+    const { model } = this.#workspace.project;
     if (model) this.#workspace.update({ model: { ...model, supposed } });
   }
 
-  /** Makes the model's scores a column of the table, and the prediction. Says whether it did. */
+  /** Adds the model's scores to the table as the prediction. Returns whether it succeeded. */
   async auditScores(): Promise<boolean> {
-    const { work, settings, loaded, preparing } = this.#workspace;
+    const { project, settings, loaded, preparing } = this.#workspace;
     const fitted = this.model.value;
-    if (!work.model || !fitted || !loaded.value) return false;
+    if (!project.model || !fitted || !loaded.value) return false;
     const { file, preview } = loaded.value;
-    const options = optionsOf(work.model);
+    const options = optionsOf(project.model);
     const recipes = settings.trained ?? [];
     const same = recipes.map(readRecipe).find((one) => one && recipeOf(without(one, "column")) === recipeOf(options));
-    let column = same?.column ?? `${work.model.learner}_score`;
-    for (let number = 2; !same && columnOf(preview, column); number++) column = `${work.model.learner}_score_${number}`;
+    let column = same?.column ?? `${project.model.learner}_score`;
+    for (let number = 2; !same && columnOf(preview, column); number++)
+      column = `${project.model.learner}_score_${number}`;
     const recipe = recipeOf({ ...options, column });
-    remember(file, recipe, fitted.scores);
+    cacheScores(file, recipe, fitted.scores);
     const { threshold, positive } = fitted.report;
-    const roles = { ...OF_PREDICTIONS, outcome: options.outcome, prediction: column, positive, threshold };
-    // The prediction that makes way must not become a feature unasked.
+    const roles = { ...RESET_PREDICTIONS, outcome: options.outcome, prediction: column, positive, threshold };
+    // The replaced prediction must not silently become a feature.
     const { plan } = this;
     const former = [settings.prediction ?? []]
       .flat()
@@ -158,27 +163,29 @@ export class Training {
   };
 
   /** The earlier results stay until the first new one comes. */
-  trainRemedies = (): void => {
+  trainMethods = (): void => {
     const basis = this.#basis;
     const plan = this.plan;
     if (!basis) return;
-    let kept = 0;
+    let savedCount = 0;
     this.remedies.start(async (signal, report) => {
-      const keep = (arrived: (Compared | undefined)[], share: number): void => {
+      const saveResults = (arrived: (Compared | undefined)[], share: number): void => {
         report(undefined, share);
         const done = arrived.filter((result) => result !== undefined);
-        if (signal.aborted || done.length === kept) return;
-        const results = done.map((result) => ({ ...result, warnings: warningsOnce(result.warnings) }));
-        const shown = kept > 0 ? this.#workspace.work.remedies : { gap: plan.constraint };
-        kept = done.length;
-        this.#workspace.update({ remedies: { ...shown, basis, plan: writePlan(plan), results } as Remedies });
+        if (signal.aborted || done.length === savedCount) return;
+        const results = done.map((result) => ({ ...result, warnings: uniqueWarnings(result.warnings) }));
+        const shown = savedCount > 0 ? this.#workspace.project.remedies : { gap: plan.constraint };
+        savedCount = done.length;
+        this.#workspace.update({ remedies: { ...shown, basis, plan: writePlan(plan), results } as MitigationResults });
       };
-      await this.#withTrainer(basis, signal, (trainer) => compare(trainer, trials(plan), plan.splits, signal, keep));
+      await this.#withTrainer(basis, signal, (trainer) =>
+        compare(trainer, trials(plan), plan.splits, signal, saveResults),
+      );
     });
   };
 
-  #show(changes: Partial<Remedies>): void {
-    const { remedies } = this.#workspace.work;
+  #show(changes: Partial<MitigationResults>): void {
+    const { remedies } = this.#workspace.project;
     if (remedies) this.#workspace.update({ remedies: { ...remedies, ...changes } });
   }
 
@@ -186,40 +193,40 @@ export class Training {
 
   open(options: Setting): void {
     this.opened.forget();
-    this.#show({ opened: options as Remedies["opened"] });
+    this.#show({ opened: options as MitigationResults["opened"] });
   }
 
-  /** One model's results hold its rows' scores, so they are not part of the work, and are made again from the seed. */
+  /** A model's results hold per-row scores, so they are not stored. They are recomputed from the seed. */
   refresh(): void {
     this.#followModel();
     this.#followWhatIf();
-    const { basis, opened } = this.#workspace.work.remedies ?? {};
-    if (!basis || !opened) rest(this.opened);
+    const { basis, opened } = this.#workspace.project.remedies ?? {};
+    if (!basis || !opened) resetJob(this.opened);
     else if (this.hasTableOf(basis)) {
       this.opened.follow([basis, opened], (signal, report) =>
-        this.#withTrainer(basis, signal, (trainer) => openPoint(trainer, opened, signal, report)),
+        this.#withTrainer(basis, signal, (trainer) => evaluateMethod(trainer, opened, signal, report)),
       );
     }
   }
 
   #followModel(): void {
-    const { work, settings, loaded } = this.#workspace;
-    if (this.#held !== this.model.value) {
-      this.#held?.folds.release();
-      this.#held = this.model.value;
+    const { project, settings, loaded } = this.#workspace;
+    if (this.#modelInWorker !== this.model.value) {
+      this.#modelInWorker?.folds.release();
+      this.#modelInWorker = this.model.value;
     }
     const table = loaded.value?.table;
-    if (!work.model) rest(this.model);
-    else if (table && this.hasTableOf(work.model.basis)) {
-      const options = optionsOf(work.model);
+    if (!project.model) resetJob(this.model);
+    else if (table && this.hasTableOf(project.model.basis)) {
+      const options = optionsOf(project.model);
       const isLabel = ([feature, label]: [string, unknown]): boolean =>
         options.features?.includes(feature) === true &&
         loaded.value !== undefined &&
         columnOf(loaded.value.preview, feature)?.labels?.includes(String(label)) === true;
       const baselines = Object.entries(options.learner === "trees" ? {} : (settings.baselines ?? {})).filter(isLabel);
       const asked = { ...options, baselines: Object.fromEntries(baselines) };
-      this.model.follow([work.model.basis.tableKey, asked], (signal, report) =>
-        fit(table, asked, signal, (share) => report(undefined, share)),
+      this.model.follow([project.model.basis.tableKey, asked], (signal, report) =>
+        fitModel(table, asked, signal, (share) => report(undefined, share)),
       );
     }
   }
@@ -228,7 +235,7 @@ export class Training {
     const fitted = this.model.value;
     if (!fitted) {
       this.lastWhatIf = undefined;
-      rest(this.whatIf);
+      resetJob(this.whatIf);
       return;
     }
     const { person, changes } = this.supposed;

@@ -1,4 +1,4 @@
-// What the workbench is to train. It is kept as text in the lab's settings, and so in the link.
+// What the Train and Mitigate sections train. It is stored as text in the setting `workbench`, and so in the link.
 
 import * as v from "valibot";
 import { type Option, pick } from "../../api/declaration.js";
@@ -17,23 +17,23 @@ import {
   PLAIN,
 } from "../../runtime/mitigation-methods.js";
 import type { Setting } from "../../runtime/training.js";
-import type { Basis } from "./project.js";
+import type { TrainingBasis } from "./project.js";
 import type { Settings } from "./settings.js";
 import { readRecipe } from "./trained-scores.js";
 
-export const MOST_SPLITS = 10;
-export const MOST_STEPS = 10;
-export const MOST_FOLDS = 20;
+export const MAX_SPLITS = 10;
+export const MAX_STEPS = 10;
+export const MAX_FOLDS = 20;
 
-const wholeUpTo = (most: number, initial: number) =>
-  v.fallback(v.pipe(v.string(), v.transform(Number), v.integer(), v.minValue(1), v.maxValue(most)), initial);
+const integerUpTo = (max: number, initial: number) =>
+  v.fallback(v.pipe(v.string(), v.transform(Number), v.integer(), v.minValue(1), v.maxValue(max)), initial);
 
 const positive = (initial: number) =>
   v.fallback(v.pipe(v.string(), v.transform(Number), v.finite(), v.gtValue(0)), initial);
 
 const asInApi = <T>({ schema, defaultValue }: Option<T, T>) => v.fallback(schema, defaultValue as T);
 
-/** A part that is left out, or makes no sense, takes its default. */
+/** A missing or invalid field takes its default. */
 const PLAN = v.object({
   methods: v.fallback(
     v.pipe(
@@ -45,22 +45,22 @@ const PLAN = v.object({
   ),
   /** Columns that are not features. */
   without: v.array(v.string()),
-  /** A model’s outputs that are features all the same. */
+  /** Columns of model output that the user chose as features anyway. */
   including: v.array(v.string()),
   constraint: asInApi(TRAINING.constraint),
   learner: asInApi(TRAINING.learner),
   /** What the methods learn from: the columns, or a vendor's representation of them. */
   input: v.fallback(v.picklist(["columns", ...INPUT_IDS]), "columns"),
-  /** What the decisions are for, and the cost or the places that go with that. */
+  /** The objective. "cost" uses `missCost`, and "places" selects the `top` k. */
   aim: v.fallback(v.picklist(["accuracy", "balanced", "cost", "places"]), "accuracy"),
   missCost: positive(4),
   top: positive(0.1),
-  /** The criterion for which group thresholds follow each method that has a score. */
+  /** The constraint for post-processing each method's scores with group thresholds. */
   postProcess: v.fallback(v.picklist(["nothing", ...keysOf(CONSTRAINTS)]), "nothing"),
-  folds: wholeUpTo(MOST_FOLDS, TRAIN.folds.defaultValue ?? MOST_FOLDS),
-  splits: wholeUpTo(MOST_SPLITS, 3),
+  folds: integerUpTo(MAX_FOLDS, TRAIN.folds.defaultValue ?? MAX_FOLDS),
+  splits: integerUpTo(MAX_SPLITS, 3),
   /** Strengths tried for each method. */
-  steps: wholeUpTo(MOST_STEPS, 4),
+  steps: integerUpTo(MAX_STEPS, 4),
 });
 
 export type Plan = v.InferOutput<typeof PLAN>;
@@ -81,22 +81,22 @@ export const writePlan = ({ without, including, ...rest }: Plan): string =>
     ...including.map((name) => ["including", name]),
   ]).toString();
 
-/** A network cannot be given another's representation, and a method with no score cannot fill places. */
+/** A neural method cannot learn from another representation, and top k needs a score. */
 export const isOffered = (method: MitigationMethod, { input, aim }: Plan): boolean =>
   (input === "columns" || !isNeural(method)) && (aim !== "places" || !METHODS[method].unranked);
 
-function aimOf({ aim, missCost, top }: Plan): Pick<Setting, "missCost" | "top"> {
+function objectiveOptions({ aim, missCost, top }: Plan): Pick<Setting, "missCost" | "top"> {
   if (aim === "accuracy") return {};
   return aim === "places" ? { top } : { missCost: aim === "cost" ? missCost : aim };
 }
 
-/** The baselines on the columns, then each chosen method at each strength. A vendor aims at parity, whatever its user does. */
+/** The baselines, then each chosen method at each strength. An input representation always targets parity. */
 export function trials(plan: Plan): Setting[] {
   const { methods, learner, constraint, steps, input, postProcess } = plan;
   const isBaseline = (method: MitigationMethod): boolean => METHODS[method].stage === "baseline";
   const optionsOf = (method: MitigationMethod): Setting => ({
     ...optionsFor(method, learner, constraint),
-    ...aimOf(plan),
+    ...objectiveOptions(plan),
     ...(postProcess !== "nothing" && !isBaseline(method) && !METHODS[method].unscored && { postProcess }),
   });
   const sweep = (method: MitigationMethod): Setting[] => {
@@ -112,13 +112,13 @@ export function trials(plan: Plan): Setting[] {
   return [...baselines, ...chained.map((options) => ({ ...options, input: { method: input } }))];
 }
 
-/** A table with no outcome has its labels in the prediction's place. */
+/** The column to predict: the outcome, or the prediction if there is no outcome. */
 export const targetOf = (settings: Settings, preview: Preview): string | undefined =>
   columnOf(preview, settings.outcome ?? settings.prediction)?.name;
 
 export interface Candidate {
   name: string;
-  /** A model that learnt from another's output would only copy it, so such a column is no feature unless asked for. */
+  /** Another model's output is not a feature by default, since a new model would only copy it. */
   isOutput: boolean;
   isFeature: boolean;
 }
@@ -136,7 +136,7 @@ export function candidates(settings: Settings, preview: Preview, { without, incl
 }
 
 /** Everything that decides which rows and features there are. */
-export function dataOptions(settings: Settings, preview: Preview, plan: Plan): Basis["data"] {
+export function dataOptions(settings: Settings, preview: Preview, plan: Plan): TrainingBasis["data"] {
   const features = candidates(settings, preview, plan).flatMap(({ name, isFeature }) => (isFeature ? name : []));
   const group = [...(settings.group ?? [])];
   return { ...pick(FEATURES, settings), group, outcome: targetOf(settings, preview) ?? "", features };

@@ -1,44 +1,45 @@
-// The piece of work that is open: its state, its table, and the only ways to change them. It has no DOM.
+// The open project and its table, and every way to change them. It has no DOM.
 
 import { without } from "../../api/declaration.js";
 import { READING } from "../../api/options.js";
 import type { Table } from "../../api/types.js";
 import { listed, quoted } from "../../results/format-text.js";
 import { keysOf } from "../../results/metric-names.js";
-import { completed, guessed } from "../../results/roles.js";
+import { guessedRoles, withDefaults } from "../../results/roles.js";
 import type { Preview } from "../../runtime/generated/types.js";
 import { type AnyJob, Job } from "../../ui/job.js";
-import { Study } from "./analysis-jobs.js";
-import { controlsOf, inLabTerms, listedQuoted } from "./control-names.js";
-import { Preparing } from "./preparation-job.js";
-import { blankWork, type Join, type Work } from "./project.js";
-import { fitted, isAbout, type Misfit, scaleOf, withoutMisfit } from "./setting-conflicts.js";
-import { faultOf, missingColumns, type Settings, STEPS } from "./settings.js";
-import { type Loaded, load, release, type Source } from "./table-source.js";
-import { Training } from "./training-jobs.js";
+import { AnalysisJobs } from "./analysis-jobs.js";
+import { controlsNamed, controlsOf, inLabTerms, listedQuoted } from "./control-names.js";
+import { PreparationJob } from "./preparation-job.js";
+import { blankProject, type Join, type Project } from "./project.js";
+import { unseal } from "./sealed-settings.js";
+import { adaptSettings, hasColumnsOf, resolveConflict, type SettingConflict, scaleOf } from "./setting-conflicts.js";
+import { missingColumns, type Settings, STEPS, validationError } from "./settings.js";
+import { type LoadedTable, loadTable, releaseTable, type TableSource } from "./table-source.js";
+import { TrainingJobs } from "./training-jobs.js";
 
-/** Milliseconds without a key before typed text is read. */
+/** Debounce for typed text, in milliseconds. */
 const TYPING_PAUSE = 350;
 
-/** How one file had to be read says nothing of the next, and could lose it a row. */
-const OF_ONE_FILE = [...keysOf(READING), "decimal" as const];
+/** Parsing options are reset for each new file: the last file's could drop one of its rows. */
+const PER_FILE_OPTIONS = [...keysOf(READING), "decimal" as const];
 
 export class Workspace {
-  /** Replaced on every change, never altered. */
-  work: Work = blankWork();
-  source: Source | undefined;
-  /** Whether the user has done anything that the link which opened the work does not say. */
-  isTouched = false;
-  /** What became of the choices when this table came. */
-  remarks: string[] = [];
-  /** The choices that were made for another table. */
-  carried: (keyof Settings)[] = [];
-  /** Why the last thing typed was not taken. */
-  refusal: string | undefined;
-  readonly loaded = new Job<Loaded>(this);
-  readonly preparing = new Preparing(this);
-  readonly study = new Study(this);
-  readonly training = new Training(this);
+  /** Immutable: replaced on every change. */
+  project: Project = blankProject();
+  source: TableSource | undefined;
+  /** Whether the project differs from the link that opened it. */
+  isModified = false;
+  /** What happened to the settings when this table was loaded. */
+  notices: string[] = [];
+  /** The settings that were chosen for the previous table. */
+  carriedOver: (keyof Settings)[] = [];
+  /** Why the last input was rejected. */
+  inputError: string | undefined;
+  readonly loaded = new Job<LoadedTable>(this);
+  readonly preparing = new PreparationJob(this);
+  readonly analyses = new AnalysisJobs(this);
+  readonly training = new TrainingJobs(this);
   readonly #onUpdate: () => void;
   #isUpdateDue = false;
 
@@ -46,16 +47,16 @@ export class Workspace {
     this.#onUpdate = onUpdate;
   }
 
-  /** The choices, with the rest guessed from the table. */
-  get asked(): Settings {
+  /** The user's settings, with the rest guessed from the table. */
+  get requested(): Settings {
     const preview = this.loaded.value?.preview;
-    return preview ? completed({ ...guessed(preview), ...this.work.chosen }, preview) : this.work.chosen;
+    return preview ? withDefaults({ ...guessedRoles(preview), ...this.project.chosen }, preview) : this.project.chosen;
   }
 
   /** The same, with the thresholds that a rule gave. */
   get settings(): Settings {
-    const asked = this.asked;
-    return { ...asked, ...(asked.rule && this.study.audited.value?.ruled) };
+    const requested = this.requested;
+    return { ...requested, ...(requested.rule && this.analyses.audited.value?.ruleThresholds) };
   }
 
   /** The table as it was read. */
@@ -64,78 +65,78 @@ export class Workspace {
   }
 
   get jobs(): AnyJob[] {
-    return [this.loaded, this.preparing.job, ...this.study.jobs, ...this.training.jobs];
+    return [this.loaded, this.preparing.job, ...this.analyses.jobs, ...this.training.jobs];
   }
 
   get isBusy(): boolean {
     return this.#isUpdateDue || this.jobs.some((job) => job.running);
   }
 
-  /** Starts whatever the work now calls for, and then tells its views. */
+  /** Starts any jobs that the project now needs, then notifies the views. */
   requestUpdate(): void {
     if (this.#isUpdateDue) return;
     this.#isUpdateDue = true;
     queueMicrotask(() => {
       this.#isUpdateDue = false;
-      this.study.refresh();
+      this.analyses.refresh();
       this.training.refresh();
       this.#onUpdate();
     });
   }
 
-  /** Leaves the work that was open for another. */
-  open(work: Work, source: Source | undefined, isTouched: boolean): void {
-    this.work = work;
-    this.isTouched = isTouched;
+  /** Replaces the open project. */
+  open(project: Project, source: TableSource | undefined, isModified: boolean): void {
+    this.project = project;
+    this.isModified = isModified;
     for (const job of this.training.jobs) job.forget();
     this.#read(source, "reopened");
   }
 
-  /** Goes on with another table, or with none. `isTyped` while the user may still be typing. */
-  takeTable(source: Source | undefined, isTyped = false): void {
-    const { chosen, awaitedBy } = this.work;
+  /** Keeps the project and replaces or removes its table. `isTyped` while the user may still be typing. */
+  setTable(source: TableSource | undefined, isTyped = false): void {
+    const { chosen, awaitedBy } = this.project;
     const isNewFile = !awaitedBy && !(isTyped && this.source?.text !== undefined);
-    const reset = isNewFile ? OF_ONE_FILE.filter((option) => chosen[option] !== undefined) : [];
+    const reset = isNewFile ? PER_FILE_OPTIONS.filter((option) => chosen[option] !== undefined) : [];
     const controls = controlsOf(Object.fromEntries(reset.map((option) => [option, chosen[option]])));
-    this.work = {
-      ...this.work,
-      table: source && this.work.table,
+    this.project = {
+      ...this.project,
+      table: source && this.project.table,
       chosen: without(chosen, ...reset),
-      joins: awaitedBy ? this.work.joins : [],
+      joins: awaitedBy ? this.project.joins : [],
     };
     this.#read(source, isTyped ? "typed" : "new");
-    if (reset.length > 0) this.remarks = [`Each file is read afresh. Dropped: ${listed(controls)}.`];
+    if (reset.length > 0) this.notices = [`Reading options are reset for each file. Dropped: ${listed(controls)}.`];
   }
 
-  /** Goes on with the table that some `joins` make. It was written by the core, so it has a header and names. */
-  takeJoined(source: Source, joins: Join[]): void {
-    const chosen = { ...without(this.work.chosen, ...keysOf(READING), "example"), header: 1 };
+  /** Switches to the result of the `joins`. The core wrote it, so line 1 is its header. */
+  setJoinedTable(source: TableSource, joins: Join[]): void {
+    const chosen = { ...without(this.project.chosen, ...keysOf(READING), "example"), header: 1 };
     this.update({ chosen, joins });
     this.#read(source, "joined");
   }
 
-  /** Goes on with the same file, as the `changes` have prepared it. */
-  takePrepared(next: Loaded, changes: Settings): void {
-    if (this.loaded.value) release(this.loaded.value, next);
+  /** Switches to the same file with the preparation steps in `changes` applied. */
+  setPreparedTable(next: LoadedTable, changes: Settings): void {
+    if (this.loaded.value) releaseTable(this.loaded.value, next);
     this.loaded.value = next;
     this.change(changes);
-    this.remarks = [];
-    this.#suit(next);
+    this.notices = [];
+    this.#adaptToTable(next);
   }
 
-  /** Reads the same table in another way. */
+  /** Parses the same file again with other options. */
   reread = (changes: Settings): void => {
     this.change(changes);
     this.#read(this.source, "new");
   };
 
-  #read(source: Source | undefined, how: "new" | "typed" | "reopened" | "joined"): void {
+  #read(source: TableSource | undefined, how: "new" | "typed" | "reopened" | "joined"): void {
     this.source = source;
-    this.remarks = [];
-    this.carried = [];
-    this.refusal = undefined;
-    if (this.loaded.value) release(this.loaded.value);
-    for (const job of [this.loaded, ...(how === "joined" ? [] : [this.preparing.job]), ...this.study.jobs])
+    this.notices = [];
+    this.carriedOver = [];
+    this.inputError = undefined;
+    if (this.loaded.value) releaseTable(this.loaded.value);
+    for (const job of [this.loaded, ...(how === "joined" ? [] : [this.preparing.job]), ...this.analyses.jobs])
       job.forget();
     for (const job of this.training.jobs) if (job.running) job.cancel();
     if (!source) return;
@@ -144,32 +145,48 @@ export class Workspace {
       signal.throwIfAborted();
       // Steps that did not fit the last table may fit this one.
       const waiting = Object.fromEntries(
-        STEPS.flatMap((step) => (this.work.dropped[step] ? [[step, this.work.dropped[step]]] : [])),
+        STEPS.flatMap((step) => (this.project.dropped[step] ? [[step, this.project.dropped[step]]] : [])),
       );
-      const loaded = await load(source, { ...waiting, ...this.work.chosen }, signal);
-      this.work = {
-        ...this.work,
-        chosen: { ...waiting, ...this.work.chosen },
-        dropped: without(this.work.dropped, ...STEPS),
+      const loaded = await loadTable(source, { ...waiting, ...this.project.chosen }, signal);
+      this.project = {
+        ...this.project,
+        chosen: { ...waiting, ...this.project.chosen },
+        dropped: without(this.project.dropped, ...STEPS),
       };
-      if (loaded.fault) this.drop({ options: [...STEPS], reason: inLabTerms(loaded.fault) });
-      const isAsLeft =
-        how === "reopened" && loaded.fingerprint === this.work.table?.fingerprint && !this.work.awaitedBy;
-      if (!isAsLeft || loaded.fault) this.#suit(loaded);
-      if (how === "joined") this.carried = [];
+      if (loaded.stepError) this.drop({ options: [...STEPS], reason: inLabTerms(loaded.stepError) });
+      const isUnchanged =
+        how === "reopened" && loaded.fingerprint === this.project.table?.fingerprint && !this.project.awaitedBy;
+      if (!isUnchanged || loaded.stepError) this.#adaptToTable(loaded);
+      if (how === "joined") this.carriedOver = [];
+      if (!signal.aborted) this.#unseal(loaded);
       return loaded;
     });
   }
 
-  /** Keeps the choices that fit the table just read, and says what became of the rest. */
-  #suit({ source, fingerprint, preview }: Loaded): void {
-    const before = this.work;
-    const { remarks, chosen, dropped } = fitted(before, preview);
+  /** A report or a link without rows holds its exact settings encrypted. Only the table it was made from opens them. */
+  #unseal(loaded: LoadedTable): void {
+    const { sealed, withheld = [] } = this.project.chosen;
+    if (sealed === undefined) return;
+    const exact = unseal(this.project, loaded);
+    const lost = controlsNamed(withheld);
+    if (exact) {
+      // The exact settings may prepare the table differently, so this load is replaced by another.
+      releaseTable(loaded);
+      this.open(exact, loaded.source, this.isModified);
+    } else if (lost) {
+      this.notices.push(`Parts of ${lost} were withheld. They apply only to the table that they were set on.`);
+    }
+  }
+
+  /** Keeps the settings that apply to the new table, and adds a notice for the rest. */
+  #adaptToTable({ source, fingerprint, preview }: LoadedTable): void {
+    const before = this.project;
+    const { notices, chosen, dropped } = adaptSettings(before, preview);
     const isAnother = before.table?.fingerprint !== fingerprint;
-    const lacked = [...new Set(missingColumns(dropped, preview))];
-    const awaitedBy = lacked.length > 0 ? before.awaitedBy : undefined;
+    const missing = [...new Set(missingColumns(dropped, preview))];
+    const awaitedBy = missing.length > 0 ? before.awaitedBy : undefined;
     const hasThresholds = chosen.threshold !== undefined || chosen.thresholds !== undefined;
-    this.work = {
+    this.project = {
       ...before,
       table: { name: source.name, fingerprint, rows: preview.rows, isPasted: source.text !== undefined },
       chosen,
@@ -177,76 +194,76 @@ export class Workspace {
       awaitedBy,
       scale: hasThresholds ? (before.scale ?? scaleOf(chosen, preview)) : before.scale,
     };
-    this.carried = isAnother && !before.awaitedBy && chosen.example === undefined ? keysOf(chosen) : [];
-    this.remarks = [...this.remarks, ...remarks];
+    this.carriedOver = isAnother && !before.awaitedBy && chosen.example === undefined ? keysOf(chosen) : [];
+    this.notices = [...this.notices, ...notices];
     if (awaitedBy) {
-      this.remarks.push(`The ${awaitedBy}’s settings will apply when you bring a table with ${listedQuoted(lacked)}.`);
+      this.notices.push(`The ${awaitedBy}’s settings will apply when you add a table with ${listedQuoted(missing)}.`);
     } else {
       // Two courses may each have a table of one name.
       const origin = before.awaitedBy === "report" ? "the report" : chosen.example && "this work";
       if (isAnother && before.table && origin) {
-        this.remarks.push(
+        this.notices.push(
           `${quoted(source.name)} is not the table that ${origin} was made from: its fingerprint differs.`,
         );
       }
-      this.#dropTrainingUnlessAbout(preview);
+      this.#dropUnrelatedTraining(preview);
     }
   }
 
-  /** What was trained on a table like this one stays, and is marked as outdated. */
-  #dropTrainingUnlessAbout(preview: Preview): void {
-    const strange = (["model", "proxies", "remedies"] as const).filter((part) => {
-      const basis = this.work[part]?.basis;
-      return basis && !isAbout(basis, preview);
+  /** Training results stay, marked as outdated, if the new table has their group and outcome. */
+  #dropUnrelatedTraining(preview: Preview): void {
+    const unrelated = (["model", "proxies", "remedies"] as const).filter((part) => {
+      const basis = this.project[part]?.basis;
+      return basis && !hasColumnsOf(basis, preview);
     });
-    if (strange.length === 0) return;
-    this.work = without(this.work, ...strange);
-    this.remarks.push("What was trained on the last table stays with the earlier work on it.");
+    if (unrelated.length === 0) return;
+    this.project = without(this.project, ...unrelated);
+    this.notices.push("Models trained on the last table stay with the earlier work on that table.");
   }
 
-  /** Takes back choices that the table turns out not to allow. */
-  drop(misfit: Misfit): void {
-    const { remarks, ...rest } = withoutMisfit({ ...this.work, remarks: this.remarks }, misfit);
-    this.work = { ...this.work, ...rest };
-    this.remarks = remarks;
+  /** Drops settings that turn out to be invalid for this table. */
+  drop(conflict: SettingConflict): void {
+    const { notices, ...rest } = resolveConflict({ ...this.project, notices: this.notices }, conflict);
+    this.project = { ...this.project, ...rest };
+    this.notices = notices;
     this.requestUpdate();
   }
 
-  refuse = (message: string): void => {
-    this.refusal = message;
+  rejectInput = (message: string): void => {
+    this.inputError = message;
     this.requestUpdate();
   };
 
   change = (changes: Settings): void => {
-    const fault = faultOf(changes);
-    if (fault) {
-      this.refuse(inLabTerms(fault));
+    const error = validationError(changes);
+    if (error) {
+      this.rejectInput(inLabTerms(error));
       return;
     }
     const preview = this.loaded.value?.preview;
-    const chosen = { ...this.work.chosen, ...changes };
+    const chosen = { ...this.project.chosen, ...changes };
     const setsThresholds = changes.threshold !== undefined || changes.thresholds !== undefined;
     if (setsThresholds || changes.rule) chosen.top = undefined;
-    // What is done to a wrong table must not cost the right one its settings.
-    const isWrongTable = preview && missingColumns(this.work.dropped, preview).length > 0;
-    this.refusal = undefined;
-    this.carried = this.carried.filter((option) => !Object.hasOwn(changes, option));
+    // Edits made on the wrong table must not lose the right table's settings.
+    const isWrongTable = preview && missingColumns(this.project.dropped, preview).length > 0;
+    this.inputError = undefined;
+    this.carriedOver = this.carriedOver.filter((option) => !Object.hasOwn(changes, option));
     this.update({
       chosen,
-      dropped: isWrongTable ? this.work.dropped : without(this.work.dropped, ...keysOf(changes)),
-      scale: setsThresholds && preview ? scaleOf(chosen, preview) : this.work.scale,
+      dropped: isWrongTable ? this.project.dropped : without(this.project.dropped, ...keysOf(changes)),
+      scale: setsThresholds && preview ? scaleOf(chosen, preview) : this.project.scale,
     });
   };
 
-  update(parts: Partial<Work>): void {
-    this.work = { ...this.work, ...parts };
-    this.isTouched = true;
+  update(parts: Partial<Project>): void {
+    this.project = { ...this.project, ...parts };
+    this.isModified = true;
     this.requestUpdate();
   }
 
-  dismissRemarks = (): void => {
-    this.remarks = [];
-    this.carried = [];
+  dismissNotices = (): void => {
+    this.notices = [];
+    this.carriedOver = [];
     this.requestUpdate();
   };
 }

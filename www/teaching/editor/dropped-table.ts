@@ -1,7 +1,7 @@
 // Where a dropped table goes in the front matter. A new file for a table never costs it its filter or other settings.
 import { namedColumns, pick, toText, without } from "../../api/declaration.js";
 import { READING } from "../../api/options.js";
-import { cast } from "../../data/assign-roles.js";
+import { assignRoles } from "../../data/assign-roles.js";
 import { isImage } from "../../formats/course/attachments.js";
 import { compile, nameFrom } from "../../formats/course/compile.js";
 import type { Manuscript } from "../../formats/course/course-file.js";
@@ -87,7 +87,7 @@ export async function withHomeworkTable(manuscript: Manuscript, file: string, by
   const fresh = own && (await readAs(bytes, own.roles));
   const isUnrelated = own && fresh && !own.roles.where && !hasNamedColumn(fresh, own.roles);
   if (!isSimulated && !isUnrelated) return withFile(markdown, ["table"], file, bytes);
-  const { table, roles } = await cast(bytes, {});
+  const { table, roles } = await assignRoles(bytes, {});
   table.dispose();
   const given = Object.entries({ file, group: roles.group?.[0], outcome: roles.outcome, prediction: roles.prediction });
   return withFrontMatter(markdown, ["table"], Object.fromEntries(given.filter(([, value]) => value !== undefined)));

@@ -1,10 +1,10 @@
 // A student's right answers, worked out from their table by the very functions that their lab uses.
 import { mitigate, permutationTest } from "../../api/index.js";
 import type { Audit } from "../../api/types.js";
-import { type Cast, cast } from "../../data/assign-roles.js";
+import { assignRoles, type TableWithRoles } from "../../data/assign-roles.js";
 import { answerWithin, type NumericAnswer, pValueAnswer } from "../../formats/course/numeric-answer.js";
 import type { Expected } from "../../formats/homework/answer-key.js";
-import { type Audited, runAudit } from "../../lab/state/run-audit.js";
+import { type AuditResult, runAudit } from "../../lab/state/run-audit.js";
 import { SEED } from "../../lab/state/trained-scores.js";
 import { dataOptions, readPlan } from "../../lab/state/training-plan.js";
 import { quoted } from "../../results/format-text.js";
@@ -51,13 +51,13 @@ function valueIn(report: Audit, measure: Exclude<Measure, { kind: "p" }>): numbe
 }
 
 class AnswerCalculator {
-  readonly #cast: Cast;
+  readonly #assigned: TableWithRoles;
   readonly #signal: AbortSignal;
   /** Several tasks ask about one audit, or one test. */
   readonly #known = new Map<string, Promise<unknown>>();
 
-  constructor(table: Cast, signal: AbortSignal) {
-    this.#cast = table;
+  constructor(table: TableWithRoles, signal: AbortSignal) {
+    this.#assigned = table;
     this.#signal = signal;
   }
 
@@ -68,7 +68,7 @@ class AnswerCalculator {
   }
 
   #roles({ given, at, under }: Conditions): Roles {
-    const { roles } = this.#cast;
+    const { roles } = this.#assigned;
     if ((at ?? under) !== undefined && roles.threshold === undefined)
       throw new Error("This task needs a prediction that is a score.");
     return {
@@ -79,13 +79,13 @@ class AnswerCalculator {
     };
   }
 
-  #audited(roles: Roles): Promise<Audited> {
+  #audited(roles: Roles): Promise<AuditResult> {
     const options = auditOptions(roles) ?? { group: [] };
-    return this.#once(["audit", roles], () => runAudit(this.#cast.table, options, roles, this.#signal));
+    return this.#once(["audit", roles], () => runAudit(this.#assigned.table, options, roles, this.#signal));
   }
 
   async #report(measure: Measure): Promise<Audit> {
-    const { table, roles, preview } = this.#cast;
+    const { table, roles, preview } = this.#assigned;
     const { after } = measure;
     if (after) {
       const options = { ...dataOptions(roles, preview, readPlan()), method: after, seed: SEED };
@@ -93,29 +93,29 @@ class AnswerCalculator {
     }
     // An adjusted gap is to the reference.
     const reference = measure.kind === "minus" && measure.given !== undefined ? { reference: measure.other } : {};
-    const { report, ruled } = await this.#audited({ ...this.#roles(measure), ...reference });
-    if (measure.under && !ruled) throw new Error("A rule for thresholds needs a score and an outcome.");
+    const { report, ruleThresholds } = await this.#audited({ ...this.#roles(measure), ...reference });
+    if (measure.under && !ruleThresholds) throw new Error("A rule for thresholds needs a score and an outcome.");
     return report;
   }
 
   async #p(measure: Extract<Measure, { kind: "p" }>): Promise<NumericAnswer> {
     const roles = this.#roles(measure);
-    const ruled = measure.under && (await this.#audited(roles)).ruled;
+    const ruleThresholds = measure.under && (await this.#audited(roles)).ruleThresholds;
     const [planned] = planTests(
-      { ...roles, ...ruled, tests: [measure.hypothesis], permutations: PERMUTATIONS },
-      this.#cast.preview,
+      { ...roles, ...ruleThresholds, tests: [measure.hypothesis], permutations: PERMUTATIONS },
+      this.#assigned.preview,
     );
     if (planned?.options.hypothesis !== measure.hypothesis)
       throw new Error(`This table does not have the columns for a test of ${measure.hypothesis}.`);
     const { p } = await this.#once(planned.options, () =>
-      permutationTest(this.#cast.table, { ...planned.options, signal: this.#signal }),
+      permutationTest(this.#assigned.table, { ...planned.options, signal: this.#signal }),
     );
     return pValueAnswer(p, PERMUTATIONS);
   }
 
   #defaultTolerance({ kind }: Measure): number {
     if (kind === "over") return RATIO_TOLERANCE;
-    const scores = columnOf(this.#cast.preview, this.#cast.roles.prediction)?.numbers;
+    const scores = columnOf(this.#assigned.preview, this.#assigned.roles.prediction)?.numbers;
     return kind === "threshold" && scores ? RATE_TOLERANCE * Math.max(scores.max - scores.min, 1) : RATE_TOLERANCE;
   }
 
@@ -138,7 +138,7 @@ async function expected({ solution }: Task, calculator: AnswerCalculator): Promi
 
 export async function answersFor(csv: string, roles: Roles, tasks: Task[], signal: AbortSignal): Promise<Expected[]> {
   await startPage();
-  const table = await cast(csv, roles, signal);
+  const table = await assignRoles(csv, roles, signal);
   const calculator = new AnswerCalculator(table, signal);
   try {
     const named = (task: Task) => (error: unknown) => Promise.reject(new TaskError(task, messageOf(error)));

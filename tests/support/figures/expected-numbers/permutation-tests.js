@@ -40,7 +40,8 @@ export const PERMUTATION_TESTS = {
     const hypothesis = criterion === "odds" ? "separation" : criterion;
     const result = await permutationTest(csv, { ...columns, hypothesis, seed });
     const reached = reaching(result) > 0 ? [reaching(result)] : [];
-    const findable = pOf(result) > 0.05 ? [100 * result.smallestGap] : [];
-    return [...reached, result.null.length, pOf(result), ...findable];
+    const [level, power] = [5, 80];
+    const detectable = pOf(result) > 0.05 ? [power, 100 * result.smallestGap] : [];
+    return [...reached, result.null.length, pOf(result), level, ...detectable];
   },
 };

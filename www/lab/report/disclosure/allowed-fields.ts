@@ -2,9 +2,9 @@
 import type { PermutationTestResult } from "../../../api/types.js";
 import type * as core from "../../../runtime/generated/types.js";
 import { callCore } from "../../../runtime/worker-calls.js";
-import type { Point } from "../../sections/mitigate/model-details.js";
-import type { Planned, Traced } from "../../state/analysis-jobs.js";
-import type { FoundProxies, Remedies } from "../../state/project.js";
+import type { MitigatedModel } from "../../sections/mitigate/model-details.js";
+import type { PathResult, PowerResult } from "../../state/analysis-jobs.js";
+import type { FoundProxies, MitigationResults } from "../../state/project.js";
 import type { TestRun } from "../../state/test-runs.js";
 
 type Scalar = string | number | boolean;
@@ -73,7 +73,7 @@ export const TEST: Fields<TestRun> = {
   result: TEST_RESULT,
 };
 
-export const PLANNED: Fields<Planned> = {
+export const POWER_RESULT: Fields<PowerResult> = {
   plan: { ...plain("rate", "reference", "other"), options: plain("sizes", "rate", "gap") },
   result: {
     ...plain("power", "smallestGap", "rowsNeeded"),
@@ -108,7 +108,7 @@ export const COMPARISON: Fields<core.ModelComparison> = {
   warnings: "warnings",
 };
 
-export const TRACED: Fields<Traced> = {
+export const PATH_RESULT: Fields<PathResult> = {
   drawing: plain("source", "target", "others", "arrows", "compared", "reference"),
   report: {
     ...plain("observed", "counted"),
@@ -139,7 +139,7 @@ const TRIAL = {
 /** These two without their `basis`, which holds settings. */
 export const PROXIES: Fields<FoundProxies> = { auc: true, features: plain("name", "auc"), warnings: "warnings" };
 
-export const REMEDIES: Fields<Remedies> = {
+export const MITIGATION_RESULTS: Fields<MitigationResults> = {
   ...plain("plan", "gap"),
   results: {
     options: TRIAL,
@@ -151,7 +151,7 @@ export const REMEDIES: Fields<Remedies> = {
 };
 
 /** Without its tests, which are listed one by one. */
-export const POINT: Fields<Point> = {
+export const MITIGATED_MODEL: Fields<MitigatedModel> = {
   options: TRIAL,
   result: {
     ...plain("auc", "randomised", "seed"),
@@ -162,14 +162,14 @@ export const POINT: Fields<Point> = {
   },
 };
 
-/** A copy with the listed fields alone, and with each warning as the core lets it be given. */
+/** A copy with only the listed fields, and with the core's disclosable wording of each warning. */
 export async function allowed<T>(result: T, fields: Fields<NonNullable<T>>, signal: AbortSignal): Promise<T> {
   const copy = async (value: unknown, list: unknown): Promise<unknown> => {
     if (value === null || value === undefined || list === true) return value;
     if (list === "warnings") {
       const given = value as core.Warning[];
       const worded = given.length > 0 ? await callCore("disclosableWarnings", [given], signal) : [];
-      // Stored work keeps no place with a warning.
+      // A stored project's warnings have no location fields.
       const alike = worded.map((one, at) =>
         given[at]?.line === undefined ? { code: one.code, message: one.message, template: one.template } : one,
       );

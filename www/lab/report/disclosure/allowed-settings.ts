@@ -8,15 +8,14 @@ import { withTable } from "../../../runtime/table.js";
 import { isPassing } from "../../../ui/job.js";
 import { QUESTIONS } from "../../sections/audit/criterion-guide.js";
 import { readDrawing } from "../../state/causal-graph.js";
-import { controlsOf, listedQuoted } from "../../state/control-names.js";
 import type { Settings } from "../../state/settings.js";
 import { readRecipe } from "../../state/trained-scores.js";
 
-/** Stands where a label or a value was. */
+/** The placeholder for a withheld label or value. */
 const WITHHELD = "[withheld]";
 
 /** These name only columns and methods, or hold a number that is no one's value. */
-const HARMLESS = new Set<string>([
+const SAFE_SETTINGS = new Set<string>([
   ...["header", "separator", "encoding", "sheet", "names", "decimal", "example", "derive", "types"],
   ...["group", "outcome", "prediction", "count", "given", "controls", "cluster", "weight", "predictions", "alsoBy"],
   ...["direction", "top", "rule", "missCost", "plotted", "planRate", "planGap"],
@@ -25,39 +24,44 @@ const HARMLESS = new Set<string>([
   ...QUESTIONS.map(({ key }) => key),
 ]);
 
-/** Asks the core about a table's values. With no table, or no such column, nothing may be disclosed. */
-export interface Judge {
+/** What is needed to check whether a value may be disclosed. Without the table or the column, it may not. */
+export interface DisclosureContext {
   table: Table | undefined;
   signal: AbortSignal;
-  /** The name that each group which may be named has in the file, by its name on screen in lower case. */
+  /** Each disclosable group's name in the file, keyed by its lower-case name on screen. */
   groups: Map<string, string>;
-  /** What is given in place of each threshold of the audit. */
+  /** The rounded replacement for each threshold of the audit. */
   thresholds: Map<number, number>;
 }
 
-/** The options of the core's that are among some settings. */
+/** The core's column options within the settings. */
 export function columnsOf(settings: Settings): Columns {
   const { group = [], prediction = "" } = settings;
   return check(ROLES, { ...pick(ROLES, settings), group, prediction });
 }
 
-/** A refusal of the core's gives nothing. A cancel or a lost worker is passed on. */
-export const unlessRefused = <T>(result: Promise<T>, signal: AbortSignal): Promise<T | undefined> =>
+/** `undefined` if the core rejects the input. Cancellation and worker failures are rethrown. */
+export const unlessInvalid = <T>(result: Promise<T>, signal: AbortSignal): Promise<T | undefined> =>
   result.catch((error) => {
     if (signal.aborted || isPassing(error)) throw error;
     return undefined;
   });
 
-async function labelsIn(judge: Judge, stage: Settings, column: string, labels: Label[]): Promise<Label[]> {
-  const { table, signal } = judge;
+async function labelsIn(
+  context: DisclosureContext,
+  stage: Settings,
+  column: string,
+  labels: Label[],
+): Promise<Label[]> {
+  const { table, signal } = context;
   const request: [Columns, string, string[]] = [columnsOf(stage), column, labels.map(String)];
   const asked = table && withTable(table, (remote) => remote.call("disclosableLabels", request, signal));
-  const verdicts = asked && (await unlessRefused(asked, signal));
+  const verdicts = asked && (await unlessInvalid(asked, signal));
   return labels.map((label, at) => (verdicts?.[at] ? label : WITHHELD));
 }
 
 export async function boundIn(
-  { table, signal }: Judge,
+  { table, signal }: DisclosureContext,
   stage: Settings,
   column: string,
   bound: number,
@@ -66,22 +70,27 @@ export async function boundIn(
   const request: [Columns, string, number, Direction] = [columnsOf(stage), column, bound, side];
   return (
     table &&
-    unlessRefused(
+    unlessInvalid(
       withTable(table, (remote) => remote.call("disclosableBound", request, signal)),
       signal,
     )
   );
 }
 
-async function conditionIn(judge: Judge, stage: Settings, column: string, condition: Condition): Promise<Condition> {
+async function conditionIn(
+  context: DisclosureContext,
+  stage: Settings,
+  column: string,
+  condition: Condition,
+): Promise<Condition> {
   const labels = async (given: Label | readonly Label[]): Promise<Label | Label[]> => {
-    const shown = await labelsIn(judge, stage, column, [given].flat());
+    const shown = await labelsIn(context, stage, column, [given].flat());
     return Array.isArray(given) ? shown : (shown[0] ?? WITHHELD);
   };
   if (typeof condition !== "object" || Array.isArray(condition)) return labels(condition as Label | Label[]);
   const range = await mapValues(condition as Record<string, never>, async (value, part) => {
     if (part === "not") return labels(value);
-    return (await boundIn(judge, stage, column, value, part === "max" ? "lower" : "higher")) ?? WITHHELD;
+    return (await boundIn(context, stage, column, value, part === "max" ? "lower" : "higher")) ?? WITHHELD;
   });
   return range.min === WITHHELD || range.max === WITHHELD ? WITHHELD : range;
 }
@@ -98,28 +107,28 @@ async function mapValues<T, U>(
 
 type Rules = { [K in keyof Settings]?: (value: NonNullable<Settings[K]>) => Promise<unknown> };
 
-/** For each setting that can hold a label or a value, what is given in its place. */
-function rulesFor(settings: Settings, judge: Judge): Rules {
+/** The safe replacement for each setting that can hold a label or a value. */
+function rulesFor(settings: Settings, context: DisclosureContext): Rules {
   const { count, decimal, missing, derive, where, merge, outcome, prediction = "", direction } = settings;
-  // Each step is judged on the table as the steps before it leave it.
+  // Each step is checked on the table that the earlier steps produce.
   const raw = { count, decimal };
   const derived = { ...raw, missing, derive };
   const prepared = { ...derived, where, merge };
   const label = async (column: string, given: Label): Promise<Label> =>
-    (await labelsIn(judge, prepared, column, [given]))[0] ?? WITHHELD;
-  const group = (name: string): string | undefined => judge.groups.get(name.toLowerCase());
+    (await labelsIn(context, prepared, column, [given]))[0] ?? WITHHELD;
+  const group = (name: string): string | undefined => context.groups.get(name.toLowerCase());
   const cut = async (column: string, value: number, side?: Direction): Promise<number | string> =>
-    (await boundIn(judge, prepared, column, value, side)) ?? WITHHELD;
+    (await boundIn(context, prepared, column, value, side)) ?? WITHHELD;
   const threshold = async (value: number): Promise<number | string> =>
-    judge.thresholds.get(value) ?? cut(prediction, value, direction);
+    context.thresholds.get(value) ?? cut(prediction, value, direction);
   return {
-    missing: (all) => mapValues(all, (codes, column) => conditionIn(judge, raw, column, codes)),
-    where: (all) => mapValues(all, (condition, column) => conditionIn(judge, derived, column, condition)),
+    missing: (all) => mapValues(all, (codes, column) => conditionIn(context, raw, column, codes)),
+    where: (all) => mapValues(all, (condition, column) => conditionIn(context, derived, column, condition)),
     merge: (all) =>
       mapValues(all, async (labels, column) => {
         const entries = Object.entries(labels).map(async ([name, condition], at) => [
           (await label(column, name)) === WITHHELD ? `${WITHHELD} ${at + 1}` : name,
-          await conditionIn(judge, derived, column, condition),
+          await conditionIn(context, derived, column, condition),
         ]);
         return Object.fromEntries(await Promise.all(entries));
       }),
@@ -134,7 +143,7 @@ function rulesFor(settings: Settings, judge: Judge): Rules {
     threshold,
     thresholds: async (all) => {
       const named = Object.entries(all).flatMap(([name, value]) => (group(name) ? [[group(name), value]] : []));
-      return named.length > 0 || judge.table ? mapValues(Object.fromEntries(named), threshold) : WITHHELD;
+      return named.length > 0 || context.table ? mapValues(Object.fromEntries(named), threshold) : WITHHELD;
     },
     cuts: (all) =>
       mapValues(all, (value, column) => (column === prediction ? threshold(value) : cut(column, value, direction))),
@@ -156,18 +165,18 @@ function rulesFor(settings: Settings, judge: Judge): Rules {
     trained: (recipes) =>
       Promise.all(
         recipes.map(async (recipe) =>
-          JSON.stringify(await shownSettings((readRecipe(recipe) ?? {}) as Settings, judge)),
+          JSON.stringify(await shownSettings((readRecipe(recipe) ?? {}) as Settings, context)),
         ),
       ),
   };
 }
 
 /** The settings as a report shows them: a value that singles out a few people is rounded, or marked as withheld. */
-export async function shownSettings<S extends object>(settings: S, judge: Judge): Promise<S> {
-  const rules = rulesFor(settings, judge) as Record<string, (value: unknown) => Promise<unknown>>;
+export async function shownSettings<S extends object>(settings: S, context: DisclosureContext): Promise<S> {
+  const rules = rulesFor(settings, context) as Record<string, (value: unknown) => Promise<unknown>>;
   const entries: [string, unknown][] = [];
   for (const [name, value] of Object.entries(settings)) {
-    if (value === undefined || HARMLESS.has(name)) entries.push([name, value]);
+    if (value === undefined || SAFE_SETTINGS.has(name)) entries.push([name, value]);
     else if (Object.hasOwn(rules, name)) entries.push([name, await rules[name]?.(value)]);
   }
   return Object.fromEntries(entries) as S;
@@ -175,15 +184,11 @@ export async function shownSettings<S extends object>(settings: S, judge: Judge)
 
 const isMarked = (value: unknown): boolean => JSON.stringify(value)?.includes(WITHHELD) === true;
 
-/** The names of those shown settings of which a part is withheld. */
+/** The names of the settings that are partly withheld. */
 export const withheldOf = (shown: Settings): (keyof Settings)[] =>
   keysOf(shown).filter((name) => isMarked(shown[name]));
 
-/** Some settings as the lab calls them, in a list. */
-export const controlsNamed = (names: readonly string[]): string =>
-  listedQuoted(controlsOf(Object.fromEntries(names.map((name) => [name, true]))));
-
-/** Shown settings as they can be applied: of a setting by column, the columns that are whole. */
+/** The shown settings without their withheld parts, so that they can be applied. */
 export function usable<S extends object>(shown: S): S {
   const entries = Object.entries(shown).flatMap(([name, value]) => {
     if (!isMarked(value)) return [[name, value]];

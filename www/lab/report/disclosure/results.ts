@@ -1,4 +1,4 @@
-// What follows from the audit's settings, for a file without rows. With no row suppressed, the screen's results serve.
+// Tests, power, comparisons and paths for a file without rows. If no row is suppressed, the screen's results are reused.
 import { check, pick } from "../../../api/declaration.js";
 import { compare } from "../../../api/index.js";
 import { TEST as TEST_OPTIONS } from "../../../api/options.js";
@@ -7,21 +7,21 @@ import { planTests } from "../../../results/test-plan.js";
 import type { ModelComparison } from "../../../runtime/generated/types.js";
 import { withTable } from "../../../runtime/table.js";
 import { compareOptions } from "../../sections/mitigate/model-comparison.js";
-import { type Planned, planPower, type Traced, tracePaths } from "../../state/analysis-jobs.js";
+import { computePower, fitPaths, type PathResult, type PowerResult } from "../../state/analysis-jobs.js";
 import { readDrawing } from "../../state/causal-graph.js";
 import { powerPlan } from "../../state/power-plan.js";
 import type { Settings } from "../../state/settings.js";
 import { runTests, type TestRun } from "../../state/test-runs.js";
 import type { Analysis } from "../analysis.js";
-import { allowed, COMPARISON, PLANNED, TEST, TRACED } from "./allowed-fields.js";
-import { boundIn, columnsOf, unlessRefused } from "./allowed-settings.js";
+import { allowed, COMPARISON, PATH_RESULT, POWER_RESULT, TEST } from "./allowed-fields.js";
+import { boundIn, columnsOf, unlessInvalid } from "./allowed-settings.js";
 import { recounted, type Suppressed } from "./suppression.js";
 
-export const FAILED = "This could not be worked out. The reason may quote the table, so only the lab gives it.";
+export const FAILED = "This could not be computed. The error may quote the table, so only the lab shows it.";
 
 const isSame = (first: unknown, second: unknown): boolean => JSON.stringify(first) === JSON.stringify(second);
 
-/** A run whose condition has only classes, as a remedy's has, needs no more than this. */
+/** A run whose condition has only classes, as a mitigated model's has, needs no more than this. */
 export async function listedRun(run: TestRun, signal: AbortSignal): Promise<TestRun> {
   const { result, ...listed } = await allowed(run, TEST, signal);
   if (!result) return run.isCancelled ? listed : { ...listed, error: FAILED };
@@ -66,36 +66,40 @@ export async function testsOf(
 export async function powerOf(
   { planned }: Analysis,
   { audited, settings, signal }: Suppressed,
-): Promise<Planned | undefined> {
+): Promise<PowerResult | undefined> {
   const plan = planned && audited && powerPlan(audited.report, settings);
   if (!plan) return undefined;
-  return allowed(isSame(plan, planned.plan) ? planned : await unlessRefused(planPower(plan), signal), PLANNED, signal);
+  return allowed(
+    isSame(plan, planned.plan) ? planned : await unlessInvalid(computePower(plan), signal),
+    POWER_RESULT,
+    signal,
+  );
 }
 
 export async function comparisonOf(analysis: Analysis, suppressed: Suppressed): Promise<ModelComparison | undefined> {
-  const { loaded, table, filtered, settings, audited, judge, signal } = suppressed;
+  const { loaded, table, filtered, settings, audited, context, signal } = suppressed;
   const options = compareOptions(filtered(settings), loaded.preview);
   if (!analysis.compared || !options || !audited) return undefined;
   const isAsShown = isSame(options, compareOptions(analysis.settings, loaded.preview));
-  const exact = isAsShown ? analysis.compared : await unlessRefused(compare(table, { ...options, signal }), signal);
+  const exact = isAsShown ? analysis.compared : await unlessInvalid(compare(table, { ...options, signal }), signal);
   const comparison = await allowed(exact && recounted(exact, analysis.compared), COMPARISON, signal);
   for (const model of comparison?.models ?? []) {
     if (model.threshold === null) continue;
-    const ofAudit = model.name === settings.prediction ? judge.thresholds.get(model.threshold) : undefined;
+    const ofAudit = model.name === settings.prediction ? context.thresholds.get(model.threshold) : undefined;
     model.threshold =
-      ofAudit ?? (await boundIn(judge, settings, model.name, model.threshold, settings.direction)) ?? null;
+      ofAudit ?? (await boundIn(context, settings, model.name, model.threshold, settings.direction)) ?? null;
     for (const group of model.attributes.flatMap(({ groups }) => groups)) group.threshold &&= model.threshold;
   }
   return comparison;
 }
 
-/** `graph` is the drawing as it may be given. */
-export async function pathsOf(analysis: Analysis, suppressed: Suppressed, graph = ""): Promise<Traced | undefined> {
+/** `graph` is the drawing with its withheld labels removed. */
+export async function pathsOf(analysis: Analysis, suppressed: Suppressed, graph = ""): Promise<PathResult | undefined> {
   const { table, filtered, settings, audited, count, signal } = suppressed;
-  const { traced } = analysis;
+  const { pathResult } = analysis;
   const [drawing, options] = [readDrawing(graph), auditOptions(filtered(settings))];
-  if (!traced || !drawing || !options || !audited) return undefined;
+  if (!pathResult || !drawing || !options || !audited) return undefined;
   const isAsShown = count === 0 && isSame(settings.bands, analysis.settings.bands);
-  const exact = isAsShown ? traced : await unlessRefused(tracePaths(table, options, drawing, signal), signal);
-  return allowed(exact && { drawing, report: recounted(exact.report, traced.report) }, TRACED, signal);
+  const exact = isAsShown ? pathResult : await unlessInvalid(fitPaths(table, options, drawing, signal), signal);
+  return allowed(exact && { drawing, report: recounted(exact.report, pathResult.report) }, PATH_RESULT, signal);
 }

@@ -1,4 +1,4 @@
-// The table without the people in small groups, as the core picks them, and the audit of those who are left.
+// Removes the people in small groups, as the core chooses them, and audits the rest.
 import { without } from "../../../api/declaration.js";
 import type { Table } from "../../../api/types.js";
 import { auditOptions } from "../../../results/roles.js";
@@ -14,36 +14,36 @@ import { withColumn, withTable } from "../../../runtime/table.js";
 import { callCore } from "../../../runtime/worker-calls.js";
 import { compareOptions } from "../../sections/mitigate/model-comparison.js";
 import { columnsOf as columnsOfGraph } from "../../state/causal-graph.js";
-import type { Basis } from "../../state/project.js";
-import { type Audited, runAudit } from "../../state/run-audit.js";
+import type { TrainingBasis } from "../../state/project.js";
+import { type AuditResult, runAudit } from "../../state/run-audit.js";
 import type { Settings } from "../../state/settings.js";
-import type { Loaded } from "../../state/table-source.js";
+import type { LoadedTable } from "../../state/table-source.js";
 import type { Analysis } from "../analysis.js";
-import { columnsOf, type Judge, unlessRefused } from "./allowed-settings.js";
+import { columnsOf, type DisclosureContext, unlessInvalid } from "./allowed-settings.js";
 
-/** What every result in a file without rows is worked out from. */
+/** What every result in a file without rows is computed from. */
 export interface Suppressed {
-  loaded: Loaded;
+  loaded: LoadedTable;
   signal: AbortSignal;
   /** How many rows are left out. */
   count: number;
   table: Table;
   /** The same options, with the filter that leaves those rows out. */
   filtered<O extends Pick<Settings, "where">>(options: O): O;
-  /** Those in force, with the bands pinned and the groups under the names that this gives them. */
+  /** The current settings, with the bands pinned and the groups renamed to match. */
   settings: Settings;
   /** Whether the bands' names are not those on screen. */
   areBandsRounded: boolean;
-  /** With its thresholds as they may be given. Nothing if too few people are left. */
-  audited: Audited | undefined;
+  /** With rounded thresholds. `undefined` if too few people are left. */
+  audited: AuditResult | undefined;
   curves: Curves | undefined;
-  judge: Judge;
+  context: DisclosureContext;
 }
 
-export const asSettings = ({ data }: Basis): Settings => data as Settings;
+export const asSettings = ({ data }: TrainingBasis): Settings => data as Settings;
 
 export async function pinnedBands(
-  { table }: Loaded,
+  { table }: LoadedTable,
   settings: Settings,
   signal: AbortSignal,
 ): Promise<PinnedBands | undefined> {
@@ -54,7 +54,7 @@ export async function pinnedBands(
 export const withBands = <S extends Pick<Settings, "bands">>(settings: S, pinned: PinnedBands | undefined): S =>
   pinned ? { ...settings, bands: { ...settings.bands, ...Object.fromEntries(pinned.cuts) } } : settings;
 
-/** The rows that only the suppression left out are not laid at the door of the user's filter. */
+/** Does not count suppressed rows as left out by the user's filter. */
 export const recounted = <R extends { rows: RowCounts }>(result: R, { rows: { leftOut } }: R): R => ({
   ...result,
   rows: { ...without(result.rows, "leftOut"), ...(leftOut !== undefined && { leftOut }) },
@@ -64,10 +64,10 @@ export const recounted = <R extends { rows: RowCounts }>(result: R, { rows: { le
 async function scopesOf(
   analysis: Analysis,
   settings: Settings,
-  loaded: Loaded,
+  loaded: LoadedTable,
   signal: AbortSignal,
 ): Promise<ScopeOptions[]> {
-  const { audited, tests, compared, traced, work } = analysis;
+  const { audited, tests, compared, pathResult, project } = analysis;
   const scope = (options: Settings, more = {}): ScopeOptions => {
     const columns = columnsOf(options);
     return { columns, steps: columns as Preparation, ...more };
@@ -79,9 +79,9 @@ async function scopesOf(
     tests.some(({ options, result }) => result && options.given !== undefined) && scope(settings),
     models &&
       scope({ ...roles, group: [models.groups].flat(), controls: [] }, { predictions: [models.predictions].flat() }),
-    traced && scope(roles, { graph: columnsOfGraph(traced.drawing) }),
+    pathResult && scope(roles, { graph: columnsOfGraph(pathResult.drawing) }),
   ];
-  for (const part of [analysis.model && work.model, work.proxies, work.remedies]) {
+  for (const part of [analysis.model && project.model, project.proxies, project.remedies]) {
     if (part?.basis.tableKey !== loaded.fileKey) continue;
     const data = asSettings(part.basis);
     scopes.push(scope(withBands(data, await pinnedBands(loaded, data, signal))));
@@ -89,7 +89,7 @@ async function scopesOf(
   return scopes.filter((scope) => typeof scope === "object");
 }
 
-/** The settings that name groups, under the groups' other names. One that names no group there is left out. */
+/** Renames the groups in the settings, and drops any that `nameOf` does not know. */
 function withGroups(settings: Settings, nameOf: (name: string) => string | undefined): Settings {
   const { reference, planGroup, thresholds } = settings;
   const own = Object.entries(thresholds ?? {}).flatMap(([name, value]) =>
@@ -105,7 +105,7 @@ function withGroups(settings: Settings, nameOf: (name: string) => string | undef
 
 /** The table with a column that marks the rows to keep, and a filter on it. */
 async function leavingOut(
-  loaded: Loaded,
+  loaded: LoadedTable,
   rows: number[],
   signal: AbortSignal,
 ): Promise<Pick<Suppressed, "table" | "filtered">> {
@@ -118,16 +118,16 @@ async function leavingOut(
 
 async function groupsIn(table: Table, settings: Settings, signal: AbortSignal): Promise<string[]> {
   const options = columnsOf(without(settings, "given"));
-  const found = await unlessRefused(
+  const found = await unlessInvalid(
     withTable(table, (remote) => remote.call("pinnedBands", [options], signal)),
     signal,
   );
   return found?.groups.map(([name]) => name) ?? [];
 }
 
-/** An audit with its thresholds as they may be given, what each stands for, and its curves. */
+/** An audit with rounded thresholds, a map from exact to rounded thresholds, and its pooled curves. */
 async function coarsened(
-  { report, scores }: Audited,
+  { report, scores }: AuditResult,
   signal: AbortSignal,
 ): Promise<[Audit, Map<number, number>, Curves | undefined]> {
   if (!scores) return [report, new Map(), undefined];
@@ -147,13 +147,13 @@ async function coarsened(
 /** The caller disposes of the table, if it is not the loaded one. */
 export async function suppress(
   analysis: Analysis,
-  asked: Settings,
-  loaded: Loaded,
+  requested: Settings,
+  loaded: LoadedTable,
   signal: AbortSignal,
 ): Promise<Suppressed> {
   const shown = analysis.audited;
-  const pinned = shown && (await pinnedBands(loaded, asked, signal));
-  const banded = withBands(asked, pinned);
+  const pinned = shown && (await pinnedBands(loaded, requested, signal));
+  const banded = withBands(requested, pinned);
   const scopes = await scopesOf(analysis, banded, loaded, signal);
   const { rows, isAnyoneLeft } = await withTable(loaded.table, (remote) =>
     remote.call("suppression", [scopes], signal),
@@ -172,7 +172,7 @@ export async function suppress(
   let exact = shown;
   if (rows.length > 0 || pinned?.areRounded) {
     const options = left.length > 0 ? auditOptions(filtered(settings)) : undefined;
-    exact = options && (await unlessRefused(runAudit(table, options, settings, signal), signal));
+    exact = options && (await unlessInvalid(runAudit(table, options, settings, signal), signal));
   }
   const [report, thresholds = new Map(), curves] = exact ? await coarsened(exact, signal) : [];
   return {
@@ -181,10 +181,10 @@ export async function suppress(
     count: rows.length,
     table,
     filtered,
-    settings: { ...settings, ...exact?.ruled },
+    settings: { ...settings, ...exact?.ruleThresholds },
     areBandsRounded: pinned?.areRounded ?? false,
     audited: report && shown && { report: recounted(report, shown.report) },
     curves,
-    judge: { table: loaded.table, signal, groups, thresholds },
+    context: { table: loaded.table, signal, groups, thresholds },
   };
 }

@@ -1,35 +1,41 @@
-// What was trained, for a file without rows. It is trained again if rows are suppressed, or its bands renamed.
+// Training results for a file without rows. Models are retrained if rows are suppressed or bands are renamed.
 import { check } from "../../../api/declaration.js";
 import { FEATURES } from "../../../api/options.js";
 import type { DisclosableFeature, TrainReport } from "../../../runtime/generated/types.js";
 import { compare } from "../../../runtime/method-comparison.js";
 import { withTable } from "../../../runtime/table.js";
 import { openTrainer, type Trainer, withTrainer } from "../../../runtime/training.js";
-import { openPoint, type Point } from "../../sections/mitigate/model-details.js";
-import type { Basis, FoundProxies, Remedies } from "../../state/project.js";
-import { fit, SEED } from "../../state/trained-scores.js";
+import { evaluateMethod, type MitigatedModel } from "../../sections/mitigate/model-details.js";
+import type { FoundProxies, MitigationResults, TrainingBasis } from "../../state/project.js";
+import { fitModel, SEED } from "../../state/trained-scores.js";
 import { readPlan } from "../../state/training-plan.js";
 import type { Analysis } from "../analysis.js";
-import { allowed, MODEL, POINT, PROXIES, REMEDIES } from "./allowed-fields.js";
-import { columnsOf, type Judge, shownSettings, unlessRefused, usable } from "./allowed-settings.js";
+import { allowed, MITIGATED_MODEL, MITIGATION_RESULTS, MODEL, PROXIES } from "./allowed-fields.js";
+import { columnsOf, type DisclosureContext, shownSettings, unlessInvalid, usable } from "./allowed-settings.js";
 import { listedRun } from "./results.js";
 import { asSettings, pinnedBands, recounted, type Suppressed, withBands } from "./suppression.js";
 
 interface Data {
-  options: Basis["data"];
+  options: TrainingBasis["data"];
   /** Whether the screen's results are those of these options. */
   isAsShown: boolean;
   features: DisclosableFeature[];
 }
 
-export const shownBasis = async ({ table, tableKey, data }: Basis, judge: Judge): Promise<Basis> => ({
+export const shownBasis = async (
+  { table, tableKey, data }: TrainingBasis,
+  context: DisclosureContext,
+): Promise<TrainingBasis> => ({
   table,
   tableKey,
-  data: usable(await shownSettings(data, judge)),
+  data: usable(await shownSettings(data, context)),
 });
 
-/** Nothing if it was trained on another table, whose small groups cannot be known, or if too few people are left. */
-async function dataOf(basis: Basis, { loaded, table, filtered, count, signal }: Suppressed): Promise<Data | undefined> {
+/** `undefined` if it was trained on another table, whose small groups cannot be known, or if too few people are left. */
+async function dataOf(
+  basis: TrainingBasis,
+  { loaded, table, filtered, count, signal }: Suppressed,
+): Promise<Data | undefined> {
   if (basis.tableKey !== loaded.fileKey) return undefined;
   const pinned = await pinnedBands(loaded, asSettings(basis), signal);
   const isAsShown = count === 0 && !pinned?.areRounded;
@@ -37,21 +43,21 @@ async function dataOf(basis: Basis, { loaded, table, filtered, count, signal }: 
   const asked = withTable(table, (remote) =>
     remote.call("disclosableFeatures", [columnsOf(settings), basis.data.features], signal),
   );
-  const features = await unlessRefused(asked, signal);
-  return features && { options: settings as Basis["data"], isAsShown, features };
+  const features = await unlessInvalid(asked, signal);
+  return features && { options: settings as TrainingBasis["data"], isAsShown, features };
 }
 
 const withData = <T>({ options }: Data, { table, signal }: Suppressed, use: (trainer: Trainer) => Promise<T>) =>
-  unlessRefused(withTrainer(openTrainer(table, check(FEATURES, options), signal), use), signal);
+  unlessInvalid(withTrainer(openTrainer(table, check(FEATURES, options), signal), use), signal);
 
-/** With whether a feature or a label was left out of it. */
+/** Also returns whether a feature or a label was left out. */
 export async function modelOf(
-  { work, model }: Analysis,
+  { project, model }: Analysis,
   suppressed: Suppressed,
 ): Promise<[TrainReport, boolean] | undefined> {
   const { table, signal } = suppressed;
-  const data = work.model && model && (await dataOf(work.model.basis, suppressed));
-  if (!data || !work.model || !model) return undefined;
+  const data = project.model && model && (await dataOf(project.model.basis, suppressed));
+  if (!data || !project.model || !model) return undefined;
   const mayName = (feature: string, ...labels: (string | null)[]): boolean =>
     data.features.some(
       (one) => one.name === feature && labels.every((label) => label === null || one.labels.includes(label)),
@@ -62,8 +68,8 @@ export async function modelOf(
       ({ feature, baseline }) => baseline !== null && mayName(feature, baseline),
     );
     const baselines = Object.fromEntries(kept.map(({ feature, baseline }) => [feature, baseline ?? ""]));
-    const { learner, folds } = work.model;
-    const fitted = await unlessRefused(fit(table, { ...data.options, learner, folds, baselines }, signal), signal);
+    const { learner, folds } = project.model;
+    const fitted = await unlessInvalid(fitModel(table, { ...data.options, learner, folds, baselines }, signal), signal);
     fitted?.folds.release();
     exact = fitted && recounted(fitted.report, model);
   }
@@ -75,12 +81,12 @@ export async function modelOf(
   return [await allowed({ ...exact, coefficients, importance }, MODEL, signal), isCut];
 }
 
-/** With whether a feature was left out of them. */
+/** Also returns whether a feature was left out. */
 export async function proxiesOf(
-  { work: { proxies } }: Analysis,
+  { project: { proxies } }: Analysis,
   suppressed: Suppressed,
 ): Promise<[FoundProxies, boolean] | undefined> {
-  const { judge, signal } = suppressed;
+  const { context, signal } = suppressed;
   const data = proxies && (await dataOf(proxies.basis, suppressed));
   if (!data) return undefined;
   const exact = data.isAsShown
@@ -89,33 +95,33 @@ export async function proxiesOf(
   if (!exact) return undefined;
   const features = exact.features.filter(({ name }) => data.features.some((one) => one.name === name));
   const listed = await allowed({ ...proxies, ...exact, features }, PROXIES, signal);
-  return [{ ...listed, basis: await shownBasis(proxies.basis, judge) }, features.length < exact.features.length];
+  return [{ ...listed, basis: await shownBasis(proxies.basis, context) }, features.length < exact.features.length];
 }
 
-/** The opened remedy is left out if a group has fewer than `minPeople` among its held-out or its training rows. */
-export async function remediesOf(
-  { work: { remedies }, opened }: Analysis,
+/** The opened model is left out if a group has fewer than `minPeople` among its held-out or its training rows. */
+export async function mitigationResultsOf(
+  { project: { remedies }, opened }: Analysis,
   suppressed: Suppressed,
   minPeople: number,
-): Promise<[Remedies, Point | undefined] | undefined> {
-  const { judge, signal } = suppressed;
+): Promise<[MitigationResults, MitigatedModel | undefined] | undefined> {
+  const { context, signal } = suppressed;
   const data = remedies && (await dataOf(remedies.basis, suppressed));
   if (!data) return undefined;
-  const again = async (trainer: Trainer): Promise<[Remedies["results"], Point | undefined]> => {
+  const again = async (trainer: Trainer): Promise<[MitigationResults["results"], MitigatedModel | undefined]> => {
     const trials = remedies.results.map(({ options }) => options);
     const results = await compare(trainer, trials, readPlan(remedies.plan).splits, signal, () => {});
-    const point = opened && (await openPoint(trainer, opened.options, signal, () => {}));
-    return [results as Remedies["results"], point];
+    const mitigated = opened && (await evaluateMethod(trainer, opened.options, signal, () => {}));
+    return [results as MitigationResults["results"], mitigated];
   };
-  const [results, point] =
+  const [results, mitigated] =
     (data.isAsShown ? [remedies.results, opened] : await withData(data, suppressed, again)) ?? [];
   if (!results) return undefined;
   const listed = {
-    ...(await allowed({ ...remedies, results }, REMEDIES, signal)),
-    basis: await shownBasis(remedies.basis, judge),
+    ...(await allowed({ ...remedies, results }, MITIGATION_RESULTS, signal)),
+    basis: await shownBasis(remedies.basis, context),
   };
-  const audits = point ? [point.result.audit, point.result.trainingAudit] : [];
-  if (!point || audits.some(({ groups }) => groups.some(({ n }) => n < minPeople))) return [listed, undefined];
-  const tests = await Promise.all(point.tests.map((run) => listedRun(run, signal)));
-  return [listed, { ...(await allowed(point, POINT, signal)), tests }];
+  const audits = mitigated ? [mitigated.result.audit, mitigated.result.trainingAudit] : [];
+  if (!mitigated || audits.some(({ groups }) => groups.some(({ n }) => n < minPeople))) return [listed, undefined];
+  const tests = await Promise.all(mitigated.tests.map((run) => listedRun(run, signal)));
+  return [listed, { ...(await allowed(mitigated, MITIGATED_MODEL, signal)), tests }];
 }

@@ -13,7 +13,7 @@ export interface Advice {
 interface Question {
   key: keyof Answers;
   text: string;
-  /** An answer with advice settles the matter; one without leads to the next question. */
+  /** An answer with advice ends the guide. One without leads to the next question. */
   options: [value: string, text: string, advice?: Advice][];
 }
 
@@ -28,7 +28,7 @@ export const QUESTIONS: Question[] = [
   },
   {
     key: "labels",
-    text: "Was the outcome recorded as reliably for every group?",
+    text: "Was the outcome recorded equally reliably for every group?",
     options: [
       ["yes", "Yes"],
       [

@@ -2,9 +2,9 @@
 
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { largest, visible } from "../../../results/largest-groups.js";
+import { largestGroups, visible } from "../../../results/largest-groups.js";
 import { asOptions, ticks } from "../../../ui/controls.js";
-import { laterTablePicker, tuningResults } from "./later-table.js";
+import { validationResults, validationTablePicker } from "./threshold-validation.js";
 import "./threshold-explorer.js";
 import { findingsOf, firstTestPart } from "../data/section.js";
 import { details } from "../result-cards.js";
@@ -13,8 +13,8 @@ import type { AuditedView } from "../view-context.js";
 import { guide } from "./criterion-guide.js";
 
 /** Hiding a group changes the plots alone: it still counts in every number. */
-function groupTicks({ workspace: { settings, change }, audited: { report } }: AuditedView): unknown {
-  const names = largest(report.groups).map((at) => report.groups[at]?.name ?? "");
+function groupCheckboxes({ workspace: { settings, change }, audited: { report } }: AuditedView): unknown {
+  const names = largestGroups(report.groups).map(({ name }) => name);
   if (names.length < 2) return nothing;
   const shown = visible(names, (name) => name, settings.hidden);
   const show = (wanted: string[]): void => change({ hidden: names.filter((name) => !wanted.includes(name)) });
@@ -31,14 +31,16 @@ export function auditSection(view: AuditedView): unknown[] {
   return [
     part(
       "Findings",
-      tuningResults(view.workspace.work, report),
+      validationResults(view.workspace.project, report),
       findingsOf(view),
       report.criteria.odds === null ? nothing : guide(settings, change),
     ),
-    explorer ? part("Move the thresholds", groupTicks(view), explorer, laterTablePicker(view.desk, report)) : nothing,
+    explorer
+      ? part("Move the thresholds", groupCheckboxes(view), explorer, validationTablePicker(view.session, report))
+      : nothing,
     part(
       "The numbers",
-      explorer ? nothing : groupTicks(view),
+      explorer ? nothing : groupCheckboxes(view),
       guard([report, settings.hidden], () => details(report, onScreen, settings.hidden)),
     ),
     firstTestPart(view),

@@ -1,4 +1,4 @@
-// Thresholds that can be dragged over the scores. It answers on the page's thread, and tells the lab when let go.
+// Draggable thresholds over the scores. It computes on the main thread, and updates the settings on release.
 
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { DEFAULT_MISS_COST } from "../../../api/options.js";
@@ -17,7 +17,7 @@ import type { Settings } from "../../state/settings.js";
 import {
   asThresholds,
   extremeNotes,
-  falseAlarms,
+  falsePositives,
   PLOTTED_RATES,
   plottedGroups,
   plottedRate,
@@ -25,7 +25,7 @@ import {
   scoreCharts,
 } from "../../state/thresholds.js";
 
-export class Explorer extends LitElement {
+class ThresholdExplorer extends LitElement {
   static override properties = {
     scores: { attribute: false },
     settled: { attribute: false },
@@ -40,9 +40,9 @@ export class Explorer extends LitElement {
   declare change: (changes: Settings) => void;
   #explorer: ScoreExplorer | undefined;
   #curves: Curves | undefined;
-  /** Ahead of the audit's while one is being moved. */
+  /** These differ from the audit's during a drag. */
   #thresholds: number[] = [];
-  /** Only while its slider is held. */
+  /** Set only while its slider is held. */
   #heldCost: number | undefined;
   #error: string | undefined;
   readonly #drag = new ThresholdDrag();
@@ -81,7 +81,7 @@ export class Explorer extends LitElement {
     this.change({ ...asThresholds(groups, this.#thresholds, this.settings.threshold), rule: undefined });
   }
 
-  /** The lab works out the same thresholds for its audit, and again whenever the table or its columns change. */
+  /** The lab computes the same thresholds for its audit, and again whenever the table or its columns change. */
   #apply(rule: ThresholdRule): void {
     const missCost = this.#missCost;
     this.#heldCost = undefined;
@@ -97,9 +97,9 @@ export class Explorer extends LitElement {
 
   #rules(): TemplateResult {
     const cost = slider({
-      label: "A miss costs as much as",
+      label: "A false negative costs",
       ...{ min: -4, max: 4, step: 0.5, value: Math.log2(this.#missCost) },
-      shown: falseAlarms(this.#missCost),
+      shown: falsePositives(this.#missCost),
       onInput: (power) => {
         this.#heldCost = 2 ** power;
         this.requestUpdate();
@@ -148,11 +148,11 @@ export class Explorer extends LitElement {
       ${plot(distribution as Chart, onPointer)}
       <div class="fields wide">${groups.map(groupSlider)}</div>
       ${criteriaRow(comparison.criteria, { groups: comparison.groups })}
-      ${accuracy ? html`<p class="aside">Accuracy at these thresholds: ${percent(accuracy.value)}. Thresholds alone cannot always close a gap; what is left of it shows above.</p>` : nothing}
+      ${accuracy ? html`<p class="aside">Accuracy at these thresholds: ${percent(accuracy.value)}. Thresholds cannot always close a gap. The remaining gaps are shown above.</p>` : nothing}
       ${accuracy ? this.#rateMenu(curves) : nothing} ${plot(byThreshold as Chart)}
       <div class="tiles">${others.map((chart) => plot(chart))}</div>
     `;
   }
 }
 
-customElements.define("lab-explorer", Explorer);
+customElements.define("lab-explorer", ThresholdExplorer);

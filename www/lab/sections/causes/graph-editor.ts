@@ -6,15 +6,15 @@ import { causalGraph, graphStyles } from "../../../ui/causal-graph.js";
 import { asOptions, errorNote, field, select } from "../../../ui/controls.js";
 import type { Job } from "../../../ui/job.js";
 import { theme } from "../../../ui/theme-styles.js";
-import type { Traced } from "../../state/analysis-jobs.js";
+import type { PathResult } from "../../state/analysis-jobs.js";
 import * as draw from "../../state/causal-graph.js";
 import { failure, status } from "../shared-parts.js";
 import type { AuditedView } from "../view-context.js";
 import layout from "./graph-editor.css?inline";
-import { graphOf, saveGraph, weightsOf } from "./graph-picture.js";
+import { graphOf, saveGraph, weightsOf } from "./graph-image.js";
 import { effectsView } from "./path-effects.js";
 
-class Paths extends LitElement {
+class GraphEditor extends LitElement {
   static override properties = { view: { attribute: false }, tail: { state: true } };
   static override styles = [theme, graphStyles, unsafeCSS(layout)];
 
@@ -22,11 +22,11 @@ class Paths extends LitElement {
   /** The column from which an arrow is being drawn. */
   declare tail: string | undefined;
 
-  get #fit(): Job<Traced> {
-    return this.view.workspace.study.paths;
+  get #fit(): Job<PathResult> {
+    return this.view.workspace.analyses.paths;
   }
 
-  #keep(drawing: draw.Drawing | undefined): void {
+  #setDrawing(drawing: draw.Drawing | undefined): void {
     this.tail = undefined;
     this.view.workspace.change({ graph: drawing && JSON.stringify(drawing) });
   }
@@ -34,19 +34,19 @@ class Paths extends LitElement {
   #menus(drawing: draw.Drawing): TemplateResult {
     const { preview, workspace } = this.view;
     const columns = draw.columnsOf(drawing);
-    const spare = preview.columns
+    const unused = preview.columns
       .map(({ name }) => name)
       .filter((name) => !columns.includes(name) && name !== workspace.settings.count);
     const menu = (label: string, options: [string, string][], chosen: string, edit: (name: string) => draw.Drawing) =>
       field(
         label,
-        select(label, options, chosen, (name) => this.#keep(edit(name))),
+        select(label, options, chosen, (name) => this.#setDrawing(edit(name))),
       );
-    const offer = spare.length > 0 ? "Choose…" : "None is left";
-    const prompt = columns.length === draw.MOST_COLUMNS ? "The graph is full" : offer;
+    const offer = unused.length > 0 ? "Choose…" : "None is left";
+    const prompt = columns.length === draw.MAX_COLUMNS ? "The graph is full" : offer;
     const contrast = this.#fit.value?.report.contrast;
     return html`<div class="fields">
-      ${menu("Add a column", [["", prompt], ...asOptions(columns.length < draw.MOST_COLUMNS ? spare : [])], "", (name) => ({ ...drawing, others: [...drawing.others, name] }))}
+      ${menu("Add a column", [["", prompt], ...asOptions(columns.length < draw.MAX_COLUMNS ? unused : [])], "", (name) => ({ ...drawing, others: [...drawing.others, name] }))}
       ${menu("Effect of", asOptions(columns), drawing.source, (name) => draw.withRole(drawing, "source", name))}
       ${menu("Effect on", asOptions(columns), drawing.target, (name) => draw.withRole(drawing, "target", name))}
       ${contrast && menu("Changed from", asOptions(contrast.labels), contrast.reference, (reference) => ({ ...drawing, reference }))}
@@ -60,7 +60,7 @@ class Paths extends LitElement {
     const onNode = (at: number): void => {
       const name = columns[at] as string;
       if (this.tail === undefined || this.tail === name) this.tail = this.tail === name ? undefined : name;
-      else this.#keep(draw.withArrow(drawing, this.tail, name));
+      else this.#setDrawing(draw.withArrow(drawing, this.tail, name));
     };
     const tail = columns.includes(this.tail ?? "") ? this.tail : undefined;
     return causalGraph({
@@ -71,7 +71,7 @@ class Paths extends LitElement {
           : `Now press what ${quoted(tail)} causes`,
       nodes: graph.nodes.map((node) => (node.name === tail ? { ...node, kind: "chosen" } : node)),
       onNode,
-      onArrow: (at) => this.#keep(draw.withJudgement(drawing, at)),
+      onArrow: (at) => this.#setDrawing(draw.withUnfairToggled(drawing, at)),
     });
   }
 
@@ -83,13 +83,13 @@ class Paths extends LitElement {
       <span>${from} → ${to}</span>
       <small class="aside">${weights[at]}</small>
       <label><input type="checkbox" aria-label="${from} → ${to} is unfair" .checked=${live(unfair)}
-        @change=${() => this.#keep(draw.withJudgement(drawing, at))} /> unfair</label>
-      <button class="quiet" aria-label="Remove ${from} → ${to}" @click=${() => this.#keep(draw.withArrow(drawing, from, to))}>Remove</button>
+        @change=${() => this.#setDrawing(draw.withUnfairToggled(drawing, at))} /> unfair</label>
+      <button class="quiet" aria-label="Remove ${from} → ${to}" @click=${() => this.#setDrawing(draw.withArrow(drawing, from, to))}>Remove</button>
     </li>`;
     return html`<ul aria-label="Arrows">${drawing.arrows.map(arrow)}</ul>
       <div class="row">
-        ${drawing.others.map((name) => html`<button @click=${() => this.#keep(draw.withoutColumn(drawing, name))}>Remove ${quoted(name)}</button>`)}
-        <button @click=${() => this.#keep(undefined)}>Clear the graph</button>
+        ${drawing.others.map((name) => html`<button @click=${() => this.#setDrawing(draw.withoutColumn(drawing, name))}>Remove ${quoted(name)}</button>`)}
+        <button @click=${() => this.#setDrawing(undefined)}>Clear the graph</button>
         <span><button class="quiet" aria-label="Save the graph as SVG" @click=${save("svg")}>SVG</button>
         <button class="quiet" aria-label="Save the graph as PNG" @click=${save("png")}>PNG</button></span>
       </div>`;
@@ -100,12 +100,12 @@ class Paths extends LitElement {
     const { settings } = workspace;
     const drawing = draw.readDrawing(settings.graph ?? "");
     const lead = html`<p>Draw a causal graph: an arrow from each cause to its effect. No arrow means that you assume no effect.
-      Mark the arrows that you judge unfair, and path analysis splits the total effect among the paths.</p>`;
+      Mark the arrows that you consider unfair, and path analysis splits the total effect among the paths.</p>`;
     if (!drawing) {
       const first = draw.firstDrawing(settings, preview);
       return html`<div class="tool">${lead}
         ${errorNote(settings.graph === undefined ? undefined : "The graph in this link is damaged. Draw it again.")}
-        <div><button class="primary" ?disabled=${!first} @click=${() => this.#keep(first)}>Draw a graph</button></div>
+        <div><button class="primary" ?disabled=${!first} @click=${() => this.#setDrawing(first)}>Draw a graph</button></div>
       </div>`;
     }
     const { value: fit, cancelled } = this.#fit;
@@ -121,6 +121,6 @@ class Paths extends LitElement {
   }
 }
 
-customElements.define("lab-paths", Paths);
+customElements.define("lab-paths", GraphEditor);
 
-export const pathTool = (view: AuditedView): TemplateResult => html`<lab-paths .view=${view}></lab-paths>`;
+export const graphEditor = (view: AuditedView): TemplateResult => html`<lab-paths .view=${view}></lab-paths>`;

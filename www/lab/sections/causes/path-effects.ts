@@ -6,10 +6,10 @@ import type { PathReport } from "../../../runtime/generated/types.js";
 import { dataTable } from "../../../ui/tables.js";
 import { warningNotes } from "../result-cards.js";
 
-/** Shows numbers to the same places: enough for three digits of the largest. */
-function alike(values: number[]): (value: number) => string {
-  const places = 2 - Math.floor(Math.log10(Math.max(...values.map(Math.abs))));
-  return Math.abs(places) > 8 ? amount : (value) => fixed(value, Math.max(0, places));
+/** Formats numbers with the same decimals: enough for three digits of the largest. */
+function sharedFormat(values: number[]): (value: number) => string {
+  const decimals = 2 - Math.floor(Math.log10(Math.max(...values.map(Math.abs))));
+  return Math.abs(decimals) > 8 ? amount : (value) => fixed(value, Math.max(0, decimals));
 }
 
 /** `columns` start with the source and the target. */
@@ -18,10 +18,10 @@ export function effectsView(columns: string[], report: PathReport): TemplateResu
   const source = columns[0] ?? "";
   const target = columns[1] ?? "";
   const label = counted[1] ?? null;
-  // An effect on a label is one on its chance.
+  // An effect on a label is a change in its probability.
   const [shown, unit] =
     label === null
-      ? [alike([observed, ...effects.paths.map(({ effect }) => effect)]), ""]
+      ? [sharedFormat([observed, ...effects.paths.map(({ effect }) => effect)]), ""]
       : [points, " percentage points"];
   const cell = (effect: number, margin: number | undefined, marked = false): Cell => ({
     text: shown(effect),
@@ -31,7 +31,7 @@ export function effectsView(columns: string[], report: PathReport): TemplateResu
   const cause = contrast
     ? `changing ${quoted(source)} from ${quoted(contrast.reference)} to ${quoted(contrast.compared)}`
     : `adding 1 to ${quoted(source)}`;
-  const outcome = label === null ? quoted(target) : `the chance that ${quoted(target)} is ${quoted(label)}`;
+  const outcome = label === null ? quoted(target) : `the probability that ${quoted(target)} is ${quoted(label)}`;
   const finding =
     effects.paths.length === 0
       ? `No path leads from ${quoted(source)} to ${quoted(target)}, so your graph assumes that it has no effect.`

@@ -1,4 +1,4 @@
-// Cutting a numeric column into bands: so many of equal size, or at given values.
+// Cuts a numeric column into bands of equal size, or at given values.
 
 import { html, type TemplateResult } from "lit";
 import { quoted } from "../../../results/format-text.js";
@@ -6,7 +6,7 @@ import { columnOf } from "../../../results/roles.js";
 import { core } from "../../../runtime/core.js";
 import type { Preview } from "../../../runtime/generated/types.js";
 import { field, type Options, select } from "../../../ui/controls.js";
-import { OF_GROUPS } from "../../state/settings.js";
+import { RESET_GROUPS } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
 
 type Bands = number | readonly number[];
@@ -16,7 +16,7 @@ const WAYS: Options<"count" | "cuts"> = [
   ["cuts", "At given values"],
 ];
 
-/** Several numbers can only be cuts. Nothing if the text is not numbers. */
+/** Several numbers can only be cuts. `undefined` if the text is not numbers. */
 function readBands(text: string, areCuts: boolean): Bands | undefined {
   const numbers = text
     .replaceAll("−", "-")
@@ -29,19 +29,20 @@ function readBands(text: string, areCuts: boolean): Bands | undefined {
   return isCount ? first : numbers;
 }
 
-export function bandFields({ settings, change, refuse }: Workspace, preview: Preview): TemplateResult[] {
+export function bandFields({ settings, change, rejectInput }: Workspace, preview: Preview): TemplateResult[] {
   return Object.entries(settings.bands ?? {}).flatMap(([name, bands]) => {
     const label = `Bands of ${name}`;
     const areCuts = typeof bands !== "number";
-    const inForce = [bands].flat().join(", ");
-    const set = (value: Bands): void => change({ bands: { ...settings.bands, [name]: value }, ...OF_GROUPS });
+    const current = [bands].flat().join(", ");
+    const set = (value: Bands): void => change({ bands: { ...settings.bands, [name]: value }, ...RESET_GROUPS });
     const take = (event: Event): void => {
       const box = event.target as HTMLInputElement;
       const typed = box.value;
       const value = readBands(typed, areCuts);
       // The next rendering shows the new value, unless it is refused.
-      box.value = inForce;
-      if (value === undefined) refuse(`${quoted(label)} takes numbers, such as 4 or 25, 45, but is ${quoted(typed)}.`);
+      box.value = current;
+      if (value === undefined)
+        rejectInput(`${quoted(label)} takes numbers, such as 4 or 25, 45, but is ${quoted(typed)}.`);
       else set(value);
     };
     const { min = 0, median = 0, max = 0 } = columnOf(preview, name)?.numbers ?? {};
@@ -52,7 +53,7 @@ export function bandFields({ settings, change, refuse }: Workspace, preview: Pre
       field(`Cut ${name}`, select(`Cut ${name}`, WAYS, areCuts ? "cuts" : "count", onWay)),
       field(
         label,
-        html`<input type="text" aria-label=${label} .value=${inForce} @change=${take} />`,
+        html`<input type="text" aria-label=${label} .value=${current} @change=${take} />`,
         areCuts ? "Where to cut, as in 25, 45" : "How many bands",
       ),
     ];

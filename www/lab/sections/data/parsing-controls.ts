@@ -37,21 +37,21 @@ const ENCODINGS: [string, string][] = [
   ["utf-16be", "Unicode"],
 ];
 
-/** An error or a warning, as far as it says where to look. */
-export interface Pointer {
+/** The option and the line that an error or a warning refers to. */
+export interface ErrorLocation {
   option?: string | null | undefined;
   line?: number | null | undefined;
 }
 
-/** `offered` gains the value that a link chose, if it lacks that. */
+/** A value from a link is added to the menu if it is not `offered`. */
 function menu(
   label: string,
-  usual: string,
+  defaultLabel: string,
   offered: [string, string][],
   chosen: string,
   onChange: (value: string) => void,
 ) {
-  const options: [string, string][] = [["", usual], ...offered];
+  const options: [string, string][] = [["", defaultLabel], ...offered];
   if (!options.some(([value]) => value === chosen)) options.push([chosen, chosen]);
   return field(label, select(label, options, chosen, onChange));
 }
@@ -60,10 +60,10 @@ export function readingFields(
   settings: Settings,
   hasFailed: boolean,
   isWorkbook: boolean,
-  pointers: Pointer[],
+  locations: ErrorLocation[],
   change: Change,
 ): TemplateResult | typeof nothing {
-  const relevant = pointers.filter(({ option }) => Object.hasOwn(READING, option ?? ""));
+  const relevant = locations.filter(({ option }) => Object.hasOwn(READING, option ?? ""));
   const isSet = Object.values(readingOf(settings)).some((value) => value !== undefined);
   if (!hasFailed && !isWorkbook && !isSet && relevant.length === 0) return nothing;
 
@@ -80,8 +80,8 @@ export function readingFields(
     change({ sheet: typed === "" ? undefined : (READING.sheet.fromText(typed) as string | number) });
   };
   return html`<div class="fields" role="group" aria-label="How the file is read">
-    ${menu("Header", "As the file shows", [["false", "None"], ...headers], String(header ?? ""), setHeader)}
-    ${menu("Separator", "As the file shows", SEPARATORS, separator, (text) => change({ separator: text || undefined }))}
+    ${menu("Header", "Automatic", [["false", "None"], ...headers], String(header ?? ""), setHeader)}
+    ${menu("Separator", "Automatic", SEPARATORS, separator, (text) => change({ separator: text || undefined }))}
     ${menu("Encoding", "UTF-8", encodings, encoding, (name) => change({ encoding: name || undefined }))}
     ${isWorkbook ? field("Sheet", html`<input type="text" .value=${String(settings.sheet ?? "")} placeholder="The first" @change=${setSheet} />`) : nothing}
   </div>`;

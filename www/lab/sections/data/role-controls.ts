@@ -4,11 +4,11 @@ import { quoted } from "../../../results/format-text.js";
 import { classColumn, columnOf, isScore } from "../../../results/roles.js";
 import type { Preview } from "../../../runtime/generated/types.js";
 import { asOptions, field, type Options, select } from "../../../ui/controls.js";
-import { OF_GROUPS, OF_PREDICTIONS, type Settings, sharesThreshold } from "../../state/settings.js";
+import { RESET_GROUPS, RESET_PREDICTIONS, type Settings, sharesThreshold } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
 import { bandFields } from "./band-controls.js";
 
-const MOST_CROSSED = 4;
+const MAX_GROUP_COLUMNS = 4;
 
 export type Change = (changes: Settings) => void;
 
@@ -33,15 +33,15 @@ export function numberBox(
   onChange: (value: number | undefined) => void,
   placeholder = "",
 ): TemplateResult {
-  const inForce = String(value ?? "");
+  const current = String(value ?? "");
   const take = (event: Event): void => {
     const box = event.target as HTMLInputElement;
     const typed = box.value;
     // The next rendering shows the new value, unless it is refused.
-    box.value = inForce;
+    box.value = current;
     onChange(typed === "" ? undefined : Number(typed));
   };
-  return html`<input type="number" step="any" placeholder=${placeholder} .value=${inForce} @change=${take} />`;
+  return html`<input type="number" step="any" placeholder=${placeholder} .value=${current} @change=${take} />`;
 }
 
 /** A menu for each chosen column, and one to add another. `describe` gives each its label, its empty choice and its hint. */
@@ -62,32 +62,32 @@ export function columnMenus(
 function groupFields(preview: Preview, settings: Settings, change: Change): TemplateResult[] {
   const describe = (at: number): [string, string, string] => {
     if (at === 0) return ["Group", "Choose…", "Who might be treated differently"];
-    return [at === 1 ? "Crossed with" : `And with (${at})`, "Nothing", "For intersections"];
+    return [at === 1 ? "Intersect with" : `Intersect with (${at})`, "Nothing", "For groups such as race × sex"];
   };
-  const regroup = (group: string[]): void => change({ group, ...OF_GROUPS });
-  return columnMenus(preview, settings.group ?? [], describe, regroup).slice(0, MOST_CROSSED);
+  const regroup = (group: string[]): void => change({ group, ...RESET_GROUPS });
+  return columnMenus(preview, settings.group ?? [], describe, regroup).slice(0, MAX_GROUP_COLUMNS);
 }
 
 export function roleFields(workspace: Workspace, preview: Preview): TemplateResult {
-  const { settings, study, change } = workspace;
-  const audit = study.current?.report;
+  const { settings, analyses, change } = workspace;
+  const audit = analyses.current?.report;
   const isShared = sharesThreshold(settings, audit);
-  const unset = settings.top === undefined ? "None" : "By places";
+  const unset = settings.top === undefined ? "None" : "Set by top k";
   const classes = classColumn(settings, preview);
   const positive = settings.positive ?? "";
   const labels = [...new Set([...(classes?.labels ?? []), positive])].filter(Boolean);
   const references = asOptions(audit?.groups.map(({ name }) => name) ?? [settings.reference ?? ""].filter(Boolean));
   const hasOwnThresholds = Object.keys(settings.thresholds ?? {}).length > 0;
   const predictWith = (prediction: string | undefined): void =>
-    change({ prediction, ...OF_PREDICTIONS, positive: settings.outcome && workspace.work.chosen.positive });
+    change({ prediction, ...RESET_PREDICTIONS, positive: settings.outcome && workspace.project.chosen.positive });
   const marks: Options<"" | "." | ","> = [
-    ["", "As the file shows"],
+    ["", "Automatic"],
     [".", "Point: 1,234.5"],
     [",", "Comma: 1.234,5"],
   ];
   return html`<div class="fields">
     ${groupFields(preview, settings, change)} ${bandFields(workspace, preview)}
-    ${columnMenu("Outcome", preview, settings.outcome, "None", (outcome) => change({ outcome, ...OF_PREDICTIONS }), "What really happened")}
+    ${columnMenu("Outcome", preview, settings.outcome, "None", (outcome) => change({ outcome, ...RESET_PREDICTIONS }), "What really happened")}
     ${columnMenu("Prediction", preview, settings.prediction, "None", predictWith, "A decision, a class or a score")}
     ${
       classes
@@ -120,9 +120,9 @@ export function roleFields(workspace: Workspace, preview: Preview): TemplateResu
       ),
       "Others are compared with it",
     )}
-    ${columnMenu("Count", preview, settings.count, "One person a row", (count) => change({ count }), "If a row stands for many")}
+    ${columnMenu("Count", preview, settings.count, "One person per row", (count) => change({ count }), "If a row stands for many people")}
     ${
-      settings.decimal || study.audited.fault?.option === "decimal"
+      settings.decimal || analyses.audited.fault?.option === "decimal"
         ? field(
             "Decimal mark",
             select("Decimal mark", marks, settings.decimal ?? "", (mark) => change({ decimal: mark || undefined })),
@@ -140,10 +140,14 @@ const DIRECTIONS: Options<"higher" | "lower"> = [
 /** Other ways to turn scores into decisions. */
 export function decisionFields({ settings, change }: Workspace): TemplateResult[] {
   const { direction = "higher", top } = settings;
-  const turn = (chosen: string): void => change({ direction: chosen === "lower" ? chosen : undefined });
-  const limit = (places: number | undefined): void => change({ top: places, rule: undefined });
+  const setDirection = (chosen: string): void => change({ direction: chosen === "lower" ? chosen : undefined });
+  const setTop = (k: number | undefined): void => change({ top: k, rule: undefined });
   return [
-    field("Direction", select("Direction", DIRECTIONS, direction, turn), "Which end means the positive label"),
-    field("Places", numberBox(top, limit, "No limit"), "Selects the best so many, or a share such as 0.1"),
+    field(
+      "Direction",
+      select("Direction", DIRECTIONS, direction, setDirection),
+      "Which scores predict the positive label",
+    ),
+    field("Top k", numberBox(top, setTop, "No limit"), "Select the k best scores. A value under 1 is a fraction"),
   ];
 }

@@ -7,8 +7,9 @@ import { columnOf } from "../../../results/roles.js";
 import type { ColumnSummary, Preview } from "../../../runtime/generated/types.js";
 import { field, inputValue, type Options, select } from "../../../ui/controls.js";
 import type { Settings } from "../../state/settings.js";
-import { fileSource, type Source } from "../../state/table-source.js";
+import { fileSource, type TableSource } from "../../state/table-source.js";
 import type { Workspace } from "../../state/workspace.js";
+import { checkbox, onFilePicked, toggled } from "../shared-parts.js";
 import { columnMenu } from "./role-controls.js";
 
 const KINDS = {
@@ -37,36 +38,36 @@ interface Draft {
   other?: string | undefined;
   test: "among" | "not" | "range";
   formula: "difference" | "ratio";
-  ticked: string[];
+  checked: string[];
   typed: string;
   min: string;
   max: string;
   name: string;
-  partner?: Source | undefined;
+  secondTable?: TableSource | undefined;
 }
 
 const BLANK = {
   test: "among",
   formula: "difference",
-  ticked: [],
+  checked: [],
   typed: "",
   min: "",
   max: "",
   name: "",
 } satisfies Partial<Draft>;
 
-/** Each throws what the user must still give. */
+/** Throws an error that names the missing input. */
 function needed(value: string | undefined, what: string): string {
   if (!value?.trim()) throw new Error(`This step needs ${what}.`);
   return value.trim();
 }
 
-function conditionOf({ test, ticked, typed, min, max }: Draft): Condition {
+function conditionOf({ test, checked, typed, min, max }: Draft): Condition {
   if (test === "range") {
     needed(min + max, "a number in “From” or “To”");
     return { ...(min !== "" && { min: Number(min) }), ...(max !== "" && { max: Number(max) }) };
   }
-  const labels = [...ticked, ...typed.split(/[;,] */).map((label) => label.trim())].filter(Boolean);
+  const labels = [...checked, ...typed.split(/[;,] */).map((label) => label.trim())].filter(Boolean);
   needed(labels.join(), "at least one value");
   return test === "not" ? { not: labels } : labels;
 }
@@ -89,7 +90,7 @@ class StepEditor extends LitElement {
   static override properties = { workspace: { attribute: false }, preview: { attribute: false } };
 
   declare workspace: Workspace;
-  /** Of the table before its rows are filtered and its labels merged. */
+  /** A summary of the table before its rows are filtered and its labels merged. */
   declare preview: Preview;
   #draft: Draft = { kind: "where", ...BLANK };
 
@@ -105,18 +106,18 @@ class StepEditor extends LitElement {
   #submit = async (event: Event): Promise<void> => {
     event.preventDefault();
     const { workspace } = this;
-    const { kind, column, partner } = this.#draft;
+    const { kind, column, secondTable } = this.#draft;
     const isDone = await workspace.preparing.attempt(() => {
       if (kind !== "join") return workspace.file && changesOf(this.#draft, workspace.settings, workspace.file);
-      if (!partner) throw new Error("This step needs a file.");
-      return { partner, on: column };
+      if (!secondTable) throw new Error("This step needs a file.");
+      return { secondTable, on: column };
     });
     if (isDone)
       this.#set({
         ...BLANK,
         test: this.#draft.test,
         column: kind === "merge" ? column : undefined,
-        partner: undefined,
+        secondTable: undefined,
       });
   };
 
@@ -134,7 +135,7 @@ class StepEditor extends LitElement {
     const choose = (column: string | undefined): void => {
       const summary = columnOf(this.preview, column);
       const isAmount = summary?.type === "numeric" && this.#draft.kind !== "missing";
-      this.#set({ column, ticked: [], test: isAmount ? "range" : "among" });
+      this.#set({ column, checked: [], test: isAmount ? "range" : "among" });
     };
     return columnMenu(label, this.preview, this.#draft.column, none, choose, hint);
   }
@@ -146,7 +147,7 @@ class StepEditor extends LitElement {
       "Condition",
       select("Condition", tests, test, (chosen) => this.#set({ test: chosen })),
     );
-    if (test !== "range") return [menu, labels ? nothing : this.#box("Values", "typed", "With commas between")];
+    if (test !== "range") return [menu, labels ? nothing : this.#box("Values", "typed", "Separated by commas")];
     return [
       menu,
       this.#box("From", "min", `The lowest is ${amount(numbers?.min)}`),
@@ -154,36 +155,28 @@ class StepEditor extends LitElement {
     ];
   }
 
-  #labelTicks({ name, labels, numbers }: ColumnSummary): unknown {
-    const { test, ticked } = this.#draft;
+  #labelCheckboxes({ name, labels, numbers }: ColumnSummary): unknown {
+    const { test, checked } = this.#draft;
     if (test === "range" || !labels) return nothing;
-    const tick = (label: string): TemplateResult => {
-      const isOn = ticked.includes(label);
-      const toggle = (): void =>
-        this.#set({ ticked: isOn ? ticked.filter((other) => other !== label) : [...ticked, label] });
-      return html`<label><input type="checkbox" .checked=${live(isOn)} @change=${toggle} /> ${label}</label>`;
-    };
+    const labelCheckbox = (label: string): TemplateResult =>
+      checkbox(label, checked.includes(label), () => this.#set({ checked: toggled(checked, label) }));
     const inOrder = labels.toSorted(
       numbers ? (a, b) => Number(a) - Number(b) : new Intl.Collator("en", { numeric: true }).compare,
     );
-    return html`<div class="row checks" role="group" aria-label="Values of ${quoted(name)}">${inOrder.map(tick)}</div>`;
+    return html`<div class="row checks" role="group" aria-label="Values of ${quoted(name)}">${inOrder.map(labelCheckbox)}</div>`;
   }
 
   #filePicker(): TemplateResult {
-    const onPick = (event: Event): void => {
-      const input = event.target as HTMLInputElement;
-      if (input.files?.[0]) this.#set({ partner: fileSource(input.files[0]) });
-      input.value = "";
-    };
+    const onPick = onFilePicked((file) => this.#set({ secondTable: fileSource(file) }));
     return html`<div class="field"><span>Second table</span>
-      <label class="button pick">${this.#draft.partner?.name ?? "Choose a file"}<input type="file" class="unseen"
+      <label class="button pick">${this.#draft.secondTable?.name ?? "Choose a file"}<input type="file" class="unseen"
         aria-label="Second table" @change=${onPick} /></label></div>`;
   }
 
   #fields(column: ColumnSummary | undefined): unknown[] {
     const { kind, other, formula } = this.#draft;
     if (kind === "join")
-      return [this.#filePicker(), this.#columnMenu("Key", "Row for row", "A column that both tables have")];
+      return [this.#filePicker(), this.#columnMenu("Key", "By row order", "A column that both tables have")];
     if (kind === "names") return [this.#columnMenu("Column"), this.#box("New name", "name")];
     if (kind === "derive") {
       return [
@@ -216,7 +209,7 @@ class StepEditor extends LitElement {
         )}
         ${this.#fields(column)}
       </div>
-      ${column && hasCondition ? this.#labelTicks(column) : nothing}
+      ${column && hasCondition ? this.#labelCheckboxes(column) : nothing}
       <div class="row"><button class="primary">Apply this step</button></div>
     </form>`;
   }

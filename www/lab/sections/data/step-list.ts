@@ -6,7 +6,7 @@ import { PREPARATION } from "../../../api/options.js";
 import { counted } from "../../../results/format-text.js";
 import { progressBar } from "../../../ui/controls.js";
 import { download, slug } from "../../../ui/download.js";
-import type { Loaded } from "../../state/table-source.js";
+import type { LoadedTable } from "../../state/table-source.js";
 import type { Workspace } from "../../state/workspace.js";
 import { failure } from "../shared-parts.js";
 import "./step-editor.js";
@@ -15,7 +15,7 @@ import { rowsLeftText, type Step, stepsOf } from "../../state/preparation-steps.
 
 /** The user's table as some settings prepare it, with any more columns beside its own. */
 export async function downloadTable(
-  loaded: Loaded,
+  loaded: LoadedTable,
   settings: object,
   title: string,
   add?: CsvOptions["add"],
@@ -25,13 +25,13 @@ export async function downloadTable(
   download(`${slug(title)}.csv`, new Blob(["\ufeff", text], { type: "text/csv" }));
 }
 
-export function preparation(workspace: Workspace, loaded: Loaded): TemplateResult {
-  const { settings, work, preparing } = workspace;
-  const steps = stepsOf(settings, work.joins, loaded.preview);
+export function preparationPanel(workspace: Workspace, loaded: LoadedTable): TemplateResult {
+  const { settings, project, preparing } = workspace;
+  const steps = stepsOf(settings, project.joins, loaded.preview);
   const item = (step: Step, at: number): TemplateResult => {
-    const { text, undoing } = step;
-    const undo = undoing ? () => preparing.attempt(() => undoing) : preparing.unjoin;
-    const canUndo = undoing !== undefined || at === work.joins.length - 1;
+    const { text, undoChanges } = step;
+    const undo = undoChanges ? () => preparing.attempt(() => undoChanges) : preparing.unjoin;
+    const canUndo = undoChanges !== undefined || at === project.joins.length - 1;
     return html`<li><span>${text}</span> <small>${rowsLeftText(step)}</small>
       ${canUndo ? html`<button aria-label="Undo step ${at + 1}" @click=${undo}>Undo</button>` : nothing}</li>`;
   };

@@ -4,11 +4,11 @@ import { amount, count, counted } from "../../../results/format-text.js";
 import { columnOf, isNumeric } from "../../../results/roles.js";
 import type { ColumnSummary, ColumnType, Preview } from "../../../runtime/generated/types.js";
 import { type Options, select } from "../../../ui/controls.js";
-import { OF_GROUPS, OF_PREDICTIONS, type Settings, STEPS } from "../../state/settings.js";
+import { RESET_GROUPS, RESET_PREDICTIONS, type Settings, STEPS } from "../../state/settings.js";
 import type { Change } from "./role-controls.js";
 
-const MOST_PREVIEWED = 60;
-const LONGEST_CELL = 60;
+const MAX_PREVIEWED = 60;
+const MAX_CELL_LENGTH = 60;
 const TYPES: Options<ColumnType> = [
   ["numeric", "numbers"],
   ["categorical", "labels"],
@@ -26,13 +26,13 @@ export function previewTable(preview: Preview, settings: Settings, change: Chang
     Object.entries(roles).find(([, names]) => [names].flat().some((name) => columnOf(preview, name) === column))?.[0];
   const columns = preview.columns
     .map((column) => ({ column, role: roleOf(column) }))
-    .filter(({ role }, at) => at < MOST_PREVIEWED || role);
+    .filter(({ role }, at) => at < MAX_PREVIEWED || role);
   const heading = ({ column, role }: (typeof columns)[number]): TemplateResult => {
     const isNumber = isNumeric(settings, column);
     const retype = (type: ColumnType): void =>
       change({
         types: { ...settings.types, [column.name]: type },
-        ...(role === "group" ? { bands: undefined, ...OF_GROUPS } : role && OF_PREDICTIONS),
+        ...(role === "group" ? { bands: undefined, ...RESET_GROUPS } : role && RESET_PREDICTIONS),
       });
     return html`<th scope="col" class=${role ? "in-use" : nothing}>
       <small class="role">${role ?? "\u00a0"}</small>${column.name}<br />
@@ -41,7 +41,7 @@ export function previewTable(preview: Preview, settings: Settings, change: Chang
     </th>`;
   };
   const row = (_: string, at: number): TemplateResult =>
-    html`<tr>${columns.map(({ column, role }) => html`<td class=${role ? "in-use" : nothing}>${column.head[at]?.slice(0, LONGEST_CELL)}</td>`)}</tr>`;
+    html`<tr>${columns.map(({ column, role }) => html`<td class=${role ? "in-use" : nothing}>${column.head[at]?.slice(0, MAX_CELL_LENGTH)}</td>`)}</tr>`;
   const head = preview.columns[0]?.head ?? [];
   const rows =
     head.length < (preview.left.at(-1) ?? preview.rows) ? `its first ${count(head.length)} rows` : "all its rows";

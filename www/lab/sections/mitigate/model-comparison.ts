@@ -1,7 +1,6 @@
 // Comparing models whose predictions are in the table.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import { pick } from "../../../api/declaration.js";
 import { COMPARE } from "../../../api/options.js";
 import type { CompareOptions } from "../../../api/types.js";
@@ -17,11 +16,11 @@ import type { Settings } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
 import { columnMenus, numberBox } from "../data/role-controls.js";
 import { warningNotes } from "../result-cards.js";
-import { failure, status } from "../shared-parts.js";
+import { checkbox, failure, status, toggled } from "../shared-parts.js";
 
 /** With more models, their thresholds are not offered one by one. */
-const MOST_TUNED = 12;
-const MOST_ROWS = 40;
+const MAX_THRESHOLD_FIELDS = 12;
+const MAX_ROWS = 40;
 
 /** The columns that could be a prediction of the outcome: numbers, or labels that it has too. */
 function candidates(settings: Settings, preview: Preview): ColumnSummary[] {
@@ -36,11 +35,11 @@ function candidates(settings: Settings, preview: Preview): ColumnSummary[] {
 const hasScores = (settings: Settings, preview: Preview, prediction: string): boolean =>
   isScore({ ...settings, prediction }, preview);
 
-/** Nothing until a model is ticked. */
+/** `undefined` until a model is ticked. */
 export function compareOptions(settings: Settings, preview: Preview): CompareOptions | undefined {
   const { predictions = [], group = [], alsoBy = [], top, cuts } = settings;
   if (predictions.length === 0) return undefined;
-  const usualCut = (name: string): [string, number][] => {
+  const defaultCut = (name: string): [string, number][] => {
     const column = columnOf(preview, name);
     if (top !== undefined || !column?.numbers || !hasScores(settings, preview, name)) return [];
     const isAudited = column === columnOf(preview, settings.prediction);
@@ -52,33 +51,30 @@ export function compareOptions(settings: Settings, preview: Preview): CompareOpt
     predictions,
     groups: [...new Set([...group, ...alsoBy])],
     threshold: undefined,
-    cuts: Object.fromEntries([...predictions.flatMap(usualCut), ...own]),
+    cuts: Object.fromEntries([...predictions.flatMap(defaultCut), ...own]),
   };
 }
 
 const shortened = (table: DataTable): unknown[] => [
-  dataTable({ ...table, rows: table.rows.slice(0, MOST_ROWS) }),
-  table.rows.length > MOST_ROWS
-    ? html`<p class="aside">The first ${MOST_ROWS} of ${count(table.rows.length)} rows. The CSV and JSON hold them all.</p>`
+  dataTable({ ...table, rows: table.rows.slice(0, MAX_ROWS) }),
+  table.rows.length > MAX_ROWS
+    ? html`<p class="aside">The first ${MAX_ROWS} of ${count(table.rows.length)} rows. The CSV and JSON hold them all.</p>`
     : nothing,
 ];
 
 export const comparisonResults = (comparison: ModelComparison): TemplateResult => html`
-  <p class="aside">Every model is judged on the same ${counted(comparison.rows.used, "row")}.</p>
+  <p class="aside">Every model is evaluated on the same ${counted(comparison.rows.used, "row")}.</p>
   ${warningNotes(comparison.warnings)} ${comparisonTables(comparison).map(shortened)}
   ${comparison.differences.length > 0 ? html`<p class="aside">${PAIRED}</p>` : nothing}
 `;
 
-export function comparisonControls({ settings, change, study }: Workspace, preview: Preview): TemplateResult {
+export function comparisonControls({ settings, change, analyses }: Workspace, preview: Preview): TemplateResult {
   const { predictions = [], alsoBy = [] } = settings;
   const offered = candidates(settings, preview).map(({ name }) => name);
   const likely = offered.filter((name) => preview.guess.outputs.includes(name));
   const choose = (names: string[]): void => change({ predictions: names.length > 0 ? names : undefined });
-  const tick = (name: string): TemplateResult => {
-    const isOn = predictions.includes(name);
-    const toggle = (): void => choose(isOn ? predictions.filter((other) => other !== name) : [...predictions, name]);
-    return html`<label><input type="checkbox" .checked=${live(isOn)} @change=${toggle} /> ${name}</label>`;
-  };
+  const modelCheckbox = (name: string): TemplateResult =>
+    checkbox(name, predictions.includes(name), () => choose(toggled(predictions, name)));
   const cuts = Object.entries(compareOptions(settings, preview)?.cuts ?? {});
   const cutField = ([name, cut]: [string, number]): TemplateResult =>
     field(
@@ -86,9 +82,9 @@ export function comparisonControls({ settings, change, study }: Workspace, previ
       numberBox(cut, (value) => change({ cuts: { ...settings.cuts, [name]: value ?? cut } })),
     );
   const describe = (at: number): [string, string, string] => [
-    `Also by (${at + 1})`,
+    `Also compare by (${at + 1})`,
     "Nothing",
-    "Another attribute, taken alone",
+    "Another attribute, analysed separately",
   ];
   return html`<details class="folded" ?open=${predictions.length > 0}>
     <summary>Compare the predictions in your table</summary>
@@ -96,13 +92,13 @@ export function comparisonControls({ settings, change, study }: Workspace, previ
       <div class="row checks scrolling" role="group" aria-label="Models">
         <button @click=${() => choose(likely.length > 1 ? likely : offered)}>All models</button>
         <button @click=${() => choose([])}>No model</button>
-        ${offered.map(tick)}
+        ${offered.map(modelCheckbox)}
       </div>
       <div class="fields settings">
         ${columnMenus(preview, alsoBy, describe, (names) => change({ alsoBy: names }))}
-        ${cuts.length <= MOST_TUNED ? cuts.map(cutField) : nothing}
+        ${cuts.length <= MAX_THRESHOLD_FIELDS ? cuts.map(cutField) : nothing}
       </div>
-      ${study.compared.running || study.compared.cancelled ? status(study.compared, "Comparing") : nothing} ${failure(study.compared)}
+      ${analyses.compared.running || analyses.compared.cancelled ? status(analyses.compared, "Comparing") : nothing} ${failure(analyses.compared)}
     </div>
   </details>`;
 }

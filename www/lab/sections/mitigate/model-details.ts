@@ -1,4 +1,4 @@
-// One trained model: its audit, its permutation tests, and its decisions as a file.
+// One mitigated model: its audit, its permutation tests, and its decisions as a file.
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
@@ -12,12 +12,12 @@ import type { Constraint, Mitigation, RowLabels } from "../../../runtime/generat
 import type { Setting, Trainer } from "../../../runtime/training.js";
 import type { Job, Report } from "../../../ui/job.js";
 import { dataTable } from "../../../ui/tables.js";
-import type { Basis } from "../../state/project.js";
-import { asLeft, runTests, type TestRun } from "../../state/test-runs.js";
+import type { TrainingBasis } from "../../state/project.js";
+import { markCancelled, runTests, type TestRun } from "../../state/test-runs.js";
 import { SEED } from "../../state/trained-scores.js";
-import { details, type Pictures, summary, testCards, warningNotes } from "../result-cards.js";
+import { type ChartRenderers, details, summary, testCards, warningNotes } from "../result-cards.js";
 
-export interface Point {
+export interface MitigatedModel {
   options: Setting;
   result: Mitigation;
   labels: RowLabels;
@@ -27,14 +27,14 @@ export interface Point {
 export const titleOf = (options: Setting): string =>
   nameOf(options) + (options.strength === undefined ? "" : ` at ${percent(options.strength, 0)}`);
 
-export function basisSentence({ table, data: { outcome, features } }: Basis): string {
+export function basisSentence({ table, data: { outcome, features } }: TrainingBasis): string {
   const inputs = `${counted(features.length, "feature")}: ${listed(features)}`;
   return `Trained on ${quoted(table)} to predict ${quoted(outcome)} from ${inputs}.`;
 }
 
 const quote = (text: string): string => `"${text.replaceAll('"', '""')}"`;
 
-function decisionsCsv({ result, labels }: Pick<Point, "result" | "labels">): string {
+function decisionsCsv({ result, labels }: Pick<MitigatedModel, "result" | "labels">): string {
   const names = labels.names.map(quote);
   const classes = labels.classes.map(quote);
   const lines = result.testRows.map((row, at) =>
@@ -59,18 +59,18 @@ function plannedTests({ classes }: RowLabels): PlannedTest[] {
   }));
 }
 
-export async function openPoint(
+export async function evaluateMethod(
   trainer: Trainer,
   options: Setting,
   signal: AbortSignal,
-  report: Report<Point>,
-): Promise<Point> {
+  report: Report<MitigatedModel>,
+): Promise<MitigatedModel> {
   const result = await trainer.train(options, SEED, {
     signal,
     onPercent: (percent) => report(undefined, percent / 100),
   });
   const labels = await trainer.call("labels", [Uint32Array.from(result.testRows)], signal);
-  const withTests = (tests: TestRun[]): Point => ({ options, result, labels, tests });
+  const withTests = (tests: TestRun[]): MitigatedModel => ({ options, result, labels, tests });
   const table = await readTable(decisionsCsv({ result, labels }), { signal });
   try {
     return withTests(
@@ -81,21 +81,21 @@ export async function openPoint(
   }
 }
 
-/** A job's point, with the tests that a cancel cut short marked. */
-export const pointOf = (job: Job<Point>): Point | undefined =>
-  job.value && { ...job.value, tests: asLeft(job.value.tests, job) };
+/** The job's model, with any cancelled tests marked. */
+export const mitigatedModelOf = (job: Job<MitigatedModel>): MitigatedModel | undefined =>
+  job.value && { ...job.value, tests: markCancelled(job.value.tests, job) };
 
-export const pointHeading = ({ options }: Point): string =>
+export const mitigatedHeading = ({ options }: MitigatedModel): string =>
   `${titleOf(options)}, on the held-out rows of the first split`;
 
 const RANDOMISED =
-  "This rule is randomised. The audit shows expected counts. " +
+  "This is a randomised classifier. The audit shows expected counts. " +
   "The tests and the downloaded predictions use one seeded random draw for each person.";
 
-export function pointResults(
-  { result, tests }: Point,
+export function mitigatedResults(
+  { result, tests }: MitigatedModel,
   chosen: Constraint | undefined,
-  { wide, half }: Pictures,
+  { wide, half }: ChartRenderers,
   open = false,
 ): TemplateResult {
   const { audit, randomised, performance, auc } = result;

@@ -1,36 +1,36 @@
-// The workbench: trains the chosen methods at several strengths, and sets their accuracy against their gaps.
+// The Mitigate section: trains the chosen methods at several strengths, and plots their accuracy against their gaps.
 
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { counted, quoted } from "../../../results/format-text.js";
 import type { Constraint, ModelComparison } from "../../../runtime/generated/types.js";
 import type { Compared } from "../../../runtime/method-comparison.js";
-import type { Remedies } from "../../state/project.js";
+import type { MitigationResults } from "../../state/project.js";
 import { candidates, targetOf, trials } from "../../state/training-plan.js";
-import { designNote } from "../data/design-controls.js";
+import { designNote } from "../data/study-design-controls.js";
 import { warningNotes } from "../result-cards.js";
 import { failure, part } from "../shared-parts.js";
 import { constraintMenu, featureControls, methodControls } from "../train/training-controls.js";
-import { NO_FEATURES, obstacle, outdatedNote, pointView, progress } from "../train/training-parts.js";
+import { cannotTrainNote, mitigatedView, NO_FEATURES, outdatedNote, progress } from "../train/training-parts.js";
 import type { AuditedView } from "../view-context.js";
 import { comparisonControls, comparisonResults } from "./model-comparison.js";
 import {
   comparisonSentences,
+  existingModelsOf,
   frontierPlot,
   frontierTable,
   openedOf,
-  outsidersOf,
   SHARED_PLOT,
   warningsOf,
 } from "./trade-off-plot.js";
 
-class Workbench extends LitElement {
+class MitigationPanel extends LitElement {
   static override properties = { view: { attribute: false } };
 
   declare view: AuditedView;
-  /** Whether a remedy that the user opened is yet to be brought into view. */
+  /** Whether the model that the user opened must still be scrolled into view. */
   #isAwaited = false;
-  /** As it was at first, so that it does not close under the pointer. */
+  /** Fixed at the first render, so that the panel does not close under the pointer. */
   #showsFeatures: boolean | undefined;
 
   protected override createRenderRoot(): HTMLElement {
@@ -69,7 +69,7 @@ class Workbench extends LitElement {
       </details>
       ${methodControls(plan, changePlan)}
       <div class="status row">
-        <button class="primary" ?disabled=${features === 0} @click=${training.trainRemedies}>Train ${counted(trials(plan).length * plan.splits, "model")}</button>
+        <button class="primary" ?disabled=${features === 0} @click=${training.trainMethods}>Train ${counted(trials(plan).length * plan.splits, "model")}</button>
         ${features === 0 ? NO_FEATURES : nothing} ${progress(training.remedies, "Training")}
       </div>
       ${failure(training.remedies)}
@@ -77,11 +77,11 @@ class Workbench extends LitElement {
   }
 
   /** One plot for the table's own models and the new ones. */
-  #plot(remedies: Remedies | undefined, comparison: ModelComparison | undefined): unknown {
+  #plot(remedies: MitigationResults | undefined, comparison: ModelComparison | undefined): unknown {
     const { training, settings } = this.view.workspace;
-    // Trained models are judged by the intersection, and compared ones by each attribute alone.
-    const outsiders = remedies && (settings.group?.length ?? 0) > 1 ? [] : outsidersOf(comparison);
-    if (!remedies && outsiders.length === 0) return nothing;
+    // Trained models are evaluated on intersections, but existing ones on each attribute alone.
+    const existingModels = remedies && (settings.group?.length ?? 0) > 1 ? [] : existingModelsOf(comparison);
+    if (!remedies && existingModels.length === 0) return nothing;
     const gap = remedies?.gap ?? training.plan.constraint;
     const showGap = remedies ? training.showGap : (constraint: Constraint) => training.changePlan({ constraint });
     const open = remedies && training.hasTableOf(remedies.basis) ? this.#open : undefined;
@@ -89,14 +89,14 @@ class Workbench extends LitElement {
     return html`
       <div class="fields settings">${constraintMenu("Gap to plot", gap, showGap)}</div>
       ${guard([remedies, comparison, open, gap], () => [
-        frontierPlot(remedies?.results ?? [], gap, opened, open, outsiders),
-        remedies && outsiders.length > 0 ? html`<p class="aside">${SHARED_PLOT}</p>` : nothing,
+        frontierPlot(remedies?.results ?? [], gap, opened, open, existingModels),
+        remedies && existingModels.length > 0 ? html`<p class="aside">${SHARED_PLOT}</p>` : nothing,
         remedies && frontierTable(remedies.results, opened, open),
       ])}
     `;
   }
 
-  #notes(remedies: Remedies): unknown[] {
+  #notes(remedies: MitigationResults): unknown[] {
     const { training } = this.view.workspace;
     const about = [
       outdatedNote(training.outdated.remedies),
@@ -107,21 +107,21 @@ class Workbench extends LitElement {
 
   override render(): unknown[] {
     const { workspace, preview } = this.view;
-    const { remedies } = workspace.work;
-    const { cancelled, value } = workspace.study.compared;
+    const { remedies } = workspace.project;
+    const { cancelled, value } = workspace.analyses.compared;
     const comparison = cancelled ? undefined : value;
     return [
-      obstacle(this.view) ?? this.#controls(),
+      cannotTrainNote(this.view) ?? this.#controls(),
       comparisonControls(workspace, preview),
       remedies && this.#notes(remedies),
       this.#plot(remedies, comparison),
       comparison && guard([comparison], () => html`<h3>The models in your table</h3>${comparisonResults(comparison)}`),
-      remedies && pointView(workspace, remedies),
+      remedies && mitigatedView(workspace, remedies),
     ];
   }
 }
 
-customElements.define("lab-workbench", Workbench);
+customElements.define("lab-workbench", MitigationPanel);
 
-export const remedySection = (view: AuditedView): TemplateResult =>
-  part("Try a remedy", html`<lab-workbench class="stack" .view=${view}></lab-workbench>`);
+export const mitigateSection = (view: AuditedView): TemplateResult =>
+  part("Compare mitigation methods", html`<lab-workbench class="stack" .view=${view}></lab-workbench>`);

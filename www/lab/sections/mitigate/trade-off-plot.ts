@@ -1,46 +1,49 @@
-// The comparison as a plot and as a table. Either opens a point.
+// The methods' accuracy against their gaps, as a plot and a table. A click in either opens one model.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { counted, percent } from "../../../results/format-text.js";
+import { count, counted, percent } from "../../../results/format-text.js";
 import { RATES } from "../../../results/metric-names.js";
-import { frontierChart, meritOf, type Outsider, placeOf } from "../../../results/mitigation-charts.js";
-import { CONSTRAINTS, LEARNERS, termsOf, withSpread } from "../../../results/mitigation-names.js";
+import { type ExistingModel, frontierChart, metricOf, positionOf } from "../../../results/mitigation-charts.js";
+import { CONSTRAINTS, LEARNERS, methodInfo, withSpread } from "../../../results/mitigation-names.js";
 import type { Constraint, ModelComparison, Warning } from "../../../runtime/generated/types.js";
 import type { Compared } from "../../../runtime/method-comparison.js";
 import { RANDOM } from "../../../runtime/mitigation-methods.js";
 import { type PlotPointer, plot } from "../../../ui/plot.js";
 import { inLabTerms } from "../../state/control-names.js";
-import type { Remedies } from "../../state/project.js";
-import { falseAlarms } from "../../state/thresholds.js";
+import type { MitigationResults } from "../../state/project.js";
+import { falsePositives } from "../../state/thresholds.js";
 import { type Plan, readPlan, trials } from "../../state/training-plan.js";
 import { basisSentence, titleOf } from "./model-details.js";
 
 type Open = (result: Compared) => void;
 
-/** Each split repeats most of the others'. */
-export const warningsOnce = (warnings: Warning[]): Warning[] => [
+/** The splits mostly give the same warnings. */
+export const uniqueWarnings = (warnings: Warning[]): Warning[] => [
   ...new Map(warnings.map(({ code, message, template }) => [message, { code, message, template }])).values(),
 ];
 
-export const openedOf = ({ results, opened }: Remedies): Compared | undefined =>
+export const openedOf = ({ results, opened }: MitigationResults): Compared | undefined =>
   opened && results.find(({ options }) => titleOf(options) === titleOf(opened));
 
-function aimSentences({ aim, missCost, top, postProcess }: Plan): string[] {
-  const aims = {
+function objectiveSentences({ aim, missCost, top, postProcess }: Plan): string[] {
+  const objectives = {
     accuracy: [],
-    balanced: ["The aim is balanced accuracy."],
-    cost: [`A miss costs as much as ${falseAlarms(missCost)}.`],
+    balanced: ["The objective is balanced accuracy."],
+    cost: [`A false negative costs as much as ${falsePositives(missCost)}.`],
     places: [
       top < 1
         ? `${percent(top)} of the rows are selected.`
-        : `There are ${counted(top, "place")} among the held-out rows.`,
+        : `The top ${count(top)} of the held-out rows are selected.`,
     ],
   };
-  return [...aims[aim], ...(postProcess === "nothing" ? [] : [`Thresholds then aim at: ${CONSTRAINTS[postProcess]}.`])];
+  return [
+    ...objectives[aim],
+    ...(postProcess === "nothing" ? [] : [`Post-processing constraint: ${CONSTRAINTS[postProcess]}.`]),
+  ];
 }
 
 /** The table's own predictions, by the first attribute. */
-export const outsidersOf = (comparison: ModelComparison | undefined): Outsider[] =>
+export const existingModelsOf = (comparison: ModelComparison | undefined): ExistingModel[] =>
   (comparison?.models ?? []).flatMap(({ name, accuracy, balancedAccuracy, attributes: [first] }) =>
     accuracy && balancedAccuracy && first
       ? { name, criteria: first.criteria, accuracy: accuracy.value, balancedAccuracy: balancedAccuracy.value }
@@ -48,17 +51,17 @@ export const outsidersOf = (comparison: ModelComparison | undefined): Outsider[]
   );
 
 export const SHARED_PLOT =
-  "The models in your table are judged on all its rows, and the new ones on held-out thirds. If one of yours was trained on these rows, it looks better than it is.";
+  "The models in your table are evaluated on all its rows, and the new ones on a held-out third. If one of yours was trained on these rows, it looks better than it is.";
 
 /** What was compared and how, and whether all of it was. */
-export function comparisonSentences({ basis, plan: text, results }: Remedies): string[] {
+export function comparisonSentences({ basis, plan: text, results }: MitigationResults): string[] {
   const plan = readPlan(text);
   const planned = trials(plan).length;
   const seeds = plan.splits === 1 ? "seed 1" : `seeds 1 to ${plan.splits}`;
   return [
     basisSentence(basis),
     `Learner: ${LEARNERS[plan.learner]}. Constraint: ${CONSTRAINTS[plan.constraint]}.`,
-    ...aimSentences(plan),
+    ...objectiveSentences(plan),
     `${counted(plan.splits, "random split")}, from ${seeds}.`,
     ...(results.length < planned
       ? [`Training did not finish: these are ${results.length} of ${planned} settings.`]
@@ -66,7 +69,7 @@ export function comparisonSentences({ basis, plan: text, results }: Remedies): s
   ];
 }
 
-/** What the data cause is said once, though each split words it a little differently. A method's trouble names it. */
+/** A warning about the data is shown once, though its wording varies by split. One about a method names it. */
 export function warningsOf(results: Compared[]): Warning[] {
   const trivial = results.filter(({ warnings }) => warnings.some(({ code }) => code === "trivial-classifier"));
   const found = new Map<string, Warning>();
@@ -75,8 +78,8 @@ export function warningsOf(results: Compared[]): Warning[] {
       const { code } = warning;
       const message = inLabTerms(warning);
       const isTrivial = code === "trivial-classifier";
-      // The majority class is there to be trivial.
-      if (isTrivial && termsOf(options).unscored && termsOf(options).stage === "baseline") continue;
+      // The majority baseline is trivial by design.
+      if (isTrivial && methodInfo(options).unscored && methodInfo(options).stage === "baseline") continue;
       const text = code === "not-converged" || isTrivial ? `${titleOf(options)}: ${message}` : message;
       const key = isTrivial || code === "unseen-label" || code === "small-group" ? code : text;
       if (!found.has(key)) found.set(key, { code, message: text });
@@ -92,27 +95,27 @@ export function frontierPlot(
   gap: Constraint,
   opened: Compared | undefined,
   open: Open | undefined,
-  outsiders: Outsider[],
+  existingModels: ExistingModel[],
 ): TemplateResult {
   const drawn = results.filter(({ options }) => options.method !== RANDOM);
-  const places = drawn.map((result) => placeOf(result, gap));
+  const positions = drawn.map((result) => positionOf(result, gap));
   const span = (axis: 0 | 1): number => {
-    const values = places.flatMap((place) => place?.[axis] ?? []);
+    const values = positions.flatMap((position) => position?.[axis] ?? []);
     return Math.max(...values) - Math.min(...values) || 1;
   };
   const pick = ({ phase, x, y }: PlotPointer): void => {
-    const distances = places.map((place) =>
-      place ? Math.hypot((place[0] - x) / span(0), (place[1] - y) / span(1)) : Infinity,
+    const distances = positions.map((position) =>
+      position ? Math.hypot((position[0] - x) / span(0), (position[1] - y) / span(1)) : Infinity,
     );
     const nearest = drawn[distances.indexOf(Math.min(...distances))];
     if (phase === "end" && nearest) open?.(nearest);
   };
-  return html`<div class="tall">${plot(frontierChart(results, gap, opened, outsiders), open && pick)}</div>`;
+  return html`<div class="tall">${plot(frontierChart(results, gap, opened, existingModels), open && pick)}</div>`;
 }
 
 /** Without `open`, it has no buttons. */
 export function frontierTable(results: Compared[], opened?: Compared, open?: Open): TemplateResult {
-  const merits = [...new Set(["accuracy", meritOf(results[0]?.options)] as const)];
+  const metrics = [...new Set(["accuracy", metricOf(results[0]?.options)] as const)];
   const row = (result: Compared): TemplateResult => {
     const { parity, opportunity, odds, ratio } = result.measures;
     const isTrivial = result.warnings.some(({ code }) => code === "trivial-classifier");
@@ -120,13 +123,13 @@ export function frontierTable(results: Compared[], opened?: Compared, open?: Ope
     const button = html`<button aria-label="Open ${title}" aria-pressed=${result === opened} @click=${() => open?.(result)}>Open</button>`;
     return html`<tr>
       <th scope="row">${open ? button : nothing} ${title}${result.randomised ? " †" : ""}${isTrivial ? " ‡" : ""}</th>
-      ${[...merits.map((merit) => result.measures[merit]), parity, opportunity, odds].map((spread) => html`<td>${withSpread(spread)}</td>`)}
+      ${[...metrics.map((metric) => result.measures[metric]), parity, opportunity, odds].map((spread) => html`<td>${withSpread(spread)}</td>`)}
       <td>${percent(ratio.mean, 0)}</td>
     </tr>`;
   };
   const header = [
     "Method",
-    ...merits.map((merit) => RATES[merit].short),
+    ...metrics.map((metric) => RATES[metric].short),
     "Selection gap",
     "TPR gap",
     "Odds gap",
@@ -140,7 +143,7 @@ export function frontierTable(results: Compared[], opened?: Compared, open?: Ope
         <tbody>${results.map(row)}</tbody>
       </table>
     </div>
-    <p class="aside">† Randomised. ‡ Trivial: it decides alike for nearly all. A gap is the largest between any two groups, so it grows again once a method overcorrects.
-      The ratio is the lowest selection rate over the highest. The best of many settings looks a little better here than it would on new data.</p>
+    <p class="aside">† Randomised. ‡ Trivial: nearly everyone gets the same decision. A gap is the largest between any two groups, so it grows again once a method overcorrects.
+      The ratio is the lowest selection rate divided by the highest. The best of many settings looks a little better here than it would on new data.</p>
   `;
 }

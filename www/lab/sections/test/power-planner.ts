@@ -1,24 +1,30 @@
-// How many rows it takes to show a gap in one of the audit's rates.
+// Power analysis: the rows needed to detect a gap in one of the audit's rates.
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { RATES } from "../../../results/metric-names.js";
 import { powerCharts, powerSentences } from "../../../results/power-analysis.js";
 import type { Audit } from "../../../runtime/generated/types.js";
 import { field, select } from "../../../ui/controls.js";
-import type { Planned } from "../../state/analysis-jobs.js";
-import { isPlanAsked, type PowerPlan, planSentence, powerPlan, USUAL_POINTS } from "../../state/power-plan.js";
+import type { PowerResult } from "../../state/analysis-jobs.js";
+import {
+  DEFAULT_GAP_POINTS,
+  isPlanRequested,
+  type PowerPlan,
+  planSentence,
+  powerPlan,
+} from "../../state/power-plan.js";
 import type { Workspace } from "../../state/workspace.js";
-import { designNote } from "../data/design-controls.js";
 import { numberBox } from "../data/role-controls.js";
-import type { Picture } from "../result-cards.js";
+import { designNote } from "../data/study-design-controls.js";
+import type { ChartRenderer } from "../result-cards.js";
 import { failure, onScreen } from "../shared-parts.js";
 
-export const powerResults = ({ plan, result }: Planned, picture: Picture): TemplateResult => html`
+export const powerResults = ({ plan, result }: PowerResult, renderChart: ChartRenderer): TemplateResult => html`
   <p class="aside">${planSentence(plan)}</p>
   <p>${powerSentences(plan.options, result).join(" ")}</p>
-  <div class="tiles">${powerCharts(plan.options, result).map(picture)}</div>
+  <div class="tiles">${powerCharts(plan.options, result).map(renderChart)}</div>
 `;
 
-class Planner extends LitElement {
+class PowerPlanner extends LitElement {
   static override properties = { workspace: { attribute: false, hasChanged: () => true }, isOpen: { state: true } };
 
   declare workspace: Workspace;
@@ -31,10 +37,10 @@ class Planner extends LitElement {
   }
 
   #body(plan: PowerPlan): TemplateResult {
-    const { settings, study, change } = this.workspace;
+    const { settings, analyses, change } = this.workspace;
     const rates = plan.rates.map((name) => [name, RATES[name].short] as const);
     const others = plan.others.map((name) => [name, name] as const);
-    const gap = numberBox(settings.planGap, (planGap) => change({ planGap }), String(USUAL_POINTS));
+    const gap = numberBox(settings.planGap, (planGap) => change({ planGap }), String(DEFAULT_GAP_POINTS));
     return html`<div class="stack">
       ${designNote(settings)}
       <div class="fields">
@@ -46,10 +52,10 @@ class Planner extends LitElement {
           "Compared group",
           select("Compared group", others, plan.other, (planGroup) => change({ planGroup })),
         )}
-        ${field("A gap that matters", gap, "In percentage points")}
+        ${field("Gap to detect", gap, "In percentage points")}
       </div>
-      ${failure(study.power)}
-      ${study.power.value ? powerResults(study.power.value, onScreen) : nothing}
+      ${failure(analyses.power)}
+      ${analyses.power.value ? powerResults(analyses.power.value, onScreen) : nothing}
     </div>`;
   }
 
@@ -57,10 +63,10 @@ class Planner extends LitElement {
     const { settings, change } = this.workspace;
     const plan = powerPlan(this.audit, settings);
     if (!plan) return nothing;
-    const isOpen = isPlanAsked(settings) && this.isOpen !== false;
+    const isOpen = isPlanRequested(settings) && this.isOpen !== false;
     const onToggle = (event: Event): void => {
       this.isOpen = (event.target as HTMLDetailsElement).open;
-      if (this.isOpen && !isPlanAsked(settings)) change({ planRate: plan.rate });
+      if (this.isOpen && !isPlanRequested(settings)) change({ planRate: plan.rate });
     };
     return html`<details class="folded" ?open=${isOpen} @toggle=${onToggle}>
       <summary>How many rows do I need?</summary>
@@ -69,7 +75,7 @@ class Planner extends LitElement {
   }
 }
 
-customElements.define("lab-planner", Planner);
+customElements.define("lab-planner", PowerPlanner);
 
-export const planner = (workspace: Workspace, audit: Audit): TemplateResult =>
+export const powerPlanner = (workspace: Workspace, audit: Audit): TemplateResult =>
   html`<lab-planner .audit=${audit} .workspace=${workspace}></lab-planner>`;

@@ -1,4 +1,4 @@
-// The permutation tests, and how many rows a gap takes.
+// The permutation tests and the power analysis.
 import { html, nothing, type TemplateResult } from "lit";
 import { PERMUTATION_TEST } from "../../../api/options.js";
 import { chosenTests, possibleTests } from "../../../results/test-plan.js";
@@ -8,9 +8,9 @@ import { choices, field, select, ticks } from "../../../ui/controls.js";
 import type { Settings } from "../../state/settings.js";
 import { type Change, columnMenu, numberBox } from "../data/role-controls.js";
 import { LIMITS, testCards } from "../result-cards.js";
-import { failure, onScreen, part, refusalNote, status } from "../shared-parts.js";
+import { failure, inputErrorNote, onScreen, part, status } from "../shared-parts.js";
 import type { AuditedView } from "../view-context.js";
-import { planner } from "./power-planner.js";
+import { powerPlanner } from "./power-planner.js";
 
 function testControls(preview: Preview, settings: Settings, change: Change): TemplateResult {
   const hypotheses = possibleTests(settings, preview).map((test) => [test, HYPOTHESES[test]] as const);
@@ -31,7 +31,7 @@ function testControls(preview: Preview, settings: Settings, change: Change): Tem
       ${(settings.threshold ?? settings.top) === undefined ? nothing : choices("What to test", tested, settings.tested ?? "decision", (value) => change({ tested: value }))}
     </div>
     <div class="fields">
-      ${columnMenu("Also given", preview, settings.given, "Nothing", (given) => change({ given }), "A third column that may explain the gap")}
+      ${columnMenu("Condition on", preview, settings.given, "Nothing", (given) => change({ given }), "A third column that may explain the gap")}
       ${field(
         "Statistic",
         select("Statistic", statistics, settings.statistic ?? "conditional", (statistic) => change({ statistic })),
@@ -43,7 +43,7 @@ function testControls(preview: Preview, settings: Settings, change: Change): Tem
         "Used for a numeric condition",
       )}
       ${field(
-        "Shuffles",
+        "Permutations",
         numberBox(
           settings.permutations,
           (permutations) => change({ permutations }),
@@ -63,17 +63,17 @@ function testControls(preview: Preview, settings: Settings, change: Change): Tem
 }
 
 export function testSection({ workspace, preview, audited }: AuditedView): unknown {
-  const { settings, study, change } = workspace;
+  const { settings, analyses, change } = workspace;
   return part(
-    "Is the gap real?",
-    html`<p>Each permutation test shuffles the rows so that the null hypothesis is true. Its p-value is the share of
-      shuffles whose statistic is at least as large as your table’s.</p>`,
+    "Is the gap significant?",
+    html`<p>Each test permutes (shuffles) a column so that the null hypothesis is true. Its p-value is the share of
+      permutations whose statistic is at least as large as your table’s.</p>`,
     testControls(preview, settings, change),
-    refusalNote(workspace),
-    status(study.tests, "Shuffling"),
-    failure(study.tests),
-    testCards(study.testRuns, audited.report, onScreen),
+    inputErrorNote(workspace),
+    status(analyses.tests, "Permuting"),
+    failure(analyses.tests),
+    testCards(analyses.testRuns, audited.report, onScreen),
     html`<p class="aside">${LIMITS}</p>`,
-    planner(workspace, audited.report),
+    powerPlanner(workspace, audited.report),
   );
 }

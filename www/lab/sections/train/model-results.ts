@@ -1,4 +1,4 @@
-// A plain model of the user's own: how well it does, what it has learnt, and what it would say of someone else.
+// The user's own model: its performance, its features, the flip test and what-if predictions.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { count, counted } from "../../../results/format-text.js";
@@ -6,23 +6,27 @@ import * as words from "../../../results/trained-model.js";
 import type { TrainReport, WhatIf, WhatIfFeature } from "../../../runtime/generated/types.js";
 import { asOptions, field, inputValue, select } from "../../../ui/controls.js";
 import { dataTable } from "../../../ui/tables.js";
-import type { Training } from "../../state/training-jobs.js";
+import type { TrainingJobs } from "../../state/training-jobs.js";
 import { numberBox } from "../data/role-controls.js";
-import { byRows, type Picture, warningNotes } from "../result-cards.js";
+import { byRows, type ChartRenderer, warningNotes } from "../result-cards.js";
 import { failure } from "../shared-parts.js";
 
-const NOT_READ = "The model does not read the group as labels, so there is nothing to flip.";
+const NOT_READ = "The group is not a categorical feature of this model, so there is nothing to flip.";
 
-export function modelResults(report: TrainReport, picture: Picture, beside: unknown = nothing): TemplateResult {
+export function modelResults(
+  report: TrainReport,
+  renderChart: ChartRenderer,
+  beside: unknown = nothing,
+): TemplateResult {
   const { rows, warnings, coefficients, flips, importance } = report;
   return html`
     <p>${count(rows.used)} of ${counted(rows.read, "row")} used. ${words.fitSentences(report).join(" ")}</p>
     ${warningNotes(warnings)} ${dataTable(words.fitTable(report))} ${beside}
-    <h3>What it has learnt</h3>
-    ${importance.length > 0 ? guard([report], () => byRows(words.importanceChart(report), picture)) : nothing}
+    <h3>What the model uses</h3>
+    ${importance.length > 0 ? guard([report], () => byRows(words.importanceChart(report), renderChart)) : nothing}
     <p class="aside">${words.IMPORTANCE_LIMIT}</p>
     ${coefficients ? guard([report], () => dataTable(words.coefficientTable(coefficients))) : nothing}
-    <h3>What if the group were another?</h3>
+    <h3>What if only the group changed?</h3>
     ${flips.map((flip) => html`<p>${words.flipSentence(flip)}</p>${dataTable(words.flipTable(flip))}`)}
     <p class="aside">${flips.length === 0 ? NOT_READ : nothing} ${words.FLIP_LIMIT}</p>
   `;
@@ -31,12 +35,12 @@ export function modelResults(report: TrainReport, picture: Picture, beside: unkn
 export const whatIfText = (whatIf: WhatIf, { threshold }: TrainReport): string =>
   `Row ${count(whatIf.person + 1)}. ${words.whatIfSentence(whatIf, threshold)}`;
 
-export function whatIfControls(training: Training, report: TrainReport): TemplateResult {
+export function whatIfControls(training: TrainingJobs, report: TrainReport): TemplateResult {
   const { whatIf: job, supposed } = training;
   const whatIf = job.value ?? training.lastWhatIf;
   const featureField = ({ name, before, after, labels }: WhatIfFeature): TemplateResult => {
     const set = (value: string): void =>
-      training.suppose({ ...supposed, changes: { ...supposed.changes, [name]: value } });
+      training.setWhatIf({ ...supposed, changes: { ...supposed.changes, [name]: value } });
     const options = [...(before === "" ? [["", "(missing)"] as const] : []), ...asOptions(labels ?? [])];
     const control = labels
       ? select(name, options, after, set)
@@ -45,9 +49,9 @@ export function whatIfControls(training: Training, report: TrainReport): Templat
   };
   const person = supposed.person ?? whatIf?.person;
   const row = numberBox(person === undefined ? undefined : person + 1, (number) =>
-    training.suppose({ person: number === undefined ? undefined : Math.round(number) - 1, changes: {} }),
+    training.setWhatIf({ person: number === undefined ? undefined : Math.round(number) - 1, changes: {} }),
   );
-  return html`<h3>What if one person were otherwise?</h3>
+  return html`<h3>What if one person’s features changed?</h3>
     <div class="fields" role="group" aria-label="What if">
       ${field("Row", row, "Counted from 1, under the header")} ${whatIf?.features.map(featureField)}
     </div>

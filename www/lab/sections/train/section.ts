@@ -5,17 +5,17 @@ import { LEARNERS } from "../../../results/mitigation-names.js";
 import { columnOf } from "../../../results/roles.js";
 import type { Preview } from "../../../runtime/generated/types.js";
 import { asOptions, field, select } from "../../../ui/controls.js";
-import type { Work } from "../../state/project.js";
-import { candidates, MOST_FOLDS, targetOf } from "../../state/training-plan.js";
-import { designNote } from "../data/design-controls.js";
+import type { Project } from "../../state/project.js";
+import { candidates, MAX_FOLDS, targetOf } from "../../state/training-plan.js";
 import { numberBox } from "../data/role-controls.js";
+import { designNote } from "../data/study-design-controls.js";
 import { basisSentence } from "../mitigate/model-details.js";
 import { failure, onScreen, part, status } from "../shared-parts.js";
 import type { AuditedView } from "../view-context.js";
 import { modelResults, whatIfControls } from "./model-results.js";
 import { proxyResults } from "./proxy-results.js";
 import { featureControls, learnerMenu } from "./training-controls.js";
-import { NO_FEATURES, obstacle, outdatedNote, progress } from "./training-parts.js";
+import { cannotTrainNote, NO_FEATURES, outdatedNote, progress } from "./training-parts.js";
 
 function baselineMenus({ workspace: { settings, change, training } }: AuditedView, preview: Preview): unknown {
   const coefficients = training.model.value?.report.coefficients ?? [];
@@ -36,7 +36,7 @@ function baselineMenus({ workspace: { settings, change, training } }: AuditedVie
     <div class="fields">${[...baselines].map(menu)}</div></details>`;
 }
 
-function modelPart(view: AuditedView, { basis, learner }: NonNullable<Work["model"]>): TemplateResult {
+function modelPart(view: AuditedView, { basis, learner }: NonNullable<Project["model"]>): TemplateResult {
   const { training, preparing } = view.workspace;
   const { model, outdated } = training;
   const report = model.value?.report;
@@ -59,18 +59,18 @@ function modelPart(view: AuditedView, { basis, learner }: NonNullable<Work["mode
 }
 
 export function trainSection(view: AuditedView): unknown[] {
-  const { work, settings, training } = view.workspace;
+  const { project, settings, training } = view.workspace;
   const { plan, changePlan, outdated } = training;
   const columns = candidates(settings, view.preview, plan);
   const hasFeatures = columns.some(({ isFeature }) => isFeature);
   const setFolds = (folds = plan.folds): void =>
-    changePlan({ folds: Math.max(2, Math.min(MOST_FOLDS, Math.round(folds))) });
+    changePlan({ folds: Math.max(2, Math.min(MAX_FOLDS, Math.round(folds))) });
   const controls = html`
     <p>Train a model to predict ${quoted(targetOf(settings, view.preview) ?? "")} from the features that you tick.
-      The rows are split into folds, and each fold is scored by a model of the others.</p>
+      In cross-validation, the rows are split into folds, and a model trained on the other folds scores each one.</p>
     ${designNote({ ...settings, cluster: undefined })} ${featureControls(plan, columns, changePlan)}
     <div class="fields settings">
-      ${learnerMenu(plan, changePlan)} ${field("Folds", numberBox(plan.folds, setFolds), `From 2 to ${MOST_FOLDS}`)}
+      ${learnerMenu(plan, changePlan)} ${field("Folds", numberBox(plan.folds, setFolds), `From 2 to ${MAX_FOLDS}`)}
     </div>
     <div class="status row">
       <button class="primary" ?disabled=${!hasFeatures} @click=${training.trainModel}>Train a model</button>
@@ -80,10 +80,10 @@ export function trainSection(view: AuditedView): unknown[] {
     ${failure(training.proxies)}
   `;
   return [
-    part("Train a model", obstacle(view) ?? controls),
-    work.proxies
-      ? part("Proxies for the group", outdatedNote(outdated.proxies), proxyResults(work.proxies, onScreen))
+    part("Train a model", cannotTrainNote(view) ?? controls),
+    project.proxies
+      ? part("Proxies for the group", outdatedNote(outdated.proxies), proxyResults(project.proxies, onScreen))
       : nothing,
-    work.model ? modelPart(view, work.model) : nothing,
+    project.model ? modelPart(view, project.model) : nothing,
   ];
 }

@@ -1,28 +1,22 @@
 // The choice of features, methods and settings.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
-import { listed, quoted } from "../../../results/format-text.js";
 import { CONSTRAINTS, LEARNERS, STAGES } from "../../../results/mitigation-names.js";
 import type { Constraint, Learner } from "../../../runtime/generated/types.js";
 import { INPUT_IDS, METHOD_IDS, METHODS } from "../../../runtime/mitigation-methods.js";
 import { field, select, slider } from "../../../ui/controls.js";
-import { type Candidate, isOffered, MOST_SPLITS, MOST_STEPS, type Plan } from "../../state/training-plan.js";
+import { listedQuoted } from "../../state/control-names.js";
+import { type Candidate, isOffered, MAX_SPLITS, MAX_STEPS, type Plan } from "../../state/training-plan.js";
 import { numberBox } from "../data/role-controls.js";
+import { checkbox, toggled } from "../shared-parts.js";
 
 /** Past this, a table has more columns than could be trained on. */
-const MOST_LISTED = 300;
+const MAX_LISTED = 300;
 
 const INPUTS: [Plan["input"], string][] = [
   ["columns", "The columns"],
   ...INPUT_IDS.map((name): [Plan["input"], string] => [name, `Representation: ${METHODS[name].name.toLowerCase()}`]),
 ];
-
-const toggled = <T>(items: T[], item: T): T[] =>
-  items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
-
-const checkbox = (text: string, isOn: boolean, toggle: () => void): TemplateResult =>
-  html`<label><input type="checkbox" .checked=${live(isOn)} @change=${toggle} /> ${text}</label>`;
 
 const line = (title: string, boxes: TemplateResult[]): TemplateResult =>
   html`<div class="pick-line" role="group" aria-label=${title}><b>${title}</b><div class="row checks">${boxes}</div></div>`;
@@ -33,9 +27,9 @@ export const constraintMenu = (label: string, chosen: Constraint, onChange: (val
 function outputsNote(columns: Candidate[]): unknown {
   const outputs = columns.filter(({ isOutput }) => isOutput);
   const copied = outputs.filter(({ isFeature }) => isFeature);
-  const names = (some: Candidate[]): string => listed(some.map(({ name }) => quoted(name)));
+  const names = (some: Candidate[]): string => listedQuoted(some.map(({ name }) => name));
   if (copied.length > 0) {
-    return html`<p class="note">${names(copied)} came from a model. The new models may just copy it, and then the remedies cannot be compared.</p>`;
+    return html`<p class="note">${names(copied)} came from a model. The new models may just copy it, and then the methods cannot be compared.</p>`;
   }
   if (outputs.length === 0) return nothing;
   return html`<p class="aside">Not ticked: ${names(outputs)}. A new model would only copy the old model’s output.</p>`;
@@ -53,7 +47,7 @@ export function featureControls(plan: Plan, columns: Candidate[], change: Change
     <button @click=${() => change({ without: [] })}>All</button>
     <button @click=${() => change({ without: inputs, including: [] })}>None</button>
   </span>`;
-  return html`<div>${line("Features", [every, ...columns.slice(0, MOST_LISTED).map(feature)])} ${outputsNote(columns)}</div>`;
+  return html`<div>${line("Features", [every, ...columns.slice(0, MAX_LISTED).map(feature)])} ${outputsNote(columns)}</div>`;
 }
 
 export const learnerMenu = ({ learner }: Plan, change: ChangePlan, hint = ""): TemplateResult =>
@@ -93,20 +87,20 @@ export function methodControls(plan: Plan, change: ChangePlan): TemplateResult {
       )}
       ${constraintMenu("Constraint", plan.constraint, (constraint) => change({ constraint }), "For methods that use one")}
       ${learnerMenu(plan, change, "For methods that use one")}
-      ${amount("Strengths to try", "steps", MOST_STEPS)} ${amount("Random splits", "splits", MOST_SPLITS)}
+      ${amount("Strengths to try", "steps", MAX_STEPS)} ${amount("Random splits", "splits", MAX_SPLITS)}
     </div>
-    ${aimControls(plan, change)}
+    ${objectiveControls(plan, change)}
   `;
 }
 
-const AIMS: [Plan["aim"], string][] = [
+const OBJECTIVES: [Plan["aim"], string][] = [
   ["accuracy", "Accuracy"],
   ["balanced", "Balanced accuracy"],
-  ["cost", "A given cost of a miss"],
-  ["places", "A fixed number of places"],
+  ["cost", "Lowest cost of errors"],
+  ["places", "Select the top k"],
 ];
 
-function aimControls({ aim, missCost, top, postProcess }: Plan, change: ChangePlan): TemplateResult {
+function objectiveControls({ aim, missCost, top, postProcess }: Plan, change: ChangePlan): TemplateResult {
   const afterwards = [["nothing", "None"], ...Object.entries(CONSTRAINTS)] as [Plan["postProcess"], string][];
   const box = (label: string, key: "missCost" | "top", value: number, hint: string): TemplateResult =>
     field(
@@ -116,16 +110,16 @@ function aimControls({ aim, missCost, top, postProcess }: Plan, change: ChangePl
     );
   return html`<div class="fields settings">
     ${field(
-      "Aim",
-      select("Aim", AIMS, aim, (chosen) => change({ aim: chosen })),
-      "For a rare outcome, not accuracy",
+      "Objective",
+      select("Objective", OBJECTIVES, aim, (chosen) => change({ aim: chosen })),
+      "Avoid accuracy if the outcome is rare",
     )}
-    ${aim === "cost" ? box("Cost of a miss", "missCost", missCost, "In false alarms") : nothing}
-    ${aim === "places" ? box("Places", "top", top, "Of the held-out third, or a share") : nothing}
+    ${aim === "cost" ? box("Cost of a false negative", "missCost", missCost, "A false positive costs 1") : nothing}
+    ${aim === "places" ? box("Top k", "top", top, "Held-out rows, or a fraction") : nothing}
     ${field(
-      "Then thresholds",
-      select("Then thresholds", afterwards, postProcess, (chosen) => change({ postProcess: chosen })),
-      "Post-processing after each method",
+      "Post-processing",
+      select("Post-processing", afterwards, postProcess, (chosen) => change({ postProcess: chosen })),
+      "Group thresholds after each method",
     )}
   </div>`;
 }

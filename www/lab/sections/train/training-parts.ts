@@ -5,25 +5,31 @@ import { decisionColumns } from "../../../results/prediction-columns.js";
 import { columnOf, isNumeric } from "../../../results/roles.js";
 import { progressBar } from "../../../ui/controls.js";
 import type { AnyJob } from "../../../ui/job.js";
-import type { Remedies } from "../../state/project.js";
+import type { MitigationResults } from "../../state/project.js";
 import { targetOf } from "../../state/training-plan.js";
 import type { Workspace } from "../../state/workspace.js";
 import { downloadTable } from "../data/step-list.js";
-import { type Point, pointHeading, pointOf, pointResults, titleOf } from "../mitigate/model-details.js";
+import {
+  type MitigatedModel,
+  mitigatedHeading,
+  mitigatedModelOf,
+  mitigatedResults,
+  titleOf,
+} from "../mitigate/model-details.js";
 import { outdatedSentence } from "../result-cards.js";
 import { failure, onScreen, status } from "../shared-parts.js";
 import type { AuditedView } from "../view-context.js";
 import "./training.css";
 
 /** Why this table cannot be trained on, if it cannot. */
-export function obstacle({ workspace: { settings }, preview }: AuditedView): TemplateResult | undefined {
+export function cannotTrainNote({ workspace: { settings }, preview }: AuditedView): TemplateResult | undefined {
   const target = targetOf(settings, preview) ?? "";
   if (settings.count !== undefined) {
     return html`<p class="note">Training needs one row for each person, and this table holds counts.</p>`;
   }
   if (!isNumeric(settings, columnOf(preview, target))) return undefined;
-  return html`<p class="note">These methods learn a yes or a no, and ${quoted(target)} holds numbers.
-    Choose an outcome with labels, or make two of it with “Merge labels”, under “Prepare the table”.</p>`;
+  return html`<p class="note">These methods need a binary outcome, and ${quoted(target)} holds numbers.
+    Choose an outcome with labels, or make two classes with “Merge labels”, under “Prepare the table”.</p>`;
 }
 
 export const NO_FEATURES = html`<span class="aside">Tick at least one feature.</span>`;
@@ -39,19 +45,22 @@ export const outdatedNote = (reason: string | undefined): unknown =>
     ? html`<p class="note outdated" role="status">${outdatedSentence(reason)} Run it again to bring them up to date.</p>`
     : nothing;
 
-export function pointView({ training: { opened: job }, loaded }: Workspace, { basis, gap: chosen }: Remedies): unknown {
-  const point = pointOf(job);
-  const save = ({ options, result }: Point): unknown =>
+export function mitigatedView(
+  { training: { opened: job }, loaded }: Workspace,
+  { basis, gap: chosen }: MitigationResults,
+): unknown {
+  const mitigated = mitigatedModelOf(job);
+  const save = ({ options, result }: MitigatedModel): unknown =>
     loaded.value &&
     downloadTable(loaded.value, basis.data, titleOf(options), decisionColumns(result, result.rows.read));
   const results =
-    point &&
+    mitigated &&
     html`<div class="stack opened">
       <div class="row heading">
-        <h3>${pointHeading(point)}</h3>
-        <button @click=${() => save(point)}>Download its predictions</button>
+        <h3>${mitigatedHeading(mitigated)}</h3>
+        <button @click=${() => save(mitigated)}>Download its predictions</button>
       </div>
-      ${pointResults(point, chosen, { wide: onScreen, half: onScreen })}
+      ${mitigatedResults(mitigated, chosen, { wide: onScreen, half: onScreen })}
     </div>`;
   return [job.running || job.cancelled ? status(job, "Training and testing") : nothing, failure(job), results];
 }

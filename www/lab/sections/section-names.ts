@@ -1,4 +1,4 @@
-// The lab's sections, in the order of the work, and which of them a link leads to.
+// The lab's sections, in order, and which one a link opens. The keys are routes, so they never change.
 
 import { EXAMPLES } from "../../data/examples.js";
 import { keysOf } from "../../results/metric-names.js";
@@ -8,7 +8,7 @@ export const SECTIONS = {
   audit: "Audit",
   test: "Test",
   train: "Train",
-  remedy: "Remedy",
+  remedy: "Mitigate",
   causes: "Causes",
   report: "Report",
 };

@@ -1,13 +1,14 @@
-// Thresholds that were set on one table, judged on a later one.
+// Validates thresholds that were tuned on one table against another table.
 import { html, nothing } from "lit";
 import type { Cell } from "../../../results/data-table.js";
 import { percent, points, quoted } from "../../../results/format-text.js";
 import type { Audit } from "../../../runtime/generated/types.js";
 import { dataTable } from "../../../ui/tables.js";
-import type { Tuning, Work } from "../../state/project.js";
-import type { Desk } from "../../state/session.js";
+import type { Project, Tuning } from "../../state/project.js";
+import type { LabSession } from "../../state/session.js";
 import { fileSource } from "../../state/table-source.js";
 import { asThresholds } from "../../state/thresholds.js";
+import { onFilePicked } from "../shared-parts.js";
 
 const resultsOf = (table: string, { groups, overall, criteria }: Audit): Tuning => ({
   table,
@@ -19,27 +20,23 @@ const resultsOf = (table: string, { groups, overall, criteria }: Audit): Tuning 
   odds: criteria.odds,
 });
 
-export function laterTablePicker(desk: Desk, audit: Audit): unknown {
-  const { work, settings, change, loaded } = desk.workspace;
-  const onPick = (event: Event): void => {
-    const input = event.target as HTMLInputElement;
-    const file = input.files?.[0];
-    if (!file) return;
+export function validationTablePicker(session: LabSession, audit: Audit): unknown {
+  const { project, settings, change, loaded } = session.workspace;
+  const onPick = onFilePicked((file) => {
     const values = audit.groups.map(({ threshold }) => threshold ?? 0);
-    // The roles too, which the later table must not have guessed afresh.
+    // Fix the roles too, so that they are not guessed again for the new table.
     const { group, outcome, prediction, positive, count } = settings;
     const fixed = asThresholds(audit.groups, values, settings.threshold ?? values[0]);
     change({ group, outcome, prediction, positive, count, ...fixed, rule: undefined, top: undefined });
-    const tuning = { ...resultsOf(work.table?.name ?? "", audit), fingerprint: loaded.value?.fingerprint };
-    desk.takeLater(fileSource(file), tuning);
-    input.value = "";
-  };
-  return html`<div class="row"><label class="button pick">Judge these thresholds on a later table<input type="file"
+    const tuning = { ...resultsOf(project.table?.name ?? "", audit), fingerprint: loaded.value?.fingerprint };
+    session.openValidationTable(fileSource(file), tuning);
+  });
+  return html`<div class="row"><label class="button pick">Validate these thresholds on another table<input type="file"
     class="unseen" @change=${onPick} /></label></div>`;
 }
 
-/** Nothing unless the thresholds are still those that were set on another table. */
-export function tuningResults({ tuning, table }: Work, audit: Audit): unknown {
+/** Renders nothing unless the thresholds are still those that were tuned on another table. */
+export function validationResults({ tuning, table }: Project, audit: Audit): unknown {
   const isKept = ({ name, threshold }: Audit["groups"][number]): boolean =>
     tuning?.thresholds.every(([group, earlier]) => group !== name || earlier === threshold) ?? false;
   if (!tuning || !table || tuning.fingerprint === table.fingerprint || !audit.groups.every(isKept)) return nothing;
@@ -51,6 +48,6 @@ export function tuningResults({ tuning, table }: Work, audit: Audit): unknown {
   return dataTable({
     caption: "The same thresholds on two tables; gaps in percentage points",
     header: ["Table", "Selected", "Accuracy", "Statistical parity", "Equal opportunity", "Equalised odds"],
-    rows: [row("Set on", tuning), row("Judged on", resultsOf(table.name, audit))],
+    rows: [row("Tuned on", tuning), row("Validated on", resultsOf(table.name, audit))],
   });
 }

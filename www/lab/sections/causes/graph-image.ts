@@ -1,10 +1,10 @@
-// A user's graph as a picture: for the screen, the report and a file.
+// A user's graph as an image: for the screen, the report and a file.
 
 import { amount } from "../../../results/format-text.js";
 import type { GraphArrow, GraphDrawing } from "../../../ui/causal-graph.js";
 import { download } from "../../../ui/download.js";
 import { fontFace, pngOf } from "../../../ui/export-image.js";
-import type { Traced } from "../../state/analysis-jobs.js";
+import type { PathResult } from "../../state/analysis-jobs.js";
 import { columnsOf, type Drawing, isCrowded, placed, sizeOf } from "../../state/causal-graph.js";
 
 const PNG_DENSITY = 3;
@@ -23,14 +23,14 @@ const STYLES = [
 ];
 
 /** One for each arrow, once this very drawing has been fitted. */
-export function weightsOf(drawing: Drawing, traced: Traced | undefined): (string | undefined)[] {
-  if (!traced || JSON.stringify(traced.drawing) !== JSON.stringify(drawing)) return [];
-  return traced.report.effects.weights.map((weight) => (typeof weight === "number" ? amount(weight) : undefined));
+export function weightsOf(drawing: Drawing, pathResult: PathResult | undefined): (string | undefined)[] {
+  if (!pathResult || JSON.stringify(pathResult.drawing) !== JSON.stringify(drawing)) return [];
+  return pathResult.report.effects.weights.map((weight) => (typeof weight === "number" ? amount(weight) : undefined));
 }
 
-export function graphOf(drawing: Drawing, traced: Traced | undefined): GraphDrawing {
+export function graphOf(drawing: Drawing, pathResult: PathResult | undefined): GraphDrawing {
   const columns = columnsOf(drawing);
-  const weights = isCrowded(drawing) ? [] : weightsOf(drawing, traced);
+  const weights = isCrowded(drawing) ? [] : weightsOf(drawing, pathResult);
   const arrows = drawing.arrows.map(
     ([from, to, unfair], at): GraphArrow => ({
       from: columns.indexOf(from),
