@@ -1,5 +1,6 @@
 // The fields of each result that a file without rows may hold. One that is not listed here is left out.
 import type { PermutationTestResult } from "../../../api/types.js";
+import { keysOf, RATES } from "../../../results/metric-names.js";
 import type * as core from "../../../runtime/generated/types.js";
 import { callCore } from "../../../runtime/worker-calls.js";
 import type { MitigatedModel } from "../../sections/mitigate/model-details.js";
@@ -28,8 +29,8 @@ const GAP = { ...ESTIMATE, ...plain("clear") };
 const ROWS = plain("read", "used", "dropped", "leftOut");
 const CRITERIA = plain("parity", "opportunity", "odds", "sufficiency");
 
-const rates = <F>(fields: F) =>
-  each(fields, "baseRate", "selection", "tpr", "fpr", "ppv", "npv", "accuracy", "fnr", "tnr", "balancedAccuracy");
+/** Every rate is allowed, since each follows from the confusion matrix, which is allowed too. */
+const rates = <F>(fields: F) => each(fields, ...keysOf(RATES));
 
 const GROUP: Fields<core.GroupReport> = {
   ...plain("name", "n", "tp", "fn", "fp", "tn", "fourFifths", "threshold", "auc", "brier"),
