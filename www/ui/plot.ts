@@ -178,4 +178,4 @@ if (!customElements.get("evenhand-plot")) {
 }
 
 export const plot = (chart: Chart, onPointer?: (pointer: PlotPointer) => void): TemplateResult =>
-  html`<evenhand-plot .chart=${chart} .onGrip=${onPointer}></evenhand-plot>`;
+  html`<evenhand-plot .chart=${chart} .onPointer=${onPointer}></evenhand-plot>`;
