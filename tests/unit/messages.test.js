@@ -9,11 +9,11 @@ import { found, read } from "../support/sources.js";
 
 const { audit, join: joinTables } = await importSource("api/node.ts");
 const { inLabTerms } = await importSource("lab/state/control-names.ts");
-const { inFlags } = await importSource("cli/print.ts");
+const { withFlagNames } = await importSource("cli/print.ts");
 const declared = await importSource("api/options.ts");
 
 const refusal = (call) => call.then(assert.fail, (error) => error);
-const spellings = (notice) => [notice.message, inFlags(notice), inLabTerms(notice)];
+const spellings = (notice) => [notice.message, withFlagNames(notice), inLabTerms(notice)];
 
 test("the API, the command and the lab each have their own name for an option", async () => {
   const csv = "g,p\na,0.1\nb,0.7\na,0.4";
