@@ -4,7 +4,7 @@ use super::{Metadata, OutputKind, Predictor, Result, Stage, Task, TrainingLog};
 use crate::mitigate::contrastive::{Neighbours, learn_augmented, other_groups};
 
 pub fn metadata() -> Metadata {
-    let base = Metadata::new("contrastive-neighbour", "Nearest twins", Stage::Represent);
+    let base = Metadata::new("contrastive-neighbour", "Contrastive neighbours", Stage::Represent);
     Metadata { product: OutputKind::Twin, learner: true, distance: true, ..base }
 }
 

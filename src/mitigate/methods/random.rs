@@ -17,7 +17,7 @@ impl Predictor for ConstantRate {
 }
 
 pub fn metadata() -> Metadata {
-    let base = Metadata::new("random", "Coin toss", Stage::Baseline);
+    let base = Metadata::new("random", "Random decisions", Stage::Baseline);
     Metadata { fixed: true, unscored: true, parameters: Parameters::declared(), ..base }
 }
 

@@ -22,7 +22,7 @@ struct Gan {
 }
 
 pub fn metadata() -> Metadata {
-    let base = Metadata::new("contrastive-gan", "GAN twins", Stage::Represent);
+    let base = Metadata::new("contrastive-gan", "Contrastive GAN", Stage::Represent);
     Metadata { product: OutputKind::Twin, learner: true, parameters: Parameters::declared(), ..base }
 }
 
