@@ -5,7 +5,7 @@ export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String((error as { message?: unknown })?.message ?? error);
 
 /** A failure that the input did not cause, so that a retry may succeed. */
-export const isPassing = (error: unknown): boolean => (error as { code?: unknown })?.code === "worker-failed";
+export const isTransient = (error: unknown): boolean => (error as { code?: unknown })?.code === "worker-failed";
 
 /** Shows a result before it is finished; `share` is how much of the work is done. */
 export type Report<T> = (value: T | undefined, share?: number) => void;
@@ -65,7 +65,7 @@ export class Job<T> {
         value: undefined,
         error: messageOf(error),
         fault: Object(error),
-        retry: isPassing(error) ? () => this.start(work) : undefined,
+        retry: isTransient(error) ? () => this.start(work) : undefined,
       });
     }
   }

@@ -8,7 +8,7 @@ import type { Preview } from "../../runtime/generated/types.js";
 import { startPage } from "../../runtime/page-module.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
 import { checkSize, openTable, withTable } from "../../runtime/table.js";
-import { isPassing } from "../../ui/job.js";
+import { isTransient } from "../../ui/job.js";
 import { readingOf, type Settings, STEPS } from "./settings.js";
 import { withScores } from "./trained-scores.js";
 
@@ -102,7 +102,7 @@ export async function loadTable(source: TableSource, settings: Settings, signal:
     };
     if (STEPS.every((step) => settings[step] === undefined)) return plain;
     return await prepareTable(plain, settings, signal).catch((stepError: Error) => {
-      if (signal.aborted || isPassing(stepError)) throw stepError;
+      if (signal.aborted || isTransient(stepError)) throw stepError;
       return { ...plain, stepError };
     });
   } catch (error) {

@@ -2,7 +2,7 @@ import { permutationTest } from "../../api/index.js";
 import type { PermutationTestResult, Table, TestProgress } from "../../api/types.js";
 import type { PlannedTest } from "../../results/test-plan.js";
 import { callCore } from "../../runtime/worker-calls.js";
-import { isPassing, type Report } from "../../ui/job.js";
+import { isTransient, type Report } from "../../ui/job.js";
 import { inLabTerms } from "./control-names.js";
 
 export interface TestRun extends PlannedTest {
@@ -33,7 +33,7 @@ export async function runTests(
     } catch (error) {
       signal.throwIfAborted();
       // Holm's correction would be wrong without this test, so the whole job fails and can be retried.
-      if (isPassing(error)) throw error;
+      if (isTransient(error)) throw error;
       update({ error: inLabTerms(error as Error) }, 1);
     }
   }

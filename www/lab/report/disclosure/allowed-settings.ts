@@ -5,7 +5,7 @@ import type { Condition, Label, Table } from "../../../api/types.js";
 import { keysOf } from "../../../results/metric-names.js";
 import type { Columns, Direction } from "../../../runtime/generated/types.js";
 import { withTable } from "../../../runtime/table.js";
-import { isPassing } from "../../../ui/job.js";
+import { isTransient } from "../../../ui/job.js";
 import { QUESTIONS } from "../../sections/audit/criterion-guide.js";
 import { readDrawing } from "../../state/causal-graph.js";
 import type { Settings } from "../../state/settings.js";
@@ -43,7 +43,7 @@ export function columnsOf(settings: Settings): Columns {
 /** `undefined` if the core rejects the input. Cancellation and worker failures are rethrown. */
 export const unlessInvalid = <T>(result: Promise<T>, signal: AbortSignal): Promise<T | undefined> =>
   result.catch((error) => {
-    if (signal.aborted || isPassing(error)) throw error;
+    if (signal.aborted || isTransient(error)) throw error;
     return undefined;
   });
 
