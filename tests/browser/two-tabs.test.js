@@ -39,6 +39,8 @@ const answerBox = (page, task) => page.getByLabel(`Answer to task ${task}`, { ex
 const answersIn = (page) => Promise.all([1, 2, 3].map((task) => answerBox(page, task).inputValue()));
 const savedHandIn = async (page) => String(await saved(page, button(page, "Save my hand-in")));
 
+const saysUnstored = (page) => page.getByRole("status").filter({ hasText: "lost when you close this tab" }).waitFor();
+
 /** Waits for a box to hold what another tab typed. */
 const comesToHold = async (box, text) =>
   box.page().waitForFunction(([box, text]) => box.value.includes(text), [await box.elementHandle(), text]);
@@ -70,7 +72,7 @@ for (const [where, base, breakStorage] of [
     await press(one, "Use the other answer to task 1");
 
     await one.close();
-    if (breakStorage) await two.getByRole("status").filter({ hasText: "lost when you close this tab" }).waitFor();
+    if (breakStorage) await saysUnstored(two);
     if (breakStorage !== BROKEN.blocked) await reload(two);
     assert.deepEqual(await answersIn(two), all);
   });
@@ -87,6 +89,7 @@ for (const [where, base, breakStorage] of [
     await append(one, "## And more");
     await comesToHold(box(two), "And more");
     await two.close();
+    if (breakStorage) await saysUnstored(one);
     if (breakStorage !== BROKEN.blocked) await reload(one);
     assert.match(await source(one), /From the first tab.*From the second tab.*dot\.svg.*And more/s);
     assert.equal(await one.locator(".problems li").count(), 0);
@@ -122,6 +125,7 @@ for (const [where, base, breakStorage] of [
     assert.equal((await grades(two)).length, 2);
     await press(two, "Use the other key");
     await one.close();
+    if (breakStorage) await saysUnstored(two);
     if (breakStorage !== BROKEN.blocked) await reload(two);
     assert.deepEqual(
       (await grades(two)).map(([, total]) => total),

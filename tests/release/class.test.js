@@ -1,10 +1,10 @@
-// Homework for a large class on a real table, and the teaching pages on a phone, on a host and with no storage.
+// Homework for a large class on a real table, and the teaching pages on a phone and on a host.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { root } from "../../scripts/shell.js";
-import { goTo, launch, PHONE, PROJECTOR, SINGLE_FILE, saved, settled, slidesOf } from "../support/browser.js";
+import { goTo, launch, PHONE, PROJECTOR, SINGLE_FILE, saved, slidesOf } from "../support/browser.js";
 import { serveSite } from "../support/command.js";
 import {
   bring,
@@ -113,21 +113,4 @@ test("the site's editor saves a course that opens from disk", async (t) => {
   );
   assert.match(await shown.page.locator("#the-audit .caption").innerText(), /a gap of [\d.]+ points/);
   assert.deepEqual([...errors, ...shown.errors], []);
-});
-
-test("a browser that keeps nothing says so, and everything still works", async () => {
-  const { page, context, errors } = await openAt(browser, "#lab");
-  await context.addInitScript(() => Object.defineProperty(window, "indexedDB", { get: () => undefined }));
-  await page.reload();
-  await settled(page);
-  await bring(page, { "hand-in.html": sample("hand-in-1.html") });
-  await page.getByText("This browser is not keeping your answers").waitFor();
-  await goTo(page, "#course");
-  await page.getByText("This browser is not keeping your draft").waitFor();
-  await goTo(page, "#marking");
-  await bring(page, { "key.json": sample("key-1.json") });
-  await bring(page, { "hand-in.html": sample("hand-in-1.html") });
-  await page.getByText("This browser is not keeping your marks").waitFor();
-  assert.equal((await grades(page))[0][1], "2.5");
-  assert.deepEqual(errors, []);
 });
