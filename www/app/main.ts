@@ -15,7 +15,7 @@ import { otherScheme, useScheme } from "../ui/theme/scheme.js";
 interface View {
   element: HTMLElement;
   title: string;
-  open(path: string, state: URLSearchParams): void;
+  open?(path: string, state: URLSearchParams): void;
   close?(): void;
 }
 
@@ -28,7 +28,7 @@ const own = embeddedCourse()
 
 function pageOf(element: HTMLElement, title: string): View {
   element.classList.add("lab");
-  return { element, title: `${title} · evenhand`, open: () => {} };
+  return { element, title: `${title} · evenhand` };
 }
 
 const LOADERS = {
@@ -47,7 +47,7 @@ const LOADERS = {
   },
   async speaker() {
     const element = (await import("../lecture/speaker-view.js")).speakerView();
-    return { element, title: "Speaker view · evenhand", open: () => {} };
+    return { element, title: "Speaker view · evenhand" };
   },
   homework: async () => pageOf(new (await import("../teaching/homework/editor.js")).HomeworkEditor(), "Homework"),
   marking: async () => pageOf(new (await import("../teaching/marking/page.js")).Marking(), "Marking"),
@@ -57,7 +57,7 @@ const LOADERS = {
   },
   async credits() {
     const element = await (await import("./credits-page.js")).credits();
-    return { element, title: "Credits · evenhand", open: () => {} };
+    return { element, title: "Credits · evenhand" };
   },
   async lab() {
     const lab = new (await import("../lab/lab.js")).Lab();
@@ -104,7 +104,7 @@ async function route(): Promise<void> {
   dismissNotice();
   if (!state) notify(DAMAGED_LINK);
   if (course?.fault) notify(course.fault);
-  view.open(path, state ?? new URLSearchParams());
+  view.open?.(path, state ?? new URLSearchParams());
   if (!isSpeaker) updatePresentation({ view: name });
 }
 

@@ -37,7 +37,9 @@ async function withRuleThresholds(...[table, options, openOther]: Parameters<Ana
   return { ...rest, thresholds: await api.findThresholds(earlier, pick(FIND_THRESHOLDS, options) as Options) };
 }
 
-export const ANALYSES = {
+export type Command = "audit" | "test" | "prepare" | "train" | "mitigate" | "compare";
+
+export const ANALYSES: Record<Command, Analysis> = {
   async audit(table, options, openOther) {
     const result = await api.audit(table, await withRuleThresholds(table, options, openOther));
     return { result, text: () => auditText(result) };
@@ -64,7 +66,4 @@ export const ANALYSES = {
     const result = await api.compare(table, options);
     return { result, text: () => comparisonText(result) };
   },
-} satisfies Record<string, Analysis> as Record<
-  "audit" | "test" | "prepare" | "train" | "mitigate" | "compare",
-  Analysis
->;
+};

@@ -5,11 +5,10 @@ import { fileURLToPath } from "node:url";
 import { MAX_BYTES, tooLargeMessage } from "../formats/course/attachments.js";
 import { type Compiled, compile } from "../formats/course/compile.js";
 import { withCourse } from "../formats/course/course-file.js";
-import { byLine, errorsOf, type Problem } from "../formats/course/problems.js";
+import { errorsOf, type Problem } from "../formats/course/problems.js";
 import { firstRows, namesOf, type SharedTable, sizeOf } from "../formats/course/shared-table.js";
 import { lackedBy, lecturersCopy, studentsCopy } from "../formats/course/student-and-lecturer-copies.js";
-import { checkTable } from "../formats/course/tables.js";
-import { sharedTables } from "../formats/course/used-columns.js";
+import { checkCourse } from "../formats/course/used-columns.js";
 import { counted, listed, quoted } from "../results/format-text.js";
 import { toJson } from "../results/json.js";
 import type { Invocation } from "./arguments.js";
@@ -45,7 +44,7 @@ async function filesNamed(markdown: string, folder: string): Promise<Map<string,
 }
 
 function report(file: string, problems: Problem[]): void {
-  const lines = byLine(problems).map(({ line, message, isWarning }) =>
+  const lines = problems.map(({ line, message, isWarning }) =>
     printable(`${file}, line ${line}: ${isWarning ? "Warning: " : ""}${message}`),
   );
   const faults = errorsOf(problems).length;
@@ -88,12 +87,8 @@ export async function makeCourse({ files: [file = ""], options, json }: Invocati
   );
   const markdown = new TextDecoder().decode(await bytesOf(file));
   const course = compile(markdown, await filesNamed(markdown, dirname(file)));
-  const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
-  const shared = sharedTables(course, checked);
-  report(
-    file,
-    [course, ...checked, ...shared].flatMap(({ problems }) => problems),
-  );
+  const { shared, problems } = await checkCourse(course);
+  report(file, problems);
   if (course.isStudentsCopy) console.error(lackedBy(course));
 
   const { used } = course.folder;

@@ -6,15 +6,13 @@ import type { ReadOptions } from "../api/types.js";
 import { toJson } from "../results/json.js";
 import { powerSentences } from "../results/power-analysis.js";
 import type { PowerOptions } from "../runtime/generated/types.js";
-import { ANALYSES, type Outcome } from "./analyses.js";
+import { ANALYSES, type Command, type Outcome } from "./analyses.js";
 import { type Invocation, parse } from "./arguments.js";
 import { checkTarget, open, save } from "./files.js";
 import { print } from "./output.js";
 import { printable, warningLine, withFlagNames } from "./print.js";
 import { serve } from "./serve.js";
 import { FILES, USAGE } from "./usage.js";
-
-type Command = keyof typeof ANALYSES;
 
 const LISTS_OF_COLUMNS = ["group", "groups", "controls", "features", "predictions"];
 

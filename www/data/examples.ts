@@ -24,83 +24,64 @@ async function admissionsTable(): Promise<Uint8Array> {
   return new TextEncoder().encode(`gender,would_graduate,admitted,count\n${rows.join("")}`);
 }
 
-const BUNDLED = new Map<(typeof EXAMPLE_NAMES)[number], Example>([
-  [
-    "adult",
-    {
-      name: "Adult incomes",
-      ...DATA.adultPredictions,
-      settings: { group: ["sex"], outcome: "income", prediction: "score", positive: ">50K" },
+const TABLES: Record<(typeof EXAMPLE_NAMES)[number], Example> = {
+  adult: {
+    name: "Adult incomes",
+    ...DATA.adultPredictions,
+    settings: { group: ["sex"], outcome: "income", prediction: "score", positive: ">50K" },
+  },
+  compas: {
+    name: "COMPAS",
+    ...DATA.compas,
+    settings: {
+      group: ["race"],
+      outcome: "two_year_recid",
+      prediction: "decile_score",
+      count: "count",
+      threshold: 5,
+      reference: "Caucasian",
     },
-  ],
-  [
-    "compas",
-    {
-      name: "COMPAS",
-      ...DATA.compas,
-      settings: {
-        group: ["race"],
-        outcome: "two_year_recid",
-        prediction: "decile_score",
-        count: "count",
-        threshold: 5,
-        reference: "Caucasian",
-      },
+  },
+  berkeley: {
+    name: "Berkeley",
+    ...DATA.berkeley,
+    settings: { group: ["gender"], prediction: "admit", positive: "Admitted", count: "count", given: "dept" },
+  },
+  law: {
+    name: "Law school",
+    ...DATA.lawPredictions,
+    settings: { group: ["race"], outcome: "zfya", prediction: "predicted" },
+  },
+  admissions: {
+    name: "Admissions",
+    credit: "Synthetic: the lecture’s university, admitting the qualified first.",
+    load: admissionsTable,
+    settings: { group: ["gender"], outcome: "would_graduate", prediction: "admitted", count: "count" },
+  },
+  readmissions: {
+    name: "Hospital stays",
+    ...DATA.readmissions,
+    settings: {
+      group: ["gender"],
+      prediction: "discharged_home",
+      positive: "1",
+      cluster: "patient",
+      controls: ["age"],
     },
-  ],
-  [
-    "berkeley",
-    {
-      name: "Berkeley",
-      ...DATA.berkeley,
-      settings: { group: ["gender"], prediction: "admit", positive: "Admitted", count: "count", given: "dept" },
-    },
-  ],
-  [
-    "law",
-    {
-      name: "Law school",
-      ...DATA.lawPredictions,
-      settings: { group: ["race"], outcome: "zfya", prediction: "predicted" },
-    },
-  ],
-  [
-    "admissions",
-    {
-      name: "Admissions",
-      credit: "Synthetic: the lecture’s university, admitting the qualified first.",
-      load: admissionsTable,
-      settings: { group: ["gender"], outcome: "would_graduate", prediction: "admitted", count: "count" },
-    },
-  ],
-  [
-    "readmissions",
-    {
-      name: "Hospital stays",
-      ...DATA.readmissions,
-      settings: {
-        group: ["gender"],
-        prediction: "discharged_home",
-        positive: "1",
-        cluster: "patient",
-        controls: ["age"],
-      },
-    },
-  ],
-  [
-    "adult-features",
-    { name: "Adult, to train on", ...DATA.adult, settings: { group: ["sex"], prediction: "income", positive: ">50K" } },
-  ],
-  [
-    "law-features",
-    {
-      name: "Law school, in full",
-      ...DATA.law,
-      settings: { group: ["race"], outcome: "zfya", prediction: "lsat" },
-      section: "causes",
-    },
-  ],
-]);
+  },
+  "adult-features": {
+    name: "Adult, to train on",
+    ...DATA.adult,
+    settings: { group: ["sex"], prediction: "income", positive: ">50K" },
+  },
+  "law-features": {
+    name: "Law school, in full",
+    ...DATA.law,
+    settings: { group: ["race"], outcome: "zfya", prediction: "lsat" },
+    section: "causes",
+  },
+};
+const BUNDLED = new Map(Object.entries(TABLES));
 
 /** By name: a course's own tables, and then the bundled ones. */
 export let EXAMPLES: ReadonlyMap<string, Example> = BUNDLED;

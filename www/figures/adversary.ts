@@ -36,7 +36,7 @@ class Adversary extends AdultNetworkFigure<typeof FIELDS> {
     return { method: "adversarial", constraint, parameters: Object.entries({ lambda, learningRate: rateAt(pace) }) };
   }
 
-  protected override controls({ lambda }: State): Pick<View, "panel"> {
+  protected override draw({ constraint, lambda }: State, frame: AdultFrame | undefined): View {
     return {
       panel: [
         this.menu("constraint"),
@@ -44,13 +44,8 @@ class Adversary extends AdultNetworkFigure<typeof FIELDS> {
         formula(tex`L_Y - ${fixed(lambda)}\,L_S`),
         html`<p>The adversary learns to predict sex from the representation. Its gradient is multiplied by −λ before it reaches the encoder.</p>`,
       ],
-    };
-  }
-
-  protected override draw({ constraint }: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    return {
-      stage: plot(representationChart(frame.picture)),
-      caption: resultOf(frame, "the representation", constraint),
+      stage: frame && plot(representationChart(frame.picture)),
+      caption: frame && resultOf(frame, "the representation", constraint),
     };
   }
 }

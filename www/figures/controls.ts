@@ -13,12 +13,11 @@ import { plot } from "../ui/plot.js";
 import { debounceSlider } from "./shared/animation.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
 import { BLUE, COLOURS, GREEN } from "./shared/blue-green-groups.js";
+import { oneDecimal } from "./shared/caption-phrases.js";
 import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const CONTROLS = { none: "No control", experience: "Experience", grade: "Job grade" };
 type Control = keyof typeof CONTROLS;
-
-const oneDecimal = (value: number): string => fixed(value, 1);
 
 const FIELDS = {
   control: choice("Control for", "experience", CONTROLS),

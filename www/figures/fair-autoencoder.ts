@@ -29,7 +29,7 @@ class FairAutoencoder extends AdultNetworkFigure<typeof FIELDS> {
     return { method: "vfae", parameters: Object.entries({ alpha, beta }) };
   }
 
-  protected override controls({ show, person, alpha, beta }: State): Pick<View, "bar" | "panel"> {
+  protected override draw({ show, person, alpha, beta }: State, frame: AdultFrame | undefined): View {
     return {
       bar: this.choices("show"),
       panel: [
@@ -38,17 +38,12 @@ class FairAutoencoder extends AdultNetworkFigure<typeof FIELDS> {
         html`<p>The decoder is given each person’s sex, so the representation does not need it. MMD penalises any difference that is left.</p>`,
         show === "person" ? nextPerson(() => this.set({ person: person + 1 })) : "",
       ],
-    };
-  }
-
-  protected override draw({ show, person }: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    const { picture } = frame;
-    return {
       stage:
-        show === "code"
-          ? plot(representationChart(picture))
-          : personTable(picture, person, ["Decoded", "As the other sex"]),
-      caption: resultOf(frame, "the representation"),
+        frame &&
+        (show === "code"
+          ? plot(representationChart(frame.picture))
+          : personTable(frame.picture, person, ["Decoded", "As the other sex"])),
+      caption: frame && resultOf(frame, "the representation"),
     };
   }
 }

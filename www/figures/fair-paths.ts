@@ -8,7 +8,7 @@ import { callCore } from "../runtime/worker-calls.js";
 import { causalGraph, type GraphArrow, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { plot } from "../ui/plot.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
-import { bySign } from "./shared/caption-phrases.js";
+import { bySign, oneDecimal } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
@@ -28,7 +28,7 @@ const ARROWS: (Arrow & { along?: number })[] = [
   { from: 2, to: 3 },
 ];
 
-const weight = (name: string, initial: number) => range(`Gender → ${name}`, initial, [-2, 2, 0.1], (w) => fixed(w, 1));
+const weight = (name: string, initial: number) => range(`Gender → ${name}`, initial, [-2, 2, 0.1], oneDecimal);
 
 const FIELDS = {
   shown: choice("Predictions", "corrected", { plain: "As fitted", corrected: "Corrected" }),

@@ -12,10 +12,10 @@ import {
   ApplicantFitFigure,
   applicantChart,
   applicantMarks,
-  at,
   boundaryChangeMarks,
   DISTANCE_FIELDS,
   distanceOf,
+  positionsOf,
   testOnly,
 } from "./shared/synthetic-applicants.js";
 
@@ -50,7 +50,7 @@ class LabelFlips extends ApplicantFitFigure<typeof FIELDS> {
         : `Flipped: ${count(flipped.length)} of ${count(fit.hired.length)} labels, ${raised ? count(raised) : "none"} of them to “hired”.`;
     const chart = applicantChart(sentence, [
       ...applicantMarks(fit),
-      dots(at(fit.experience, flipped), at(fit.test, flipped), { colour: "ink", open: true, size: 9, text: "Flipped" }),
+      dots(...positionsOf(fit, flipped), { colour: "ink", open: true, size: 9, text: "Flipped" }),
       ...boundaryChangeMarks(plain, fit),
     ]);
     return {

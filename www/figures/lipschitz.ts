@@ -4,6 +4,7 @@ import { segments } from "../results/chart-types.js";
 import { fixed, percent } from "../results/format-text.js";
 import type { TrainingOptions } from "../runtime/generated/types.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
+import { oneDecimal } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { accuracyChange, gapChange, withRatesChart } from "./shared/mitigation-results.js";
 import { range, type StateOf } from "./shared/setting-fields.js";
@@ -11,15 +12,15 @@ import {
   ApplicantFitFigure,
   applicantChart,
   applicantMarks,
-  at,
   boundaryChangeMarks,
   DISTANCE_FIELDS,
   distanceOf,
+  positionsOf,
   testOnly,
 } from "./shared/synthetic-applicants.js";
 
 const FIELDS = {
-  lambda: range("Penalty, λ", 1, [0, 10, 0.1], (value) => fixed(value, 1)),
+  lambda: range("Penalty, λ", 1, [0, 10, 0.1], oneDecimal),
   limit: range("Lipschitz constant, L", 0.4, [0.05, 1, 0.05], fixed),
   ...DISTANCE_FIELDS,
 };
@@ -49,7 +50,7 @@ class Lipschitz extends ApplicantFitFigure<typeof FIELDS> {
     const [fit, baseline] = this.fits.value;
     const ends = (end: 0 | 1): [number[], number[]] => {
       const rows = (fit.violations?.pairs ?? []).map((pair) => pair[end]);
-      return [at(fit.experience, rows), at(fit.test, rows)];
+      return positionsOf(fit, rows);
     };
     const otherwise = lambda > 0 ? `, against ${percent(baseline.violations?.share)} with no penalty` : "";
     const sentence = `${percent(fit.violations?.share)} of unseen pairs break the condition by more than one point${otherwise}.`;

@@ -15,9 +15,9 @@ import {
   APPLICANT_SEED,
   applicantChart,
   applicantMarks,
-  at,
   DISTANCE_FIELDS,
   distanceOf,
+  positionsOf,
   testOnly,
 } from "./shared/synthetic-applicants.js";
 
@@ -66,8 +66,7 @@ class Neighbours extends Figure<typeof FIELDS> {
     if (!cloud || !near) return waiting({ panel });
     const { row, rows } = near;
     const own = rows.map(() => row);
-    const x = at(cloud.experience, own);
-    const y = at(cloud.test, own);
+    const [x, y] = positionsOf(cloud, own);
     const hired = rows.filter((other) => cloud.hired[other]).length;
     const sameGroup = rows.filter((other) => cloud.group[other] === cloud.group[row]).length;
     const sentence =
@@ -75,7 +74,7 @@ class Neighbours extends Figure<typeof FIELDS> {
       `Of the ${count(rows.length)} most similar, ${countWithVerb(hired, "was", "were")} hired.`;
     const chart = applicantChart(sentence, [
       ...applicantMarks(cloud, undefined, { opacity: 0.6 }),
-      segments(x, y, at(cloud.experience, rows), at(cloud.test, rows), { colour: "muted", size: 1.2 }),
+      segments(x, y, ...positionsOf(cloud, rows), { colour: "muted", size: 1.2 }),
       ...applicantMarks(cloud, [row, ...rows], { opacity: 1, size: 6, text: "" }),
       dots(x.slice(0, 1), y.slice(0, 1), { colour: "ink", open: true, size: 12, series: "The applicant" }),
     ]);

@@ -9,6 +9,7 @@ import { LEVEL } from "../results/test-text.js";
 import { plot } from "../ui/plot.js";
 import { Tween } from "./shared/animation.js";
 import { define, Figure, type Presets, sideBySide, type View, waiting } from "./shared/base-figure.js";
+import { oneDecimal } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
@@ -20,7 +21,7 @@ const PRESET_PERMUTATIONS = 1000;
 
 const FIELDS = {
   bias: range("Bias by age", 0.15, [0, 0.5, 0.01], fixed),
-  link: range("Link of skill and age", 0.7, [0, 2, 0.1], (value) => fixed(value, 1)),
+  link: range("Link of skill and age", 0.7, [0, 2, 0.1], oneDecimal),
   rows: range("People", 200, [30, 1000, 1], count),
   statistic: choice("Statistic", "correlation", { correlation: "r", r2: "R²", conditional: "Conditional" }),
   shuffles: counter(100, MAX_PERMUTATIONS),

@@ -61,6 +61,14 @@ function gapChart(stages: (Performance | undefined)[]): Chart {
   };
 }
 
+function caption([, vendor, both]: (Performance | undefined)[], { untrainedMessage }: AdultFrame): unknown {
+  if (untrainedMessage) return html`<b>${untrainedMessage}</b>`;
+  return html`<b>The vendor’s output leaves a selection gap of ${signedPoints(vendor?.selectionGap)} points.
+    After the user’s method it is ${signedPoints(both?.selectionGap)}.</b>
+    The TPR gap ${changePhrase(signedPoints(vendor?.tprGap), signedPoints(both?.tprGap))},
+    and accuracy ${changePhrase(percent(vendor?.accuracy), percent(both?.accuracy))}.`;
+}
+
 class Pipeline extends AdultNetworkFigure<typeof FIELDS> {
   override readonly fields = FIELDS;
   protected override readonly downstream: TrainingOptions[] = USERS.map((method) =>
@@ -71,7 +79,8 @@ class Pipeline extends AdultNetworkFigure<typeof FIELDS> {
     return { method: vendor };
   }
 
-  protected override controls(): Pick<View, "panel"> {
+  protected override draw({ user }: State, frame: AdultFrame | undefined): View {
+    const stages = frame?.checkup ? stagesOf(frame.checkup, user) : [];
     return {
       panel: [
         this.menu("vendor"),
@@ -79,19 +88,9 @@ class Pipeline extends AdultNetworkFigure<typeof FIELDS> {
         html`<p>The vendor aims at parity, and is audited through an ordinary model trained on its output.
           The user aims at equal opportunity; only group thresholds read sex when deciding.</p>`,
       ],
+      stage: plot(gapChart(stages)),
+      caption: frame && caption(stages, frame),
     };
-  }
-
-  protected override draw({ user }: State, { checkup, untrainedMessage }: AdultFrame): Pick<View, "stage" | "caption"> {
-    const stages = checkup ? stagesOf(checkup, user) : [];
-    const [, vendor, both] = stages;
-    const caption = untrainedMessage
-      ? html`<b>${untrainedMessage}</b>`
-      : html`<b>The vendor’s output leaves a selection gap of ${signedPoints(vendor?.selectionGap)} points.
-          After the user’s method it is ${signedPoints(both?.selectionGap)}.</b>
-          The TPR gap ${changePhrase(signedPoints(vendor?.tprGap), signedPoints(both?.tprGap))},
-          and accuracy ${changePhrase(percent(vendor?.accuracy), percent(both?.accuracy))}.`;
-    return { stage: plot(gapChart(stages)), caption };
   }
 }
 

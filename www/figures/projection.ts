@@ -73,7 +73,7 @@ class Projection extends AdultNetworkFigure<typeof FIELDS> {
     };
   }
 
-  protected override controls({ alpha, projection }: State): Pick<View, "panel"> {
+  protected override draw({ constraint, alpha, projection }: State, frame: AdultFrame | undefined): View {
     return {
       panel: [
         this.menu("constraint"),
@@ -86,13 +86,10 @@ class Projection extends AdultNetworkFigure<typeof FIELDS> {
         ),
         html`<p>An update to the right of the dashed line would help the adversary. Press Reset weights, then Step, to follow the arrows.</p>`,
       ],
-    };
-  }
-
-  protected override draw({ constraint }: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    return {
-      stage: html`<div class="column curves">${plot(arrowChart(frame.picture.arrows ?? undefined))}${plot(scoreChart(frame.picture))}</div>`,
-      caption: resultOf(frame, "the score", constraint),
+      stage:
+        frame &&
+        html`<div class="column curves">${plot(arrowChart(frame.picture.arrows ?? undefined))}${plot(scoreChart(frame.picture))}</div>`,
+      caption: frame && resultOf(frame, "the score", constraint),
     };
   }
 }

@@ -50,18 +50,16 @@ class Prototypes extends AdultNetworkFigure<typeof FIELDS> {
     return { method: "lfr", parameters: Object.entries({ k: prototypes, az: parity }) };
   }
 
-  protected override controls({ parity }: State): Pick<View, "panel"> {
+  protected override draw({ parity }: State, frame: AdultFrame | undefined): View {
     return {
       panel: [
         this.sliders("prototypes", "parity"),
         formula(tex`L_Y + \lambda_X L_X + ${fixed(parity)}\,L_Z`),
         html`<p>A row’s representation is its similarity to each prototype. If the two bars of every prototype match, the groups have the same mean score, whatever the prototypes’ scores are.</p>`,
       ],
+      stage: frame && plot(mixChart(frame.picture)),
+      caption: frame && resultOf(frame, "the representation"),
     };
-  }
-
-  protected override draw(_: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    return { stage: plot(mixChart(frame.picture)), caption: resultOf(frame, "the representation") };
   }
 }
 

@@ -5,11 +5,12 @@ import type { Rival, RivalGraphs as Rivals } from "../runtime/generated/types.js
 import { callCore } from "../runtime/worker-calls.js";
 import { causalGraph, type GraphNode, graphStyles } from "../ui/causal-graph.js";
 import { define, Figure, sideBySide, type View, waiting } from "./shared/base-figure.js";
+import { oneDecimal } from "./shared/caption-phrases.js";
 import { counter, range, type StateOf } from "./shared/setting-fields.js";
 
 const FIELDS = {
-  tie: range("Link of district and income", 1, [0, 2, 0.1], (value) => fixed(value, 1)),
-  direct: range("District → limit", 0, [0, 1, 0.1], (value) => fixed(value, 1)),
+  tie: range("Link of district and income", 1, [0, 2, 0.1], oneDecimal),
+  direct: range("District → limit", 0, [0, 1, 0.1], oneDecimal),
   seed: counter(1),
 };
 type State = StateOf<typeof FIELDS>;

@@ -10,7 +10,7 @@ import { page } from "../runtime/page-module.js";
 import { plot } from "../ui/plot.js";
 import { Tween } from "./shared/animation.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
-import { probabilityText } from "./shared/caption-phrases.js";
+import { oneDecimal, probabilityText } from "./shared/caption-phrases.js";
 import { formula, formulaStyles, tex } from "./shared/live-formula.js";
 import { choice, counter, range, type StateOf } from "./shared/setting-fields.js";
 
@@ -18,7 +18,7 @@ const PROPOSALS = 200;
 
 const FIELDS = {
   stage: choice("Stage", "swaps", { model: "The model", swaps: "The swaps" }),
-  link: range("Link of skill and age", 2.5, [0, 4, 0.1], (value) => fixed(value, 1)),
+  link: range("Link of skill and age", 2.5, [0, 4, 0.1], oneDecimal),
   shape: choice("Shape of the link", "tanh", { identity: "Straight", tanh: "Curved" }),
   rows: range("People", 80, [20, 300, 1], String),
   /** Proposal k is made at step 2k, and decided at step 2k + 1. */

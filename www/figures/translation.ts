@@ -1,9 +1,10 @@
 // A fair representation with the table's own columns, so that what was changed can be read.
 import { html } from "lit";
-import { count, fixed } from "../results/format-text.js";
+import { count } from "../results/format-text.js";
 import type { TrainingOptions } from "../runtime/generated/types.js";
 import { type AdultFrame, AdultNetworkFigure, resultOf } from "./shared/adult-network-figure.js";
 import { define, type View } from "./shared/base-figure.js";
+import { oneDecimal } from "./shared/caption-phrases.js";
 import { constraintField } from "./shared/mitigation-results.js";
 import { personStyles } from "./shared/representation-charts.js";
 import { range, type StateOf } from "./shared/setting-fields.js";
@@ -15,7 +16,7 @@ const FIELDS = {
   ...rewritingFields("values"),
   constraint: constraintField("parity"),
   lambda: range("Weight of HSIC, λ₂", 1000, [0, 2000, 50], count),
-  rho: range("Reward for the residual, ρ", 0, [0, 1, 0.1], (rho) => fixed(rho, 1)),
+  rho: range("Reward for the residual, ρ", 0, [0, 1, 0.1], oneDecimal),
 };
 type State = StateOf<typeof FIELDS>;
 
@@ -28,7 +29,7 @@ class Translation extends AdultNetworkFigure<typeof FIELDS> {
     return { method: "data-domain", constraint, parameters: Object.entries({ lambda2: lambda, rho }) };
   }
 
-  protected override controls(state: State): Pick<View, "bar" | "panel"> {
+  protected override draw(state: State, frame: AdultFrame | undefined): View {
     return {
       bar: this.choices("show"),
       panel: [
@@ -36,13 +37,8 @@ class Translation extends AdultNetworkFigure<typeof FIELDS> {
         this.sliders("lambda", "rho"),
         viewControl(state, this.menu("column"), (change) => this.set(change)),
       ],
-    };
-  }
-
-  protected override draw(state: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    return {
-      stage: rewrittenRows(state, frame.picture, ["Translated"], "translated rows"),
-      caption: html`${resultOf(frame, "the new rows", state.constraint)} ${spouseLabelsSentence(frame)}`,
+      stage: frame && rewrittenRows(state, frame.picture, ["Translated"], "translated rows"),
+      caption: frame && html`${resultOf(frame, "the new rows", state.constraint)} ${spouseLabelsSentence(frame)}`,
     };
   }
 }

@@ -32,7 +32,7 @@ class Twins extends AdultNetworkFigure<typeof FIELDS> {
     trainOnAdult(this.#nearest, { method: "contrastive-neighbour" }, state.seed);
   }
 
-  protected override controls(state: State): Pick<View, "bar" | "panel"> {
+  protected override draw(state: State, frame: AdultFrame | undefined): View {
     const nearest = this.#nearest.value?.performance;
     return {
       bar: this.choices("show"),
@@ -45,13 +45,8 @@ class Twins extends AdultNetworkFigure<typeof FIELDS> {
               and the TPR gap ${signedPoints(nearest.tprGap)}, at ${percent(nearest.accuracy)} accuracy.</p>`
           : "",
       ],
-    };
-  }
-
-  protected override draw(state: State, frame: AdultFrame): Pick<View, "stage" | "caption"> {
-    return {
-      stage: rewrittenRows(state, frame.picture, ["GAN", "Nearest neighbour"], "contrastive examples"),
-      caption: html`${resultOf(frame, "the augmented data")} ${spouseLabelsSentence(frame)}`,
+      stage: frame && rewrittenRows(state, frame.picture, ["GAN", "Nearest neighbour"], "contrastive examples"),
+      caption: frame && html`${resultOf(frame, "the augmented data")} ${spouseLabelsSentence(frame)}`,
     };
   }
 }

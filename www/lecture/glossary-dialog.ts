@@ -2,29 +2,18 @@
 import { notify } from "../ui/notice.js";
 import type { Glossary } from "./glossary/glossary.js";
 import "./glossary-dialog.css";
-import type { Chapter } from "./course.js";
 
 export class GlossaryDialog {
   readonly #dialog = Object.assign(document.createElement("dialog"), {
     className: "look-up",
     ariaLabel: "Glossary, formulas and search",
   });
-  readonly #front: Chapter;
-  readonly #chapters: Chapter[];
   #glossary: Promise<Glossary> | undefined;
-
-  /** `front` is not searched. */
-  constructor(front: Chapter, chapters: Chapter[]) {
-    this.#front = front;
-    this.#chapters = chapters;
-  }
 
   async open(): Promise<void> {
     if (!this.#dialog.isConnected) document.body.append(this.#dialog);
     this.#dialog.showModal();
-    this.#glossary ??= import("./glossary/glossary.js").then(
-      ({ Glossary }) => new Glossary(this.#dialog, this.#front, this.#chapters),
-    );
+    this.#glossary ??= import("./glossary/glossary.js").then(({ Glossary }) => new Glossary(this.#dialog));
     try {
       await (await this.#glossary).start();
     } catch (error) {

@@ -20,7 +20,7 @@ import {
 } from "./presentation-state.js";
 import type { Presenter, Stage } from "./presenter.js";
 import { presentPrint } from "./print-view.js";
-import { type BoundQuestion, bindQuestion } from "./questions.js";
+import { bindQuestion, type ShowReply } from "./questions.js";
 import { presentReading } from "./reading-view.js";
 import { Slides } from "./slide-loader.js";
 import { contents } from "./table-of-contents.js";
@@ -56,7 +56,7 @@ interface MountedView {
   slides: Slides;
   presenter: Promise<Presenter>;
   figures: Map<string, BoundFigure>;
-  questions: BoundQuestion[];
+  questions: ShowReply[];
   /** Where the presenter is known to be. */
   position: SlidePosition | undefined;
 }
@@ -73,7 +73,7 @@ const routeText = (route: Chapter[]): string | null => (isSame(route, course.cha
 export class Lecture {
   readonly element = Object.assign(document.createElement("div"), { className: "lecture-view" });
   readonly #tools = document.getElementById("tools") as HTMLElement;
-  readonly #glossary = new GlossaryDialog(course.front, course.chapters);
+  readonly #glossary = new GlossaryDialog();
   #isOpen = false;
   #screenMode: Mode = "slides";
   #shown: MountedView | undefined;
@@ -162,7 +162,7 @@ export class Lecture {
       figure.follow();
       if (!isOwn && "isCancelled" in changes) figure.followCancel();
     }
-    for (const question of shown.questions) question.follow();
+    for (const showReply of shown.questions) showReply();
     this.#writeLink();
     this.#renderTools();
   }
@@ -171,7 +171,7 @@ export class Lecture {
     const focusedName = this.element.querySelector(":focus-visible")?.ariaLabel;
     this.#clear();
     const figures = new Map<string, BoundFigure>();
-    const questions: BoundQuestion[] = [];
+    const questions: ShowReply[] = [];
     const onMove = (position: Partial<SlidePosition>): void => {
       if (this.#shown?.slides === slides) this.#moved(this.#shown, position);
     };

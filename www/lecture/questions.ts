@@ -5,10 +5,8 @@ import { type AnswerCheck, checkAnswer, type NumericAnswer } from "../formats/co
 import { inputValue } from "../ui/controls.js";
 import { presentationState, updatePresentation } from "./presentation-state.js";
 
-export interface BoundQuestion {
-  /** Shows the reply that is stored. */
-  follow(): void;
-}
+/** Shows the reply that is stored. */
+export type ShowReply = () => void;
 
 /** Where a reply is stored. */
 interface Replies {
@@ -27,7 +25,7 @@ const element = <T extends keyof HTMLElementTagNameMap>(tag: T, className: strin
 const verdict = (isRight: boolean): unknown =>
   isRight ? html`<b class="right">✓ Right.</b>` : html`<b class="wrong">✗ Not right.</b>`;
 
-function bindOptions(list: Element, replies: Replies): BoundQuestion {
+function bindOptions(list: Element, replies: Replies): ShowReply {
   const status = Object.assign(element("p", "verdict"), { role: "status" });
   list.after(status);
   const options = [...list.children].map((item, at) => {
@@ -39,12 +37,11 @@ function bindOptions(list: Element, replies: Replies): BoundQuestion {
     const reasons = [...(why?.cloneNode(true).childNodes ?? [])];
     return { button, feedback: html`${verdict(item.hasAttribute("data-right"))} ${reasons}` };
   });
-  const follow = (): void => {
+  return () => {
     const chosen = options.find((_, at) => replies.get() === String(at));
     for (const option of options) option.button.ariaPressed = String(option === chosen);
     render(chosen?.feedback ?? nothing, status);
   };
-  return { follow };
 }
 
 const judged = ({ isRight, remark }: AnswerCheck): unknown => [
@@ -53,9 +50,9 @@ const judged = ({ isRight, remark }: AnswerCheck): unknown => [
   remark,
 ];
 
-function bindNumber(box: HTMLElement, key: NumericAnswer, replies: Replies): BoundQuestion {
+function bindNumber(box: HTMLElement, key: NumericAnswer, replies: Replies): ShowReply {
   const check = (): void => replies.set(box.querySelector("input")?.value ?? "");
-  const follow = (): void => {
+  return () => {
     const reply = replies.get() ?? "";
     const view = html`
       <div class="row">
@@ -66,19 +63,17 @@ function bindNumber(box: HTMLElement, key: NumericAnswer, replies: Replies): Bou
       <p class="verdict" role="status">${reply.trim() === "" ? nothing : judged(checkAnswer(reply, key))}</p>`;
     render(view, box);
   };
-  return { follow };
 }
 
-function bindText(box: HTMLElement, replies: Replies): BoundQuestion {
-  const follow = (): void => {
+function bindText(box: HTMLElement, replies: Replies): ShowReply {
+  return () => {
     const view = html`<textarea rows="3" aria-label="Your answer" placeholder="Your answer" .value=${live(replies.get() ?? "")}
       @input=${(event: Event) => replies.set(inputValue(event))}></textarea>`;
     render(view, box);
   };
-  return { follow };
 }
 
-function bind(section: HTMLElement, replies: Replies): BoundQuestion | undefined {
+function bind(section: HTMLElement, replies: Replies): ShowReply | undefined {
   const list = section.querySelector(".options:has(> [data-right])");
   if (list) return bindOptions(list, replies);
   const box = section.querySelector<HTMLElement>(".reply");
@@ -86,8 +81,8 @@ function bind(section: HTMLElement, replies: Replies): BoundQuestion | undefined
   return box.dataset.key ? bindNumber(box, JSON.parse(box.dataset.key), replies) : bindText(box, replies);
 }
 
-export function bindQuestion(section: HTMLElement, replies = sharedReplies(section.id)): BoundQuestion | undefined {
-  const question = bind(section, replies);
-  question?.follow();
-  return question;
+export function bindQuestion(section: HTMLElement, replies = sharedReplies(section.id)): ShowReply | undefined {
+  const showReply = bind(section, replies);
+  showReply?.();
+  return showReply;
 }

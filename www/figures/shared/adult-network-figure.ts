@@ -47,9 +47,8 @@ export abstract class AdultNetworkFigure<F extends TrainingFields> extends Train
 
   protected abstract override setup(state: StateOf<F>): TrainingOptions;
 
-  protected abstract controls(state: StateOf<F>): Pick<View, "bar" | "panel">;
-
-  protected abstract draw(state: StateOf<F>, frame: AdultFrame): Pick<View, "stage" | "caption">;
+  /** The frame is missing until a worker has answered. */
+  protected abstract draw(state: StateOf<F>, frame: AdultFrame | undefined): View;
 
   protected override async open(state: StateOf<F>, signal: AbortSignal): Promise<Run<TableSnapshot, TableEvaluation>> {
     const run = await (await adultTrainer(signal)).openRun(this.setup(state), state.seed);
@@ -63,8 +62,7 @@ export abstract class AdultNetworkFigure<F extends TrainingFields> extends Train
 
   protected override show(state: StateOf<F>, frame: AdultFrame | undefined): TrainingView<TableEvaluation> {
     return {
-      ...this.controls(state),
-      ...(frame ? this.draw(state, frame) : { stage: "", caption: "" }),
+      ...this.draw(state, frame),
       probePlot: {
         title: `Probe${PROBED[this.setup(state).constraint ?? "parity"]}`,
         y: { min: 0.4, max: 1 },

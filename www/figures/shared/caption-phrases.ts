@@ -1,7 +1,9 @@
 // Phrases for captions, whose wording depends on a number.
-import { count, percent } from "../../results/format-text.js";
+import { count, fixed, percent } from "../../results/format-text.js";
 
 export const wholePercent = (share: number | null | undefined): string => percent(share, 0);
+
+export const oneDecimal = (value: number): string => fixed(value, 1);
 
 /** "goes from 18.8 to 9.1", or "stays at 9.1". */
 export const changePhrase = (before: string, after: string): string =>

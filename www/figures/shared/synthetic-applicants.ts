@@ -12,7 +12,7 @@ export const APPLICANT_GROUPS = ["Orange", "Blue"];
 
 export const APPLICANT_SEED = 1;
 
-const weight = (label: string, initial: number) => range(label, initial, [0, 2, 0.05], (value) => fixed(value, 2));
+const weight = (label: string, initial: number) => range(label, initial, [0, 2, 0.05], fixed);
 
 /** The weights that make up the distance between two applicants. */
 export const DISTANCE_FIELDS = {
@@ -44,7 +44,10 @@ export abstract class ApplicantFitFigure<F extends Fields> extends Figure<F> {
   }
 }
 
-export const at = (values: number[], rows: number[]): number[] => rows.map((row) => values[row] ?? 0);
+export const positionsOf = ({ experience, test }: BoundaryFit, rows: number[]): [x: number[], y: number[]] => [
+  rows.map((row) => experience[row] ?? 0),
+  rows.map((row) => test[row] ?? 0),
+];
 
 /** Filled if hired, and hollow if rejected. */
 export function applicantMarks(fit: BoundaryFit, rows = [...fit.hired.keys()], style: Partial<Mark> = {}): Mark[] {
@@ -53,7 +56,7 @@ export function applicantMarks(fit: BoundaryFit, rows = [...fit.hired.keys()], s
       const own = rows.filter((row) => fit.group[row] === group && fit.hired[row] === hired);
       const text = `${name}, ${hired ? "hired" : "rejected"}`;
       const look = { ...groupStyle(group), open: !hired, size: hired ? 4.2 : 3.4, opacity: 0.8, text };
-      return dots(at(fit.experience, own), at(fit.test, own), { ...look, ...style });
+      return dots(...positionsOf(fit, own), { ...look, ...style });
     }),
   );
 }

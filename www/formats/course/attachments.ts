@@ -1,7 +1,7 @@
 // The images and tables that a lecturer's Markdown names.
 import { toBase64 } from "@exodus/bytes/base64.js";
 import { quoted } from "../../results/format-text.js";
-import { nearest, type Problem } from "./problems.js";
+import { nearestHint, type Problem } from "./problems.js";
 import { cleanSvg } from "./strip-svg-metadata.js";
 
 /** By path, from the Markdown file's folder. */
@@ -76,12 +76,8 @@ export class Folder {
       return bytes;
     }
     this.missing.add(path);
-    const near = nearest(
-      path,
-      [...this.#files.keys()].filter((other) => isImage(other) === isImage(path)),
-    );
-    const hint = near === undefined ? "" : ` The nearest is ${quoted(near)}.`;
-    this.#problems.push({ line, message: `The file ${quoted(path)} is missing.${hint}` });
+    const alike = [...this.#files.keys()].filter((other) => isImage(other) === isImage(path));
+    this.#problems.push({ line, message: `The file ${quoted(path)} is missing.${nearestHint(path, alike)}` });
     return undefined;
   }
 

@@ -29,7 +29,11 @@ export function nearest(typed: string, names: Iterable<string>): string | undefi
   );
 }
 
-export function unknownNameMessage(kind: string, typed: string, names: Iterable<string>): string {
+/** A sentence to put after another, or "" if there are no names. */
+export function nearestHint(typed: string, names: Iterable<string>): string {
   const near = nearest(typed, names);
-  return `There is no ${kind} ${quoted(typed)}.${near === undefined ? "" : ` The nearest is ${quoted(near)}.`}`;
+  return near === undefined ? "" : ` The nearest is ${quoted(near)}.`;
 }
+
+export const unknownNameMessage = (kind: string, typed: string, names: Iterable<string>): string =>
+  `There is no ${kind} ${quoted(typed)}.${nearestHint(typed, names)}`;

@@ -4,10 +4,10 @@ import { PREPARATION, READING } from "../../api/options.js";
 import { quoted } from "../../results/format-text.js";
 import { auditOptions, columnOf, guessedRoles, ROLES, type Roles } from "../../results/roles.js";
 import type { Compiled } from "./compile.js";
-import type { Problem } from "./problems.js";
+import { byLine, type Problem } from "./problems.js";
 import { attributesOf, type Mention } from "./render-markdown.js";
 import { type SharedTable, shareTable } from "./shared-table.js";
-import type { OwnTable, Prepared } from "./tables.js";
+import { checkTable, type OwnTable, type Prepared } from "./tables.js";
 
 const TABLE_FIGURE = /^<evenhand-(audit|test)\b/i;
 const GUESSED = ["group", "outcome", "prediction", "count"] as const;
@@ -138,4 +138,11 @@ export function sharedTables(
     ];
     return { ...table, problems: [...table.problems, ...problems] };
   });
+}
+
+/** Reads a course's tables: what students get of them, and all that is wrong in them and in the course. */
+export async function checkCourse(course: Compiled): Promise<{ shared: SharedTable[]; problems: Problem[] }> {
+  const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
+  const shared = sharedTables(course, checked);
+  return { shared, problems: byLine([course, ...checked, ...shared].flatMap(({ problems }) => problems)) };
 }

@@ -20,15 +20,10 @@ const COUNT = /^(\d+)\s*(?:students?|pupils?|people|tables?)?\.?$/i;
 const FAILED_COUNT = /^\P{L}*$|^\P{L}*\p{Nd}/u;
 const ADVICE = `Give from 1 to ${MAX_STUDENTS} students: a number, or a name on each line.`;
 
-interface Names {
-  names: string[];
-  /** How the text was understood, in words. */
-  reading?: string;
-  fault?: string;
-}
+const faulty = (reading: string): Class => ({ students: [], reading, hasError: true });
 
 /** A number of students, or a line for each. */
-function readNames(text: string): Names {
+function readNames(text: string): Class {
   const lines = text
     .split(/[\r\n]+/)
     .map((line) => line.trim())
@@ -36,17 +31,19 @@ function readNames(text: string): Names {
   const only = lines.length === 1 ? lines[0] : undefined;
   const digits = only?.match(COUNT)?.[1];
   const size = digits ? Number(digits) : lines.length;
-  if (size < 1 || size > MAX_STUDENTS) return { names: [], fault: ADVICE };
+  if (size < 1 || size > MAX_STUDENTS) return faulty(ADVICE);
+  const classOf = (names: string[], reading: string): Class => ({
+    students: names.map(enrolled),
+    reading,
+    hasError: false,
+  });
   if (digits) {
     const names = Array.from({ length: size }, (_, at) => `Student ${at + 1}`);
-    return { names, reading: `${counted(size, "student")}, numbered.` };
+    return classOf(names, `${counted(size, "student")}, numbered.`);
   }
-  if (!only) return { names: lines, reading: `${counted(size, "student")}, by name.` };
-  if (FAILED_COUNT.test(only)) return { names: [], fault: `${quoted(only)} is not a number or a name. ${ADVICE}` };
-  return {
-    names: lines,
-    reading: `One student, named ${quoted(only)}. For more, give a number or a name on each line.`,
-  };
+  if (!only) return classOf(lines, `${counted(size, "student")}, by name.`);
+  if (FAILED_COUNT.test(only)) return faulty(`${quoted(only)} is not a number or a name. ${ADVICE}`);
+  return classOf(lines, `One student, named ${quoted(only)}. For more, give a number or a name on each line.`);
 }
 
 const HEADER =
@@ -86,10 +83,8 @@ export const identityOf = ({ name, identifier }: Enrolled): string =>
 export function readClass(text: string): Class {
   const lines = text.split(/[\r\n]+/).filter((line) => cellsOf(line).length > 0);
   const hasHeader = lines.length > 1 && cellsOf(lines[0] ?? "").some((cell) => HEADER.test(cell));
-  const { names, fault, reading = "" } = readNames(lines.slice(Number(hasHeader)).join("\n"));
-  const faulty = (reading: string): Class => ({ students: [], reading, hasError: true });
-  if (fault) return faulty(fault);
-  const students = names.map(enrolled);
+  const { students, reading, hasError } = readNames(lines.slice(Number(hasHeader)).join("\n"));
+  if (hasError) return faulty(reading);
   const twice = students.find(
     (student, at) => students.findIndex((other) => identityOf(other) === identityOf(student)) < at,
   );

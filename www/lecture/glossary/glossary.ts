@@ -1,9 +1,8 @@
 // The glossary, the formula sheet and the search, in a dialog over the lecture.
 import { html, nothing, render, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Slide } from "../../formats/course/outline-types.js";
 import { choices, inputValue } from "../../ui/controls.js";
-import type { Chapter } from "../course.js";
+import { course } from "../course.js";
 import { type Content, extractContent } from "../extract-content.js";
 import { formulaList, termList } from "../glossary-entries.js";
 import { presentationState } from "../presentation-state.js";
@@ -20,8 +19,6 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 export class Glossary {
   readonly #dialog: HTMLDialogElement;
-  readonly #slides: Slide[];
-  readonly #chapters: Chapter[];
   #content: Content | undefined;
   #search: ((query: string) => Found) | undefined;
   #sheet: Sheet = "terms";
@@ -29,11 +26,8 @@ export class Glossary {
   /** The slide where a series of look-ups began, and the slide that the last one opened. */
   #lookUpHistory: { from: string; to: string } | undefined;
 
-  /** `front` is where a look-up may begin, but is not searched. */
-  constructor(dialog: HTMLDialogElement, front: Chapter, chapters: Chapter[]) {
+  constructor(dialog: HTMLDialogElement) {
     this.#dialog = dialog;
-    this.#slides = [front, ...chapters].flatMap(({ slides }) => slides);
-    this.#chapters = chapters;
     this.#dialog.addEventListener("click", (event) => this.#onClick(event));
     this.#dialog.addEventListener("keydown", (event) => this.#onKey(event));
   }
@@ -43,7 +37,7 @@ export class Glossary {
     this.#render();
     this.#box.focus();
     this.#box.select();
-    this.#content ??= await extractContent(this.#chapters);
+    this.#content ??= await extractContent(course.chapters);
     this.#render();
   }
 
@@ -84,7 +78,9 @@ export class Glossary {
   }
 
   #backLink(): TemplateResult | typeof nothing {
-    const slide = this.#slides.find(({ id }) => id === this.#lookUpHistory?.from && id !== presentationState.slide);
+    // A look-up may begin on the cover or the contents, although they are not searched.
+    const slides = [course.front, ...course.chapters].flatMap(({ slides }) => slides);
+    const slide = slides.find(({ id }) => id === this.#lookUpHistory?.from && id !== presentationState.slide);
     return slide ? html`<a class="back" href="#/${slide.id}">← Back to “${slide.title}”</a>` : nothing;
   }
 

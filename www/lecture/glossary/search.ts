@@ -41,25 +41,21 @@ const EXACT: SearchOptions = {
 };
 const FUZZY: SearchOptions = { ...EXACT, fuzzy: 0.2 };
 
-class Index<T> {
-  readonly #items: T[];
-  readonly #index = new MiniSearch({
+/** Gives the items that match, the best first. The words that matched are added to `words`. */
+type Finder<T> = (query: string, options: SearchOptions, words: Set<string>) => T[];
+
+function finderOf<T>(items: T[], fieldsOf: (item: T) => Fields): Finder<T> {
+  const index = new MiniSearch({
     fields: ["title", "synonyms", "text"],
     tokenize: indexedWordsOf,
     processTerm: normalise,
   });
-
-  constructor(items: T[], fieldsOf: (item: T) => Fields) {
-    this.#items = items;
-    this.#index.addAll(items.map((item, id) => ({ id, ...fieldsOf(item) })));
-  }
-
-  /** The best first. The words that matched are added to `words`. */
-  find(query: string, options: SearchOptions, words: Set<string>): T[] {
-    const results = this.#index.search(query, options);
+  index.addAll(items.map((item, id) => ({ id, ...fieldsOf(item) })));
+  return (query, options, words) => {
+    const results = index.search(query, options);
     for (const word of results.flatMap(({ terms }) => terms)) words.add(word);
-    return results.map(({ id }) => this.#items[id] as T);
-  }
+    return results.map(({ id }) => items[id] as T);
+  };
 }
 
 const namesOf = ({ name, also }: Term): string[] => [textOf(name), ...(also ? textOf(also).split(";") : [])];
@@ -93,17 +89,17 @@ export function searchOf({ terms, formulas, passages }: Content): (query: string
       .flatMap(namesOf)
       .join(" ");
   };
-  const termIndex = new Index(terms, (term) => ({
+  const findTerms = finderOf(terms, (term) => ({
     title: textOf(term.name),
     synonyms: namesOf(term).slice(1).join(" "),
     text: term.meaning.map(textOf).join(" "),
   }));
-  const formulaIndex = new Index(formulas, ({ name, figure }) => ({
+  const findFormulas = finderOf(formulas, ({ name, figure }) => ({
     title: name,
     synonyms: synonymsOf(name),
     text: [...figure.querySelectorAll("figcaption")].map(textOf).join(" "),
   }));
-  const slideIndex = new Index(passages, (passage) => ({
+  const findSlides = finderOf(passages, (passage) => ({
     title: titleOf(passage),
     synonyms: synonymsOf(titleOf(passage), passage.slide),
     text: (paragraphs.get(passage) ?? []).map(({ text }) => text).join(" "),
@@ -113,9 +109,9 @@ export function searchOf({ terms, formulas, passages }: Content): (query: string
     const words = new Set<string>();
     const isNamed = (term: Term): number => Number(phrases.get(term)?.includes(phraseOf(query)));
     return {
-      terms: termIndex.find(query, options, words).sort((a, b) => isNamed(b) - isNamed(a)),
-      formulas: formulaIndex.find(query, options, words),
-      slides: slideIndex.find(query, options, words).map((passage) => ({
+      terms: findTerms(query, options, words).sort((a, b) => isNamed(b) - isNamed(a)),
+      formulas: findFormulas(query, options, words),
+      slides: findSlides(query, options, words).map((passage) => ({
         ...passage,
         title: titleOf(passage),
         excerpt: excerptOf(paragraphs.get(passage) ?? [], words),

@@ -12,7 +12,7 @@ import type { SharedTable } from "../../formats/course/shared-table.js";
 import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
 import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../../formats/course/student-and-lecturer-copies.js";
 import { type CheckedTable, checkTable } from "../../formats/course/tables.js";
-import { sharedTables } from "../../formats/course/used-columns.js";
+import { checkCourse, sharedTables } from "../../formats/course/used-columns.js";
 import { minutesOf } from "../../lecture/chapter-routes.js";
 import { examplesOf } from "../../lecture/custom-course/assemble.js";
 import { singleFile } from "../../lecture/custom-course/embedded-course.js";
@@ -130,9 +130,8 @@ export class CourseEditor extends Editor {
     this.attempt(async () => {
       const course = this.#course;
       const { markdown } = this.draft;
-      const checked = await Promise.all(course.tables.map((table) => checkTable(table)));
-      const shared = sharedTables(course, checked);
-      this.throwOnErrors(byLine([course, ...checked, ...shared].flatMap(({ problems }) => problems)));
+      const { shared, problems } = await checkCourse(course);
+      this.throwOnErrors(problems);
       const copy =
         reader === "students"
           ? studentsCopy(course, shared)

@@ -56,9 +56,9 @@ export class CoursePreview {
     let reply = "";
     const set = (given: string): void => {
       reply = given;
-      question?.follow();
+      showReply?.();
     };
-    const question = bindQuestion(section, { get: () => reply, set });
+    const showReply = bindQuestion(section, { get: () => reply, set });
     // The lecture may have a section of this name.
     section.dataset.slide = id;
     section.removeAttribute("id");

@@ -50,25 +50,19 @@ function valueIn(report: Audit, measure: Exclude<Measure, { kind: "p" }>): numbe
   return new Map(Object.entries({ selection, tpr, fpr })).get(measure.rate)?.value;
 }
 
-class AnswerCalculator {
-  readonly #assigned: TableWithRoles;
-  readonly #signal: AbortSignal;
+type Calculator = (measure: Measure, tolerance: number | undefined) => Promise<NumericAnswer>;
+
+function calculatorOf({ table, roles, preview }: TableWithRoles, signal: AbortSignal): Calculator {
   /** Several tasks ask about one audit, or one test. */
-  readonly #known = new Map<string, Promise<unknown>>();
+  const known = new Map<string, Promise<unknown>>();
 
-  constructor(table: TableWithRoles, signal: AbortSignal) {
-    this.#assigned = table;
-    this.#signal = signal;
-  }
-
-  #once<T>(inputs: unknown, work: () => Promise<T>): Promise<T> {
+  function once<T>(inputs: unknown, work: () => Promise<T>): Promise<T> {
     const key = JSON.stringify(inputs);
-    if (!this.#known.has(key)) this.#known.set(key, work());
-    return this.#known.get(key) as Promise<T>;
+    if (!known.has(key)) known.set(key, work());
+    return known.get(key) as Promise<T>;
   }
 
-  #roles({ given, at, under }: Conditions): Roles {
-    const { roles } = this.#assigned;
+  function rolesUnder({ given, at, under }: Conditions): Roles {
     if ((at ?? under) !== undefined && roles.threshold === undefined)
       throw new Error("This task needs a prediction that is a score.");
     return {
@@ -79,58 +73,55 @@ class AnswerCalculator {
     };
   }
 
-  #audited(roles: Roles): Promise<AuditResult> {
+  function audited(roles: Roles): Promise<AuditResult> {
     const options = auditOptions(roles) ?? { group: [] };
-    return this.#once(["audit", roles], () => runAudit(this.#assigned.table, options, roles, this.#signal));
+    return once(["audit", roles], () => runAudit(table, options, roles, signal));
   }
 
-  async #report(measure: Measure): Promise<Audit> {
-    const { table, roles, preview } = this.#assigned;
+  async function reportOn(measure: Measure): Promise<Audit> {
     const { after } = measure;
     if (after) {
       const options = { ...dataOptions(roles, preview, readPlan()), method: after, seed: SEED };
-      return (await this.#once(options, () => mitigate(table, { ...options, signal: this.#signal }))).audit;
+      return (await once(options, () => mitigate(table, { ...options, signal }))).audit;
     }
     // An adjusted gap is to the reference.
     const reference = measure.kind === "minus" && measure.given !== undefined ? { reference: measure.other } : {};
-    const { report, ruleThresholds } = await this.#audited({ ...this.#roles(measure), ...reference });
+    const { report, ruleThresholds } = await audited({ ...rolesUnder(measure), ...reference });
     if (measure.under && !ruleThresholds) throw new Error("A rule for thresholds needs a score and an outcome.");
     return report;
   }
 
-  async #p(measure: Extract<Measure, { kind: "p" }>): Promise<NumericAnswer> {
-    const roles = this.#roles(measure);
-    const ruleThresholds = measure.under && (await this.#audited(roles)).ruleThresholds;
+  async function pAnswer(measure: Extract<Measure, { kind: "p" }>): Promise<NumericAnswer> {
+    const asked = rolesUnder(measure);
+    const ruleThresholds = measure.under && (await audited(asked)).ruleThresholds;
     const [planned] = planTests(
-      { ...roles, ...ruleThresholds, tests: [measure.hypothesis], permutations: PERMUTATIONS },
-      this.#assigned.preview,
+      { ...asked, ...ruleThresholds, tests: [measure.hypothesis], permutations: PERMUTATIONS },
+      preview,
     );
     if (planned?.options.hypothesis !== measure.hypothesis)
       throw new Error(`This table does not have the columns for a test of ${measure.hypothesis}.`);
-    const { p } = await this.#once(planned.options, () =>
-      permutationTest(this.#assigned.table, { ...planned.options, signal: this.#signal }),
-    );
+    const { p } = await once(planned.options, () => permutationTest(table, { ...planned.options, signal }));
     return pValueAnswer(p, PERMUTATIONS);
   }
 
-  #defaultTolerance({ kind }: Measure): number {
+  function defaultTolerance({ kind }: Measure): number {
     if (kind === "over") return RATIO_TOLERANCE;
-    const scores = columnOf(this.#assigned.preview, this.#assigned.roles.prediction)?.numbers;
+    const scores = columnOf(preview, roles.prediction)?.numbers;
     return kind === "threshold" && scores ? RATE_TOLERANCE * Math.max(scores.max - scores.min, 1) : RATE_TOLERANCE;
   }
 
-  async key(measure: Measure, tolerance = this.#defaultTolerance(measure)): Promise<NumericAnswer> {
-    if (measure.kind === "p") return this.#p(measure);
-    const value = valueIn(await this.#report(measure), measure);
+  return async (measure, tolerance = defaultTolerance(measure)) => {
+    if (measure.kind === "p") return pAnswer(measure);
+    const value = valueIn(await reportOn(measure), measure);
     if (typeof value !== "number" || !Number.isFinite(value))
       throw new Error("This measure is not defined for this table.");
     return answerWithin(UNIT_OF[measure.kind], value, tolerance);
-  }
+  };
 }
 
-async function expected({ solution }: Task, calculator: AnswerCalculator): Promise<Expected> {
+async function expected({ solution }: Task, calculate: Calculator): Promise<Expected> {
   if (!("measure" in solution)) return solution;
-  const key = await calculator.key(solution.measure, solution.tolerance);
+  const key = await calculate(solution.measure, solution.tolerance);
   if (!solution.isVerdict) return { kind: "number", key };
   // Where honest runs can fall on either side of the level, both verdicts are right.
   return { kind: "choice", rights: [...(key.low <= LEVEL ? [0] : []), ...(key.high > LEVEL ? [1] : [])] };
@@ -139,10 +130,10 @@ async function expected({ solution }: Task, calculator: AnswerCalculator): Promi
 export async function answersFor(csv: string, roles: Roles, tasks: Task[], signal: AbortSignal): Promise<Expected[]> {
   await startPage();
   const table = await assignRoles(csv, roles, signal);
-  const calculator = new AnswerCalculator(table, signal);
+  const calculate = calculatorOf(table, signal);
   try {
     const named = (task: Task) => (error: unknown) => Promise.reject(new TaskError(task, messageOf(error)));
-    return await Promise.all(tasks.map((task) => expected(task, calculator).catch(named(task))));
+    return await Promise.all(tasks.map((task) => expected(task, calculate).catch(named(task))));
   } finally {
     table.table.dispose();
   }
