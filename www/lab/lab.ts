@@ -1,7 +1,9 @@
 // The lab's page: its sections and their links, as a view of the open project.
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { keysOf } from "../results/metric-names.js";
+import { allowDrops } from "../ui/file-input.js";
+import { LightElement } from "../ui/light-element.js";
 import { linkTo, pushLink, readMark, writeLink, writeMark } from "../ui/link.js";
 import { dismissNotice } from "../ui/notice.js";
 import { carriedNote, storageNotices } from "./sections/data/stored-work-notes.js";
@@ -29,25 +31,19 @@ const AUDITED_SECTIONS = {
   causes: causesSection,
 };
 
-export class Lab extends LitElement {
+export class Lab extends LightElement {
   readonly #session = new LabSession(() => this.requestUpdate());
   #section: Section = "data";
 
   constructor() {
     super();
-    this.addEventListener("dragover", (event) => this.#onDrag(event, true));
-    this.addEventListener("dragleave", (event) => this.#onDrag(event, false));
+    allowDrops(this);
     this.addEventListener("drop", (event) => {
-      this.#onDrag(event, false);
       const file = event.dataTransfer?.files[0];
       if (!file) return;
       this.#goTo("data");
       this.#session.openFile(file);
     });
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
   }
 
   /** A bare link leaves the lab as it was. */
@@ -59,12 +55,6 @@ export class Lab extends LitElement {
     this.#session.follow(link, mark);
     if (mark === undefined) scrollTo(0, 0);
     this.requestUpdate();
-  }
-
-  #onDrag(event: DragEvent, isOver: boolean): void {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    this.classList.toggle("dropping", isOver);
   }
 
   #linkOf(section: Section): [path: string, state: URLSearchParams] {

@@ -26,17 +26,8 @@ export function proxyChart({ features }: Pick<Proxies, "features">, group: strin
     const own = [...shown.entries()].filter(([, { name }]) => dropped.includes(name) === isDropped);
     const rows = own.map(([row]) => row);
     const ends = own.map(([, { auc }]) => auc ?? 0.5);
-    return own.length === 0
-      ? []
-      : [
-          segments(
-            rows.map(() => 0.5),
-            rows,
-            ends,
-            rows,
-            { colour: "accent", size: 13, ...style },
-          ),
-        ];
+    const starts = rows.map(() => 0.5);
+    return own.length === 0 ? [] : [segments(starts, rows, ends, rows, { colour: "accent", size: 13, ...style })];
   };
   return {
     title: `How well each column predicts ${group}`,

@@ -19,36 +19,23 @@ export function powerSentences(asked: PowerOptions, { power, smallestGap, rowsNe
 }
 
 export function powerCharts(asked: PowerOptions, result: Power): Chart[] {
-  const curve = (title: string, x: Chart["x"], across: number[], powers: { power: number }[], here: number): Chart => ({
+  const curve = (title: string, x: Chart["x"], across: number[], powers: number[], here: number): Chart => ({
     title,
     summary: powerSentences(asked, result).join(" "),
     x: { ...x, min: 0 },
     y: { label: "Power: the chance of detection", min: 0, max: 1, percent: true },
     marks: [
       horizontalLine(TARGET_POWER, { colour: "muted", open: true }),
-      line(
-        across,
-        powers.map(({ power }) => power),
-        { colour: "accent", size: 2.5, series: "Power" },
-      ),
+      line(across, powers, { colour: "accent", size: 2.5, series: "Power" }),
       dots([here], [result.power], { colour: "ink", size: 5, text: "This study" }),
     ],
   });
   const { byGap, byRows } = result;
+  const gaps = byGap.map(({ gap }) => gap);
+  const sizes = byRows.map(({ rows }) => rows);
+  const powersOf = (steps: { power: number }[]): number[] => steps.map(({ power }) => power);
   return [
-    curve(
-      "Power, by the true gap",
-      { label: "True gap", percent: true },
-      byGap.map(({ gap }) => gap),
-      byGap,
-      asked.gap,
-    ),
-    curve(
-      "Power, by the number of people",
-      { label: "People" },
-      byRows.map(({ rows }) => rows),
-      byRows,
-      totalOf(asked),
-    ),
+    curve("Power, by the true gap", { label: "True gap", percent: true }, gaps, powersOf(byGap), asked.gap),
+    curve("Power, by the number of people", { label: "People" }, sizes, powersOf(byRows), totalOf(asked)),
   ];
 }

@@ -86,6 +86,32 @@ export function ticks<T extends string>(
 export const field = (label: string, control: TemplateResult, hint = ""): TemplateResult =>
   html`<label class="field"><span>${label}</span>${control}${hint ? html`<small>${hint}</small>` : nothing}</label>`;
 
+export const selectField = <T extends string>(
+  label: string,
+  options: Options<T>,
+  chosen: T,
+  onChange: (value: T) => void,
+  hint = "",
+): TemplateResult => field(label, select(label, options, chosen, onChange), hint);
+
+export function numberField(
+  label: string,
+  value: number | undefined,
+  onChange: (value: number | undefined) => void,
+  { placeholder = "", hint = "" } = {},
+): TemplateResult {
+  const current = String(value ?? "");
+  const take = (event: Event): void => {
+    const input = event.target as HTMLInputElement;
+    const typed = input.value;
+    // The next rendering shows the new value, unless it is refused.
+    input.value = current;
+    onChange(typed === "" ? undefined : Number(typed));
+  };
+  const box = html`<input type="number" step="any" placeholder=${placeholder} .value=${current} @change=${take} />`;
+  return field(label, box, hint);
+}
+
 export const errorNote = (message: string | undefined): TemplateResult | typeof nothing =>
   message ? html`<p class="note error" role="alert">${message}</p>` : nothing;
 

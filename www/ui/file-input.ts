@@ -26,14 +26,19 @@ async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
   }
 }
 
-/** The element has the class `dropping` while files are held over it. A folder gives all the files in it. */
-export function acceptDrops(element: HTMLElement, onFiles: OnFiles): void {
+/** The element has the class `dropping` while files are held over it. */
+export function allowDrops(element: HTMLElement): void {
   const onDrag = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     element.classList.toggle("dropping", event.type === "dragover");
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) element.addEventListener(type, onDrag);
+}
+
+/** A folder gives all the files in it. */
+export function acceptDrops(element: HTMLElement, onFiles: OnFiles): void {
+  allowDrops(element);
   element.addEventListener("drop", async ({ dataTransfer }) => {
     const dropped = [...(dataTransfer?.items ?? [])].map((item) => {
       const entry = item.webkitGetAsEntry();

@@ -13,14 +13,10 @@ const CONFIG: Config = {
   SANITIZE_NAMED_PROPS: true,
 };
 
-const isFigure =
-  (tags: string[]) =>
-  (tag: string): boolean =>
-    tags.includes(tag);
-
 /** `figures` are the custom elements that may stay. */
 export function sanitise(html: string, figures: string[] = []): DocumentFragment {
-  const CUSTOM_ELEMENT_HANDLING = { tagNameCheck: isFigure(figures), attributeNameCheck: /^(?!on|data-)[a-z][a-z-]*$/ };
+  const tagNameCheck = (tag: string): boolean => figures.includes(tag);
+  const CUSTOM_ELEMENT_HANDLING = { tagNameCheck, attributeNameCheck: /^(?!on|data-)[a-z][a-z-]*$/ };
   const content =
     DOMPurify.sanitize(html, { ...CONFIG, CUSTOM_ELEMENT_HANDLING, RETURN_DOM_FRAGMENT: true }) ??
     new DocumentFragment();

@@ -7,18 +7,13 @@ import { LEARNERS } from "../../results/mitigation-names.js";
 import { shownGroups } from "../../results/score-charts.js";
 import { causalGraph } from "../../ui/causal-graph.js";
 import { dataTable } from "../../ui/tables.js";
-import { adviceFor, adviceText } from "../sections/audit/criterion-guide.js";
+import { adviceText } from "../sections/audit/criterion-guide.js";
 import { validationResults } from "../sections/audit/threshold-validation.js";
 import { graphOf, weightsOf } from "../sections/causes/graph-image.js";
 import { effectsView } from "../sections/causes/path-effects.js";
 import { designNote } from "../sections/data/study-design-controls.js";
 import { comparisonResults } from "../sections/mitigate/model-comparison.js";
-import {
-  basisSentence,
-  type MitigatedModel,
-  mitigatedHeading,
-  mitigatedResults,
-} from "../sections/mitigate/model-details.js";
+import { basisSentence, mitigatedHeading, mitigatedResults } from "../sections/mitigate/model-details.js";
 import {
   comparisonSentences,
   existingModelsOf,
@@ -40,6 +35,8 @@ import { powerResults } from "../sections/test/power-planner.js";
 import { modelResults, whatIfText } from "../sections/train/model-results.js";
 import { proxyResults } from "../sections/train/proxy-results.js";
 import { columnsOf, readDrawing } from "../state/causal-graph.js";
+import { adviceFor } from "../state/criterion-advice.js";
+import type { MitigatedModel } from "../state/mitigated-model.js";
 import { rowsLeftText } from "../state/preparation-steps.js";
 import { extremeNotes, plottedGroups, reportCharts, ruleSentence, scoreCharts } from "../state/thresholds.js";
 import { readPlan } from "../state/training-plan.js";

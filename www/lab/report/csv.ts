@@ -17,12 +17,13 @@ import type {
   TrainReport,
   Warning,
 } from "../../runtime/generated/types.js";
-import { basisSentence, type MitigatedModel, titleOf } from "../sections/mitigate/model-details.js";
+import { basisSentence, titleOf } from "../sections/mitigate/model-details.js";
 import { comparisonSentences, warningsOf } from "../sections/mitigate/trade-off-plot.js";
 import { CANCELLED } from "../sections/result-cards.js";
 import type { PathResult, PowerResult } from "../state/analysis-jobs.js";
 import { columnsOf } from "../state/causal-graph.js";
 import { inLabTerms } from "../state/control-names.js";
+import type { MitigatedModel } from "../state/mitigated-model.js";
 import type { FoundProxies, MitigationResults } from "../state/project.js";
 import type { TestRun } from "../state/test-runs.js";
 import { type Analysis, recordOf } from "./analysis.js";

@@ -1,8 +1,9 @@
 // Results as JSON. Fields are only ever added to format 1, so a program that reads it goes on working.
 import { toJson } from "../../results/json.js";
-import { type MitigatedModel, titleOf } from "../sections/mitigate/model-details.js";
+import { titleOf } from "../sections/mitigate/model-details.js";
 import { CANCELLED } from "../sections/result-cards.js";
 import { columnsOf } from "../state/causal-graph.js";
+import type { MitigatedModel } from "../state/mitigated-model.js";
 import type { Saved } from "../state/project-file.js";
 import type { TestRun } from "../state/test-runs.js";
 import type { Analysis } from "./analysis.js";

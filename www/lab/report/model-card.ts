@@ -5,9 +5,9 @@ import { amount, count, counted, listed, percent, quoted } from "../../results/f
 import { largestGroups } from "../../results/largest-groups.js";
 import { CRITERIA } from "../../results/metric-names.js";
 import { studySentences } from "../../results/study-design.js";
-import { adviceFor } from "../sections/audit/criterion-guide.js";
 import { LIMITS } from "../sections/result-cards.js";
 import { inLabTerms, listedQuoted } from "../state/control-names.js";
+import { adviceFor } from "../state/criterion-advice.js";
 import { ruleSentence } from "../state/thresholds.js";
 import { type Analysis, groupOf } from "./analysis.js";
 

@@ -1,10 +1,11 @@
 // The Report section: the student's answers, the model card, and the files to save.
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { errorNote, field, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { Job } from "../../ui/job.js";
+import { LightElement } from "../../ui/light-element.js";
 import { addressOf } from "../../ui/link.js";
 import { copyLink } from "../../ui/notice.js";
 import { type Analysis, analysisOf, groupOf } from "../report/analysis.js";
@@ -26,11 +27,16 @@ import type { View } from "./view-context.js";
 const COPIED = "Copied. The link holds your settings, with the column names and labels in them, but none of your rows.";
 const NO_ANSWER = { question: "", answer: "" };
 
-const line = (value: string, onInput: (text: string) => void): TemplateResult =>
-  html`<input type="text" autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))} />`;
+const lineField = (label: string, value: string, onInput: (text: string) => void): TemplateResult =>
+  field(
+    label,
+    html`<input type="text" autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))} />`,
+  );
 
-const paragraphs = (value: string, rows: number, onInput: (text: string) => void): TemplateResult =>
-  html`<textarea class="prose" rows=${rows} autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))}></textarea>`;
+function proseField(label: string, value: string, rows: number, onInput: (text: string) => void, hint = "") {
+  const box = html`<textarea class="prose" rows=${rows} autocomplete="off" .value=${live(value)} @input=${(event: Event) => onInput(inputValue(event))}></textarea>`;
+  return field(label, box, hint);
+}
 
 function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[] {
   const { name, hasCard, card } = workspace.project.writing;
@@ -40,29 +46,16 @@ function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[
   const answerFields = (one: typeof NO_ANSWER, at: number): TemplateResult => {
     const edit = (changes: object): void => write({ answers: answers.with(at, { ...one, ...changes }) });
     return html`<div class="stack card">
-      ${field(
-        `Question ${at + 1}`,
-        line(one.question, (question) => edit({ question })),
-      )}
-      ${field(
-        `Answer ${at + 1}`,
-        paragraphs(one.answer, 3, (answer) => edit({ answer })),
-      )}
+      ${lineField(`Question ${at + 1}`, one.question, (question) => edit({ question }))}
+      ${proseField(`Answer ${at + 1}`, one.answer, 3, (answer) => edit({ answer }))}
     </div>`;
   };
   const cardField = ([key, { title, hint }]: [string, { title: string; hint: string }]): TemplateResult =>
-    field(
-      title,
-      paragraphs(card[key] ?? "", 2, (text) => write({ card: { ...card, [key]: text } })),
-      hint,
-    );
+    proseField(title, card[key] ?? "", 2, (text) => write({ card: { ...card, [key]: text } }), hint);
   return [
     part(
       "Your answers",
-      html`<div class="fields settings">${field(
-        "Your name",
-        line(name, (name) => write({ name })),
-      )}</div>`,
+      html`<div class="fields settings">${lineField("Your name", name, (name) => write({ name }))}</div>`,
       answers.map(answerFields),
       html`<div class="row"><button @click=${() => write({ answers: [...answers, NO_ANSWER] })}>Add an answer</button>
         <span class="aside">Empty ones are left out of the report.</span></div>`,
@@ -78,7 +71,7 @@ function writingParts(workspace: Workspace, analysis: Analysis): TemplateResult[
   ];
 }
 
-class ExportPanel extends LitElement {
+class ExportPanel extends LightElement {
   static override properties = { view: { attribute: false }, hasRows: { state: true } };
 
   declare view: View;
@@ -87,10 +80,6 @@ class ExportPanel extends LitElement {
   readonly #saving = new Job<void>(this);
   /** Computed in advance, since a browser lets a page copy only during a click. */
   readonly #link = new Job<SharedLink>(this, { clears: true });
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   override willUpdate(): void {
     const { workspace } = this.view;

@@ -11,8 +11,8 @@ import { EvenhandError } from "../../runtime/error.js";
 import type { ModelComparison, PathReport, Power } from "../../runtime/generated/types.js";
 import { withTable } from "../../runtime/table.js";
 import { type AnyJob, Job } from "../../ui/job.js";
-import { compareOptions } from "../sections/mitigate/model-comparison.js";
 import { type Drawing, questionOf, readDrawing } from "./causal-graph.js";
+import { compareOptions } from "./compare-options.js";
 import { listedQuoted } from "./control-names.js";
 import { gapRangeMessage, isPlanRequested, type PowerPlan, powerPlan } from "./power-plan.js";
 import { type AuditResult, runAudit } from "./run-audit.js";
@@ -176,11 +176,8 @@ export class AnalysisJobs {
   #followPaths({ key, table }: LoadedTable, options: AuditOptions): void {
     const { graph = "" } = this.#workspace.settings;
     const drawing = readDrawing(graph);
-    if (!drawing) {
-      resetJob(this.paths);
-      return;
-    }
     const used = without(options, "threshold", "thresholds", "top");
-    this.paths.follow([key, used, graph], (signal) => fitPaths(table, options, drawing, signal));
+    if (drawing) this.paths.follow([key, used, graph], (signal) => fitPaths(table, options, drawing, signal));
+    else resetJob(this.paths);
   }
 }

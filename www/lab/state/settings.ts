@@ -7,7 +7,7 @@ import { keysOf } from "../../results/metric-names.js";
 import { columnOf, ROLES } from "../../results/roles.js";
 import type { EvenhandError } from "../../runtime/error.js";
 import type { Preview } from "../../runtime/generated/types.js";
-import { type Answers, QUESTIONS } from "../sections/audit/criterion-guide.js";
+import { type Answers, QUESTIONS } from "./criterion-advice.js";
 import { PLOTTED_RATES, RULES } from "./thresholds.js";
 
 export const PLANNED_RATES = ["selection", "tpr", "fpr"] as const;

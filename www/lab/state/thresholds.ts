@@ -12,7 +12,7 @@ import {
   type ShownGroup,
   shownGroups,
 } from "../../results/score-charts.js";
-import type { Comparison, Curves, ScoreExplorer, ThresholdRule } from "../../runtime/generated/page.js";
+import type { Comparison, Curves, ThresholdRule } from "../../runtime/generated/page.js";
 import { page } from "../../runtime/page-module.js";
 import type { Settings } from "./settings.js";
 
@@ -38,15 +38,6 @@ export interface Scores {
 }
 
 export type Thresholds = Pick<Settings, "threshold" | "thresholds">;
-
-function withExplorer<T>(packed: Uint8Array, use: (explorer: ScoreExplorer) => T): T {
-  const explorer = new page.ScoreExplorer(packed);
-  try {
-    return use(explorer);
-  } finally {
-    explorer.free();
-  }
-}
 
 /** One threshold for each group, as settings: only those that differ from the `common` one are listed. */
 export function asThresholds(groups: { name: string }[], values: number[], common: number | undefined): Thresholds {
@@ -96,9 +87,13 @@ export function scoreCharts(curves: Curves, groups: ShownGroup[], settings: Sett
 }
 
 /** The same plots at the thresholds that the audit used, for the report. */
-export const reportCharts = ({ packed, thresholds }: Scores, settings: Settings): Chart[] =>
-  withExplorer(packed, (explorer) => {
+export function reportCharts({ packed, thresholds }: Scores, settings: Settings): Chart[] {
+  const explorer = new page.ScoreExplorer(packed);
+  try {
     const curves = explorer.curves();
     const groups = shownGroups(curves, explorer.compare(Float64Array.from(thresholds)));
     return scoreCharts(curves, plottedGroups(groups, settings), settings);
-  });
+  } finally {
+    explorer.free();
+  }
+}

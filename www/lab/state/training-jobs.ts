@@ -5,13 +5,12 @@ import type { TrainOptions } from "../../api/train.js";
 import { quoted } from "../../results/format-text.js";
 import { columnOf } from "../../results/roles.js";
 import type { Fitted } from "../../runtime/cross-validation.js";
-import type { Constraint, WhatIf } from "../../runtime/generated/types.js";
+import type { Constraint, Warning, WhatIf } from "../../runtime/generated/types.js";
 import { type Compared, compare } from "../../runtime/method-comparison.js";
 import { openTrainer, type Setting, type Trainer, withTrainer } from "../../runtime/training.js";
 import { type AnyJob, Job } from "../../ui/job.js";
-import { evaluateMethod, type MitigatedModel } from "../sections/mitigate/model-details.js";
-import { uniqueWarnings } from "../sections/mitigate/trade-off-plot.js";
 import { resetJob } from "./analysis-jobs.js";
+import { evaluateMethod, type MitigatedModel } from "./mitigated-model.js";
 import type { MitigationResults, Project, TrainingBasis, WhatIfInput } from "./project.js";
 import { RESET_PREDICTIONS } from "./settings.js";
 import { cacheScores, fitModel, readRecipe, recipeOf, SEED } from "./trained-scores.js";
@@ -28,6 +27,11 @@ const optionsOf = ({ basis, learner, folds }: NonNullable<Project["model"]>): Tr
   learner,
   folds,
 });
+
+/** The splits mostly give the same warnings. */
+const uniqueWarnings = (warnings: Warning[]): Warning[] => [
+  ...new Map(warnings.map(({ code, message, template }) => [message, { code, message, template }])).values(),
+];
 
 export class TrainingJobs {
   readonly model: Job<Fitted>;

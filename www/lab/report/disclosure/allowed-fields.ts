@@ -3,8 +3,8 @@ import type { PermutationTestResult } from "../../../api/types.js";
 import { keysOf, RATES } from "../../../results/metric-names.js";
 import type * as core from "../../../runtime/generated/types.js";
 import { callCore } from "../../../runtime/worker-calls.js";
-import type { MitigatedModel } from "../../sections/mitigate/model-details.js";
 import type { PathResult, PowerResult } from "../../state/analysis-jobs.js";
+import type { MitigatedModel } from "../../state/mitigated-model.js";
 import type { FoundProxies, MitigationResults } from "../../state/project.js";
 import type { TestRun } from "../../state/test-runs.js";
 

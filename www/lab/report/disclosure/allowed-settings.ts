@@ -6,8 +6,8 @@ import { keysOf } from "../../../results/metric-names.js";
 import type { Columns, Direction } from "../../../runtime/generated/types.js";
 import { withTable } from "../../../runtime/table.js";
 import { isTransient } from "../../../ui/job.js";
-import { QUESTIONS } from "../../sections/audit/criterion-guide.js";
 import { readDrawing } from "../../state/causal-graph.js";
+import { QUESTIONS } from "../../state/criterion-advice.js";
 import type { Settings } from "../../state/settings.js";
 import { readRecipe } from "../../state/trained-scores.js";
 

@@ -12,8 +12,8 @@ import type {
 } from "../../../runtime/generated/types.js";
 import { withColumn, withTable } from "../../../runtime/table.js";
 import { callCore } from "../../../runtime/worker-calls.js";
-import { compareOptions } from "../../sections/mitigate/model-comparison.js";
 import { columnsOf as columnsOfGraph } from "../../state/causal-graph.js";
+import { compareOptions } from "../../state/compare-options.js";
 import type { TrainingBasis } from "../../state/project.js";
 import { type AuditResult, runAudit } from "../../state/run-audit.js";
 import type { Settings } from "../../state/settings.js";

@@ -5,7 +5,7 @@ import type { DisclosableFeature, TrainReport } from "../../../runtime/generated
 import { compare } from "../../../runtime/method-comparison.js";
 import { withTable } from "../../../runtime/table.js";
 import { openTrainer, type Trainer, withTrainer } from "../../../runtime/training.js";
-import { evaluateMethod, type MitigatedModel } from "../../sections/mitigate/model-details.js";
+import { evaluateMethod, type MitigatedModel } from "../../state/mitigated-model.js";
 import type { FoundProxies, MitigationResults, TrainingBasis } from "../../state/project.js";
 import { fitModel, SEED } from "../../state/trained-scores.js";
 import { readPlan } from "../../state/training-plan.js";

@@ -1,6 +1,6 @@
 // Draggable thresholds over the scores. It computes on the main thread, and updates the settings on release.
 
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { DEFAULT_MISS_COST } from "../../../api/options.js";
 import type { Chart } from "../../../results/chart-types.js";
 import { amount, percent } from "../../../results/format-text.js";
@@ -8,8 +8,9 @@ import { keysOf, RATES } from "../../../results/metric-names.js";
 import { type ShownGroup, shownGroups, thresholdRange } from "../../../results/score-charts.js";
 import type { Curves, ScoreExplorer, ThresholdRule } from "../../../runtime/generated/page.js";
 import { page } from "../../../runtime/page-module.js";
-import { errorNote, field, select, slider } from "../../../ui/controls.js";
+import { errorNote, selectField, slider } from "../../../ui/controls.js";
 import { messageOf } from "../../../ui/job.js";
+import { LightElement } from "../../../ui/light-element.js";
 import { plot } from "../../../ui/plot.js";
 import { criteriaRow } from "../../../ui/tables.js";
 import { ThresholdDrag } from "../../../ui/threshold-drag.js";
@@ -25,7 +26,7 @@ import {
   scoreCharts,
 } from "../../state/thresholds.js";
 
-class ThresholdExplorer extends LitElement {
+class ThresholdExplorer extends LightElement {
   static override properties = {
     scores: { attribute: false },
     settled: { attribute: false },
@@ -46,10 +47,6 @@ class ThresholdExplorer extends LitElement {
   #heldCost: number | undefined;
   #error: string | undefined;
   readonly #drag = new ThresholdDrag();
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
@@ -112,10 +109,11 @@ class ThresholdExplorer extends LitElement {
   }
 
   #rateMenu(curves: Curves): TemplateResult {
-    const label = "Rate to plot";
     const rates = PLOTTED_RATES.map((rate) => [rate, RATES[rate].short] as const);
-    const menu = select(label, rates, plottedRate(curves, this.settings), (plotted) => this.change({ plotted }));
-    return html`<div class="row">${field(label, menu)}</div>`;
+    const menu = selectField("Rate to plot", rates, plottedRate(curves, this.settings), (plotted) =>
+      this.change({ plotted }),
+    );
+    return html`<div class="row">${menu}</div>`;
   }
 
   override render(): unknown {

@@ -3,7 +3,7 @@ import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { live } from "lit/directives/live.js";
 import { quoted } from "../../../results/format-text.js";
 import { causalGraph, graphStyles } from "../../../ui/causal-graph.js";
-import { asOptions, errorNote, field, select } from "../../../ui/controls.js";
+import { asOptions, errorNote, selectField } from "../../../ui/controls.js";
 import type { Job } from "../../../ui/job.js";
 import { theme } from "../../../ui/theme-styles.js";
 import type { PathResult } from "../../state/analysis-jobs.js";
@@ -38,10 +38,7 @@ class GraphEditor extends LitElement {
       .map(({ name }) => name)
       .filter((name) => !columns.includes(name) && name !== workspace.settings.count);
     const menu = (label: string, options: [string, string][], chosen: string, edit: (name: string) => draw.Drawing) =>
-      field(
-        label,
-        select(label, options, chosen, (name) => this.#setDrawing(edit(name))),
-      );
+      selectField(label, options, chosen, (name) => this.#setDrawing(edit(name)));
     const offer = unused.length > 0 ? "Choose…" : "None is left";
     const prompt = columns.length === draw.MAX_COLUMNS ? "The graph is full" : offer;
     const contrast = this.#fit.value?.report.contrast;

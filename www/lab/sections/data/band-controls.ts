@@ -5,7 +5,7 @@ import { quoted } from "../../../results/format-text.js";
 import { columnOf } from "../../../results/roles.js";
 import { core } from "../../../runtime/core.js";
 import type { Preview } from "../../../runtime/generated/types.js";
-import { field, type Options, select } from "../../../ui/controls.js";
+import { field, type Options, selectField } from "../../../ui/controls.js";
 import { RESET_GROUPS } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
 
@@ -50,7 +50,7 @@ export function bandFields({ settings, change, rejectInput }: Workspace, preview
     const firstCut = !areCuts && bands > min && bands <= max ? bands : median;
     const onWay = (way: string): void => set(way === "cuts" ? [firstCut] : core.defaultBands());
     return [
-      field(`Cut ${name}`, select(`Cut ${name}`, WAYS, areCuts ? "cuts" : "count", onWay)),
+      selectField(`Cut ${name}`, WAYS, areCuts ? "cuts" : "count", onWay),
       field(
         label,
         html`<input type="text" aria-label=${label} .value=${current} @change=${take} />`,

@@ -1,7 +1,7 @@
 // How the file is read. These controls stay out of sight until a message points at one of them.
 import { html, nothing, type TemplateResult } from "lit";
 import { READING } from "../../../api/options.js";
-import { field, inputValue, select } from "../../../ui/controls.js";
+import { field, inputValue, selectField } from "../../../ui/controls.js";
 import { readingOf, type Settings } from "../../state/settings.js";
 import type { Change } from "./role-controls.js";
 
@@ -53,7 +53,7 @@ function menu(
 ) {
   const options: [string, string][] = [["", defaultLabel], ...offered];
   if (!options.some(([value]) => value === chosen)) options.push([chosen, chosen]);
-  return field(label, select(label, options, chosen, onChange));
+  return selectField(label, options, chosen, onChange);
 }
 
 export function readingFields(

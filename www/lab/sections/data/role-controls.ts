@@ -3,7 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { quoted } from "../../../results/format-text.js";
 import { classColumn, columnOf, isScore } from "../../../results/roles.js";
 import type { Preview } from "../../../runtime/generated/types.js";
-import { asOptions, field, type Options, select } from "../../../ui/controls.js";
+import { asOptions, numberField, type Options, selectField } from "../../../ui/controls.js";
 import { RESET_GROUPS, RESET_PREDICTIONS, type Settings, sharesThreshold } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
 import { bandFields } from "./band-controls.js";
@@ -21,28 +21,14 @@ export const columnMenu = (
   hint: string,
 ): TemplateResult => {
   const options: Options<string> = [["", none], ...asOptions(preview.columns.map(({ name }) => name))];
-  return field(
+  return selectField(
     label,
-    select(label, options, columnOf(preview, chosen)?.name ?? "", (name) => onChange(name || undefined)),
+    options,
+    columnOf(preview, chosen)?.name ?? "",
+    (name) => onChange(name || undefined),
     hint,
   );
 };
-
-export function numberBox(
-  value: number | undefined,
-  onChange: (value: number | undefined) => void,
-  placeholder = "",
-): TemplateResult {
-  const current = String(value ?? "");
-  const take = (event: Event): void => {
-    const box = event.target as HTMLInputElement;
-    const typed = box.value;
-    // The next rendering shows the new value, unless it is refused.
-    box.value = current;
-    onChange(typed === "" ? undefined : Number(typed));
-  };
-  return html`<input type="number" step="any" placeholder=${placeholder} .value=${current} @change=${take} />`;
-}
 
 /** A menu for each chosen column, and one to add another. `describe` gives each its label, its empty choice and its hint. */
 export function columnMenus(
@@ -91,42 +77,41 @@ export function roleFields(workspace: Workspace, preview: Preview): TemplateResu
     ${columnMenu("Prediction", preview, settings.prediction, "None", predictWith, "A decision, a class or a score")}
     ${
       classes
-        ? field(
+        ? selectField(
             "Positive label",
-            select("Positive label", asOptions(labels), positive, (label) => change({ positive: label })),
+            asOptions(labels),
+            positive,
+            (label) => change({ positive: label }),
             `Counts as a yes in ${quoted(classes.name)}`,
           )
         : nothing
     }
     ${
       isScore(settings, preview)
-        ? field(
+        ? numberField(
             "Threshold",
-            numberBox(
-              isShared ? settings.threshold : undefined,
-              (threshold) => change({ threshold, thresholds: undefined, rule: undefined }),
-              isShared ? unset : "By group",
-            ),
-            hasOwnThresholds
-              ? "Groups have their own, under “Audit”"
-              : `A score at or ${settings.direction === "lower" ? "below" : "above"} it is a yes`,
+            isShared ? settings.threshold : undefined,
+            (threshold) => change({ threshold, thresholds: undefined, rule: undefined }),
+            {
+              placeholder: isShared ? unset : "By group",
+              hint: hasOwnThresholds
+                ? "Groups have their own, under “Audit”"
+                : `A score at or ${settings.direction === "lower" ? "below" : "above"} it is a yes`,
+            },
           )
         : nothing
     }
-    ${field(
+    ${selectField(
       "Reference",
-      select("Reference", [["", "The largest group"], ...references], settings.reference ?? "", (name) =>
-        change({ reference: name || undefined }),
-      ),
+      [["", "The largest group"], ...references],
+      settings.reference ?? "",
+      (name) => change({ reference: name || undefined }),
       "Others are compared with it",
     )}
     ${columnMenu("Count", preview, settings.count, "One person per row", (count) => change({ count }), "If a row stands for many people")}
     ${
       settings.decimal || analyses.audited.fault?.option === "decimal"
-        ? field(
-            "Decimal mark",
-            select("Decimal mark", marks, settings.decimal ?? "", (mark) => change({ decimal: mark || undefined })),
-          )
+        ? selectField("Decimal mark", marks, settings.decimal ?? "", (mark) => change({ decimal: mark || undefined }))
         : nothing
     }
   </div>`;
@@ -143,11 +128,10 @@ export function decisionFields({ settings, change }: Workspace): TemplateResult[
   const setDirection = (chosen: string): void => change({ direction: chosen === "lower" ? chosen : undefined });
   const setTop = (k: number | undefined): void => change({ top: k, rule: undefined });
   return [
-    field(
-      "Direction",
-      select("Direction", DIRECTIONS, direction, setDirection),
-      "Which scores predict the positive label",
-    ),
-    field("Top k", numberBox(top, setTop, "No limit"), "Select the k best scores. A value under 1 is a fraction"),
+    selectField("Direction", DIRECTIONS, direction, setDirection, "Which scores predict the positive label"),
+    numberField("Top k", top, setTop, {
+      placeholder: "No limit",
+      hint: "Select the k best scores. A value under 1 is a fraction",
+    }),
   ];
 }

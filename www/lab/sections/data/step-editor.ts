@@ -1,11 +1,12 @@
 // The form for one new step. It holds only what is being typed.
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Condition } from "../../../api/types.js";
 import { amount, quoted } from "../../../results/format-text.js";
 import { columnOf } from "../../../results/roles.js";
 import type { ColumnSummary, Preview } from "../../../runtime/generated/types.js";
-import { field, inputValue, type Options, select } from "../../../ui/controls.js";
+import { field, inputValue, type Options, selectField } from "../../../ui/controls.js";
+import { LightElement } from "../../../ui/light-element.js";
 import type { Settings } from "../../state/settings.js";
 import { fileSource, type TableSource } from "../../state/table-source.js";
 import type { Workspace } from "../../state/workspace.js";
@@ -86,17 +87,13 @@ function changesOf(draft: Draft, settings: Settings, { columns }: Workspace["fil
   return { derive: { ...settings.derive, [name]: formula === "ratio" ? { ratio: pair } : { difference: pair } } };
 }
 
-class StepEditor extends LitElement {
+class StepEditor extends LightElement {
   static override properties = { workspace: { attribute: false }, preview: { attribute: false } };
 
   declare workspace: Workspace;
   /** A summary of the table before its rows are filtered and its labels merged. */
   declare preview: Preview;
   #draft: Draft = { kind: "where", ...BLANK };
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   #set(changes: Partial<Draft>): void {
     this.#draft = { ...this.#draft, ...changes };
@@ -143,10 +140,7 @@ class StepEditor extends LitElement {
   #conditionFields({ labels, numbers }: ColumnSummary): unknown[] {
     const { test } = this.#draft;
     const tests = [...TESTS].filter(([value]) => value !== "range" || numbers);
-    const menu = field(
-      "Condition",
-      select("Condition", tests, test, (chosen) => this.#set({ test: chosen })),
-    );
+    const menu = selectField("Condition", tests, test, (chosen) => this.#set({ test: chosen }));
     if (test !== "range") return [menu, labels ? nothing : this.#box("Values", "typed", "Separated by commas")];
     return [
       menu,
@@ -181,10 +175,7 @@ class StepEditor extends LitElement {
     if (kind === "derive") {
       return [
         this.#columnMenu("Column", "Choose…", "Of numbers, or of dates"),
-        field(
-          "Operation",
-          select("Operation", FORMULAS, formula, (chosen) => this.#set({ formula: chosen })),
-        ),
+        selectField("Operation", FORMULAS, formula, (chosen) => this.#set({ formula: chosen })),
         columnMenu("Second column", this.preview, other, "Choose…", (chosen) => this.#set({ other: chosen }), ""),
         this.#box("New name", "name", "Dates give days"),
       ];
@@ -203,10 +194,7 @@ class StepEditor extends LitElement {
     const hasCondition = kind === "where" || kind === "merge" || kind === "missing";
     return html`<form class="stack" novalidate @submit=${this.#submit}>
       <div class="fields">
-        ${field(
-          "Step",
-          select("Step", kinds, kind, (chosen) => this.#set({ kind: chosen, ...BLANK, column: undefined })),
-        )}
+        ${selectField("Step", kinds, kind, (chosen) => this.#set({ kind: chosen, ...BLANK, column: undefined }))}
         ${this.#fields(column)}
       </div>
       ${column && hasCondition ? this.#labelCheckboxes(column) : nothing}

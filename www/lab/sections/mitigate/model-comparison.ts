@@ -1,20 +1,17 @@
 // Comparing models whose predictions are in the table.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { pick } from "../../../api/declaration.js";
-import { COMPARE } from "../../../api/options.js";
-import type { CompareOptions } from "../../../api/types.js";
 import type { DataTable } from "../../../results/data-table.js";
 import { count, counted } from "../../../results/format-text.js";
 import { comparisonTables, PAIRED } from "../../../results/model-comparison.js";
-import { columnOf, isScore } from "../../../results/roles.js";
-import { core } from "../../../runtime/core.js";
+import { columnOf } from "../../../results/roles.js";
 import type { ColumnSummary, ModelComparison, Preview } from "../../../runtime/generated/types.js";
-import { field } from "../../../ui/controls.js";
+import { numberField } from "../../../ui/controls.js";
 import { dataTable } from "../../../ui/tables.js";
+import { compareOptions } from "../../state/compare-options.js";
 import type { Settings } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
-import { columnMenus, numberBox } from "../data/role-controls.js";
+import { columnMenus } from "../data/role-controls.js";
 import { warningNotes } from "../result-cards.js";
 import { checkbox, failure, status, toggled } from "../shared-parts.js";
 
@@ -30,29 +27,6 @@ function candidates(settings: Settings, preview: Preview): ColumnSummary[] {
   const fits = ({ numbers, labels }: ColumnSummary): boolean =>
     numbers !== null || (labels?.every((label) => known.includes(label)) ?? false);
   return preview.columns.filter((column) => !taken.includes(column) && fits(column));
-}
-
-const hasScores = (settings: Settings, preview: Preview, prediction: string): boolean =>
-  isScore({ ...settings, prediction }, preview);
-
-/** `undefined` until a model is ticked. */
-export function compareOptions(settings: Settings, preview: Preview): CompareOptions | undefined {
-  const { predictions = [], group = [], alsoBy = [], top, cuts } = settings;
-  if (predictions.length === 0) return undefined;
-  const defaultCut = (name: string): [string, number][] => {
-    const column = columnOf(preview, name);
-    if (top !== undefined || !column?.numbers || !hasScores(settings, preview, name)) return [];
-    const isAudited = column === columnOf(preview, settings.prediction);
-    return [[name, (isAudited ? settings.threshold : undefined) ?? core.defaultThreshold(column.numbers)]];
-  };
-  const own = Object.entries(cuts ?? {}).filter(([name]) => predictions.includes(name));
-  return {
-    ...pick(COMPARE, settings),
-    predictions,
-    groups: [...new Set([...group, ...alsoBy])],
-    threshold: undefined,
-    cuts: Object.fromEntries([...predictions.flatMap(defaultCut), ...own]),
-  };
 }
 
 const shortened = (table: DataTable): unknown[] => [
@@ -77,10 +51,7 @@ export function comparisonControls({ settings, change, analyses }: Workspace, pr
     checkbox(name, predictions.includes(name), () => choose(toggled(predictions, name)));
   const cuts = Object.entries(compareOptions(settings, preview)?.cuts ?? {});
   const cutField = ([name, cut]: [string, number]): TemplateResult =>
-    field(
-      `Threshold of ${name}`,
-      numberBox(cut, (value) => change({ cuts: { ...settings.cuts, [name]: value ?? cut } })),
-    );
+    numberField(`Threshold of ${name}`, cut, (value) => change({ cuts: { ...settings.cuts, [name]: value ?? cut } }));
   const describe = (at: number): [string, string, string] => [
     `Also compare by (${at + 1})`,
     "Nothing",

@@ -1,10 +1,11 @@
 // The Mitigate section: trains the chosen methods at several strengths, and plots their accuracy against their gaps.
 
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { counted, quoted } from "../../../results/format-text.js";
 import type { Constraint, ModelComparison } from "../../../runtime/generated/types.js";
 import type { Compared } from "../../../runtime/method-comparison.js";
+import { LightElement } from "../../../ui/light-element.js";
 import type { MitigationResults } from "../../state/project.js";
 import { candidates, targetOf, trials } from "../../state/training-plan.js";
 import { designNote } from "../data/study-design-controls.js";
@@ -24,7 +25,7 @@ import {
   warningsOf,
 } from "./trade-off-plot.js";
 
-class MitigationPanel extends LitElement {
+class MitigationPanel extends LightElement {
   static override properties = { view: { attribute: false } };
 
   declare view: AuditedView;
@@ -32,10 +33,6 @@ class MitigationPanel extends LitElement {
   #isAwaited = false;
   /** Fixed at the first render, so that the panel does not close under the pointer. */
   #showsFeatures: boolean | undefined;
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   override updated(): void {
     const heading = this.querySelector<HTMLElement>(".opened h3");

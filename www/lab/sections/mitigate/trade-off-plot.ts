@@ -17,11 +17,6 @@ import { basisSentence, titleOf } from "./model-details.js";
 
 type Open = (result: Compared) => void;
 
-/** The splits mostly give the same warnings. */
-export const uniqueWarnings = (warnings: Warning[]): Warning[] => [
-  ...new Map(warnings.map(({ code, message, template }) => [message, { code, message, template }])).values(),
-];
-
 export const openedOf = ({ results, opened }: MitigationResults): Compared | undefined =>
   opened && results.find(({ options }) => titleOf(options) === titleOf(opened));
 

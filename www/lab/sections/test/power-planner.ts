@@ -1,9 +1,10 @@
 // Power analysis: the rows needed to detect a gap in one of the audit's rates.
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { RATES } from "../../../results/metric-names.js";
 import { powerCharts, powerSentences } from "../../../results/power-analysis.js";
 import type { Audit } from "../../../runtime/generated/types.js";
-import { field, select } from "../../../ui/controls.js";
+import { asOptions, numberField, selectField } from "../../../ui/controls.js";
+import { LightElement } from "../../../ui/light-element.js";
 import type { PowerResult } from "../../state/analysis-jobs.js";
 import {
   DEFAULT_GAP_POINTS,
@@ -13,7 +14,6 @@ import {
   powerPlan,
 } from "../../state/power-plan.js";
 import type { Workspace } from "../../state/workspace.js";
-import { numberBox } from "../data/role-controls.js";
 import { designNote } from "../data/study-design-controls.js";
 import type { ChartRenderer } from "../result-cards.js";
 import { failure, onScreen } from "../shared-parts.js";
@@ -24,7 +24,7 @@ export const powerResults = ({ plan, result }: PowerResult, renderChart: ChartRe
   <div class="tiles">${powerCharts(plan.options, result).map(renderChart)}</div>
 `;
 
-class PowerPlanner extends LitElement {
+class PowerPlanner extends LightElement {
   static override properties = { workspace: { attribute: false, hasChanged: () => true }, isOpen: { state: true } };
 
   declare workspace: Workspace;
@@ -32,27 +32,15 @@ class PowerPlanner extends LitElement {
   /** By default it is open if it has been used. */
   declare isOpen: boolean | undefined;
 
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
-
   #body(plan: PowerPlan): TemplateResult {
     const { settings, analyses, change } = this.workspace;
     const rates = plan.rates.map((name) => [name, RATES[name].short] as const);
-    const others = plan.others.map((name) => [name, name] as const);
-    const gap = numberBox(settings.planGap, (planGap) => change({ planGap }), String(DEFAULT_GAP_POINTS));
     return html`<div class="stack">
       ${designNote(settings)}
       <div class="fields">
-        ${field(
-          "Rate",
-          select("Rate", rates, plan.rate, (planRate) => change({ planRate })),
-        )}
-        ${field(
-          "Compared group",
-          select("Compared group", others, plan.other, (planGroup) => change({ planGroup })),
-        )}
-        ${field("Gap to detect", gap, "In percentage points")}
+        ${selectField("Rate", rates, plan.rate, (planRate) => change({ planRate }))}
+        ${selectField("Compared group", asOptions(plan.others), plan.other, (planGroup) => change({ planGroup }))}
+        ${numberField("Gap to detect", settings.planGap, (planGap) => change({ planGap }), { placeholder: String(DEFAULT_GAP_POINTS), hint: "In percentage points" })}
       </div>
       ${failure(analyses.power)}
       ${analyses.power.value ? powerResults(analyses.power.value, onScreen) : nothing}

@@ -4,9 +4,9 @@ import { PERMUTATION_TEST } from "../../../api/options.js";
 import { chosenTests, possibleTests } from "../../../results/test-plan.js";
 import { HYPOTHESES, STATISTICS } from "../../../results/test-text.js";
 import type { Preview, StatisticKind } from "../../../runtime/generated/types.js";
-import { choices, field, select, ticks } from "../../../ui/controls.js";
+import { choices, numberField, selectField, ticks } from "../../../ui/controls.js";
 import type { Settings } from "../../state/settings.js";
-import { type Change, columnMenu, numberBox } from "../data/role-controls.js";
+import { type Change, columnMenu } from "../data/role-controls.js";
 import { LIMITS, testCards } from "../result-cards.js";
 import { failure, inputErrorNote, onScreen, part, status } from "../shared-parts.js";
 import type { AuditedView } from "../view-context.js";
@@ -32,32 +32,11 @@ function testControls(preview: Preview, settings: Settings, change: Change): Tem
     </div>
     <div class="fields">
       ${columnMenu("Condition on", preview, settings.given, "Nothing", (given) => change({ given }), "A third column that may explain the gap")}
-      ${field(
-        "Statistic",
-        select("Statistic", statistics, settings.statistic ?? "conditional", (statistic) => change({ statistic })),
-        "The original method uses R²",
-      )}
-      ${field(
-        "Model",
-        select("Model", models, settings.model ?? "", (model) => change({ model: model || undefined })),
-        "Used for a numeric condition",
-      )}
-      ${field(
-        "Permutations",
-        numberBox(
-          settings.permutations,
-          (permutations) => change({ permutations }),
-          String(PERMUTATION_TEST.permutations.defaultValue),
-        ),
-      )}
-      ${field(
-        "Steps",
-        numberBox(settings.steps, (steps) => change({ steps }), String(PERMUTATION_TEST.steps.defaultValue)),
-      )}
-      ${field(
-        "Seed",
-        numberBox(settings.seed, (seed) => change({ seed }), "1"),
-      )}
+      ${selectField("Statistic", statistics, settings.statistic ?? "conditional", (statistic) => change({ statistic }), "The original method uses R²")}
+      ${selectField("Model", models, settings.model ?? "", (model) => change({ model: model || undefined }), "Used for a numeric condition")}
+      ${numberField("Permutations", settings.permutations, (permutations) => change({ permutations }), { placeholder: String(PERMUTATION_TEST.permutations.defaultValue) })}
+      ${numberField("Steps", settings.steps, (steps) => change({ steps }), { placeholder: String(PERMUTATION_TEST.steps.defaultValue) })}
+      ${numberField("Seed", settings.seed, (seed) => change({ seed }), { placeholder: "1" })}
     </div>
   `;
 }

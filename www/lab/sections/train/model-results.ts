@@ -4,10 +4,9 @@ import { guard } from "lit/directives/guard.js";
 import { count, counted } from "../../../results/format-text.js";
 import * as words from "../../../results/trained-model.js";
 import type { TrainReport, WhatIf, WhatIfFeature } from "../../../runtime/generated/types.js";
-import { asOptions, field, inputValue, select } from "../../../ui/controls.js";
+import { asOptions, field, inputValue, numberField, select } from "../../../ui/controls.js";
 import { dataTable } from "../../../ui/tables.js";
 import type { TrainingJobs } from "../../state/training-jobs.js";
-import { numberBox } from "../data/role-controls.js";
 import { byRows, type ChartRenderer, warningNotes } from "../result-cards.js";
 import { failure } from "../shared-parts.js";
 
@@ -48,12 +47,11 @@ export function whatIfControls(training: TrainingJobs, report: TrainReport): Tem
     return field(name, control, before === after ? "" : `It was ${before || "missing"}`);
   };
   const person = supposed.person ?? whatIf?.person;
-  const row = numberBox(person === undefined ? undefined : person + 1, (number) =>
-    training.setWhatIf({ person: number === undefined ? undefined : Math.round(number) - 1, changes: {} }),
-  );
+  const setRow = (row: number | undefined): void =>
+    training.setWhatIf({ person: row === undefined ? undefined : Math.round(row) - 1, changes: {} });
   return html`<h3>What if one person’s features changed?</h3>
     <div class="fields" role="group" aria-label="What if">
-      ${field("Row", row, "Counted from 1, under the header")} ${whatIf?.features.map(featureField)}
+      ${numberField("Row", person === undefined ? undefined : person + 1, setRow, { hint: "Counted from 1, under the header" })} ${whatIf?.features.map(featureField)}
     </div>
     ${failure(job)} <p class="verdict" role="status">${job.value ? whatIfText(job.value, report) : nothing}</p>`;
 }

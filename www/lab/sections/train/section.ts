@@ -3,11 +3,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import { quoted } from "../../../results/format-text.js";
 import { LEARNERS } from "../../../results/mitigation-names.js";
 import { columnOf } from "../../../results/roles.js";
-import type { Preview } from "../../../runtime/generated/types.js";
-import { asOptions, field, select } from "../../../ui/controls.js";
+import { asOptions, numberField, selectField } from "../../../ui/controls.js";
 import type { Project } from "../../state/project.js";
 import { candidates, MAX_FOLDS, targetOf } from "../../state/training-plan.js";
-import { numberBox } from "../data/role-controls.js";
 import { designNote } from "../data/study-design-controls.js";
 import { basisSentence } from "../mitigate/model-details.js";
 import { failure, onScreen, part, status } from "../shared-parts.js";
@@ -17,7 +15,7 @@ import { proxyResults } from "./proxy-results.js";
 import { featureControls, learnerMenu } from "./training-controls.js";
 import { cannotTrainNote, NO_FEATURES, outdatedNote, progress } from "./training-parts.js";
 
-function baselineMenus({ workspace: { settings, change, training } }: AuditedView, preview: Preview): unknown {
+function baselineMenus({ workspace: { settings, change, training }, preview }: AuditedView): unknown {
   const coefficients = training.model.value?.report.coefficients ?? [];
   const baselines = new Map(
     coefficients.flatMap(({ feature, baseline }) => (baseline === null ? [] : [[feature, baseline]])),
@@ -26,9 +24,8 @@ function baselineMenus({ workspace: { settings, change, training } }: AuditedVie
     const labels = coefficients.filter((one) => one.feature === feature).map(({ label }) => label ?? "");
     const options = asOptions(labels.toSorted());
     const name = `Baseline of ${columnOf(preview, feature)?.name ?? feature}`;
-    return field(
-      name,
-      select(name, options, baseline, (label) => change({ baselines: { ...settings.baselines, [feature]: label } })),
+    return selectField(name, options, baseline, (label) =>
+      change({ baselines: { ...settings.baselines, [feature]: label } }),
     );
   };
   if (baselines.size === 0) return nothing;
@@ -51,10 +48,7 @@ function modelPart(view: AuditedView, { basis, learner }: NonNullable<Project["m
     html`<p class="aside">${LEARNERS[learner]}. ${basisSentence(basis)}</p>`,
     model.running || model.cancelled ? status(model, "Training") : nothing,
     failure(model),
-    report && [
-      modelResults(report, onScreen, [button, baselineMenus(view, view.preview)]),
-      whatIfControls(training, report),
-    ],
+    report && [modelResults(report, onScreen, [button, baselineMenus(view)]), whatIfControls(training, report)],
   );
 }
 
@@ -70,7 +64,7 @@ export function trainSection(view: AuditedView): unknown[] {
       In cross-validation, the rows are split into folds, and a model trained on the other folds scores each one.</p>
     ${designNote({ ...settings, cluster: undefined })} ${featureControls(plan, columns, changePlan)}
     <div class="fields settings">
-      ${learnerMenu(plan, changePlan)} ${field("Folds", numberBox(plan.folds, setFolds), `From 2 to ${MAX_FOLDS}`)}
+      ${learnerMenu(plan, changePlan)} ${numberField("Folds", plan.folds, setFolds, { hint: `From 2 to ${MAX_FOLDS}` })}
     </div>
     <div class="status row">
       <button class="primary" ?disabled=${!hasFeatures} @click=${training.trainModel}>Train a model</button>

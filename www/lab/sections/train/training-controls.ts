@@ -4,10 +4,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import { CONSTRAINTS, LEARNERS, STAGES } from "../../../results/mitigation-names.js";
 import type { Constraint, Learner } from "../../../runtime/generated/types.js";
 import { INPUT_IDS, METHOD_IDS, METHODS } from "../../../runtime/mitigation-methods.js";
-import { field, select, slider } from "../../../ui/controls.js";
+import { numberField, selectField, slider } from "../../../ui/controls.js";
 import { listedQuoted } from "../../state/control-names.js";
 import { type Candidate, isOffered, MAX_SPLITS, MAX_STEPS, type Plan } from "../../state/training-plan.js";
-import { numberBox } from "../data/role-controls.js";
 import { checkbox, toggled } from "../shared-parts.js";
 
 /** Past this, a table has more columns than could be trained on. */
@@ -22,7 +21,7 @@ const line = (title: string, boxes: TemplateResult[]): TemplateResult =>
   html`<div class="pick-line" role="group" aria-label=${title}><b>${title}</b><div class="row checks">${boxes}</div></div>`;
 
 export const constraintMenu = (label: string, chosen: Constraint, onChange: (value: Constraint) => void, hint = "") =>
-  field(label, select(label, Object.entries(CONSTRAINTS) as [Constraint, string][], chosen, onChange), hint);
+  selectField(label, Object.entries(CONSTRAINTS) as [Constraint, string][], chosen, onChange, hint);
 
 function outputsNote(columns: Candidate[]): unknown {
   const outputs = columns.filter(({ isOutput }) => isOutput);
@@ -51,9 +50,11 @@ export function featureControls(plan: Plan, columns: Candidate[], change: Change
 }
 
 export const learnerMenu = ({ learner }: Plan, change: ChangePlan, hint = ""): TemplateResult =>
-  field(
+  selectField(
     "Learner",
-    select("Learner", Object.entries(LEARNERS) as [Learner, string][], learner, (learner) => change({ learner })),
+    Object.entries(LEARNERS) as [Learner, string][],
+    learner,
+    (learner) => change({ learner }),
     hint,
   );
 
@@ -80,11 +81,7 @@ export function methodControls(plan: Plan, change: ChangePlan): TemplateResult {
   return html`
     <div>${(["before", "during", "after", "represent"] as const).map(stageLine)}</div>
     <div class="fields settings">
-      ${field(
-        "Learn from",
-        select("Learn from", INPUTS, plan.input, (input) => change({ input })),
-        "A fair representation aims at parity",
-      )}
+      ${selectField("Learn from", INPUTS, plan.input, (input) => change({ input }), "A fair representation aims at parity")}
       ${constraintMenu("Constraint", plan.constraint, (constraint) => change({ constraint }), "For methods that use one")}
       ${learnerMenu(plan, change, "For methods that use one")}
       ${amount("Strengths to try", "steps", MAX_STEPS)} ${amount("Random splits", "splits", MAX_SPLITS)}
@@ -103,23 +100,11 @@ const OBJECTIVES: [Plan["aim"], string][] = [
 function objectiveControls({ aim, missCost, top, postProcess }: Plan, change: ChangePlan): TemplateResult {
   const afterwards = [["nothing", "None"], ...Object.entries(CONSTRAINTS)] as [Plan["postProcess"], string][];
   const box = (label: string, key: "missCost" | "top", value: number, hint: string): TemplateResult =>
-    field(
-      label,
-      numberBox(value, (typed) => change({ [key]: typed !== undefined && typed > 0 ? typed : value })),
-      hint,
-    );
+    numberField(label, value, (typed) => change({ [key]: typed !== undefined && typed > 0 ? typed : value }), { hint });
   return html`<div class="fields settings">
-    ${field(
-      "Objective",
-      select("Objective", OBJECTIVES, aim, (chosen) => change({ aim: chosen })),
-      "Avoid accuracy if the outcome is rare",
-    )}
+    ${selectField("Objective", OBJECTIVES, aim, (chosen) => change({ aim: chosen }), "Avoid accuracy if the outcome is rare")}
     ${aim === "cost" ? box("Cost of a false negative", "missCost", missCost, "A false positive costs 1") : nothing}
     ${aim === "places" ? box("Top k", "top", top, "Held-out rows, or a fraction") : nothing}
-    ${field(
-      "Post-processing",
-      select("Post-processing", afterwards, postProcess, (chosen) => change({ postProcess: chosen })),
-      "Group thresholds after each method",
-    )}
+    ${selectField("Post-processing", afterwards, postProcess, (chosen) => change({ postProcess: chosen }), "Group thresholds after each method")}
   </div>`;
 }

@@ -5,17 +5,12 @@ import { decisionColumns } from "../../../results/prediction-columns.js";
 import { columnOf, isNumeric } from "../../../results/roles.js";
 import { progressBar } from "../../../ui/controls.js";
 import type { AnyJob } from "../../../ui/job.js";
+import { type MitigatedModel, mitigatedModelOf } from "../../state/mitigated-model.js";
 import type { MitigationResults } from "../../state/project.js";
 import { targetOf } from "../../state/training-plan.js";
 import type { Workspace } from "../../state/workspace.js";
 import { downloadTable } from "../data/step-list.js";
-import {
-  type MitigatedModel,
-  mitigatedHeading,
-  mitigatedModelOf,
-  mitigatedResults,
-  titleOf,
-} from "../mitigate/model-details.js";
+import { mitigatedHeading, mitigatedResults, titleOf } from "../mitigate/model-details.js";
 import { outdatedSentence } from "../result-cards.js";
 import { failure, onScreen, status } from "../shared-parts.js";
 import type { AuditedView } from "../view-context.js";
