@@ -8,7 +8,7 @@
 //! take longer to optimise than the first test takes to run.
 
 mod exact;
-mod input;
+mod hypothesis_variables;
 mod model;
 mod p_value;
 mod permutation_test;
@@ -22,7 +22,7 @@ mod validation;
 
 pub use swap_demo::Demonstration;
 
-pub use input::{ReadSummary, TestInput, TestRequest};
+pub use hypothesis_variables::{ReadSummary, TestInput, TestRequest};
 pub use p_value::{Significance, null_range};
 pub use permutation_test::{Draws, PermutationTest};
 pub use report::{PooledDiagnostics, TestReport};

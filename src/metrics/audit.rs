@@ -3,8 +3,8 @@
 use super::adjusted_gaps::residuals;
 use super::gap::mark_significant;
 use super::group_comparison::GroupReport;
-use super::grouped::Grouped;
 use super::multiclass::class_rates;
+use super::rows_by_group::Grouped;
 use super::warnings::{design_warning, left_out_warnings, reversal_warning, size_warnings};
 use super::{Comparison, Confusion, Criteria, GroupCounts, Rates, Scores};
 use crate::error::{ErrorCode, Result, Warning};

@@ -1,6 +1,6 @@
 //! What the scores look like in each group: their distribution, ROC curve and calibration.
 
-use super::scores::ScoredRows;
+use super::sorted_scores::ScoredRows;
 use super::{Rate, Rates, Scores};
 use crate::stats::{Estimate, GroupScores, Proportion, linspace};
 use crate::table::Direction;

@@ -3,7 +3,7 @@
 //! Each round minimises the mean loss + λ·g + μ·g²/2 and then moves λ by η·g. Where a gap may be as large as c, only
 //! the excess over c is penalised.
 
-use super::constraints::{Moments, max_abs};
+use super::linear_constraints::{Moments, max_abs};
 use super::method::{TrainingLog, TrainingRound};
 use crate::models::{Dataset, Derivatives, FeatureMatrix, Lbfgs, LinearModel, LogLoss, Loss};
 

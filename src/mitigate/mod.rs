@@ -1,9 +1,9 @@
 //! Trains a classifier with one of the methods that narrow a gap, and audits it on rows that it has not seen.
 
 mod augmented_lagrangian;
-mod constraints;
 pub(crate) mod contrastive;
 pub(crate) mod decision_policy;
+mod linear_constraints;
 pub(crate) mod metadata;
 pub(crate) mod method;
 pub(crate) mod methods;
@@ -12,10 +12,10 @@ pub(crate) mod methods;
 pub mod neural;
 mod options;
 pub(crate) mod parameters;
+pub(crate) mod performance_summary;
 pub(crate) mod proxies;
 pub(crate) mod run;
 mod sample_weights;
-pub(crate) mod summary;
 mod warnings;
 
 pub use metadata::Metadata;
@@ -23,9 +23,9 @@ pub use method::Mechanism;
 pub use methods::catalogue;
 pub use options::{Constraint, MissCost, TrainingOptions};
 pub(crate) use parameters::Parameter;
+pub use performance_summary::{Performance, Spread};
 pub use proxies::{Proxies, find_proxies, probe_without};
 pub use run::{Mitigation, TrainingScore, mitigate, mitigate_reporting};
-pub use summary::{Performance, Spread};
 
 #[cfg(test)]
 mod tests;

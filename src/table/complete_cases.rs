@@ -1,7 +1,7 @@
 //! Complete cases: the rows with a value in each of some columns, with no roles.
 
 use super::column::Column;
-use super::row_selection::Selection;
+use super::usable_rows::Selection;
 use super::{Columns, RowCounts, Table, groups};
 use crate::error::{Result, Warning};
 use crate::stats::Variable;

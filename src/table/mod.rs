@@ -24,10 +24,10 @@ mod parse_number;
 mod prepare;
 mod preview;
 mod read;
-mod row_selection;
-mod sample;
+mod rows_in_roles;
 mod study_design;
 mod top_k;
+mod usable_rows;
 mod value_counts;
 mod write_csv;
 
@@ -45,9 +45,9 @@ pub(crate) use parse_number::read_number;
 pub use prepare::{Condition, Formula, Preparation};
 pub use preview::{ColumnSummary, NumberSummary, Preview};
 pub use read::{Header, ReadOptions};
-pub use row_selection::RowCounts;
-pub(crate) use sample::{Requirements, Sample};
+pub(crate) use rows_in_roles::{Requirements, Sample};
 pub(crate) use top_k::top_k;
+pub use usable_rows::RowCounts;
 
 use crate::error::Result;
 use changed_cells::Cells;

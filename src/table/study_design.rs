@@ -1,7 +1,7 @@
 //! The columns of the study design: controls, clusters and survey weights.
 
 use super::column::Column;
-use super::row_selection::Selection;
+use super::usable_rows::Selection;
 use super::{groups, name_hints};
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::stats::Variable;

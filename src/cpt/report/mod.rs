@@ -1,11 +1,11 @@
 //! All that a test can say before any permutation is drawn: what was observed, how large it is, and whether to trust
 //! it.
 
+mod chain_mixing;
 mod design_warnings;
 mod effect_size;
 mod fit_plot;
 mod lack_of_fit;
-mod mixing;
 mod partial_regression;
 mod pooled_plot;
 mod warnings;
@@ -22,9 +22,9 @@ use crate::stats::Estimate;
 use crate::stats::Variable;
 use crate::stats::regression::Standardised;
 use crate::table::RowCounts;
+use chain_mixing::Mixing;
 use effect_size::{Driver, Effect};
 use fit_plot::FitPlot;
-use mixing::Mixing;
 use serde::Serialize;
 use tsify::Tsify;
 

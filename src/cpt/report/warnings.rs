@@ -1,8 +1,8 @@
 //! Warnings that a test may be unreliable.
 
+use super::chain_mixing::Mixing;
 use super::effect_size::MIN_VARIANCE;
 use super::lack_of_fit::LackOfFit;
-use super::mixing::Mixing;
 use super::{design_warnings, lack_of_fit};
 use crate::cpt::permutation_test::Sampler;
 use crate::cpt::{Model, PermutationTest, StatisticKind};

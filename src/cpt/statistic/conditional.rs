@@ -3,7 +3,7 @@
 //! With μ and v the mean and variance of the permuted c under q, and r the response's residual, each band of the
 //! condition has U = Σ(c − μ)r and V = Σv·r² for each pair of columns.
 
-use super::accumulator::{Accumulator, Form, Sums};
+use super::weighted_sums::{Accumulator, Form, Sums};
 use super::{Covariance, Covariances, Statistic};
 use crate::cpt::model::FittedModels;
 use crate::stats::regression::RegressionData;

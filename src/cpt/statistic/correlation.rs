@@ -1,7 +1,7 @@
 //! The literature's statistics, which ignore the condition: Pearson's r, and R² for any two kinds of variable.
 
 use super::Statistic;
-use super::accumulator::{Accumulator, Form, Sums};
+use super::weighted_sums::{Accumulator, Form, Sums};
 use crate::stats::checked_div;
 use crate::stats::regression::Standardised;
 

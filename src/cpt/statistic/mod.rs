@@ -1,17 +1,17 @@
 //! The test statistics. Each is a function of a few sums, which one pass over a permutation collects.
 
-mod accumulator;
 mod conditional;
 mod correlation;
 mod covariances;
 pub mod nonlinear;
+mod weighted_sums;
 
-pub use accumulator::{Entry, entries_of};
 pub use conditional::ConditionalStatistic;
 pub use correlation::Association;
 pub use covariances::{Covariance, Covariances};
+pub use weighted_sums::{Entry, entries_of};
 
-use accumulator::{Accumulator, Sums};
+use weighted_sums::{Accumulator, Sums};
 
 pub trait Statistic {
     fn accumulator(&self) -> &Accumulator;

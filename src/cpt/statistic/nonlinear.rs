@@ -4,8 +4,8 @@
 //! Each counts only for what it has beyond a threshold, and so costs almost no power against a linear effect.
 
 use super::Covariance;
-use super::accumulator::Entry;
 use super::conditional::MIN_RESIDUAL;
+use super::weighted_sums::Entry;
 use crate::cpt::model::FittedModels;
 use crate::stats::regression::RegressionData;
 use wide::f64x2;

@@ -3,8 +3,8 @@
 use super::{AttributeReport, ComparedModel, GapDifference, ModelDifference};
 use crate::error::{ErrorCode, Result, Warning};
 use crate::metrics::gap::{LEVEL, mark_family};
-use crate::metrics::grouped::Grouped;
 use crate::metrics::paired_differences::Paired;
+use crate::metrics::rows_by_group::Grouped;
 use crate::metrics::warnings::{design_warning, reversal_warning, size_warnings};
 use crate::metrics::{Comparison, Rate, Scores};
 use crate::table::{Columns, Table};

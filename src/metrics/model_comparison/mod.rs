@@ -3,7 +3,7 @@
 mod decisions;
 
 use super::group_comparison::GroupReport;
-use super::grouped::Grouped;
+use super::rows_by_group::Grouped;
 use super::{Criteria, Gap};
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::limits;

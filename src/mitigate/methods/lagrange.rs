@@ -3,7 +3,7 @@
 
 use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::mitigate::augmented_lagrangian::Constrained;
-use crate::mitigate::constraints::{Baseline, Moments};
+use crate::mitigate::linear_constraints::{Baseline, Moments};
 use crate::stats::sigmoid;
 
 const DAMPING: f64 = 10.0;

@@ -7,7 +7,7 @@
 
 use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::error::WarningCode;
-use crate::mitigate::constraints::{Baseline, Moments, max_abs};
+use crate::mitigate::linear_constraints::{Baseline, Moments, max_abs};
 use crate::mitigate::method::{MixtureMember, TrainingRound};
 use crate::models::{FeatureMatrix, Lbfgs, LinearModel, Model, maximise};
 

@@ -8,7 +8,7 @@
 use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::mitigate::Constraint;
 use crate::mitigate::augmented_lagrangian::{Constrained, Measure};
-use crate::mitigate::constraints::{Baseline, Moments};
+use crate::mitigate::linear_constraints::{Baseline, Moments};
 use crate::models::softplus;
 
 /// min(0, margin) is rounded over about 1/SHARPNESS of a log odd.

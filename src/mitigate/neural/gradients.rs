@@ -36,7 +36,7 @@ pub fn debiased_gradient(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mitigate::neural::testing::{cells, double, draws, gradient, measured_gradient, number};
+    use crate::mitigate::neural::testing::{cells, double, draws, gradient, number, numerical_gradient};
     use crate::testing::{all_near, near};
     use candle_core::Device;
 
@@ -51,7 +51,7 @@ mod tests {
             assert_eq!(cells(&reverse_gradient(&at, lambda).unwrap()), cells(&at));
             let own = |code: &Tensor| code.exp()?.sum_all();
             let played = gradient(&at, |x| own(&x.tanh()?)? + bumpy(&reverse_gradient(&x.tanh()?, lambda)?)?);
-            let meant = measured_gradient(&at, 1e-5, |x| own(&x.tanh()?)? - (bumpy(&x.tanh()?)? * lambda)?);
+            let meant = numerical_gradient(&at, 1e-5, |x| own(&x.tanh()?)? - (bumpy(&x.tanh()?)? * lambda)?);
             all_near(&played, &meant, 1e-8);
         }
     }
@@ -62,7 +62,7 @@ mod tests {
         let hard = at.ge(0.0).unwrap().to_dtype(at.dtype()).unwrap();
         assert_eq!(cells(&straight_through(&hard, &at.tanh().unwrap()).unwrap()), cells(&hard));
         let played = gradient(&at, |x| bumpy(&straight_through(&hard, &x.tanh()?)?));
-        let meant = measured_gradient(&at, 1e-5, |x| bumpy(&((&hard + x.tanh()?)? - at.tanh()?)?));
+        let meant = numerical_gradient(&at, 1e-5, |x| bumpy(&((&hard + x.tanh()?)? - at.tanh()?)?));
         all_near(&played, &meant, 1e-8);
     }
 

@@ -3,7 +3,7 @@
 pub mod digits;
 mod discriminator;
 mod gradients;
-mod kernels;
+mod hsic_mmd;
 mod layers;
 mod losses;
 mod probe;

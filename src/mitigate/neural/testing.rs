@@ -36,7 +36,7 @@ pub fn differences(at: &Tensor, step: f64, function: impl Fn(&Tensor) -> Tensor)
     (0..at.elem_count()).map(slopes).collect()
 }
 
-pub fn measured_gradient(
+pub fn numerical_gradient(
     at: &Tensor,
     step: f64,
     loss: impl Fn(&Tensor) -> candle_core::Result<Tensor>,

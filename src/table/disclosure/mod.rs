@@ -4,14 +4,14 @@
 //! everything is computed again without them. What is left is then coarsened: numbers are rounded away from any one
 //! person's, and plots are pooled on an even grid.
 
-mod grid;
 mod labels;
+mod pooled_bins;
 mod rounding;
 mod suppression;
 mod warnings;
 
-pub use grid::{Grid, pooled};
 pub use labels::{DisclosableFeature, disclosable_bound, disclosable_labels};
+pub use pooled_bins::{Grid, pooled};
 pub use rounding::{between, disclosable_cut};
 pub use suppression::{PinnedBands, Scope, Suppression};
 pub use warnings::disclosable_warning;

@@ -1,13 +1,13 @@
 //! The first stage: from a file's text to named columns and data rows.
 
+mod find_table;
 mod first_row;
 mod header;
-mod layout;
 mod non_data_rows;
 mod records;
 mod separator;
 
-pub(super) use layout::Layout;
+pub(super) use find_table::Layout;
 pub(super) use non_data_rows::{Margin, NonDataRow, is_margin_word};
 pub(super) use records::Records;
 pub(super) use separator::Separator;

@@ -1,8 +1,8 @@
 //! The exports of the page's module.
 
+mod draw_chart;
 mod figures;
 mod lending;
-mod plot;
 mod scores;
 
 use super::{from_js, to_js, unpack};

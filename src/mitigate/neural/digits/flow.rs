@@ -108,7 +108,7 @@ impl ImageModel for FlowSampler {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mitigate::neural::testing::{cells, differences, draws, measured_gradient};
+    use crate::mitigate::neural::testing::{cells, differences, draws, numerical_gradient};
     use crate::stats::{Purpose, stream};
     use crate::testing::{all_near, near};
     use nalgebra::DMatrix;
@@ -147,7 +147,7 @@ mod tests {
         let images = draws(2, IMAGE, 4);
         let volume = || flow.forward(&images).unwrap()[2].clone();
         let computed = cells(volume().backward().unwrap().get(&flow.mixing).unwrap());
-        let measured = measured_gradient(&flow.mixing.detach().copy().unwrap(), 0.001, |matrix| {
+        let measured = numerical_gradient(&flow.mixing.detach().copy().unwrap(), 0.001, |matrix| {
             flow.mixing.set(matrix)?;
             Ok(volume())
         });

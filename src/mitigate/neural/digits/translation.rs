@@ -5,7 +5,7 @@
 use super::data::{CLASSES, Digits, IMAGE, PIXELS};
 use super::model::{ImageModel, Settings};
 use crate::error::Result;
-use crate::mitigate::neural::kernels::excess_hsic;
+use crate::mitigate::neural::hsic_mmd::debiased_hsic;
 use crate::mitigate::neural::layers::Mlp;
 use crate::mitigate::neural::losses::{cross_entropy, squared_distance};
 use crate::mitigate::neural::training::{Adam, Losses};
@@ -46,7 +46,7 @@ impl ImageModel for Translation {
         let (images, colours) = digits.draw_representative(rng)?;
         let translated = self.translate(&images)?;
         let distance = (squared_distance(&translated, &images)? * DISTANCE_WEIGHT)?;
-        let dependence = (excess_hsic(&translated, &colours, GAMMA)? * self.lambda)?;
+        let dependence = (debiased_hsic(&translated, &colours, GAMMA)? * self.lambda)?;
         self.adam.step(&((&digit + &distance)? + &dependence)?.backward()?, progress)?;
         Ok(vec![("Digit", digit), ("Distance", distance), ("HSIC", dependence)])
     }

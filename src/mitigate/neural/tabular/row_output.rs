@@ -94,7 +94,7 @@ impl RowOutput {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mitigate::neural::testing::{cells, draws, gradient, measured_gradient, number};
+    use crate::mitigate::neural::testing::{cells, draws, gradient, number, numerical_gradient};
     use crate::testing::{all_near, near};
     use candle_core::Device;
 
@@ -127,8 +127,8 @@ mod tests {
         let weighed = |x: &Tensor| (shape.shift(&truth, x)? * &weights)?.sum_all();
         let hardened = |x: &Tensor| (shape.harden(&shape.shift(&truth, x)?)? * &weights)?.sum_all();
         let nll = |x: &Tensor| shape.nll(x, &truth);
-        all_near(&gradient(&at, weighed), &measured_gradient(&at, 0.01, weighed), 1e-4);
-        all_near(&gradient(&at, hardened), &measured_gradient(&at, 0.01, weighed), 1e-4);
-        all_near(&gradient(&at, nll), &measured_gradient(&at, 0.01, nll), 1e-4);
+        all_near(&gradient(&at, weighed), &numerical_gradient(&at, 0.01, weighed), 1e-4);
+        all_near(&gradient(&at, hardened), &numerical_gradient(&at, 0.01, weighed), 1e-4);
+        all_near(&gradient(&at, nll), &numerical_gradient(&at, 0.01, nll), 1e-4);
     }
 }

@@ -2,7 +2,7 @@
 //! row, near to it and as good for prediction, which says less about the group; the residual should say more.
 
 use super::prelude::*;
-use crate::mitigate::neural::kernels::excess_hsic;
+use crate::mitigate::neural::hsic_mmd::debiased_hsic;
 use crate::mitigate::neural::losses::squared_distance;
 use crate::mitigate::neural::tabular::RowOutput;
 
@@ -58,11 +58,11 @@ pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrai
 
 impl Translator {
     fn dependence(&self, batch: &Batch, translated: &Tensor) -> Result<Tensor> {
-        let kept = excess_hsic(translated, &batch.groups, GAMMA)?;
+        let kept = debiased_hsic(translated, &batch.groups, GAMMA)?;
         if self.rho == 0.0 {
             return Ok(kept);
         }
-        Ok((kept - (excess_hsic(&(&batch.rows - translated)?, &batch.groups, GAMMA)? * self.rho)?)?)
+        Ok((kept - (debiased_hsic(&(&batch.rows - translated)?, &batch.groups, GAMMA)? * self.rho)?)?)
     }
 
     fn dependence_among(&self, outcome: bool, batches: &mut Batches) -> Result<Tensor> {

@@ -2,7 +2,7 @@
 //! assignment to K prototypes, which every group should use alike, and each of which votes on the outcome.
 
 use super::prelude::*;
-use crate::mitigate::neural::kernels::{group_contrasts, squared_distances};
+use crate::mitigate::neural::hsic_mmd::{group_contrasts, squared_distances};
 use crate::mitigate::neural::layers::{noise, values};
 use crate::mitigate::neural::losses::{batch_mean, squared_distance};
 use candle_core::Var;

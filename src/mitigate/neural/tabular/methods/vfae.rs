@@ -3,7 +3,7 @@
 //! penalty enforces that.
 
 use super::prelude::*;
-use crate::mitigate::neural::kernels::squared_mmd;
+use crate::mitigate::neural::hsic_mmd::squared_mmd;
 use crate::mitigate::neural::layers::Gaussian;
 use crate::mitigate::neural::tabular::RowOutput;
 

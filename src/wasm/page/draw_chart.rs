@@ -41,11 +41,11 @@ pub fn histogram(
     low: Option<f64>,
     high: Option<f64>,
 ) -> Ts<Histogram> {
-    to_js(&Histogram::new(in_pieces(values), bins, low.zip(high), mark))
+    to_js(&Histogram::new(in_chunks(values), bins, low.zip(high), mark))
 }
 
 /// The module's memory never shrinks, so a long run's permutations are not copied into it whole.
-fn in_pieces(values: &Float64Array) -> impl Iterator<Item = f64> + Clone {
+fn in_chunks(values: &Float64Array) -> impl Iterator<Item = f64> + Clone {
     const PIECE: u32 = 512;
     (0..values.length())
         .step_by(PIECE as usize)

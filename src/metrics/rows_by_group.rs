@@ -4,7 +4,7 @@ use super::adjusted_gaps::Adjustment;
 use super::gap::mark_adjusted_significant;
 use super::group_comparison::GroupReport;
 use super::regression_errors::Amounts;
-use super::scores::ScoredRows;
+use super::sorted_scores::ScoredRows;
 use super::survey_design::Design;
 use super::{GroupCounts, Scores};
 use crate::error::{Result, Warning};

@@ -32,7 +32,7 @@ fn hsic(kernel: &Tensor, groups: &Tensor) -> Result<Tensor> {
 
 /// HSIC minus its mean over all permutations of the groups, tr(KH)·tr(LH)/(n − 1)³. That part grows as a batch shrinks,
 /// and a network can lower it only by making all rows alike, whatever their group.
-pub fn excess_hsic(points: &Tensor, groups: &Tensor, gamma: f64) -> Result<Tensor> {
+pub fn debiased_hsic(points: &Tensor, groups: &Tensor, gamma: f64) -> Result<Tensor> {
     let kernel = kernel(points, gamma)?;
     let count = groups.dim(0)? as f64;
     let ones = groups.sum_keepdim(1)?;
@@ -60,7 +60,7 @@ pub fn squared_mmd(points: &Tensor, groups: &Tensor, gamma: f64) -> Result<Tenso
 mod tests {
     use super::*;
     use crate::mitigate::neural::layers::one_hot;
-    use crate::mitigate::neural::testing::{cells, double, draws, gradient, measured_gradient, number};
+    use crate::mitigate::neural::testing::{cells, double, draws, gradient, number, numerical_gradient};
     use crate::testing::{all_near, near, reference};
     use candle_core::Device;
 
@@ -101,7 +101,8 @@ mod tests {
         let points = double(draws(7, 2, 1));
         let deals = (0..128u32).filter(|deal| deal.count_ones() == 3);
         let dealt = |deal: u32| groups(&(0..7).map(|row| deal >> row & 1).collect::<Vec<_>>(), 2);
-        let excesses: Vec<f64> = deals.map(|deal| number(excess_hsic(&points, &dealt(deal), 0.5))).collect();
+        let excesses: Vec<f64> =
+            deals.map(|deal| number(debiased_hsic(&points, &dealt(deal), 0.5))).collect();
         near(excesses.iter().sum(), 0.0, 1e-12);
         assert!(excesses.iter().any(|excess| excess.abs() > 0.01));
     }
@@ -134,9 +135,9 @@ mod tests {
     fn the_penalties_gradients_agree_with_finite_differences() {
         let at = double(draws(6, 2, 3));
         let groups = groups(&[0, 1, 2, 0, 1, 1], 3);
-        for penalty in [excess_hsic, squared_mmd] {
+        for penalty in [debiased_hsic, squared_mmd] {
             let loss = |points: &Tensor| penalty(points, &groups, 0.4);
-            all_near(&gradient(&at, loss), &measured_gradient(&at, 1e-5, loss), 1e-9);
+            all_near(&gradient(&at, loss), &numerical_gradient(&at, 1e-5, loss), 1e-9);
         }
     }
 }

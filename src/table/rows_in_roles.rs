@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::outcome_and_prediction::{read_outcome, read_prediction};
-use super::row_selection::Selection;
+use super::usable_rows::Selection;
 use super::{Columns, RowCounts, Table, groups, study_design};
 use crate::error::{Error, ErrorCode, Result, Warning};
 use crate::stats::{Labels, Values, Variable};
