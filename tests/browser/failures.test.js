@@ -47,7 +47,7 @@ test("a worker that dies at any step gives a message, and the same table is trie
   await goTo(page, "#/gap-null");
   await failsThenRecovers(page);
   await page.getByText(/\d of 100 /).waitFor();
-  await dieAt(page, "checkup");
+  await dieAt(page, "evaluation");
   await goTo(page, "#/representations-adversary?v=1&until=2");
   await failsThenRecovers(page);
   await page.getByText("Batch 60 of").waitFor();

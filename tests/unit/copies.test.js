@@ -11,7 +11,7 @@ import { workbook } from "../support/workbook.js";
 const { audit } = await importSource("api/node.ts");
 const { compile } = await importSource("formats/course/compile.ts");
 const { studentsCopy } = await importSource("formats/course/student-and-lecturer-copies.ts");
-const { sharedTables } = await importSource("formats/course/used-columns.ts");
+const { sharedTables } = await importSource("formats/course/tables-to-share.ts");
 const { checkTable } = await importSource("formats/course/tables.ts");
 const { compileHomework, readHeader } = await importSource("teaching/homework/compile.ts");
 const { SIMULATED } = await importSource("teaching/homework/student-tables.ts");

@@ -8,7 +8,7 @@ import { withCourse } from "../formats/course/course-file.js";
 import { errorsOf, type Problem } from "../formats/course/problems.js";
 import { firstRows, namesOf, type SharedTable, sizeOf } from "../formats/course/shared-table.js";
 import { lackedBy, lecturersCopy, studentsCopy } from "../formats/course/student-and-lecturer-copies.js";
-import { checkCourse } from "../formats/course/used-columns.js";
+import { checkCourse } from "../formats/course/tables-to-share.js";
 import { counted, listed, quoted } from "../results/format-text.js";
 import { toJson } from "../results/json.js";
 import type { Invocation } from "./arguments.js";

@@ -114,9 +114,12 @@ function imageChart({ training, original, output, removed }: DigitSnapshot, meth
   };
 }
 
-function resultOf({ checkup, untrainedMessage }: Frame<DigitSnapshot, DigitEvaluation>, method: DigitMethod): unknown {
-  if (!checkup) return "";
-  const { digit, colour, baseline } = checkup;
+function resultOf(
+  { evaluation, untrainedMessage }: Frame<DigitSnapshot, DigitEvaluation>,
+  method: DigitMethod,
+): unknown {
+  if (!evaluation) return "";
+  const { digit, colour, baseline } = evaluation;
   const plain = percent(baseline.digit, 0);
   if (untrainedMessage)
     return html`<b>Trained on the top row’s colours and tested on random ones, a baseline classifier gets ${plain} of the digits right.</b> ${untrainedMessage}`;
@@ -139,7 +142,7 @@ class Digits extends TrainingFigure<typeof FIELDS, DigitSnapshot, DigitEvaluatio
     const run = openRun("DigitRun", new TextDecoder().decode(csv), this.setup(state), state.seed);
     return {
       picture: (percent) => run.call("picture", [percent], signal),
-      checkup: (percent) => run.call("checkup", [percent], signal),
+      evaluation: (percent) => run.call("evaluation", [percent], signal),
       baseline: () => run.call("baseline", [], signal),
       release: () => run.release(),
     };

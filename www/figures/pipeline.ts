@@ -80,7 +80,7 @@ class Pipeline extends AdultNetworkFigure<typeof FIELDS> {
   }
 
   protected override draw({ user }: State, frame: AdultFrame | undefined): View {
-    const stages = frame?.checkup ? stagesOf(frame.checkup, user) : [];
+    const stages = frame?.evaluation ? stagesOf(frame.evaluation, user) : [];
     return {
       panel: [
         this.menu("vendor"),

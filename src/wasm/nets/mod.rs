@@ -46,13 +46,13 @@ impl TableRun {
         Ok(to_js(&self.0.picture()?))
     }
 
-    pub fn checkup(
+    pub fn evaluation(
         &mut self,
         percent: usize,
         downstream: Vec<Ts<TrainingOptions>>,
     ) -> Result<Ts<TableEvaluation>> {
         self.0.advance(percent)?;
-        Ok(to_js(&self.0.checkup(&downstream.iter().map(from_js).collect::<Result<Vec<_>>>()?)?))
+        Ok(to_js(&self.0.evaluation(&downstream.iter().map(from_js).collect::<Result<Vec<_>>>()?)?))
     }
 
     pub fn baseline(&self) -> Result<Ts<TableEvaluation>> {
@@ -98,9 +98,9 @@ impl DigitRun {
         Ok(to_js(&self.0.picture()?))
     }
 
-    pub fn checkup(&mut self, percent: usize) -> Result<Ts<DigitEvaluation>> {
+    pub fn evaluation(&mut self, percent: usize) -> Result<Ts<DigitEvaluation>> {
         self.0.advance(percent)?;
-        Ok(to_js(&self.0.checkup()?))
+        Ok(to_js(&self.0.evaluation()?))
     }
 
     pub fn baseline(&self) -> Result<Ts<DigitEvaluation>> {

@@ -22,13 +22,13 @@ const PROBED: Record<Constraint, string> = {
 };
 
 export function resultOf(
-  { checkup, untrainedMessage }: AdultFrame,
+  { evaluation, untrainedMessage }: AdultFrame,
   subject: string,
   constraint?: Constraint,
 ): TemplateResult | string {
   if (untrainedMessage) return html`<b>${untrainedMessage}</b>`;
-  if (!checkup) return "";
-  const { performance, probe, baseline } = checkup;
+  if (!evaluation) return "";
+  const { performance, probe, baseline } = evaluation;
   const [name, key] =
     (constraint ?? "parity") === "parity" ? (["selection", "selectionGap"] as const) : (["TPR", "tprGap"] as const);
   const result = `${signedPoints(performance[key])} points at ${percent(performance.accuracy)} accuracy`;
@@ -54,7 +54,7 @@ export abstract class AdultNetworkFigure<F extends TrainingFields> extends Train
     const run = await (await adultTrainer(signal)).openRun(this.setup(state), state.seed);
     return {
       picture: (percent) => run.call("picture", [percent], signal),
-      checkup: (percent) => run.call("checkup", [percent, this.downstream], signal),
+      evaluation: (percent) => run.call("evaluation", [percent, this.downstream], signal),
       baseline: () => run.call("baseline", [], signal),
       release: () => run.release(),
     };

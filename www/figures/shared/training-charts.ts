@@ -5,20 +5,20 @@ import { amount } from "../../results/format-text.js";
 import type { LossCurves } from "../../runtime/generated/nets.js";
 
 /** One plotted measure of the evaluations. */
-interface Trace<Checkup> {
+interface Trace<Evaluation> {
   name: string;
   colour: Colour;
-  of(checkup: Checkup): number | null;
+  of(evaluation: Evaluation): number | null;
   /** Constant during the run, and so drawn as a horizontal line. */
   fixed?: true;
 }
 
 /** `chance` is the score of a probe that guesses. */
-export interface ProbePlot<Checkup> {
+export interface ProbePlot<Evaluation> {
   title: string;
   y: Chart["y"];
   chance: number;
-  traces: Trace<Checkup>[];
+  traces: Trace<Evaluation>[];
 }
 
 const LOSS_STYLES = [{ colour: "ink" }, { colour: "alert" }, { colour: "accent", open: true }] as const;
@@ -41,9 +41,9 @@ export function probeChart<C>(
   steps: number,
 ): Chart {
   const marks = traces.flatMap(({ name, colour, of, fixed }) => {
-    const known = history.filter(([, checkup]) => of(checkup) !== null);
+    const known = history.filter(([, evaluation]) => of(evaluation) !== null);
     const x = known.map(([step]) => step);
-    const values = known.map(([, checkup]) => of(checkup) ?? 0);
+    const values = known.map(([, evaluation]) => of(evaluation) ?? 0);
     if (fixed) return values.slice(0, 1).map((value) => horizontalLine(value, { colour, text: name }));
     return [line(x, values, { colour, text: name }), dots(x, values, { colour, size: 2.5 })];
   });

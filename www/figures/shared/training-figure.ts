@@ -17,14 +17,14 @@ export const trainingFields = (): { until: RangeField; seed: RangeField } => ({
 
 export type TrainingFields = Fields & ReturnType<typeof trainingFields>;
 
-export interface TrainingView<Checkup> extends View {
-  probePlot: ProbePlot<WithBaseline<Checkup>>;
+export interface TrainingView<Evaluation> extends View {
+  probePlot: ProbePlot<WithBaseline<Evaluation>>;
 }
 
 export abstract class TrainingFigure<
   F extends TrainingFields,
   Picture extends { losses: LossCurves },
-  Checkup extends object,
+  Evaluation extends object,
 > extends Figure<F> {
   static override styles = [
     Figure.styles,
@@ -39,18 +39,18 @@ export abstract class TrainingFigure<
     `,
   ];
 
-  readonly #frame = this.job<Frame<Picture, Checkup>>();
-  #playback: Playback<Picture, Checkup> | undefined;
+  readonly #frame = this.job<Frame<Picture, Evaluation>>();
+  #playback: Playback<Picture, Evaluation> | undefined;
   #key = "";
 
   /** The part of the state that defines a run. Any change to it starts a new one. */
   protected abstract setup(state: StateOf<F>): unknown;
 
   /** `signal` ends with the run. */
-  protected abstract open(state: StateOf<F>, signal: AbortSignal): Promise<Run<Picture, Checkup>>;
+  protected abstract open(state: StateOf<F>, signal: AbortSignal): Promise<Run<Picture, Evaluation>>;
 
   /** The frame is missing until a worker has answered. */
-  protected abstract show(state: StateOf<F>, frame: Frame<Picture, Checkup> | undefined): TrainingView<Checkup>;
+  protected abstract show(state: StateOf<F>, frame: Frame<Picture, Evaluation> | undefined): TrainingView<Evaluation>;
 
   protected override compute(state: StateOf<F>): void {
     const key = JSON.stringify([this.setup(state), state.seed]);

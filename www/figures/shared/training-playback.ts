@@ -5,37 +5,37 @@ import type { LossCurves } from "../../runtime/generated/nets.js";
 const EVALUATION_INTERVAL = 10;
 
 /** A run in a worker. Each call first trains up to the given percent. */
-export interface Run<Picture, Checkup> {
+export interface Run<Picture, Evaluation> {
   picture(percent: number): Promise<Picture>;
-  checkup(percent: number): Promise<Checkup>;
+  evaluation(percent: number): Promise<Evaluation>;
   /** The evaluation without the network. */
-  baseline(): Promise<Checkup>;
+  baseline(): Promise<Evaluation>;
   release(): void;
 }
 
-export type WithBaseline<Checkup> = Checkup & { baseline: Checkup };
+export type WithBaseline<Evaluation> = Evaluation & { baseline: Evaluation };
 
-export interface Frame<Picture, Checkup> {
+export interface Frame<Picture, Evaluation> {
   picture: Picture;
   /** The latest, and all so far with the batches at which they were made. There is none in the very first frame. */
-  checkup: WithBaseline<Checkup> | undefined;
-  history: [batch: number, checkup: WithBaseline<Checkup>][];
+  evaluation: WithBaseline<Evaluation> | undefined;
+  history: [batch: number, evaluation: WithBaseline<Evaluation>][];
   /** What to say in place of a result, while the latest evaluation is of the untrained network. */
   untrainedMessage: string | undefined;
 }
 
-type Opener<Picture, Checkup> = (signal: AbortSignal) => Promise<Run<Picture, Checkup>>;
+type Opener<Picture, Evaluation> = (signal: AbortSignal) => Promise<Run<Picture, Evaluation>>;
 
-export class Playback<Picture extends { losses: LossCurves }, Checkup extends object> {
+export class Playback<Picture extends { losses: LossCurves }, Evaluation extends object> {
   /** How far the worker has been told to go. */
   percent = 0;
-  readonly #open: Opener<Picture, Checkup>;
-  readonly #checkups = new Map<number, WithBaseline<Checkup>>();
-  #baseline: Checkup | undefined;
+  readonly #open: Opener<Picture, Evaluation>;
+  readonly #evaluations = new Map<number, WithBaseline<Evaluation>>();
+  #baseline: Evaluation | undefined;
   #shown: { percent: number; picture: Picture } | undefined;
-  #worker: { run: Promise<Run<Picture, Checkup>>; end: AbortController } | undefined;
+  #worker: { run: Promise<Run<Picture, Evaluation>>; end: AbortController } | undefined;
 
-  constructor(open: Opener<Picture, Checkup>) {
+  constructor(open: Opener<Picture, Evaluation>) {
     this.#open = open;
   }
 
@@ -54,7 +54,7 @@ export class Playback<Picture extends { losses: LossCurves }, Checkup extends ob
     this.percent = percent;
   }
 
-  #run(): Promise<Run<Picture, Checkup>> {
+  #run(): Promise<Run<Picture, Evaluation>> {
     if (!this.#worker) {
       const end = new AbortController();
       this.#worker = { run: this.#open(end.signal), end };
@@ -62,21 +62,21 @@ export class Playback<Picture extends { losses: LossCurves }, Checkup extends ob
     return this.#worker.run;
   }
 
-  #frameOf(picture: Picture): Frame<Picture, Checkup> {
+  #frameOf(picture: Picture): Frame<Picture, Evaluation> {
     const { done } = picture.losses;
-    const history = [...this.#checkups].filter(([batch]) => batch <= done).sort(([a], [b]) => a - b);
-    const [batch, checkup] = history.at(-1) ?? [];
+    const history = [...this.#evaluations].filter(([batch]) => batch <= done).sort(([a], [b]) => a - b);
+    const [batch, evaluation] = history.at(-1) ?? [];
     const untrainedMessage = done === 0 ? "The network is not trained yet. Press Train." : "Training…";
-    return { picture, history, checkup, untrainedMessage: batch ? undefined : untrainedMessage };
+    return { picture, history, evaluation, untrainedMessage: batch ? undefined : untrainedMessage };
   }
 
   async play(
     until: number,
     signal: AbortSignal,
-    report: (frame: Frame<Picture, Checkup>) => void,
-  ): Promise<Frame<Picture, Checkup>> {
+    report: (frame: Frame<Picture, Evaluation>) => void,
+  ): Promise<Frame<Picture, Evaluation>> {
     if (this.percent > until) this.rewind(until);
-    const callRun = async <T>(call: (run: Run<Picture, Checkup>) => Promise<T>): Promise<T> => {
+    const callRun = async <T>(call: (run: Run<Picture, Evaluation>) => Promise<T>): Promise<T> => {
       const run = await this.#run();
       signal.throwIfAborted();
       const answer = await call(run);
@@ -91,9 +91,12 @@ export class Playback<Picture extends { losses: LossCurves }, Checkup extends ob
         this.#shown = { percent, picture };
         report(this.#frameOf(picture));
         const { done } = picture.losses;
-        if ((percent === until || percent % EVALUATION_INTERVAL === 0) && !this.#checkups.has(done)) {
+        if ((percent === until || percent % EVALUATION_INTERVAL === 0) && !this.#evaluations.has(done)) {
           this.#baseline ??= await callRun((run) => run.baseline());
-          this.#checkups.set(done, { ...(await callRun((run) => run.checkup(percent))), baseline: this.#baseline });
+          this.#evaluations.set(done, {
+            ...(await callRun((run) => run.evaluation(percent))),
+            baseline: this.#baseline,
+          });
         }
         if (percent === until) return this.#frameOf(picture);
       }

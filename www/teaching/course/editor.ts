@@ -12,7 +12,7 @@ import type { SharedTable } from "../../formats/course/shared-table.js";
 import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
 import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../../formats/course/student-and-lecturer-copies.js";
 import { type CheckedTable, checkTable } from "../../formats/course/tables.js";
-import { checkCourse, sharedTables } from "../../formats/course/used-columns.js";
+import { checkCourse, sharedTables } from "../../formats/course/tables-to-share.js";
 import { minutesOf } from "../../lecture/chapter-routes.js";
 import { examplesOf } from "../../lecture/custom-course/assemble.js";
 import { singleFile } from "../../lecture/custom-course/embedded-course.js";

@@ -1,5 +1,5 @@
 // What the editors of a course and of homework share: the draft, its text box, its list of parts, and its files.
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { type Folder, isImage, MAX_BYTES, tooLargeMessage } from "../../formats/course/attachments.js";
@@ -15,6 +15,7 @@ import { errorNote, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { acceptDrops, filePicker } from "../../ui/file-input.js";
 import { messageOf } from "../../ui/job.js";
+import { LightElement } from "../../ui/light-element.js";
 import type { Advice } from "../../ui/storage-notes.js";
 import { Draft, type DraftOptions } from "./draft.js";
 import { draftFooter, draftNotes, draftOption } from "./draft-views.js";
@@ -33,7 +34,7 @@ export interface Row {
   actions?: unknown;
 }
 
-export abstract class Editor extends LitElement {
+export abstract class Editor extends LightElement {
   protected readonly draft: Draft;
   /** The line that the caret is on. */
   protected line = 1;
@@ -45,10 +46,6 @@ export abstract class Editor extends LitElement {
     super();
     this.draft = new Draft(options, () => this.requestUpdate());
     acceptDrops(this, (files) => this.take(files));
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
   }
 
   /** How to keep a draft as a file. */

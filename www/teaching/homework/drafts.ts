@@ -7,7 +7,7 @@ import { newSecret } from "../../runtime/storage/encryption.js";
 import { OldRecords } from "../../runtime/storage/old-databases.js";
 import type { Draft } from "../editor/draft.js";
 import type { DraftStore, ListedDraft } from "../editor/draft-store.js";
-import { GradebookStore } from "../marking/gradebook-store.js";
+import { GradebookIndex } from "../marking/gradebook-index.js";
 import type { HomeworkRequest } from "./generate-files.js";
 import { manuscriptOf } from "./reopen-key.js";
 import { DEFAULT_TEMPLATE } from "./templates.js";
@@ -26,11 +26,11 @@ export function lastKeyOf(key: Key): LastKey {
   return { title, markdown, tasks, revision, studentIds, answers: { homework, students }, contentId: contentIdOf(key) };
 }
 
-let store: GradebookStore | undefined;
+let store: GradebookIndex | undefined;
 
 /** Every key that is set or opened goes there, so that hand-ins find it. Returns the latest key of its homework. */
 export async function storeKey(key: Key, { hasFile }: { hasFile: boolean }): Promise<Key> {
-  store ??= new GradebookStore();
+  store ??= new GradebookIndex();
   const { book } = await store.merge(key, { hasFile });
   book.close();
   return book.key ?? key;
@@ -57,7 +57,7 @@ export async function openLatest(draft: Draft, key: Key): Promise<boolean> {
 }
 
 async function storedKeyOf(given: LastKey, secret: string): Promise<Key | undefined> {
-  store ??= new GradebookStore();
+  store ??= new GradebookIndex();
   await store.loaded;
   for (const { value } of store.listed.filter(({ value }) => value.title === given.title)) {
     const book = await store.open(value.homework);

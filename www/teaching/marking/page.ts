@@ -1,5 +1,5 @@
 // `#marking`: drop in a key and the hand-ins, and get a gradebook.
-import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import "../../lab/lab.css";
 import { type HandIn, isLaterKey, type Key, writeKey } from "../../formats/homework/answer-key.js";
 import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
@@ -12,11 +12,12 @@ import { choices, errorNote, field, progressBar, select } from "../../ui/control
 import { download, slug } from "../../ui/download.js";
 import { acceptDrops, filePicker } from "../../ui/file-input.js";
 import { Job } from "../../ui/job.js";
+import { LightElement } from "../../ui/light-element.js";
 import { failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
 import { feedbackFiles, gradesCsv } from "./exports.js";
-import type { Gradebook } from "./gradebook.js";
-import { GradebookStore, type Merged } from "./gradebook-store.js";
+import { GradebookIndex, type Merged } from "./gradebook-index.js";
 import { addSubmissions, type Submissions, sortFiles } from "./read-submissions.js";
+import type { Gradebook } from "./stored-gradebook.js";
 import "./marking.css";
 import { type StudentResult, sum } from "./grade-answers.js";
 import { type Book, classTable, sideBySide, studentView, taskTable } from "./views.js";
@@ -38,8 +39,8 @@ interface Place {
 const waitingIn = (results: StudentResult[], task: number): number =>
   results.filter(({ handIn, marks }) => handIn && marks[task]?.points === undefined).length;
 
-export class Marking extends LitElement {
-  readonly #store = new GradebookStore(() => this.requestUpdate());
+export class Marking extends LightElement {
+  readonly #store = new GradebookIndex(() => this.requestUpdate());
   readonly #reading = new Job<void>(this);
   #book: Gradebook | undefined;
   /** A key of the open homework that is not in use. */
@@ -57,10 +58,6 @@ export class Marking extends LitElement {
       await this.#store.loaded;
       this.#open(await this.#store.open(this.#place.homework ?? this.#store.current));
     });
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
   }
 
   #open(book: Gradebook | undefined, otherKey?: Key): void {

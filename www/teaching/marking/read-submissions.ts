@@ -5,7 +5,7 @@ import { isSheet, readSheet, type Sheet } from "../../formats/homework/student-f
 import { filesIn, isZip, type Named, read } from "../../formats/zip.js";
 import { quoted } from "../../results/format-text.js";
 import { messageOf } from "../../ui/job.js";
-import type { Gradebook, SetAside } from "./gradebook.js";
+import type { Gradebook, SetAside } from "./stored-gradebook.js";
 
 interface Received extends Pick<Sheet, "homework" | "title" | "student" | "answers" | "savedAt"> {
   file: string;

@@ -10,7 +10,7 @@ import { inputValue } from "../../ui/controls.js";
 import { sanitise } from "../../ui/sanitise-html.js";
 import { biasOf, explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
 import { type Mark, pointsIn, rightAnswer, type StudentResult, sum } from "./grade-answers.js";
-import type { Marked, MarkField } from "./gradebook.js";
+import type { Marked, MarkField } from "./stored-gradebook.js";
 
 export interface Book {
   key: Key;

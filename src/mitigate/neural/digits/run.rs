@@ -121,7 +121,7 @@ impl DigitTraining {
         })
     }
 
-    pub fn checkup(&self) -> Result<DigitEvaluation> {
+    pub fn evaluation(&self) -> Result<DigitEvaluation> {
         let Digits { test, training, representative, .. } = &self.digits;
         let steps = if self.training.is_finished() { FULL_PROBE_STEPS } else { QUICK_PROBE_STEPS };
         let represented = self.represent(test)?;

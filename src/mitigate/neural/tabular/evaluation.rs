@@ -28,7 +28,7 @@ pub struct TableEvaluation {
 }
 
 impl TableTraining {
-    pub fn checkup(&self, downstream: &[TrainingOptions]) -> Result<TableEvaluation> {
+    pub fn evaluation(&self, downstream: &[TrainingOptions]) -> Result<TableEvaluation> {
         let size = if self.training.is_finished() { usize::MAX } else { SAMPLED };
         let represented = |data| self.represent(&self.sample(data, size));
         let training = represented(&self.split.training)?;

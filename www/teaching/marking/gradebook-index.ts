@@ -4,7 +4,7 @@ import { type HandIn, type HandMark, type Key, type Preference, readKey } from "
 import { holdSecret } from "../../runtime/storage/keyring.js";
 import { OldRecords } from "../../runtime/storage/old-databases.js";
 import { Collection, type Stored } from "../../runtime/storage/record-collection.js";
-import { Gradebook } from "./gradebook.js";
+import { Gradebook } from "./stored-gradebook.js";
 
 export interface Listed {
   homework: string;
@@ -19,7 +19,7 @@ export interface Merged {
   other: Key | undefined;
 }
 
-export class GradebookStore {
+export class GradebookIndex {
   readonly loaded: Promise<void>;
   readonly #index: Collection;
   readonly #onChange: () => void;
