@@ -117,6 +117,8 @@ test("another local page reads nothing private, a reload keeps everything, and e
   // A new tab holds no secret, as after a restart.
   const later = await openTab(context, `${SINGLE_FILE}#lab`);
   await later.getByText(/holds \d pieces of encrypted work/).waitFor();
+  await goTo(later, "#course");
+  await later.getByText(/stored encrypted.*“own\.csv”/).waitFor();
   await expectAll(later, (files) => bring(later, files));
 });
 
@@ -210,3 +212,21 @@ for (const [where, base] of [
     assert.deepEqual(privateIn(await readableBy(page)), []);
   });
 }
+
+test("a saved marking holds none of the lecturer's table, and takes it from no key", async (t) => {
+  const { page } = await start(t, `${site.url}#homework`);
+  await write(page, HOMEWORK);
+  await bring(page, { "own.csv": table("rows") });
+  const { key } = await setHomework(page, "Student A");
+  await goTo(page, "#marking");
+  await bring(page, { "key.json": key });
+  const marking = await saved(page, button(page, "Save the marking"));
+  const filesIn = (text) => JSON.parse(text).files.map(([name]) => name);
+  assert.deepEqual([filesIn(key), filesIn(marking)], [["own.csv"], []]);
+
+  const { page: other } = await start(t, `${site.url}#marking`);
+  await bring(other, { "marking.json": marking });
+  await goTo(other, "#homework");
+  await bring(other, { "key.json": key });
+  assert.equal((await setHomework(other, "Student A")).key, key);
+});

@@ -198,6 +198,7 @@ test("an older key opens the later draft, and a second homework has a secret of 
   const secrets = [JSON.parse(first.key).secret];
   await write(page, homework(2, "More essays"));
   secrets.push(JSON.parse((await setHomework(page, "Student A")).key).secret);
+  await page.getByText(/does not mark the files of\s+“Essays”/).waitFor();
   await choose(page, "Start from…", "New homework");
   assert.equal(await page.getByLabel("Students").inputValue(), "Student A");
   await write(page, homework(2, "More essays"));

@@ -270,3 +270,14 @@ test("a cleaned CSV takes the place of a workbook, with its filter, even if the 
     assert.equal((await shared(after, { "new.csv": cleaned })).table.records.length, 501);
   }
 });
+
+test("among several tables whose files are missing, a cleaned copy replaces none by a guess", async () => {
+  const [header] = patients();
+  const markdown = `---\ndata:\n  a: { file: a.csv, where: "${header[1]}!=x" }\n  b: { file: b.csv, group: "${header[1]}" }\n---\n`;
+  const files = filesOf({ "new.csv": csvOf(patients()) });
+  await assert.rejects(withCourseTable({ markdown, files }, "new.csv", files.get("new.csv")), /“file: new\.csv”/);
+
+  const withFirst = filesOf({ "a.csv": csvOf(patients()), "new.csv": csvOf(patients().slice(0, 300)) });
+  const after = await withCourseTable({ markdown, files: withFirst }, "new.csv", withFirst.get("new.csv"));
+  assert.deepEqual(after.match(/\w+\.csv/g), ["new.csv", "b.csv"]);
+});

@@ -22,6 +22,7 @@ export interface Advice {
 /** Where the work is kept, and what can lose it. */
 export function whereKept({ save, unlockWith, tablesOnly }: Advice): string {
   if (storageStatus.failure === "blocked") return "Your work is held only in this tab.";
+  if (storageStatus.failure === "full") return "Some of your work is held only in this tab.";
   if (IS_STORAGE_SHARED) {
     const encryption = tablesOnly
       ? "Its tables are encrypted: after a restart, add them again."

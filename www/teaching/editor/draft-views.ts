@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { readFrontMatter, textIn } from "../../formats/course/front-matter.js";
 import { readSource } from "../../formats/course/split-markdown.js";
-import { counted, quoted, timeOf } from "../../results/format-text.js";
+import { counted, listed, quoted, timeOf } from "../../results/format-text.js";
 import { type Advice, failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
 import type { Draft } from "./draft.js";
 import type { ListedDraft } from "./draft-store.js";
@@ -31,7 +31,10 @@ function laterDraftNote(draft: Draft): unknown {
 
 export function draftNotes(draft: Draft, advice: Advice): unknown[] {
   const conflict = "Another tab changed this draft at the same moment. Undo brings back what you typed here.";
+  const locked = draft.isBusy ? [] : draft.lockedFiles.filter((name) => draft.markdown.includes(name));
+  const unlock = `This draft’s tables are stored encrypted. To use them in this tab, add ${listed(locked.map(quoted))} again.`;
   return [
+    locked.length > 0 ? html`<p class="note" role="status">${unlock}</p>` : nothing,
     failureNote(advice),
     laterDraftNote(draft),
     draft.hasConflict ? html`<p class="note" role="status">${conflict}</p>` : nothing,
@@ -40,7 +43,7 @@ export function draftNotes(draft: Draft, advice: Advice): unknown[] {
 
 /** Under the editor, so that the text box does not move when the first key makes a draft. */
 export function draftFooter(draft: Draft, advice: Advice): unknown {
-  const { locked, listed } = draft.store;
+  const { locked, listed: drafts } = draft.store;
   const remove = (): void => {
     if (confirm(`Delete the draft ${quoted(titleOf(draft.markdown))} from this browser? This cannot be undone.`))
       draft.delete();
@@ -50,7 +53,7 @@ export function draftFooter(draft: Draft, advice: Advice): unknown {
     return locked > 0 ? html`<p class="aside draft-footer">${text}</p>` : nothing;
   }
   return html`<div class="stack draft-footer">
-    ${recoveryNote(listed.map(({ secret }) => secret))}
+    ${recoveryNote(drafts.map(({ secret }) => secret))}
     <div class="row between"><p class="aside">${whereKept(advice)}</p><button @click=${remove}>Delete this draft</button></div>
   </div>`;
 }

@@ -4,6 +4,7 @@ import type { Files } from "../../formats/course/attachments.js";
 import type { Manuscript } from "../../formats/course/course-file.js";
 import { onStorageChange } from "../../runtime/storage/database.js";
 import { newSecret } from "../../runtime/storage/encryption.js";
+import { IS_STORAGE_SHARED } from "../../runtime/storage/keyring.js";
 import type { Records } from "../../runtime/storage/record-collection.js";
 import { acrossReload } from "../../runtime/storage/web-storage.js";
 import { type DraftInfo, DraftStore, type FileIds, type ListedDraft, type Snapshot } from "./draft-store.js";
@@ -135,7 +136,12 @@ export class Draft implements Manuscript {
     return this.#filesBusy > 0;
   }
 
-  /** Waits for that. */
+  /** The names of its stored files that this tab cannot decrypt. */
+  get lockedFiles(): string[] {
+    return IS_STORAGE_SHARED ? this.#fileIds.flatMap(([name]) => (this.files.has(name) ? [] : name)) : [];
+  }
+
+  /** Waits until it is not busy. */
   async settled(): Promise<void> {
     while (this.isBusy) await this.#fileQueue;
   }

@@ -8,6 +8,7 @@ import type { Manuscript } from "../../formats/course/course-file.js";
 import { asSettings } from "../../formats/course/front-matter.js";
 import { cellsOf } from "../../formats/course/shared-table.js";
 import { type OwnTable, type Prepared, prepareTable } from "../../formats/course/tables.js";
+import { quoted } from "../../results/format-text.js";
 import { columnOf, ROLES, type Roles } from "../../results/roles.js";
 import { readHeader } from "../homework/compile.js";
 import { withFrontMatter } from "./markdown-edits.js";
@@ -52,12 +53,16 @@ function kinship(old: Prepared, fresh: Prepared): "copy" | "sibling" | undefined
   return rows.filter(isOld).length >= rows.length / 2 ? "copy" : "sibling";
 }
 
-async function kinshipTo({ bytes, roles }: OwnTable, dropped: Uint8Array): Promise<ReturnType<typeof kinship>> {
+/** `unknown` if the old file is not there to compare with, and the dropped one has a column that its settings name. */
+async function kinshipTo(
+  { bytes, roles }: OwnTable,
+  dropped: Uint8Array,
+): Promise<ReturnType<typeof kinship> | "unknown"> {
   const [old, ...readings] = await Promise.all([readAs(bytes, roles), readAs(dropped, roles), readAs(dropped, {})]);
   const fresh = readings.filter((reading) => reading !== undefined);
   const isNamed = fresh.some((reading) => hasNamedColumn(reading, roles));
   // The dropped file stands in for one that is missing.
-  if (!old || bytes === dropped) return isNamed ? "copy" : undefined;
+  if (!old || bytes === dropped) return isNamed ? "unknown" : undefined;
   const hasFilteredColumn = fresh.some((reading) => hasNamedColumn(reading, { where: roles.where }));
   return fresh.map((reading) => kinship(old, reading)).find(Boolean) ?? (hasFilteredColumn ? "sibling" : undefined);
 }
@@ -72,7 +77,17 @@ export async function withCourseTable(manuscript: Manuscript, file: string, byte
   const { tables } = compile(markdown, standingIn(bytes, manuscript, compile(markdown, files).folder.missing));
   const name = nameFrom(file.replace(/\..*/, "")).replace(/^slide/, "table");
   const kinships = await Promise.all(tables.map((table) => kinshipTo(table, bytes)));
-  const copied = tables.filter((table, at) => kinships[at] === "copy" || table.name === name);
+  const isCopy = (at: number): boolean =>
+    kinships[at] === "copy" || (kinships[at] === "unknown" && tables.length === 1);
+  const copied = tables.filter((table, at) => isCopy(at) || table.name === name);
+  const unknown = tables[kinships.indexOf("unknown")];
+  // A wrong guess would send these rows out under another table's filter, or under none.
+  if (copied.length === 0 && unknown) {
+    throw new Error(
+      `${quoted(file)} may be a copy of the table ${quoted(unknown.name)}, whose own file is not here to compare with. ` +
+        `Add that file first, or write ${quoted(`file: ${file}`)} under the right table and add this one again.`,
+    );
+  }
   if (copied.length > 0)
     return copied.reduce((text, table) => withFile(text, ["data", table.name], file, bytes), markdown);
   const pairs = toText(ROLES, rolesFor(bytes, tables[kinships.indexOf("sibling")]?.roles ?? {}));

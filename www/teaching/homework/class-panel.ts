@@ -6,7 +6,7 @@ import { readClass } from "../../formats/homework/roster.js";
 import { unlock } from "../../formats/recovery-file.js";
 import { zipped } from "../../formats/zip.js";
 import { fileName, sheetPage } from "../../lab/homework/printable-page.js";
-import { counted } from "../../results/format-text.js";
+import { counted, quoted } from "../../results/format-text.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { newSecret } from "../../runtime/storage/encryption.js";
 import { errorNote, field, inputValue, progressBar } from "../../ui/controls.js";
@@ -32,6 +32,8 @@ export class ClassPanel {
   readonly #draft: Draft;
   /** How many students' files, set earlier under this title, the new key does not mark. */
   #outdated = 0;
+  /** The title of the earlier homework, if a new title has made this one new homework. */
+  #earlierTitle: string | undefined;
   #setFrom = "";
 
   constructor(host: JobHost, draft: Draft) {
@@ -83,6 +85,7 @@ export class ClassPanel {
         revision: isUnchanged ? given.revision : Math.max(Date.now(), (given?.revision ?? 0) + 1),
       };
       this.#outdated = given?.studentIds.filter((id) => !key.students.some((student) => student.id === id)).length ?? 0;
+      this.#earlierTitle = isOther ? last.title : undefined;
       if (isOther) this.#branchOff(last, secret);
       this.#draft.setDetail("given", lastKeyOf(key));
       await storeKey(key, { hasFile: false });
@@ -106,6 +109,12 @@ export class ClassPanel {
       since the questions, the table, the columns that a model learns from or their line of the roster changed. If those are given out, keep the earlier key too.</p>`;
     return html`
       ${this.#outdated > 0 ? outdated : nothing}
+      ${
+        this.#earlierTitle === undefined
+          ? nothing
+          : html`<p class="note" role="status">The new title makes this new homework. This key does not mark the files of
+        ${quoted(this.#earlierTitle)}, so keep its key too. Undo goes back to it.</p>`
+      }
       <div class="row">
         <button class="primary" @click=${saveSheets}>Save the students’ files</button>
         <button class="primary" @click=${saveKey}>Save the key</button>

@@ -1,6 +1,7 @@
 // `#marking`: drop in a key and the hand-ins, and get a gradebook.
 import { html, nothing, type TemplateResult } from "lit";
 import "../../lab/lab.css";
+import { isImage } from "../../formats/course/attachments.js";
 import { type HandIn, isLaterKey, type Key, writeKey } from "../../formats/homework/answer-key.js";
 import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
 import { zipped } from "../../formats/zip.js";
@@ -209,7 +210,9 @@ export class Marking extends LightElement {
       this.requestUpdate();
     };
     const saveMarking = (): void => {
-      const text = writeKey({ ...key, marking: gradebook.marking });
+      // It may go to another marker, who needs none of the lecturer's table.
+      const files = new Map([...key.files].filter(([name]) => isImage(name)));
+      const text = writeKey({ ...key, files, marking: gradebook.marking });
       download(`${name}-marking.json`, new Blob([text], { type: "application/json" }));
       markExported();
       unlock(key.secret);

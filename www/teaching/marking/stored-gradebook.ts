@@ -78,7 +78,11 @@ export class Gradebook {
     for (const one of preferences) this.#records.merge(`preference/${idOf(one.student)}`, one, one.givenAt);
     const stored = this.key;
     const isLater = !stored || isLaterKey(key, stored);
-    if (isLater) this.#records.set("key", writeKey({ ...key, marking: undefined }));
+    // A saved marking lacks the table, so either key may supply it.
+    const [later, earlier] = isLater ? [key, stored] : [stored, key];
+    const files = new Map([...(earlier?.files ?? []), ...later.files]);
+    if (isLater || files.size > later.files.size)
+      this.#records.set("key", writeKey({ ...later, files, marking: undefined }));
     if (!stored || contentIdOf(key) === contentIdOf(stored)) return undefined;
     return isLater ? stored : key;
   }
