@@ -3,7 +3,7 @@ import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
-import { noticesText } from "./notices/index.js";
+import { noticesText, withoutRepeats } from "./notices/index.js";
 import { writePackageTypes } from "./package-types.js";
 import { ENTRIES } from "./paths.js";
 import { packedModules } from "./plugins/packed-assets.js";
@@ -73,7 +73,7 @@ export async function bundle() {
   // This script is copied alone, so the notices go inside it. The byte order mark has it read as UTF-8 in any page.
   writeFileSync(
     join(site, "embed.js"),
-    `\ufeff${embed.code}\n/*! Credits and licences\n\n${notices.replaceAll("*/", "* /")}*/\n`,
+    `\ufeff${embed.code}\n/*! Credits and licences\n\n${withoutRepeats(notices).replaceAll("*/", "* /")}*/\n`,
   );
   writeServiceWorker(site, serviceWorker.code);
   await bundleSingleFile(loader.code, notices);

@@ -58,3 +58,23 @@ export function noticesText() {
   ];
   return notices.map(section).join("\n");
 }
+
+/** Shorter paragraphs, such as copyright lines, cost less than a reference to them. */
+const MIN_SHARED_LENGTH = 200;
+
+/**
+ * The same notices, with each long paragraph given once and numbered. Most libraries share the text of MIT or Apache.
+ * @param {string} notices
+ */
+export function withoutRepeats(notices) {
+  /** @type {Map<string, number>} */
+  const numbers = new Map();
+  const paragraphs = notices.split(/\n\s*\n/).map((paragraph) => {
+    const words = paragraph.trim().replace(/\s+/g, " ");
+    if (words.length < MIN_SHARED_LENGTH || words.startsWith(RULE)) return paragraph;
+    if (numbers.has(words)) return `[The text of paragraph ${numbers.get(words)} above.]`;
+    numbers.set(words, numbers.size + 1);
+    return `[${numbers.size}] ${paragraph.trimStart()}`;
+  });
+  return paragraphs.join("\n\n");
+}

@@ -76,7 +76,7 @@ test("steps are typed in short or as JSON, and a second file is joined", async (
     printed("prepare -", ...Object.entries(steps).flatMap(([name, value]) => [`--${name}`, JSON.stringify(value)])),
     expected,
   );
-  assert.match(evenhand(["prepare", "-", "--where", "town"], TABLE).stderr, /“where” takes COLUMN=A\|B or JSON/);
+  assert.match(evenhand(["prepare", "-", "--where", "town"], TABLE).stderr, /--where takes COLUMN=A\|B or JSON/);
   const extra = file("extra.csv", "id,twice\n2,4\n1,2");
   assert.match(printed("prepare - --on id --where twice=2.. --join", extra), /twice\r\n1,.*,2\r\n2,.*,4\r\n$/);
 });

@@ -33,7 +33,20 @@ test("the notices name every data file, every crate that left a path in a module
 test("the package and embed.js carry them", () => {
   assert.equal(read("dist", "package", "notices.txt"), notices);
   const embed = read("dist", "site", "embed.js");
-  assert.ok(embed.includes(notices.replaceAll("*/", "* /")));
+  // It gives each repeated paragraph once, by number. Written out again, it must have every word.
+  const numbered = new Map();
+  const paragraphs = embed
+    .slice(embed.lastIndexOf("/*! Credits and licences"))
+    .split(/\n\s*\n/)
+    .map((paragraph) => {
+      const [, number, text] = /^\[(\d+)\] (.*)/s.exec(paragraph) ?? [];
+      if (number) numbered.set(number, text);
+      return (
+        text ?? paragraph.replace(/^\[The text of paragraph (\d+) above\.\]/, (_, earlier) => numbered.get(earlier))
+      );
+    });
+  const words = (text) => text.trim().replace(/\s+/g, " ");
+  assert.ok(words(paragraphs.join(" ")).includes(words(notices.replaceAll("*/", "* /"))));
 });
 
 test("the cover and the lab lead to them, served and from disk", async () => {
