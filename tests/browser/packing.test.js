@@ -42,7 +42,7 @@ test("the site offers the single file, which its service worker does not keep", 
 
 test("the single file and the site hold each data set byte for byte", () => {
   const assets = join(root, "dist", "site", "assets");
-  const names = [...readFileSync(join(root, "www", "data", "index.ts"), "utf8").matchAll(/(\w+)\.csv\?url/g)];
+  const names = [...readFileSync(join(root, "www", "data", "datasets.ts"), "utf8").matchAll(/(\w+)\.csv\?url/g)];
   assert.ok(names.length > 0);
   for (const [, name] of names) {
     const original = readFileSync(join(root, "www", "data", `${name}.csv`));

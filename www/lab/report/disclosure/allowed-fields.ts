@@ -172,7 +172,9 @@ export async function allowed<T>(result: T, fields: Fields<NonNullable<T>>, sign
       const worded = given.length > 0 ? await callCore("disclosableWarnings", [given], signal) : [];
       // A stored project's warnings have no location fields.
       const alike = worded.map((one, at) =>
-        given[at]?.line === undefined ? { code: one.code, message: one.message, template: one.template } : one,
+        given[at]?.line === undefined
+          ? { code: one.code, message: one.message, template: one.template ?? undefined }
+          : one,
       );
       return [...new Map(alike.map((warning) => [warning.message, warning])).values()];
     }
