@@ -45,12 +45,12 @@ pub struct Adjustment<'a> {
 impl<'a> Adjustment<'a> {
     /// Rejects controls that leave nothing to compare.
     pub fn new(sample: &'a Sample, design: &'a Design, groups: usize) -> Result<Self> {
-        let people: f64 = sample.people.iter().sum();
+        let total_count: f64 = sample.people.iter().sum();
         let limit = |amount, max, what, advice| {
             limits::check(amount, max, what, advice).map_err(|error| error.option("controls"))
         };
         limit(groups as f64, limits::MAX_ADJUSTED_GROUPS, "groups for `controls`", "Merge rare groups.")?;
-        limit(people, limits::MAX_ROWS, "people for `controls`", "Audit a sample of them.")?;
+        limit(total_count, limits::MAX_ROWS, "people for `controls`", "Audit a sample of them.")?;
         if let Some(control) = sample.controls.iter().find(|control| are_equivalent(control, &sample.group)) {
             let message = format!(
                 "The option `controls` names {}, which says the same as the group. With it held fixed, nothing is left \
@@ -62,12 +62,12 @@ impl<'a> Adjustment<'a> {
 
         let total = groups + sample.controls.iter().map(Variable::term_count).sum::<usize>();
         let widest = sample.controls.iter().max_by_key(|control| control.term_count());
-        if let Some(widest) = widest.filter(|_| total as f64 >= people) {
+        if let Some(widest) = widest.filter(|_| total as f64 >= total_count) {
             let message = format!(
                 "The option `controls` needs {}, one for each group, number and label, which is too many for {}. Name \
                  fewer controls, or merge rare labels; {} needs the most.",
                 counted(total, "term"),
-                counted(people as usize, "row"),
+                counted(total_count as usize, "row"),
                 quoted(&widest.name)
             );
             return Err(ErrorCode::CannotCompute.error(message).option("controls").column(&widest.name));
@@ -102,12 +102,12 @@ impl<'a> Adjustment<'a> {
         name: &'a str,
         pair: [&[u32]; 2],
         response: &Variable,
-        is_under: &dyn Fn(usize) -> bool,
+        is_in_denominator: &dyn Fn(usize) -> bool,
     ) -> Result<Option<Gap>> {
-        let Sample { controls, cluster, people, .. } = self.sample;
+        let Sample { controls, cluster, people: frequencies, .. } = self.sample;
         let [own, others] = pair.map(|rows| {
-            let under = rows.iter().filter(|&&row| is_under(row as usize));
-            under.flat_map(|&row| repeat_n(row, people[row as usize] as usize)).collect::<Vec<u32>>()
+            let included = rows.iter().filter(|&&row| is_in_denominator(row as usize));
+            included.flat_map(|&row| repeat_n(row, frequencies[row as usize] as usize)).collect::<Vec<u32>>()
         });
         let rows = [own.as_slice(), &others].concat();
         let response = response.pick(&rows);
@@ -120,20 +120,20 @@ impl<'a> Adjustment<'a> {
         let weights: Vec<f64> = rows.iter().map(|&row| self.design.weight(row) / mean_weight).collect();
         let picked: Vec<Variable> = controls.iter().map(|control| control.pick(&rows)).collect();
         let cluster = cluster.as_ref().map(|cluster| cluster.pick(&rows));
-        let held = CovariateAdjustment::new([&group, &response], &picked, &weights, cluster.as_ref())?;
+        let adjusted = CovariateAdjustment::new([&group, &response], &picked, &weights, cluster.as_ref())?;
 
         let variance = Scale::weighted(&group.iter().collect::<Vec<_>>(), |at| weights[at]).std_dev.powi(2);
-        let overlap = mean_square(&held.flexible.group, &weights, held.flexible.terms) / variance;
+        let overlap = mean_square(&adjusted.flexible.group, &weights, adjusted.flexible.terms) / variance;
         if overlap < POOR_OVERLAP {
             self.poor_overlap.insert(name);
         }
         if overlap < MIN_RESIDUAL_VARIANCE {
             return Ok(None);
         }
-        self.lack_of_fit.extend(held.lack_of_fit.iter().map(|&at| controls[at].name.as_str()));
+        self.lack_of_fit.extend(adjusted.lack_of_fit.iter().map(|&at| controls[at].name.as_str()));
         let clusters = cluster.as_ref().and_then(Variable::labels);
-        let [additive, flexible] = [&held.additive, &held.flexible]
-            .map(|residuals| Slope::of(residuals, &weights, clusters, held.unit));
+        let [additive, flexible] = [&adjusted.additive, &adjusted.flexible]
+            .map(|residuals| Coefficient::of(residuals, &weights, clusters, adjusted.response_std_dev));
         Ok(flexible.map(|flexible| flexible.reconciled(additive)))
     }
 
@@ -179,52 +179,55 @@ fn mean_square(values: &[f64], weights: &[f64], terms: usize) -> f64 {
 }
 
 /// The group's coefficient in one fit.
-struct Slope {
+struct Coefficient {
     estimate: Estimate,
-    error: f64,
+    standard_error: f64,
     p: f64,
 }
 
-impl Slope {
+impl Coefficient {
     /// By Frisch, Waugh and Lovell's theorem. `None` if it rests on a single person or cluster.
-    fn of(residuals: &Residuals, weights: &[f64], clusters: Option<&Labels>, unit: f64) -> Option<Self> {
+    fn of(residuals: &Residuals, weights: &[f64], clusters: Option<&Labels>, std_dev: f64) -> Option<Self> {
         let Residuals { group, response, terms } = residuals;
         let rows = 0..weights.len();
-        let spare = rows.len().checked_sub(terms + 1).filter(|&spare| spare > 0)? as f64;
+        let residual_df = rows.len().checked_sub(terms + 1).filter(|&residual_df| residual_df > 0)? as f64;
         let information: f64 = rows.clone().map(|at| weights[at] * group[at] * group[at]).sum();
-        let lever = |at: usize| weights[at] * group[at] / information;
-        let value: f64 = rows.clone().map(|at| lever(at) * response[at]).sum();
-        let errors: Vec<f64> = rows.clone().map(|at| response[at] - value * group[at]).collect();
-        let unit_of = |at: usize| clusters.map_or(at as u32, |clusters| clusters.codes[at]);
-        let sums =
-            by_cluster(rows.clone().map(|at| (unit_of(at), lever(at) * group[at], lever(at) * errors[at])));
-        let units = 1.0 / sums.iter().map(|(_, share, _)| share * share).sum::<f64>();
-        if units < MIN_CLUSTERS {
+        let ols_weight = |at: usize| weights[at] * group[at] / information;
+        let value: f64 = rows.clone().map(|at| ols_weight(at) * response[at]).sum();
+        let fit_residuals: Vec<f64> = rows.clone().map(|at| response[at] - value * group[at]).collect();
+        let cluster_of = |at: usize| clusters.map_or(at as u32, |clusters| clusters.codes[at]);
+        let sums = by_cluster(
+            rows.clone()
+                .map(|at| (cluster_of(at), ols_weight(at) * group[at], ols_weight(at) * fit_residuals[at])),
+        );
+        let effective_clusters = 1.0 / sums.iter().map(|(_, share, _)| share * share).sum::<f64>();
+        if effective_clusters < MIN_CLUSTERS {
             return None;
         }
         if mean_square(response, weights, *terms) < MIN_RESIDUAL_VARIANCE {
-            return Some(Self { estimate: Estimate::exact(0.0), error: 0.0, p: 1.0 });
+            return Some(Self { estimate: Estimate::exact(0.0), standard_error: 0.0, p: 1.0 });
         }
         let sandwich =
             sums.iter().map(|(_, share, influence)| influence * influence / (1.0 - share)).sum::<f64>()
                 * (rows.len() - 1) as f64
-                / spare;
+                / residual_df;
         // The sandwich is misled by a few people who happen to be alike, as the pooled variance is not.
-        let pooled = mean_square(&errors, weights, terms + 1) * rows.map(|at| lever(at).powi(2)).sum::<f64>();
-        let error = sandwich.max(pooled).sqrt();
-        let df = (units - 1.0).clamp(1.0, spare);
+        let pooled = mean_square(&fit_residuals, weights, terms + 1)
+            * rows.map(|at| ols_weight(at).powi(2)).sum::<f64>();
+        let standard_error = sandwich.max(pooled).sqrt();
+        let df = (effective_clusters - 1.0).clamp(1.0, residual_df);
         Some(Self {
-            estimate: Estimate::around(unit * value, unit * student_975(df) * error),
-            error: unit * error,
-            p: student_p(value.abs() / error, df),
+            estimate: Estimate::around(std_dev * value, std_dev * student_975(df) * standard_error),
+            standard_error: std_dev * standard_error,
+            p: student_p(value.abs() / standard_error, df),
         })
     }
 
-    /// The additive slope is the one that others publish, so it is given where this flexible one confirms it. The
-    /// interval then holds both of theirs, so the choice can make no gap significant.
+    /// The additive coefficient is the one that others publish, so it is given where this flexible one confirms it.
+    /// The interval then holds both of theirs, so the choice can make no gap significant.
     fn reconciled(self, additive: Option<Self>) -> Gap {
         let Estimate { value, low, high } = self.estimate;
-        match additive.filter(|additive| (additive.estimate.value - value).abs() <= self.error) {
+        match additive.filter(|additive| (additive.estimate.value - value).abs() <= self.standard_error) {
             Some(Self { estimate, p, .. }) => Gap::of(
                 Estimate { low: low.min(estimate.low), high: high.max(estimate.high), ..estimate },
                 p.max(self.p),

@@ -3,9 +3,8 @@
 use super::adjusted_gaps::residuals;
 use super::gap::mark_significant;
 use super::group_comparison::GroupReport;
-use super::multiclass::class_rates;
 use super::rows_by_group::Grouped;
-use super::warnings::{design_warning, left_out_warnings, reversal_warning, size_warnings};
+use super::warnings::{left_out_warnings, reversal_warning, size_warnings};
 use super::{Comparison, Confusion, Criteria, GroupCounts, Rates, Scores};
 use crate::error::{ErrorCode, Result, Warning};
 use crate::stats::{Estimate, GroupScores, Variable, argmax};
@@ -13,9 +12,6 @@ use crate::table::{Columns, Direction, RepeatRisk, RowCounts, Sample, Table};
 use crate::wording::quoted;
 use serde::Serialize;
 use tsify::Tsify;
-
-/// Beyond this many classes, only the positive one is reported.
-const MAX_REPORTED_CLASSES: usize = 30;
 
 /// Each group's rates, and the gaps between them.
 #[derive(Debug, Serialize, Tsify)]
@@ -71,39 +67,28 @@ impl Study {
 impl Audit {
     /// From confusion matrices alone, which may hold expected counts. The largest group is the reference.
     pub fn of_tables(names: &[String], tables: &[Confusion], positive: &str) -> Self {
-        let counts: Vec<GroupCounts> = tables.iter().map(|&table| GroupCounts::plain(table, true)).collect();
-        let Comparison { reference, groups, overall, criteria, hgr } =
-            Comparison::new(names, &counts, argmax(tables.iter().map(Confusion::total)));
+        let counts: Vec<GroupCounts> =
+            tables.iter().map(|&table| GroupCounts::unweighted(table, true)).collect();
+        let comparison = Comparison::new(names, &counts, argmax(tables.iter().map(Confusion::total)));
         let used = tables.iter().map(Confusion::total).sum::<f64>().round() as usize;
-        let rows = RowCounts::all(used);
-        let warnings = [size_warnings(names, &counts), left_out_warnings(names, &counts, &criteria)].concat();
-        Self {
-            reference,
-            positive: Some(positive.to_owned()),
-            groups,
-            overall,
-            criteria,
-            hgr,
-            study: None,
-            rows,
-            warnings,
-        }
+        Self::new(comparison, names, &counts, Some(positive.to_owned()), RowCounts::all(used))
     }
 
-    /// From the groups' reports, and the warnings so far.
-    fn of_groups(
-        grouped: Grouped,
+    fn new(
         comparison: Comparison,
+        names: &[String],
         counts: &[GroupCounts],
         positive: Option<String>,
+        rows: RowCounts,
     ) -> Self {
         let Comparison { reference, groups, overall, criteria, hgr } = comparison;
-        let study = Study::of(&grouped.sample);
-        let Sample { rows, mut warnings, .. } = grouped.sample;
-        warnings.extend(size_warnings(&grouped.names, counts));
-        warnings.extend(design_warning(&grouped.names, counts));
-        warnings.extend(left_out_warnings(&grouped.names, counts, &criteria));
-        Self { reference, positive, groups, overall, criteria, hgr, study, rows, warnings }
+        let warnings = [size_warnings(names, counts), left_out_warnings(names, counts, &criteria)].concat();
+        Self { reference, positive, groups, overall, criteria, hgr, study: None, rows, warnings }
+    }
+
+    /// Adds a sample's study design, and puts its warnings first.
+    fn with_sample(self, sample: Sample) -> Self {
+        Self { study: Study::of(&sample), warnings: [sample.warnings, self.warnings].concat(), ..self }
     }
 }
 
@@ -114,15 +99,7 @@ pub fn audit(table: &Table, options: &Columns, reference: Option<&str>) -> Resul
     }
     let mut grouped = Grouped::select(table, options, reference)?;
     let repeats = grouped.sample.repeat_warning(table, options, RepeatRisk::NarrowIntervals);
-    let several = grouped
-        .sample
-        .prediction
-        .labels()
-        .filter(|labels| (3..=MAX_REPORTED_CLASSES).contains(&labels.names.len()));
-    let classes = several.map(|predicted| {
-        let Grouped { members, reference, design, .. } = &grouped;
-        class_rates(members, *reference, grouped.outcome_classes(), predicted, design)
-    });
+    let classes = grouped.class_rates();
     let positive = grouped.sample.set_positive(options, true)?;
     let amounts = grouped.amounts(grouped.sample.prediction.numbers());
     let residuals = residuals(&grouped.sample);
@@ -136,44 +113,42 @@ pub fn audit(table: &Table, options: &Columns, reference: Option<&str>) -> Resul
     let (counts, everyone) = grouped.counts(grouped.sample.prediction.labels());
     let mut comparison = Comparison::with_overall(&grouped.names, &counts, &everyone, grouped.reference);
     let groups = &mut comparison.groups;
-    let are_chances =
+    let are_probabilities =
         options.direction == Direction::Higher && scores.as_ref().is_some_and(Scores::are_chances);
     for (at, report) in groups.iter_mut().enumerate() {
         let own_scores = scores.as_ref().map(|scores| &scores.groups[at]);
         report.threshold = thresholds.as_ref().map(|thresholds| thresholds[at]);
         report.auc = own_scores.and_then(GroupScores::auc);
-        report.brier = own_scores.filter(|_| are_chances).map(GroupScores::brier);
+        report.brier = own_scores.filter(|_| are_probabilities).map(GroupScores::brier);
         report.amounts = amounts.as_ref().map(|amounts| amounts[at].clone());
         report.classes = classes.as_ref().map(|classes| classes[at].clone());
     }
     // Again, now that the residuals and classes add to the comparisons.
     mark_significant(groups, positive.as_deref());
-    let of_controls = grouped.adjust(groups, residuals.as_ref())?;
+    let control_warnings = grouped.adjust(groups, residuals.as_ref())?;
     grouped.sample.warnings.extend(repeats);
-    let mut audit = Audit::of_groups(grouped, comparison, &counts, positive);
-    audit.warnings.extend(of_controls);
+    let Grouped { sample, names, .. } = grouped;
+    let mut audit = Audit::new(comparison, &names, &counts, positive, sample.rows).with_sample(sample);
+    audit.warnings.extend(control_warnings);
     audit.warnings.extend(reversal_warning(audit.groups.iter().map(|group| group.auc)));
     Ok(audit)
 }
 
 fn base_rates(table: &Table, options: &Columns, reference: Option<&str>) -> Result<Audit> {
-    let refuse = |option: &str, message: String| Err(ErrorCode::BadOption.error(message).option(option));
+    let refuse = |option: &str, message: &str| Err(ErrorCode::BadOption.error(message).option(option));
     let Some(outcome) = &options.outcome else {
-        return refuse(
-            "prediction",
-            "The option `prediction` is required, unless there is an `outcome`.".to_owned(),
-        );
+        return refuse("prediction", "The option `prediction` is required, unless there is an `outcome`.");
     };
-    let of_predictions = [
+    let prediction_options = [
         ("threshold", options.threshold.is_some()),
         ("thresholds", !options.thresholds.is_empty()),
         ("top", options.top.is_some()),
         ("direction", options.direction == Direction::Lower),
         ("controls", !options.controls.is_empty()),
     ];
-    if let Some((option, _)) = of_predictions.into_iter().find(|(_, is_given)| *is_given) {
+    if let Some((option, _)) = prediction_options.into_iter().find(|(_, is_given)| *is_given) {
         let advice = "To apply it to the outcome, give that column as the prediction.";
-        return refuse(option, format!("The option `{option}` needs a `prediction`. {advice}"));
+        return refuse(option, &format!("The option `{option}` needs a `prediction`. {advice}"));
     }
     // The outcome stands in for the prediction while the table is read.
     let options = &Columns { prediction: outcome.clone(), ..options.clone() };
@@ -186,7 +161,8 @@ fn base_rates(table: &Table, options: &Columns, reference: Option<&str>) -> Resu
     for (report, amounts) in comparison.groups.iter_mut().zip(grouped.amounts(None).into_iter().flatten()) {
         report.amounts = Some(amounts);
     }
-    Ok(Audit::of_groups(grouped, comparison, &counts, positive))
+    Ok(Audit::new(comparison, &grouped.names, &counts, positive, grouped.sample.rows)
+        .with_sample(grouped.sample))
 }
 
 /// The table's scores by group, for trying thresholds.

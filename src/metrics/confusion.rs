@@ -19,13 +19,13 @@ pub struct Confusion {
 
 impl Confusion {
     /// Counts this many people in their cell.
-    pub fn add(&mut self, outcome: bool, decision: bool, people: f64) {
+    pub fn add(&mut self, outcome: bool, decision: bool, count: f64) {
         *match (outcome, decision) {
             (true, true) => &mut self.tp,
             (true, false) => &mut self.fn_,
             (false, true) => &mut self.fp,
             (false, false) => &mut self.tn,
-        } += people;
+        } += count;
     }
 
     /// This table plus `factor` times another.

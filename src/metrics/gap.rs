@@ -4,7 +4,7 @@ use super::Rate;
 use super::adjusted_gaps::AdjustedGaps;
 use super::group_comparison::GroupReport;
 use super::rates::Formula;
-use crate::stats::{Estimate, Proportion, holm, proportions_p};
+use crate::stats::{Estimate, holm};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -41,13 +41,6 @@ impl Gap {
     /// The same, from an estimate of the gap itself.
     pub(super) fn of(Estimate { value, low, high }: Estimate, p: f64) -> Self {
         Self { value, low, high, clear: false, p: Some(p) }
-    }
-
-    pub(super) fn of_rates(own: Proportion, reference: Proportion, is_reference: bool) -> Self {
-        if is_reference {
-            return Self::NONE;
-        }
-        Self::new(own.estimate(), reference.estimate(), proportions_p(own, reference))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::adjusted_gaps::AdjustedGaps;
 use super::gap::mark_significant;
-use super::impact_ratio::Impact;
+use super::impact_ratio::highest_selection_rates;
 use super::multiclass::ClassRates;
 use super::rates::Formula;
 use super::regression_errors::Amounts;
 use super::survey_design::Average;
 use super::{Confusion, Criteria, Gap, ImpactRatio, Rate, Rates, hgr};
-use crate::stats::{Estimate, Mean, Proportion};
+use crate::stats::{Estimate, Mean, Proportion, proportions_p};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -30,7 +30,7 @@ pub struct GroupCounts {
 
 impl GroupCounts {
     /// For independent people with equal weights, and whose decisions are known.
-    pub fn plain(table: Confusion, has_outcome: bool) -> Self {
+    pub fn unweighted(table: Confusion, has_outcome: bool) -> Self {
         Self { table, has_outcome, has_decision: true, averages: None }
     }
 
@@ -38,15 +38,15 @@ impl GroupCounts {
         self.averages.as_ref()?.get(rate).as_ref()
     }
 
-    /// Every interval and test of a rate starts from this. Its denominator is the effective number of people.
+    /// Every interval and test of a rate starts from this. Its denominator is the effective sample size.
     pub fn proportion(&self, rate: Rate) -> Option<Proportion> {
         if let Formula::Mean(first, second) = rate.formula() {
             return Some(self.proportion(first)?.mean_with(&self.proportion(second)?));
         }
         let known =
             (self.has_outcome || rate == Rate::Selection) && (self.has_decision || rate == Rate::Base);
-        let of_people = self.table.proportion(rate).filter(|_| known)?;
-        Some(self.average(rate).map_or(of_people, |average| average.effective().proportion()))
+        let unweighted_rate = self.table.proportion(rate).filter(|_| known)?;
+        Some(self.average(rate).map_or(unweighted_rate, |average| average.effective().proportion()))
     }
 
     /// A rate with its interval.
@@ -61,14 +61,15 @@ impl GroupCounts {
         rate: Rate,
         sized: fn(&Average, &Average) -> [Mean; 2],
     ) -> Option<[Proportion; 2]> {
-        let apart = [self.proportion(rate)?, other.proportion(rate)?];
+        let independent = [self.proportion(rate)?, other.proportion(rate)?];
         let averages = self.average(rate).zip(other.average(rate));
-        Some(averages.map_or(apart, |(own, other)| sized(own, other).map(Mean::proportion)))
+        Some(averages.map_or(independent, |(own, other)| sized(own, other).map(Mean::proportion)))
     }
 
     pub(super) fn gap(&self, reference: &Self, rate: Rate, is_reference: bool) -> Option<Gap> {
-        let [own, other] = self.pair(reference, rate, Average::minus)?;
-        Some(Gap::of_rates(own, other, is_reference))
+        let [own, other] = self.pair(reference, rate, Average::sized_for_difference)?;
+        let gap = || Gap::new(own.estimate(), other.estimate(), proportions_p(own, other));
+        Some(if is_reference { Gap::NONE } else { gap() })
     }
 
     /// The weight of those selected, and of the rest.
@@ -76,7 +77,7 @@ impl GroupCounts {
         let Confusion { tp, fn_, fp, tn } = self.table;
         self.average(Rate::Selection).map_or([tp + fp, fn_ + tn], |selection| {
             let rate = selection.effective().value;
-            [selection.mass * rate, selection.mass * (1.0 - rate)]
+            [selection.total_weight * rate, selection.total_weight * (1.0 - rate)]
         })
     }
 }
@@ -152,10 +153,9 @@ impl Comparison {
         reference: usize,
     ) -> Self {
         let decisions: Vec<f64> = counts.iter().flat_map(GroupCounts::decisions).collect();
-        let impact = Impact::new(names, counts);
-        let mut groups: Vec<GroupReport> = (0..counts.len())
-            .map(|at| GroupReport::new(&names[at], counts, at, reference, &impact))
-            .collect();
+        let highest = highest_selection_rates(counts);
+        let mut groups: Vec<GroupReport> =
+            (0..counts.len()).map(|at| GroupReport::new(names, counts, at, reference, highest)).collect();
         mark_significant(&mut groups, None);
         Self {
             reference: names[reference].clone(),
@@ -168,17 +168,23 @@ impl Comparison {
 }
 
 impl GroupReport {
-    fn new(name: &str, all: &[GroupCounts], at: usize, reference: usize, impact: &Impact) -> Self {
+    fn new(
+        names: &[String],
+        all: &[GroupCounts],
+        at: usize,
+        reference: usize,
+        highest: [Option<usize>; 2],
+    ) -> Self {
         let is_reference = at == reference;
         let counts = &all[at];
         let reference = &all[reference];
-        let cell = |people: f64| (counts.has_outcome && counts.has_decision).then_some(people);
+        let cell = |count: f64| (counts.has_outcome && counts.has_decision).then_some(count);
         // The reference has a ratio of exactly 1 to itself.
-        let settle =
+        let exact_for_reference =
             |estimate: Estimate| if is_reference { Estimate::exact(estimate.value) } else { estimate };
-        let impact_ratio = impact.ratio(at);
+        let [impact_ratio, without_tiny] = highest.map(|highest| ImpactRatio::of(names, all, at, highest?));
         Self {
-            name: name.to_owned(),
+            name: names[at].clone(),
             n: counts.table.total(),
             tp: cell(counts.table.tp),
             fn_: cell(counts.table.fn_),
@@ -187,12 +193,12 @@ impl GroupReport {
             rates: Rates::from_fn(|rate| counts.estimate(rate)),
             gaps: Rates::from_fn(|rate| counts.gap(reference, rate, is_reference)),
             ratios: Rates::from_fn(|rate| {
-                let [own, other] = counts.pair(reference, rate, Average::over)?;
-                own.over(&other).map(settle)
+                let [own, other] = counts.pair(reference, rate, Average::sized_for_ratio)?;
+                own.over(&other).map(exact_for_reference)
             }),
             four_fifths: impact_ratio.as_ref().map(ImpactRatio::meets_four_fifths),
             impact_ratio,
-            impact_ratio_without_tiny: impact.ratio_without_tiny(at),
+            impact_ratio_without_tiny: without_tiny.filter(|ratio| ratio.value <= 1.0),
             adjusted: None,
             threshold: None,
             auc: None,

@@ -1,10 +1,13 @@
 //! Each class against the rest, for a table with more than two.
 
-use super::survey_design::Design;
+use super::rows_by_group::Grouped;
 use super::{Gap, Rate};
 use crate::stats::{Estimate, Labels};
 use serde::Serialize;
 use tsify::Tsify;
+
+/// Beyond this many classes, only the positive one is reported.
+const MAX_REPORTED_CLASSES: usize = 30;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
@@ -28,28 +31,31 @@ pub struct ClassGaps {
     pub ppv: Option<Gap>,
 }
 
-/// For each group, given as its rows. The two columns share their codes.
-pub fn class_rates(
-    members: &[Vec<u32>],
-    reference: usize,
-    outcome: Option<&Labels>,
-    prediction: &Labels,
-    design: &Design,
-) -> Vec<Vec<ClassRates>> {
-    const RATES: [Rate; 3] = [Rate::Selection, Rate::Tpr, Rate::Ppv];
-    let mut groups = vec![Vec::new(); members.len()];
-    for (label, class) in prediction.names.iter().zip(0..) {
-        let has_class = |labels: &Labels, row: u32| labels.codes[row as usize] == class;
-        let cell = |row| (outcome.is_some_and(|outcome| has_class(outcome, row)), has_class(prediction, row));
-        let counts: Vec<_> =
-            members.iter().map(|rows| design.counts_of(rows, &cell, [outcome.is_some(), true])).collect();
-        for (group, own) in counts.iter().enumerate() {
-            let [selection, tpr, ppv] =
-                RATES.map(|rate| own.gap(&counts[reference], rate, group == reference));
-            let gaps = ClassGaps { selection, tpr, ppv };
-            let [selection, tpr, ppv] = RATES.map(|rate| own.estimate(rate));
-            groups[group].push(ClassRates { label: label.clone(), selection, tpr, ppv, gaps });
+impl Grouped {
+    /// For each group, if more than two classes are predicted. The outcome and the prediction share their codes.
+    pub fn class_rates(&self) -> Option<Vec<Vec<ClassRates>>> {
+        const RATES: [Rate; 3] = [Rate::Selection, Rate::Tpr, Rate::Ppv];
+        let Self { sample, members, design, reference, .. } = self;
+        let prediction = sample
+            .prediction
+            .labels()
+            .filter(|labels| (3..=MAX_REPORTED_CLASSES).contains(&labels.names.len()))?;
+        let outcome = self.outcome_classes();
+        let mut groups = vec![Vec::new(); members.len()];
+        for (label, class) in prediction.names.iter().zip(0..) {
+            let has_class = |labels: &Labels, row: u32| labels.codes[row as usize] == class;
+            let cell =
+                |row| (outcome.is_some_and(|outcome| has_class(outcome, row)), has_class(prediction, row));
+            let counts: Vec<_> =
+                members.iter().map(|rows| design.counts_of(rows, &cell, [outcome.is_some(), true])).collect();
+            for (group, own) in counts.iter().enumerate() {
+                let [selection, tpr, ppv] =
+                    RATES.map(|rate| own.gap(&counts[*reference], rate, group == *reference));
+                let gaps = ClassGaps { selection, tpr, ppv };
+                let [selection, tpr, ppv] = RATES.map(|rate| own.estimate(rate));
+                groups[group].push(ClassRates { label: label.clone(), selection, tpr, ppv, gaps });
+            }
         }
+        Some(groups)
     }
-    groups
 }

@@ -1,8 +1,7 @@
 //! The scores' curves for a file that holds no rows: no bin, and no step between two points, is of too few people.
 
-use super::score_curves::{CalibrationBin, GroupCurves};
+use super::score_curves::GroupCurves;
 use super::{Curves, Rate, Scores};
-use crate::stats::Proportion;
 use crate::table::disclosure::{Grid, MIN_PEOPLE, disclosable_cut, is_small, pooled};
 use serde::Serialize;
 use std::ops::Range;
@@ -21,40 +20,22 @@ pub struct PooledCurves {
 }
 
 impl Scores {
-    /// A group's signed scores, each with its people, whatever they weigh.
-    fn people_of(&self, group: usize) -> Vec<(f64, f64)> {
+    /// A group's signed scores, each with its unweighted count.
+    fn score_counts(&self, group: usize) -> Vec<(f64, f64)> {
         let Some(rows) = &self.rows else {
             return self.groups[group].levels().map(|(score, yes, no)| (score, yes + no)).collect();
         };
         let person = |&row: &u32| {
-            (self.direction.sign() * rows.scores[row as usize], rows.design.people[row as usize])
+            (self.direction.sign() * rows.scores[row as usize], rows.design.frequencies[row as usize])
         };
         rows.members[group].iter().map(person).collect()
     }
 
-    fn calibration_in(&self, group: usize, has: &dyn Fn(f64) -> bool) -> Option<CalibrationBin> {
-        let sign = self.direction.sign();
-        let Some(rows) = &self.rows else {
-            let levels = self.groups[group].levels().filter(|level| has(level.0));
-            let [n, positives, sum] = levels.fold([0.0; 3], |[n, positives, sum], (score, yes, no)| {
-                [n + yes + no, positives + yes, sum + (yes + no) * sign * score]
-            });
-            return Some(CalibrationBin {
-                score: sum / n,
-                n,
-                rate: Proportion::new(positives, n)?.estimate(),
-            });
-        };
-        let members = rows.members[group].iter().copied();
-        let own: Vec<u32> = members.filter(|&row| has(sign * rows.scores[row as usize])).collect();
-        (!own.is_empty()).then(|| rows.calibration(&own))
-    }
-
-    fn pooled_group(&self, at: usize, people: &[(f64, f64)], grid: &Grid, cut: f64) -> GroupCurves {
+    fn pooled_group(&self, at: usize, counts: &[(f64, f64)], grid: &Grid, cut: f64) -> GroupCurves {
         let group = &self.groups[at];
         let is_reversed = self.direction.sign() < 0.0;
-        let tally = grid.tally(people.iter().copied());
-        let under = |cut: f64| people.iter().filter(|pair| pair.0 < cut).map(|pair| pair.1).sum::<f64>();
+        let tally = grid.tally(counts.iter().copied());
+        let under = |cut: f64| counts.iter().filter(|pair| pair.0 < cut).map(|pair| pair.1).sum::<f64>();
         let runs = pooled(std::slice::from_ref(&tally), &[under(cut)]);
 
         let mass = grid.tally(group.levels().map(|(score, yes, no)| (score, yes + no)));
@@ -66,7 +47,7 @@ impl Scores {
         // An outer edge is a true point only if no one lies beyond it.
         let is_point = |edge: usize| match edge {
             0 => under(grid.edges[0]) == 0.0,
-            _ if edge == grid.count() => people.iter().all(|pair| pair.0 < grid.edges[edge]),
+            _ if edge == grid.count() => counts.iter().all(|pair| pair.0 < grid.edges[edge]),
             _ => runs.iter().any(|run| run.start == edge),
         };
         let mut tables: Vec<_> =
@@ -99,15 +80,15 @@ impl PooledCurves {
     /// From scores whose small groups are suppressed, and each group's threshold.
     pub fn of(scores: &Scores, thresholds: &[f64]) -> Self {
         let sign = scores.direction.sign();
-        let people: Vec<_> = (0..scores.groups.len()).map(|group| scores.people_of(group)).collect();
-        debug_assert!(people.iter().all(|own| own.iter().map(|pair| pair.1).sum::<f64>() >= MIN_PEOPLE));
+        let counts: Vec<_> = (0..scores.groups.len()).map(|group| scores.score_counts(group)).collect();
+        debug_assert!(counts.iter().all(|own| own.iter().map(|pair| pair.1).sum::<f64>() >= MIN_PEOPLE));
         // Groups that share a threshold go on sharing one.
         let rounded = |&threshold: &f64| {
-            let sharing = people.iter().zip(thresholds).filter(|pair| *pair.1 == threshold);
+            let sharing = counts.iter().zip(thresholds).filter(|pair| *pair.1 == threshold);
             disclosable_cut(sign * threshold, sharing.flat_map(|pair| pair.0).copied())
         };
         let cuts: Vec<f64> = thresholds.iter().map(rounded).collect();
-        let grid = Grid::over(&people.concat(), &cuts);
+        let grid = Grid::over(&counts.concat(), &cuts);
         let unsigned = |shift: f64| {
             let mut values: Vec<f64> = grid.edges.iter().map(|edge| sign * (edge + shift) + 0.0).collect();
             values.sort_by(f64::total_cmp);
@@ -119,8 +100,8 @@ impl PooledCurves {
             thresholds: unsigned(if grid.is_whole { 0.5 } else { 0.0 }),
             are_chances: scores.are_chances(),
             direction: scores.direction,
-            groups: (0..people.len())
-                .map(|at| scores.pooled_group(at, &people[at], &grid, cuts[at]))
+            groups: (0..counts.len())
+                .map(|at| scores.pooled_group(at, &counts[at], &grid, cuts[at]))
                 .collect(),
         };
         Self { curves, thresholds: cuts.iter().map(|cut| sign * cut + 0.0).collect() }

@@ -101,7 +101,8 @@ fn power_between([first, second]: [f64; 2], [own, other]: [f64; 2]) -> f64 {
     let harmonic = 1.0 / first + 1.0 / second;
     let pooled = (first * own + second * other) / (first + second);
     let critical = Z_95 * (pooled * (1.0 - pooled) * harmonic).sqrt() + harmonic / 2.0;
-    let error = (own * (1.0 - own) / first + other * (1.0 - other) / second).sqrt().max(f64::MIN_POSITIVE);
+    let standard_error =
+        (own * (1.0 - own) / first + other * (1.0 - other) / second).sqrt().max(f64::MIN_POSITIVE);
     let gap = (own - other).abs();
-    normal_sf((critical - gap) / error) + normal_sf((critical + gap) / error)
+    normal_sf((critical - gap) / standard_error) + normal_sf((critical + gap) / standard_error)
 }

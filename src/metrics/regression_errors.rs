@@ -39,11 +39,11 @@ impl Amounts {
         let average =
             |rows: &[u32], value: &dyn Fn(usize) -> f64| design.average(rows, &|row| value(row as usize));
         let mean = |rows: &[u32], value: &dyn Fn(usize) -> f64| average(rows, value).effective();
-        let estimate = |mean: Mean| (mean.people > 1.0).then(|| mean.estimate());
+        let estimate = |mean: Mean| (mean.sample_size > 1.0).then(|| mean.estimate());
         let base = residual.map(|residual| average(&members[reference], &residual));
         let rounding = ROUNDING * outcomes.iter().fold(0.0, |max, outcome| outcome.abs().max(max));
-        let gap = |own: &Average, base: &Average, is_reference: bool| {
-            let [own, base] = own.minus(base);
+        let gap = |own: Option<&Average>, is_reference: bool| {
+            let [own, base] = own?.sized_for_difference(base.as_ref()?);
             let (first, second) = estimate(own).zip(estimate(base))?;
             let p = if (own.value - base.value).abs() > rounding { means_p(own, base) } else { 1.0 };
             Some(if is_reference { Gap::NONE } else { Gap::new(first, second, p) })
@@ -55,10 +55,7 @@ impl Amounts {
                 outcome: estimate(mean(rows, &|row| outcomes[row])),
                 prediction: predictions.and_then(|predictions| estimate(mean(rows, &|row| predictions[row]))),
                 residual: own.and_then(estimate),
-                residual_gap: residuals
-                    .as_ref()
-                    .zip(base.as_ref())
-                    .and_then(|(own, base)| gap(own, base, at == reference)),
+                residual_gap: gap(residuals.as_ref(), at == reference),
                 mae: residual.and_then(|residual| estimate(mean(rows, &|row| residual(row).abs()))),
                 rmse: own.map(|own| libm::hypot(own.value, own.std_dev)),
             }

@@ -42,20 +42,16 @@ impl Grouped {
         let scores = self.sample.prediction.numbers()?;
         let outcome = self.outcome_classes();
         let entry = |&row: &u32| {
-            (direction.sign() * scores[row as usize], is_positive(outcome, row), self.design.mass(row))
+            (direction.sign() * scores[row as usize], is_positive(outcome, row), self.design.row_weight(row))
         };
-        let groups = self
-            .members
-            .iter()
-            .map(|rows| GroupScores::new(&rows.iter().map(entry).collect::<Vec<_>>()))
-            .collect();
+        let sorted = |rows: &Vec<u32>| GroupScores::new(&rows.iter().map(entry).collect::<Vec<_>>());
         Some(Scores {
             names: self.names.clone(),
-            groups,
+            groups: self.members.iter().map(sorted).collect(),
             direction,
             has_outcome: outcome.is_some(),
             reference: self.reference,
-            rows: (!self.design.is_plain()).then(|| ScoredRows {
+            rows: (!self.design.is_simple_random_sample()).then(|| ScoredRows {
                 design: self.design.clone(),
                 members: self.members.clone(),
                 groups: self.sample.group.iter().map(|code| code as u32).collect(),

@@ -72,13 +72,8 @@ impl Bins {
         let direction = scores.direction;
         let whole = scores.groups.iter().flat_map(|group| &group.scores).all(|score| score.fract() == 0.0);
         if whole && high - low < HISTOGRAM_BINS as f64 {
-            return Self {
-                low: low - 0.5,
-                width: 1.0,
-                count: (high - low) as usize + 1,
-                are_whole: true,
-                direction,
-            };
+            let count = (high - low) as usize + 1;
+            return Self { low: low - 0.5, width: 1.0, count, are_whole: true, direction };
         }
         let (low, high) = match scores.are_chances() && high - low > 0.3 {
             true => (0.0, 1.0),
@@ -103,39 +98,40 @@ impl Bins {
             .collect()
     }
 
-    /// One group's calibration.
-    fn calibrate(&self, rows: &ScoredRows, group: usize) -> Vec<CalibrationBin> {
-        let mut bins = vec![Vec::new(); self.count];
-        rows.members[group].iter().for_each(|&row| bins[self.of(rows.scores[row as usize])].push(row));
-        bins.iter().filter(|own| !own.is_empty()).map(|own| rows.calibration(own)).collect()
-    }
-
-    /// Each bin's people, positives and sum of scores.
-    fn fill(&self, group: &GroupScores) -> Vec<[f64; 3]> {
-        let mut bins = vec![[0.0; 3]; self.count];
+    /// The share of a group in each bin.
+    fn shares(&self, group: &GroupScores) -> Vec<f64> {
+        let mut counts = vec![0.0; self.count];
         for (signed, positives, negatives) in group.levels() {
-            let score = self.direction.sign() * signed;
-            let bin = &mut bins[self.of(score)];
-            let people = positives + negatives;
-            *bin = [bin[0] + people, bin[1] + positives, bin[2] + people * score];
+            counts[self.of(self.direction.sign() * signed)] += positives + negatives;
         }
-        bins
+        counts.iter().map(|count| count / group.table(0).total()).collect()
     }
 }
 
-impl ScoredRows {
-    /// Of one or more rows, with an interval at their effective size.
-    pub(super) fn calibration(&self, rows: &[u32]) -> CalibrationBin {
-        let Self { design, scores, outcomes, .. } = self;
-        CalibrationBin {
-            score: design.average(rows, &|row| scores[row as usize]).effective().value,
-            n: rows.iter().map(|&row| design.people[row as usize]).sum(),
-            rate: design
-                .average(rows, &|row| outcomes[row as usize].into())
-                .effective()
-                .proportion()
-                .estimate(),
-        }
+impl Scores {
+    /// Of a group's signed scores that are in one bin, with an interval at their effective sample size.
+    pub(super) fn calibration_in(
+        &self,
+        group: usize,
+        is_in_bin: &dyn Fn(f64) -> bool,
+    ) -> Option<CalibrationBin> {
+        let sign = self.direction.sign();
+        let Some(ScoredRows { design, members, scores, outcomes, .. }) = &self.rows else {
+            let levels = self.groups[group].levels().filter(|level| is_in_bin(level.0));
+            let [n, positives, sum] = levels.fold([0.0; 3], |[n, positives, sum], (score, yes, no)| {
+                [n + (yes + no), positives + yes, sum + (yes + no) * (sign * score)]
+            });
+            let rate = Proportion::new(positives, n)?.estimate();
+            return Some(CalibrationBin { score: sum / n, n, rate });
+        };
+        let rows: Vec<u32> =
+            members[group].iter().copied().filter(|&row| is_in_bin(sign * scores[row as usize])).collect();
+        let mean = |value: &dyn Fn(u32) -> f64| design.average(&rows, value).effective();
+        (!rows.is_empty()).then(|| CalibrationBin {
+            score: mean(&|row| scores[row as usize]).value,
+            n: rows.iter().map(|&row| design.frequencies[row as usize]).sum(),
+            rate: mean(&|row| outcomes[row as usize].into()).proportion().estimate(),
+        })
     }
 }
 
@@ -145,18 +141,14 @@ impl Curves {
         let fine = Bins::over(scores, HISTOGRAM_BINS);
         let coarse = Bins::over(scores, CALIBRATION_BINS);
         let thresholds = fine.thresholds();
+        let sign = scores.direction.sign();
         let curves = |(at, (group, name)): (usize, (&GroupScores, &String))| {
-            let calibrate = |[n, positives, sum]: [f64; 3]| {
-                let rate = Proportion::new(positives, n).filter(|_| scores.has_outcome)?.estimate();
-                Some(CalibrationBin { score: sum / n, n, rate })
-            };
+            let calibrate = |bin| scores.calibration_in(at, &|signed| coarse.of(sign * signed) == bin);
             let (fpr, tpr) = roc(group);
-            let shares = fine.fill(group).iter().map(|bin| bin[0] / group.table(0).total()).collect();
-            let calibration = match &scores.rows {
-                Some(rows) if scores.has_outcome => coarse.calibrate(rows, at),
-                _ => coarse.fill(group).into_iter().filter_map(calibrate).collect(),
-            };
-            let table_at = |&threshold: &f64| Some(group.table_at(scores.direction.sign() * threshold));
+            let shares = fine.shares(group);
+            let calibration =
+                (0..coarse.count).filter(|_| scores.has_outcome).filter_map(calibrate).collect();
+            let table_at = |&threshold: &f64| Some(group.table_at(sign * threshold));
             let rates = scores.rates_of(&thresholds.iter().map(table_at).collect::<Vec<_>>());
             let auc = group.auc().unwrap_or(f64::NAN);
             GroupCurves { name: name.clone(), shares, fpr, tpr, auc, rates, calibration }
@@ -174,7 +166,7 @@ impl Curves {
 }
 
 fn roc(group: &GroupScores) -> (Vec<f64>, Vec<f64>) {
-    let point = |depth: usize| group.table(depth).rate(Rate::Fpr).zip(group.table(depth).rate(Rate::Tpr));
+    let point = |k: usize| group.table(k).rate(Rate::Fpr).zip(group.table(k).rate(Rate::Tpr));
     let mut travelled = f64::NEG_INFINITY;
     let is_far_enough = |&(fpr, tpr): &(f64, f64)| {
         let keep = fpr + tpr >= (travelled + ROC_RESOLUTION).min(2.0);

@@ -7,9 +7,9 @@ use crate::table::Direction;
 use serde::{Deserialize, Serialize};
 
 impl GroupScores {
-    /// The confusion matrix when the `depth` highest scores are selected.
-    pub fn table(&self, depth: usize) -> Confusion {
-        let [tp, fp] = self.top(depth);
+    /// The confusion matrix when the `k` highest scores are selected.
+    pub fn table(&self, k: usize) -> Confusion {
+        let [tp, fp] = self.top(k);
         let [positives, negatives] = self.top(self.scores.len());
         Confusion { tp, fp, fn_: positives - tp, tn: negatives - fp }
     }
@@ -58,12 +58,8 @@ pub struct ScoredRows {
 impl Scores {
     /// The lowest and the highest score.
     pub fn extent(&self) -> (f64, f64) {
-        extent(
-            self.groups
-                .iter()
-                .flat_map(|group| group.scores.first().into_iter().chain(group.scores.last()))
-                .map(|score| self.direction.sign() * score + 0.0),
-        )
+        let ends = self.groups.iter().flat_map(|group| [group.scores.first(), group.scores.last()]);
+        extent(ends.flatten().map(|score| self.direction.sign() * score + 0.0))
     }
 
     /// Of everyone together.
@@ -109,17 +105,15 @@ impl Scores {
             }
             None => {
                 let counts = |(group, &threshold): (&GroupScores, &f64)| {
-                    GroupCounts::plain(group.table_at(sign * threshold), self.has_outcome)
+                    GroupCounts::unweighted(group.table_at(sign * threshold), self.has_outcome)
                 };
                 let counts: Vec<GroupCounts> = self.groups.iter().zip(thresholds).map(counts).collect();
                 Comparison::new(&self.names, &counts, self.reference)
             }
         };
-        comparison
-            .groups
-            .iter_mut()
-            .zip(thresholds)
-            .for_each(|(report, &threshold)| report.threshold = Some(threshold));
+        for (report, &threshold) in comparison.groups.iter_mut().zip(thresholds) {
+            report.threshold = Some(threshold);
+        }
         comparison
     }
 }

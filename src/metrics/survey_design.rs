@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 /// How the rows of a sample count.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Design {
-    /// How many people each row stands for.
-    pub people: Vec<f64>,
+    /// Frequency weights: how many people each row stands for.
+    pub frequencies: Vec<f64>,
     /// The weight of each of a row's people, as a share of the largest, so that no unit overflows.
     weights: Option<Vec<f64>>,
     /// Each row's cluster.
@@ -24,14 +24,14 @@ impl Design {
             weights.iter().map(|weight| (weight / largest).max(f64::MIN_POSITIVE)).collect()
         };
         Self {
-            people: sample.people.clone(),
+            frequencies: sample.people.clone(),
             weights: sample.weight.as_ref().and_then(Variable::numbers).map(relative),
             clusters: sample.cluster.as_ref().and_then(Variable::labels).map(|labels| labels.codes.clone()),
         }
     }
 
     /// Whether everyone is independent and unweighted.
-    pub fn is_plain(&self) -> bool {
+    pub fn is_simple_random_sample(&self) -> bool {
         self.weights.is_none() && self.clusters.is_none()
     }
 
@@ -41,8 +41,8 @@ impl Design {
     }
 
     /// What a whole row weighs.
-    pub fn mass(&self, row: u32) -> f64 {
-        self.people[row as usize] * self.weight(row)
+    pub fn row_weight(&self, row: u32) -> f64 {
+        self.frequencies[row as usize] * self.weight(row)
     }
 
     /// Each group's counts and then everyone's, from each row's outcome and decision. `known` says which of the two
@@ -68,66 +68,67 @@ impl Design {
             let mut table = Confusion::default();
             for &row in rows {
                 let (outcome, decision) = cell(row);
-                table.add(outcome, decision, self.people[row as usize]);
+                table.add(outcome, decision, self.frequencies[row as usize]);
             }
             table
         };
         let average = |rate: Rate| {
             let own_rate = |row: u32| table_of(&[row]).rate(rate);
-            let under: Vec<u32> = rows.iter().copied().filter(|&row| own_rate(row).is_some()).collect();
-            (!under.is_empty()).then(|| self.average(&under, &|row| own_rate(row).unwrap_or_default()))
+            let denominator: Vec<u32> = rows.iter().copied().filter(|&row| own_rate(row).is_some()).collect();
+            (!denominator.is_empty())
+                .then(|| self.average(&denominator, &|row| own_rate(row).unwrap_or_default()))
         };
-        let averages = (!self.is_plain()).then(|| Rates::from_fn(average));
+        let averages = (!self.is_simple_random_sample()).then(|| Rates::from_fn(average));
         GroupCounts { table: table_of(rows), has_outcome, has_decision, averages }
     }
 
     /// The weighted mean of a value over one or more rows.
     pub fn average(&self, rows: &[u32], value: &dyn Fn(u32) -> f64) -> Average {
         let values: Vec<f64> = rows.iter().map(|&row| value(row)).collect();
-        let scale = Scale::weighted(&values, |at| self.mass(rows[at]));
+        let scale = Scale::weighted(&values, |at| self.row_weight(rows[at]));
         let varies = values.iter().any(|&value| value != values[0]);
-        let mass: f64 = rows.iter().map(|&row| self.mass(row)).sum();
+        let total_weight: f64 = rows.iter().map(|&row| self.row_weight(row)).sum();
         let mut average = Average {
             value: scale.mean,
             std_dev: if varies { scale.std_dev } else { 0.0 },
-            mass,
-            size: mass,
-            kish_size: mass,
+            total_weight,
+            effective_size: total_weight,
+            kish_size: total_weight,
             influences: Vec::new(),
         };
-        if self.is_plain() {
+        if self.is_simple_random_sample() {
             return average;
         }
         // A person's share of the weight, and their influence on the mean, in standard deviations.
         let person = |(&row, &value): (&u32, &f64)| {
-            let share = self.weight(row) / mass;
+            let share = self.weight(row) / total_weight;
             (row as usize, share, share * scale.standardise(value))
         };
         let persons = || rows.iter().zip(&values).map(person);
-        let people = &self.people;
-        average.kish_size = 1.0 / persons().map(|(row, share, _)| people[row] * share * share).sum::<f64>();
+        let frequencies = &self.frequencies;
+        average.kish_size =
+            1.0 / persons().map(|(row, share, _)| frequencies[row] * share * share).sum::<f64>();
         let Some(clusters) = &self.clusters else {
-            average.size =
-                1.0 / persons().map(|(row, _, influence)| people[row] * influence * influence).sum::<f64>();
+            average.effective_size = 1.0
+                / persons().map(|(row, _, influence)| frequencies[row] * influence * influence).sum::<f64>();
             return average;
         };
-        let sums =
-            by_cluster(persons().map(|(row, share, influence)| {
-                (clusters[row], people[row] * share, people[row] * influence)
-            }));
-        let units = 1.0 / sums.iter().map(|(_, share, _)| share * share).sum::<f64>();
+        let sums = by_cluster(persons().map(|(row, share, influence)| {
+            (clusters[row], frequencies[row] * share, frequencies[row] * influence)
+        }));
+        let effective_clusters = 1.0 / sums.iter().map(|(_, share, _)| share * share).sum::<f64>();
         // With no variation, nothing shows how alike a cluster's rows are, so each cluster counts once.
-        if !varies || units < MIN_CLUSTERS {
-            average.size = units;
+        if !varies || effective_clusters < MIN_CLUSTERS {
+            average.effective_size = effective_clusters;
             return average;
         }
         average.influences = sums
             .iter()
             .map(|&(cluster, share, influence)| (cluster, influence / (1.0 - share).sqrt()))
             .collect();
-        let [of_people, of_clusters] =
-            [average.kish_size, units].map(|size| student_975((size - 1.0).max(1.0)));
-        average.size = (of_people / of_clusters).powi(2) / average.variance();
+        let [t_of_rows, t_of_clusters] =
+            [average.kish_size, effective_clusters].map(|size| student_975((size - 1.0).max(1.0)));
+        average.effective_size = (t_of_rows / t_of_clusters).powi(2) / average.variance();
         average
     }
 }
@@ -151,28 +152,28 @@ pub struct Average {
     value: f64,
     std_dev: f64,
     /// What its rows weigh together.
-    pub mass: f64,
-    /// The people who would give the variance that is seen, allowing for few clusters.
-    size: f64,
-    /// Kish's effective size, which is an upper bound on `size`.
+    pub total_weight: f64,
+    /// The size of a simple random sample with the same variance, allowing for few clusters.
+    effective_size: f64,
+    /// Kish's effective size, which is an upper bound on `effective_size`.
     kish_size: f64,
     /// Each cluster's influence on the mean, in standard deviations, corrected for its leverage.
     influences: Vec<(u32, f64)>,
 }
 
 impl Average {
-    /// With the effective number of people.
+    /// With the effective sample size.
     pub fn effective(&self) -> Mean {
         self.resized(1.0)
     }
 
     /// This mean and another, sized for their difference.
-    pub fn minus(&self, other: &Self) -> [Mean; 2] {
+    pub fn sized_for_difference(&self, other: &Self) -> [Mean; 2] {
         self.sized_with(other, 1.0)
     }
 
     /// The same, sized for their ratio.
-    pub fn over(&self, other: &Self) -> [Mean; 2] {
+    pub fn sized_for_ratio(&self, other: &Self) -> [Mean; 2] {
         self.sized_with(other, if other.value > 0.0 { self.value / other.value } else { 0.0 })
     }
 
@@ -181,9 +182,13 @@ impl Average {
         let largest = self.std_dev.max(factor * other.std_dev).max(f64::MIN_POSITIVE);
         let own = self.std_dev / largest;
         let others = factor * other.std_dev / largest;
-        let apart = own * own * self.variance() + others * others * other.variance();
-        let together = apart - 2.0 * own * others * self.covariance(other);
-        let gain = if apart > 0.0 { apart / together.max(f64::EPSILON * apart) } else { 1.0 };
+        let if_independent = own * own * self.variance() + others * others * other.variance();
+        let with_covariance = if_independent - 2.0 * own * others * self.covariance(other);
+        let gain = if if_independent > 0.0 {
+            if_independent / with_covariance.max(f64::EPSILON * if_independent)
+        } else {
+            1.0
+        };
         [self.resized(gain), other.resized(gain)]
     }
 
@@ -191,7 +196,7 @@ impl Average {
         Mean {
             value: self.value,
             std_dev: self.std_dev,
-            people: (gain * self.size).min(self.kish_size).max(1.0),
+            sample_size: (gain * self.effective_size).min(self.kish_size).max(1.0),
         }
     }
 

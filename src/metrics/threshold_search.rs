@@ -1,7 +1,7 @@
 //! Sets each group's threshold to meet a criterion at the least cost in errors.
 //!
-//! Thresholds alone cannot always close a gap: scores may be coarse, and equal odds needs ROC curves that cross. So a
-//! gap is penalised rather than forbidden, and whatever is left of it shows in the comparison.
+//! Thresholds alone cannot always close a gap: scores may be coarse, and equalised odds needs ROC curves that cross.
+//! So a gap is penalised rather than forbidden, and whatever is left of it shows in the comparison.
 
 use super::{Confusion, Rate, Scores};
 use crate::error::{ErrorCode, Result, within};
@@ -74,16 +74,16 @@ impl Scores {
     }
 
     fn signed_thresholds(&self, rule: ThresholdRule, miss_cost: f64) -> Vec<f64> {
-        let people: f64 = self.groups.iter().map(|group| group.table(0).total()).sum();
-        let cost = |table: &Confusion| (table.fp + miss_cost * table.fn_) / people / miss_cost.max(1.0);
+        let sizes: Vec<f64> = self.groups.iter().map(|group| group.table(0).total()).collect();
+        let total: f64 = sizes.iter().sum();
+        let cost = |table: &Confusion| (table.fp + miss_cost * table.fn_) / total / miss_cost.max(1.0);
         let (low, high) = self.extent();
         let (low, high) = extent([low, high].map(|end| self.direction.sign() * end));
         let nobody = high + if high > low { (high - low) / 100.0 } else { 1.0 };
-        let threshold = |group: &GroupScores, depth: usize| {
-            depth.checked_sub(1).map_or(nobody, |last| group.scores[last])
-        };
+        let threshold =
+            |group: &GroupScores, k: usize| k.checked_sub(1).map_or(nobody, |last| group.scores[last]);
         let optimal = |group: &GroupScores| {
-            threshold(group, argmax((0..=group.scores.len()).map(|depth| -cost(&group.table(depth)))))
+            threshold(group, argmax((0..=group.scores.len()).map(|k| -cost(&group.table(k)))))
         };
         let own: Vec<f64> = self.groups.iter().map(optimal).collect();
         let candidates: Vec<Vec<f64>> = match rule {
@@ -93,21 +93,19 @@ impl Scores {
             _ => (1..GRID)
                 .map(|step| {
                     let nearest = |(group, &own): (&GroupScores, &f64)| {
-                        nearest_depth(group, rule, step as f64 / GRID as f64)
-                            .map_or(own, |depth| threshold(group, depth))
+                        nearest_k(group, rule, step as f64 / GRID as f64).map_or(own, |k| threshold(group, k))
                     };
                     self.groups.iter().zip(&own).map(nearest).collect()
                 })
                 .collect(),
         };
-        let sizes: Vec<f64> = self.groups.iter().map(|group| group.table(0).total()).collect();
-        let large = sizes.iter().filter(|&&size| size >= MIN_SHARE * people).count();
-        let min_size = if large >= 2 { MIN_SHARE * people } else { 0.0 };
+        let large = sizes.iter().filter(|&&size| size >= MIN_SHARE * total).count();
+        let min_size = if large >= 2 { MIN_SHARE * total } else { 0.0 };
         let objective = |thresholds: &Vec<f64>| {
             let mut tables: Vec<Confusion> =
                 self.groups.iter().zip(thresholds).map(|(group, &at)| group.table_at(at)).collect();
             let errors: f64 = tables.iter().map(cost).sum();
-            let selected = tables.iter().map(|table| table.tp + table.fp).sum::<f64>() / people;
+            let selected = tables.iter().map(|table| table.tp + table.fp).sum::<f64>() / total;
             tables.retain(|table| table.total() >= min_size);
             // Every gap shrinks as the selected near none or all, which must not be rewarded.
             let spread = 2.0 * (selected * (1.0 - selected)).sqrt();
@@ -118,8 +116,8 @@ impl Scores {
 }
 
 /// How many of its highest scores a group must select to come nearest the `target` level, if it has such a level.
-fn nearest_depth(group: &GroupScores, rule: ThresholdRule, target: f64) -> Option<usize> {
-    let level = |depth: usize| rule.level(&group.table(depth));
+fn nearest_k(group: &GroupScores, rule: ThresholdRule, target: f64) -> Option<usize> {
+    let level = |k: usize| rule.level(&group.table(k));
     let mut below = 0;
     let mut above = group.scores.len();
     while above - below > 1 {

@@ -42,11 +42,12 @@ pub fn size_warnings(names: &[String], counts: &[GroupCounts]) -> Vec<Warning> {
             listed(small.into_iter())
         )));
     }
+    warnings.extend(design_warning(names, counts));
     warnings
 }
 
 /// The effective sample size may be small, when some weigh far more than the rest or they come in few clusters.
-pub fn design_warning(names: &[String], counts: &[GroupCounts]) -> Option<Warning> {
+fn design_warning(names: &[String], counts: &[GroupCounts]) -> Option<Warning> {
     let describe = |(name, group): (&String, &GroupCounts)| {
         let shrunken = |rate: Rate| {
             let effective = group.proportion(rate)?.whole.round();

@@ -14,15 +14,15 @@ pub struct GroupScores {
 }
 
 impl GroupScores {
-    /// From each row's score, outcome and number of people.
+    /// From each row's score, outcome and weight.
     pub fn new(rows: &[(f64, bool, f64)]) -> Self {
         let mut group = Self { scores: Vec::new(), positives: vec![0.0], negatives: vec![0.0] };
         let mut positives = 0.0;
         let mut negatives = 0.0;
         for tied in sort_indexed(rows.iter().map(|row| row.0)).chunk_by(|a, b| a.0 == b.0).rev() {
             for &(_, at) in tied {
-                let (_, outcome, people) = rows[at as usize];
-                *(if outcome { &mut positives } else { &mut negatives }) += people;
+                let (_, outcome, weight) = rows[at as usize];
+                *(if outcome { &mut positives } else { &mut negatives }) += weight;
             }
             group.scores.push(tied[0].0);
             group.positives.push(positives);
@@ -34,10 +34,8 @@ impl GroupScores {
     /// Each score with its people of positive and of negative outcome.
     pub fn levels(&self) -> impl Iterator<Item = (f64, f64, f64)> {
         let step = |sums: &[f64], at: usize| sums[at + 1] - sums[at];
-        self.scores
-            .iter()
-            .enumerate()
-            .map(move |(at, &score)| (score, step(&self.positives, at), step(&self.negatives, at)))
+        (0..self.scores.len())
+            .map(move |at| (self.scores[at], step(&self.positives, at), step(&self.negatives, at)))
     }
 
     /// The area under the ROC curve: the probability that a positive outranks a negative, a tie counting half.
@@ -49,9 +47,9 @@ impl GroupScores {
         checked_div(self.levels().enumerate().map(above).sum(), positives * negatives)
     }
 
-    /// The people with a positive and with a negative outcome who have one of the `depth` highest scores.
-    pub fn top(&self, depth: usize) -> [f64; 2] {
-        [self.positives[depth], self.negatives[depth]]
+    /// The people with a positive and with a negative outcome who have one of the `k` highest scores.
+    pub fn top(&self, k: usize) -> [f64; 2] {
+        [self.positives[k], self.negatives[k]]
     }
 }
 

@@ -94,12 +94,12 @@ impl Proportion {
 
     /// This proportion over another that is not 0, with Koopman's score interval (1984).
     pub fn over(&self, other: &Self) -> Option<Estimate> {
-        const LOG_REACH: f64 = 40.0;
+        const MAX_LOG_RATIO: f64 = 40.0;
         let value = (other.part > 0.0).then(|| self.value() / other.value())?;
         let score = |log_ratio: f64| self.ratio_score(other, libm::exp(log_ratio));
-        let start = libm::log(value).max(-LOG_REACH);
-        let low = bisect(-LOG_REACH, start, |at| score(at) > Z_95).0;
-        let high = bisect(start, LOG_REACH, |at| score(at) > -Z_95).1;
+        let start = libm::log(value).max(-MAX_LOG_RATIO);
+        let low = bisect(-MAX_LOG_RATIO, start, |at| score(at) > Z_95).0;
+        let high = bisect(start, MAX_LOG_RATIO, |at| score(at) > -Z_95).1;
         Some(Estimate { value, low: if value == 0.0 { 0.0 } else { libm::exp(low) }, high: libm::exp(high) })
     }
 
@@ -108,9 +108,10 @@ impl Proportion {
         let a = (self.whole + other.whole) * ratio;
         let b = (self.whole + other.part) * ratio + self.part + other.whole;
         let c = self.part + other.part;
-        let under = 2.0 * c / (b + (b * b - 4.0 * a * c).max(0.0).sqrt());
-        let over = under * ratio;
-        let variance = over * (1.0 - over) / self.whole + ratio * ratio * under * (1.0 - under) / other.whole;
+        let other_rate = 2.0 * c / (b + (b * b - 4.0 * a * c).max(0.0).sqrt());
+        let own_rate = other_rate * ratio;
+        let variance = own_rate * (1.0 - own_rate) / self.whole
+            + ratio * ratio * other_rate * (1.0 - other_rate) / other.whole;
         (self.value() - ratio * other.value()) / variance.max(f64::MIN_POSITIVE).sqrt()
     }
 }

@@ -1,7 +1,7 @@
 //! Tests of a difference between two proportions or two means, and Student's t distribution.
 //!
-//! Each test sees only a value and the people behind it, so a design with weights or clusters can pass its effective
-//! number of people.
+//! Each test sees only a value and its sample size, so a design with weights or clusters can pass its effective
+//! sample size.
 
 use super::{Estimate, Proportion, Z_95, normal_sf};
 use statrs::function::beta::{beta_reg, inv_beta_reg};
@@ -39,22 +39,22 @@ pub struct Mean {
     pub value: f64,
     /// The population standard deviation.
     pub std_dev: f64,
-    pub people: f64,
+    pub sample_size: f64,
 }
 
 impl Mean {
-    /// A mean of zeros and ones, as a part of its people.
+    /// A mean of zeros and ones, as a count out of its sample size.
     pub fn proportion(self) -> Proportion {
-        Proportion { part: self.value * self.people, whole: self.people }
+        Proportion { part: self.value * self.sample_size, whole: self.sample_size }
     }
 
-    fn error(&self) -> f64 {
-        self.std_dev / (self.people - 1.0).sqrt()
+    fn standard_error(&self) -> f64 {
+        self.std_dev / (self.sample_size - 1.0).sqrt()
     }
 
     /// With Student's interval.
     pub fn estimate(&self) -> Estimate {
-        Estimate::around(self.value, student_975(self.people - 1.0) * self.error())
+        Estimate::around(self.value, student_975(self.sample_size - 1.0) * self.standard_error())
     }
 }
 
@@ -62,17 +62,18 @@ impl Mean {
 /// pooled one by a small group that varies more.
 pub fn means_p(first: Mean, second: Mean) -> f64 {
     let gap = (first.value - second.value).abs();
-    let error = libm::hypot(first.error(), second.error());
-    if error == 0.0 {
+    let standard_error = libm::hypot(first.standard_error(), second.standard_error());
+    if standard_error == 0.0 {
         return f64::from(gap == 0.0);
     }
-    let inverse_freedom = |mean: Mean| (mean.error() / error).powi(4) / (mean.people - 1.0);
-    let welch = student_p(gap / error, 1.0 / (inverse_freedom(first) + inverse_freedom(second)));
+    let inverse_df = |mean: Mean| (mean.standard_error() / standard_error).powi(4) / (mean.sample_size - 1.0);
+    let welch = student_p(gap / standard_error, 1.0 / (inverse_df(first) + inverse_df(second)));
 
-    let df = first.people + second.people - 2.0;
-    let std_dev = libm::hypot(first.std_dev * first.people.sqrt(), second.std_dev * second.people.sqrt());
-    let pooled_error = std_dev * ((1.0 / first.people + 1.0 / second.people) / df).sqrt();
-    welch.max(student_p(gap / pooled_error, df))
+    let df = first.sample_size + second.sample_size - 2.0;
+    let std_dev =
+        libm::hypot(first.std_dev * first.sample_size.sqrt(), second.std_dev * second.sample_size.sqrt());
+    let pooled_standard_error = std_dev * ((1.0 / first.sample_size + 1.0 / second.sample_size) / df).sqrt();
+    welch.max(student_p(gap / pooled_standard_error, df))
 }
 
 /// The two-sided p of Student's t.

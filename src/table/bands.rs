@@ -19,9 +19,11 @@ pub enum Bands {
 
 impl Bands {
     /// Each value's band, named by its range.
-    pub fn cut(&self, name: &str, values: &[f64], people: &[f64]) -> Result<Labels> {
+    pub fn cut(&self, name: &str, values: &[f64], frequencies: &[f64]) -> Result<Labels> {
         let cuts = match self {
-            Self::Equal(count) => quantile_cuts(values, people, within("bands", *count, 2.0, MAX_BANDS)?),
+            Self::Equal(count) => {
+                quantile_cuts(values, frequencies, within("bands", *count, 2.0, MAX_BANDS)?)
+            }
             Self::At(cuts) => {
                 within("bands", cuts.len() as f64 + 1.0, 2.0, MAX_BANDS)?;
                 let mut cuts: Vec<f64> =
@@ -46,8 +48,8 @@ impl Bands {
 }
 
 /// A band ends once it has its share of the people; equal values stay together.
-fn quantile_cuts(values: &[f64], people: &[f64], count: f64) -> Vec<f64> {
-    let per_band = people.iter().sum::<f64>() / count;
+fn quantile_cuts(values: &[f64], frequencies: &[f64], count: f64) -> Vec<f64> {
+    let per_band = frequencies.iter().sum::<f64>() / count;
     let mut cuts = Vec::new();
     let mut below = 0.0_f64;
     let mut filled = 0.0;
@@ -57,7 +59,7 @@ fn quantile_cuts(values: &[f64], people: &[f64], count: f64) -> Vec<f64> {
             cuts.push(tied[0].0);
             filled = full_bands;
         }
-        below += tied.iter().map(|&(_, row)| people[row as usize]).sum::<f64>();
+        below += tied.iter().map(|&(_, row)| frequencies[row as usize]).sum::<f64>();
     }
     cuts
 }

@@ -37,9 +37,9 @@ fn written(value: f64, mark: DecimalMark) -> String {
     if !value.is_finite() {
         return String::new();
     }
-    let is_plain = value == 0.0 || (1e-6..1e15).contains(&value.abs());
-    let mut text = if is_plain { (value + 0.0).to_string() } else { format!("{value:e}") };
-    if is_plain && text.rfind('.').is_some_and(|point| text.len() - point == 4) {
+    let is_fixed_point = value == 0.0 || (1e-6..1e15).contains(&value.abs());
+    let mut text = if is_fixed_point { (value + 0.0).to_string() } else { format!("{value:e}") };
+    if is_fixed_point && text.rfind('.').is_some_and(|point| text.len() - point == 4) {
         text.push('0');
     }
     if mark == DecimalMark::Comma { text.replace('.', ",") } else { text }

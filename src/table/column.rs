@@ -1,13 +1,13 @@
 //! Reads one column's cells as numbers or as labels.
 
-use super::labels::{is_missing_mark, is_missing_number, label_key};
+use super::labels::{is_missing_code, is_missing_number, label_key};
 use super::parse_number::DecimalMark;
 use super::{Bands, ColumnType, Columns, Named, Table, parse_number};
 use crate::error::{ErrorCode, Notice, Result, Warning, WarningCode};
 use crate::limits;
-use crate::stats::Labels;
+use crate::stats::{Labels, Variable};
 use crate::wording::quoted;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub struct Column<'a> {
     table: &'a Table,
@@ -41,17 +41,17 @@ impl<'a> Column<'a> {
         let mut first_text = None;
         let mut ambiguous = Vec::new();
         let mut seen_mark = None;
-        let mut lead = 0_i64;
+        let mut numbers_minus_text = 0_i64;
         for row in (0..rows).filter(|&row| table.is_data(row)) {
             let cell = table.cell(row, index);
             if let Some(reading) = parse_number::read(cell) {
                 numbers[row] = reading.value(DecimalMark::Point);
                 seen_mark = seen_mark.or(reading.mark());
                 ambiguous.extend(reading.is_ambiguous().then_some(row));
-                lead += 1;
+                numbers_minus_text += 1;
             } else if !is_missing_number(cell) {
                 first_text = first_text.or(Some(row));
-                lead -= 1;
+                numbers_minus_text -= 1;
             }
         }
         let mut first_ambiguous = None;
@@ -78,15 +78,15 @@ impl<'a> Column<'a> {
             first_text,
             first_ambiguous,
             is_mark_assumed,
-            mostly_numbers: lead > 0,
+            mostly_numbers: numbers_minus_text > 0,
         }
     }
 
-    /// People are whole, so beside a plain `300`, a `1.000` whose mark is otherwise unknown is a thousand.
+    /// People are whole, so beside a bare `300`, a `1.000` whose mark is otherwise unknown is a thousand.
     pub fn of_counts(mut self) -> Self {
         let rows = 0..self.numbers.len();
-        let has_plain = rows.clone().any(|row| self.cell(row).parse::<u32>().is_ok());
-        if self.is_mark_assumed && has_plain {
+        let has_integer = rows.clone().any(|row| self.cell(row).parse::<u32>().is_ok());
+        if self.is_mark_assumed && has_integer {
             for row in rows {
                 if let Some(reading) = parse_number::read(self.cell(row)) {
                     self.numbers[row] =
@@ -128,36 +128,31 @@ impl<'a> Column<'a> {
     }
 
     /// Whether a row has no value here. `NA` may be a label of its own, but only in a column of text.
-    pub fn is_missing(&self, row: usize, marks_are_labels: bool) -> bool {
+    pub fn is_missing(&self, row: usize, codes_are_labels: bool) -> bool {
         let cell = self.cell(row);
         if self.all_numbers() {
             self.numbers[row].is_nan()
         } else {
-            cell.is_empty() || (!marks_are_labels && is_missing_mark(cell))
+            cell.is_empty() || (!codes_are_labels && is_missing_code(cell))
         }
     }
 
-    /// Whether the rows hold more than `few` distinct numbers, and little else. Any text is then an error.
-    pub fn has_many_numbers(&self, rows: &[u32], few: usize) -> bool {
-        let mut distinct = Vec::new();
+    /// Whether the rows hold more than `max_distinct` distinct numbers, and little else. Any text is then an error.
+    pub fn has_many_numbers(&self, rows: &[u32], max_distinct: usize) -> bool {
+        let mut seen = BTreeSet::new();
+        let numbers = rows.iter().map(|&row| self.numbers[row as usize]).filter(|value| !value.is_nan());
         self.mostly_numbers
-            && rows.iter().map(|&row| self.numbers[row as usize]).any(|value| {
-                if !value.is_nan()
-                    && let Err(at) = distinct.binary_search(&value.to_bits())
-                {
-                    distinct.insert(at, value.to_bits());
-                }
-                distinct.len() > few
-            })
+            && numbers.filter(|value| seen.insert(value.to_bits())).nth(max_distinct).is_some()
     }
 
     pub fn all_whole(&self) -> bool {
         self.numbers.iter().all(|value| value.is_nan() || value.fract() == 0.0)
     }
 
-    /// The type asked for, or else numeric with more than `few` distinct numbers.
-    pub fn is_numeric(&self, rows: &[u32], few: usize) -> bool {
-        self.forced.map_or_else(|| self.has_many_numbers(rows, few), |forced| forced == ColumnType::Numeric)
+    /// The type asked for, or else numeric with more than `max_distinct` distinct numbers.
+    pub fn is_numeric(&self, rows: &[u32], max_distinct: usize) -> bool {
+        self.forced
+            .map_or_else(|| self.has_many_numbers(rows, max_distinct), |forced| forced == ColumnType::Numeric)
     }
 
     /// An error or a warning about the cell in `row`; `problem` finishes the sentence.
@@ -208,9 +203,14 @@ impl<'a> Column<'a> {
         Ok(rows().map(|row| self.numbers[row]).collect())
     }
 
+    /// The `numbers`, under the column's name.
+    pub fn numeric(&self, rows: &[u32]) -> Result<Variable> {
+        Ok(Variable::numeric(self.name(), self.numbers(rows)?))
+    }
+
     /// Rejects text that was decoded wrongly, since two labels may then have become one.
     pub fn labels(&self, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
-        let labels = self.labels_as_decoded(rows, warnings)?;
+        let labels = self.labels_up_to(limits::MAX_LABELS, rows, warnings)?;
         let Some(code) = labels.names.iter().position(|name| name.contains(char::REPLACEMENT_CHARACTER))
         else {
             return Ok(labels);
@@ -220,10 +220,6 @@ impl<'a> Column<'a> {
         Err(self
             .cell_notice(ErrorCode::UnreadableFile, rows[labels.first_with(code)] as usize, problem)
             .option("encoding"))
-    }
-
-    pub fn labels_as_decoded(&self, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
-        self.labels_up_to(limits::MAX_LABELS, rows, warnings)
     }
 
     /// The labels as decoded, unless there are more than `max`.
@@ -261,12 +257,13 @@ impl<'a> Column<'a> {
             labels.codes.push(code);
         }
         if let Some((spelling, code)) = full_stop_match {
-            warnings.push(WarningCode::MatchedLabels.warning(format!(
+            let message = format!(
                 "In column {}, labels that differ only by a final full stop are treated as one, such as {} and {}.",
                 quoted(self.name()),
                 quoted(&labels.names[code as usize]),
                 quoted(spelling)
-)).column(self.name()));
+            );
+            warnings.push(WarningCode::MatchedLabels.warning(message).column(self.name()));
         }
         Ok(labels)
     }

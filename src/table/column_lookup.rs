@@ -14,12 +14,8 @@ const MIN_SIMILARITY: f64 = 0.85;
 /// The indices of the names that are spelt just as `name` is; or if none is, of those that differ only in case.
 fn matching<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Vec<usize> {
     let indices = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        names
-            .clone()
-            .enumerate()
-            .filter(|(_, other)| !other.is_empty() && is_match(other))
-            .map(|(at, _)| at)
-            .collect()
+        let named = (0..).zip(names.clone()).filter(|(_, other)| !other.is_empty());
+        named.filter_map(|(at, other)| is_match(other).then_some(at)).collect()
     };
     let exact = indices(&|other| other == name.trim());
     let key = normalise(name);

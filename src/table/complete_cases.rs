@@ -9,7 +9,7 @@ use crate::stats::Variable;
 pub struct CompleteCases {
     /// In the order asked for.
     pub variables: Vec<Variable>,
-    /// How many people each row stands for; never 0.
+    /// Frequency weights: how many people each row stands for; never 0.
     pub people: Vec<f64>,
     pub rows: RowCounts,
     pub warnings: Vec<Warning>,
@@ -26,7 +26,8 @@ impl CompleteCases {
         };
 
         let used: Vec<_> = columns.iter().map(|column| (column, is_group(column))).collect();
-        let Selection { rows, people, counts, mut warnings } = Selection::of(table, &used, count.as_ref())?;
+        let Selection { rows, frequencies, counts, mut warnings } =
+            Selection::of(table, &used, count.as_ref())?;
 
         let variable = |column: &Column| {
             let is_numeric = if is_group(column) {
@@ -35,9 +36,9 @@ impl CompleteCases {
                 column.bands.is_none() && column.is_numeric(&rows, 2)
             };
             if is_numeric {
-                return Ok(Variable::numeric(column.name(), column.numbers(&rows)?));
+                return column.numeric(&rows);
             }
-            let mut labels = groups::group_labels(column, &rows, &people, &mut warnings)?;
+            let mut labels = groups::group_labels(column, &rows, &frequencies, &mut warnings)?;
             if !is_group(column) {
                 labels.merge_synonyms();
             }
@@ -45,6 +46,6 @@ impl CompleteCases {
             Ok(Variable::categorical(column.name(), labels))
         };
         let variables = columns.iter().map(variable).collect::<Result<_>>()?;
-        Ok(Self { variables, people, rows: counts, warnings })
+        Ok(Self { variables, people: frequencies, rows: counts, warnings })
     }
 }

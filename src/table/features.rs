@@ -175,16 +175,12 @@ fn read(column: &Column, rows: &[u32], sensitive: bool, warnings: &mut Vec<Warni
     let known: Vec<u32> =
         rows.iter().copied().filter(|&row| !column.is_missing(row as usize, false)).collect();
     if is_numeric {
-        return Ok(Variable::numeric(
-            column.name(),
-            fill_missing(column.numbers(&known)?, &known, rows, f64::NAN),
-        ));
+        let numbers = fill_missing(column.numbers(&known)?, &known, rows, f64::NAN);
+        return Ok(Variable::numeric(column.name(), numbers));
     }
-    let Labels { codes, names } = column.labels(&known, warnings)?;
-    Ok(Variable::categorical(
-        column.name(),
-        Labels { codes: fill_missing(codes, &known, rows, MISSING), names },
-    ))
+    let mut labels = column.labels(&known, warnings)?;
+    labels.codes = fill_missing(labels.codes, &known, rows, MISSING);
+    Ok(Variable::categorical(column.name(), labels))
 }
 
 /// The values of the `known` rows, spread over all `rows`.

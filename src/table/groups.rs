@@ -1,7 +1,7 @@
 //! The group variable: one column, or the intersection of several.
 
 use super::column::Column;
-use super::labels::is_missing_mark;
+use super::labels::is_missing_code;
 use super::name_hints;
 use crate::error::{Result, Warning, WarningCode};
 use crate::limits;
@@ -67,19 +67,20 @@ pub fn reading_warning(column: &Column, rows: &[u32], stays_numeric: bool) -> Op
 pub fn group_labels(
     column: &Column,
     rows: &[u32],
-    people: &[f64],
+    frequencies: &[f64],
     warnings: &mut Vec<Warning>,
 ) -> Result<Labels> {
     if let Some(bands) = column.bands {
-        return bands.cut(column.name(), &column.numbers(rows)?, people);
+        return bands.cut(column.name(), &column.numbers(rows)?, frequencies);
     }
     let labels = column.labels(rows, warnings)?;
-    for name in labels.names.iter().filter(|name| is_missing_mark(name)) {
-        warnings.push(WarningCode::MissingAsGroup.warning(format!(
+    for name in labels.names.iter().filter(|name| is_missing_code(name)) {
+        let message = format!(
             "In column {}, {} is kept as a group of its own. If it means that the value is missing, empty those cells.",
             quoted(column.name()),
             quoted(name)
-)).column(column.name()));
+        );
+        warnings.push(WarningCode::MissingAsGroup.warning(message).column(column.name()));
     }
     Ok(labels)
 }
@@ -87,16 +88,16 @@ pub fn group_labels(
 pub fn intersect(
     columns: &[Column],
     rows: &[u32],
-    people: &[f64],
+    frequencies: &[f64],
     warnings: &mut Vec<Warning>,
 ) -> Result<Variable> {
     let name = columns.iter().map(Column::name).collect::<Vec<_>>().join(JOINER);
-    let mut joint = group_labels(&columns[0], rows, people, warnings)?;
+    let mut joint = group_labels(&columns[0], rows, frequencies, warnings)?;
     if columns.len() > 1 {
         joint.names.iter_mut().for_each(|name| *name = quote_if_ambiguous(name));
     }
     for column in &columns[1..] {
-        let next = group_labels(column, rows, people, warnings)?;
+        let next = group_labels(column, rows, frequencies, warnings)?;
         let mut codes: HashMap<(u32, u32), u32> = HashMap::new();
         let mut names = Vec::new();
         for (code, &other) in joint.codes.iter_mut().zip(&next.codes) {
@@ -107,12 +108,8 @@ pub fn intersect(
                 );
                 names.len() as u32 - 1
             });
-            limits::check(
-                names.len() as f64,
-                limits::MAX_LABELS,
-                "groups in the intersection",
-                "Cross fewer columns.",
-            )?;
+            let advice = "Cross fewer columns.";
+            limits::check(names.len() as f64, limits::MAX_LABELS, "groups in the intersection", advice)?;
         }
         joint.names = names;
     }

@@ -14,7 +14,7 @@ const OUTPUT_WORDS: &str =
     "prediction predictions predicted pred preds yhat hat proba decision verdict model";
 const OUTCOME_WORDS: &str = "outcome label target true truth actual observed y recid graduated repaid survived default class income status result";
 /// These name an outcome even where the prediction is spelt otherwise, so that the mismatch gets its message.
-const PLAIN_OUTCOME_WORDS: &str = "outcome label target truth actual";
+const CERTAIN_OUTCOME_WORDS: &str = "outcome label target truth actual";
 const POSITIVE_WORDS: &str = "admitted admit approved approve accepted accept hired hire pass passed good repaid granted positive selected success high";
 
 #[derive(Debug, Serialize, Tsify)]
@@ -102,7 +102,7 @@ pub fn guess(columns: &[ColumnSummary]) -> Guess {
         .take_named(OUTCOME_WORDS, |column| {
             prediction.is_none_or(|prediction| could_predict(prediction, column))
         })
-        .or_else(|| unassigned.take_named(PLAIN_OUTCOME_WORDS, |_| true));
+        .or_else(|| unassigned.take_named(CERTAIN_OUTCOME_WORDS, |_| true));
     let prediction = prediction.or_else(|| unassigned.take_last(is_probability)).or_else(|| {
         unassigned.take_last(|column| named_outcome.is_none_or(|outcome| could_predict(column, outcome)))
     });
@@ -140,9 +140,6 @@ pub fn likely_positive(labels: &[String]) -> Option<String> {
             || label.starts_with(['>', '≥'])
             || (hint(label, POSITIVE_WORDS).is_some() && hint(label, "not no non").is_none())
     };
-    labels
-        .iter()
-        .find(sounds_positive)
-        .or_else(|| labels.iter().max_by_key(|label| label_key(label)))
-        .cloned()
+    let last = || labels.iter().max_by_key(|label| label_key(label));
+    labels.iter().find(sounds_positive).or_else(last).cloned()
 }

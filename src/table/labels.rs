@@ -1,10 +1,9 @@
 //! Labels, and when two spellings are the same label.
 
-use super::parse_number;
-use super::parse_number::DecimalMark;
+use super::parse_number::{self, DecimalMark};
 use crate::stats::Labels;
 
-const MISSING_MARKS: [&str; 7] = ["na", "n/a", "nan", "null", "?", "#n/a", "<na>"];
+const MISSING_CODES: [&str; 7] = ["na", "n/a", "nan", "null", "?", "#n/a", "<na>"];
 /// These could be real labels, so they mean "missing" only among numbers.
 const MISSING_AMONG_NUMBERS: [&str; 10] =
     ["none", ".", "-", "–", "—", "n.a.", "#div/0!", "#value!", "#num!", "#nv"];
@@ -12,14 +11,14 @@ const MISSING_AMONG_NUMBERS: [&str; 10] =
 const TRUE_WORDS: [&str; 10] = ["1", "true", "yes", "t", "y", "wahr", "vrai", "verdadero", "vero", "waar"];
 const FALSE_WORDS: [&str; 9] = ["0", "false", "no", "f", "n", "falsch", "faux", "falso", "onwaar"];
 
-pub fn is_missing_mark(cell: &str) -> bool {
-    MISSING_MARKS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+pub fn is_missing_code(cell: &str) -> bool {
+    MISSING_CODES.iter().any(|code| cell.eq_ignore_ascii_case(code))
 }
 
 pub fn is_missing_number(cell: &str) -> bool {
     cell.is_empty()
-        || is_missing_mark(cell)
-        || MISSING_AMONG_NUMBERS.iter().any(|mark| cell.eq_ignore_ascii_case(mark))
+        || is_missing_code(cell)
+        || MISSING_AMONG_NUMBERS.iter().any(|code| cell.eq_ignore_ascii_case(code))
 }
 
 /// East Asian keyboards type ASCII's characters in full-width forms.

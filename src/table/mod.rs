@@ -1,15 +1,16 @@
 //! From a file's text to typed columns in their roles. This is the only place that knows CSV.
 //!
-//! There is one way in. `read` finds the columns and the data rows, `prepare` filters and changes them, `row_selection`
-//! keeps the rows that an analysis can use, and `sample` gives the columns their roles. `diagnostics` warns where a
-//! table may be misread.
+//! There is one way in. `read` finds the columns and the data rows, `prepare` filters and changes them, `usable_rows`
+//! keeps the rows that an analysis can use, and `rows_in_roles` gives the columns their roles. `diagnostics` warns
+//! where a table may be misread.
 
 mod bands;
+mod binarise;
 mod changed_cells;
 mod column;
 mod column_lookup;
 mod complete_cases;
-mod decisions;
+mod design_columns;
 mod diagnostics;
 #[doc(hidden)]
 pub mod disclosure;
@@ -25,7 +26,6 @@ mod prepare;
 mod preview;
 mod read;
 mod rows_in_roles;
-mod study_design;
 mod top_k;
 mod usable_rows;
 mod value_counts;
@@ -94,10 +94,10 @@ impl Table {
 
     /// Reads a table that is to be joined to another, and so may be a single column of predictions.
     pub fn parse_partner(text: &str) -> Result<Self> {
-        Layout::single_column(text).map_or_else(
-            || Self::parse(text),
-            |(records, separator, layout)| Ok(Self::of(records, separator, layout)),
-        )
+        let Some((records, separator, layout)) = Layout::single_column(text) else {
+            return Self::parse(text);
+        };
+        Ok(Self::of(records, separator, layout))
     }
 
     fn of(records: Records, separator: Separator, layout: Layout) -> Self {

@@ -26,12 +26,13 @@ pub fn read_outcome(
     }
     let may_be_codes = column.all_whole() && !column.has_many_numbers(rows, MAX_CLASS_CODES);
     if column.forced.is_none() && may_be_codes && typos.is_none() {
-        warnings.push(WarningCode::ReadAsNumbers.warning(format!(
+        let message = format!(
             "Column {} is read as numeric. If its numbers stand for classes, set its type to `types=categorical`.",
-quoted(column.name())
-)).option("types").column(column.name()));
+            quoted(column.name())
+        );
+        warnings.push(WarningCode::ReadAsNumbers.warning(message).option("types").column(column.name()));
     }
-    scores(column, rows)
+    column.numeric(rows)
 }
 
 /// Naming one of its values as the positive one makes classes of a column of whole numbers.
@@ -48,10 +49,6 @@ fn classes(column: &Column, rows: &[u32], warnings: &mut Vec<Warning>) -> Result
     Ok(labels)
 }
 
-fn scores(column: &Column, rows: &[u32]) -> Result<Variable> {
-    Ok(Variable::numeric(column.name(), column.numbers(rows)?))
-}
-
 /// Predicted classes come back with the codes and names of a categorical outcome.
 pub fn read_prediction(
     column: &Column,
@@ -62,7 +59,7 @@ pub fn read_prediction(
 ) -> Result<Variable> {
     warnings.extend(Typos::among(column, rows).map(|typos| typos.warning(column)));
     match outcome {
-        _ if column.forced == Some(ColumnType::Numeric) => scores(column, rows),
+        _ if column.forced == Some(ColumnType::Numeric) => column.numeric(rows),
         Some(Variable { name, values: Values::Labels(actual) }) => {
             of_classes(column, rows, (name, actual), options, warnings)
         }
@@ -81,12 +78,12 @@ fn without_classes(
     let is_cut = options.is_cut();
     let is_named = !is_cut && !has_outcome && has_positive_code(column, rows, options);
     if column.is_numeric(rows, 2) && !is_named {
-        return scores(column, rows);
+        return column.numeric(rows);
     }
     let predicted = classes(column, rows, warnings)?;
     let is_decision = predicted.booleans().is_some() || is_named || (has_outcome && !is_cut);
     if column.forced.is_none() && column.all_numbers() && !is_decision {
-        return scores(column, rows);
+        return column.numeric(rows);
     }
     Ok(Variable::categorical(column.name(), predicted))
 }
@@ -99,7 +96,7 @@ fn of_classes(
     warnings: &mut Vec<Warning>,
 ) -> Result<Variable> {
     if column.forced.is_none() && column.has_many_numbers(rows, actual.names.len().max(2)) {
-        return scores(column, rows);
+        return column.numeric(rows);
     }
     let mut predicted = classes(column, rows, warnings)?;
     let says_yes_or_no = predicted.booleans().is_some();
@@ -113,12 +110,13 @@ fn of_classes(
         && !predicted.names.iter().all(|name| actual.find(name).is_some())
     {
         if says_yes_or_no && !outcome_does {
-            warnings.push(WarningCode::ReadAsNumbers.warning(format!(
+            let message = format!(
                 "Column {} is not spelt as the outcome is, so it is read as a score: 1 stands for the positive label.",
-quoted(column.name())
-)).column(column.name()));
+                quoted(column.name())
+            );
+            warnings.push(WarningCode::ReadAsNumbers.warning(message).column(column.name()));
         }
-        return scores(column, rows);
+        return column.numeric(rows);
     }
 
     let mut codes = Vec::new();

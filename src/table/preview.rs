@@ -90,7 +90,7 @@ fn summarise(table: &Table, index: usize, examined: usize) -> ColumnSummary {
         rows.retain(|row| typos.rows.binary_search(row).is_err());
     }
     let labels = (!column.has_many_numbers(&rows, MAX_LISTED_LABELS))
-        .then(|| column.labels_as_decoded(&rows, &mut Vec::new()).ok());
+        .then(|| column.labels_up_to(MAX_LISTED_LABELS, &rows, &mut Vec::new()).ok());
     let values: Vec<f64> =
         rows.iter().map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect();
     let is_numeric = column.is_numeric(&rows, 2);
@@ -102,7 +102,7 @@ fn summarise(table: &Table, index: usize, examined: usize) -> ColumnSummary {
         let max = sorted[sorted.len() - 1].0;
         NumberSummary { min, median, max, whole: column.all_whole() }
     });
-    let labels = labels.flatten().map(|labels| labels.names).filter(|names| names.len() <= MAX_LISTED_LABELS);
+    let labels = labels.flatten().map(|labels| labels.names);
     let kept = (0..table.row_count()).filter(|&row| table.non_data_rows[row] != Some(NonDataRow::LeftOut));
     ColumnSummary {
         name: column.name().to_owned(),

@@ -3,7 +3,7 @@
 use super::column::Column;
 use super::outcome_and_prediction::{read_outcome, read_prediction};
 use super::usable_rows::Selection;
-use super::{Columns, RowCounts, Table, groups, study_design};
+use super::{Columns, RowCounts, Table, design_columns, groups};
 use crate::error::{Error, ErrorCode, Result, Warning};
 use crate::stats::{Labels, Values, Variable};
 
@@ -33,7 +33,7 @@ pub struct Sample {
     pub cluster: Option<Variable>,
     /// Survey weights, each above 0, for every person of a row.
     pub weight: Option<Variable>,
-    /// How many people each row stands for; never 0.
+    /// Frequency weights: how many people each row stands for; never 0.
     pub people: Vec<f64>,
     /// Each row's index among the table's data rows.
     pub source_rows: Vec<u32>,
@@ -58,19 +58,19 @@ impl Sample {
             options.controls.iter().map(column).collect::<Result<_>>().map_err(of_option("controls"))?;
         // One part of an intersection may be held fixed, since the others still vary.
         let tested: Vec<&Column> = group.iter().filter(|_| group.len() == 1).chain([&prediction]).collect();
-        let mut controls = study_design::distinct_controls(controls, &tested)?;
+        let mut controls = design_columns::distinct_controls(controls, &tested)?;
         controls.retain(|control| given.as_ref().is_none_or(|given| given.index() != control.index()));
         let cluster = optional(&options.cluster).map_err(of_option("cluster"))?;
         let weight = optional(&options.weight).map_err(of_option("weight"))?;
 
-        let dividing = group.iter().chain(&given).chain(&controls).map(|column| (column, true));
+        let stratifying = group.iter().chain(&given).chain(&controls).map(|column| (column, true));
         let measured =
             outcome.iter().filter(|_| needs.outcome).chain([&prediction]).chain(&cluster).chain(&weight);
-        let used: Vec<_> = dividing.chain(measured.map(|column| (column, false))).collect();
+        let used: Vec<_> = stratifying.chain(measured.map(|column| (column, false))).collect();
         let mut selection = Selection::of(table, &used, count.as_ref())?;
-        let weight = weight.map(|weight| study_design::weight(&weight, &mut selection)).transpose()?;
-        let Selection { rows, people, counts, mut warnings } = selection;
-        let cluster = cluster.map(|cluster| study_design::cluster(&cluster, &rows)).transpose()?;
+        let weight = weight.map(|weight| design_columns::weight(&weight, &mut selection)).transpose()?;
+        let Selection { rows, frequencies, counts, mut warnings } = selection;
+        let cluster = cluster.map(|cluster| design_columns::cluster(&cluster, &rows)).transpose()?;
 
         let stays_numeric =
             needs.numeric_group && matches!(&group[..], [only] if groups::is_numeric_group(only, &rows));
@@ -81,10 +81,11 @@ impl Sample {
                 "",
                 Labels { codes: vec![0; rows.len()], names: vec!["Everyone".into()] },
             ),
-            [only] if stays_numeric => Variable::numeric(only.name(), only.numbers(&rows)?),
-            columns => groups::intersect(columns, &rows, &people, &mut warnings)?,
+            [only] if stays_numeric => only.numeric(&rows)?,
+            columns => groups::intersect(columns, &rows, &frequencies, &mut warnings)?,
         };
-        let mut condition = |column: &Column| study_design::condition(column, &rows, &people, &mut warnings);
+        let mut condition =
+            |column: &Column| design_columns::condition(column, &rows, &frequencies, &mut warnings);
         let given = given.as_ref().map(&mut condition).transpose()?;
         let controls = controls.iter().map(condition).collect::<Result<_>>()?;
         let mut outcome = match &outcome {
@@ -111,7 +112,7 @@ impl Sample {
             controls,
             cluster,
             weight,
-            people,
+            people: frequencies,
             source_rows: rows,
             rows: counts,
             warnings,

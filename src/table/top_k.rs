@@ -5,22 +5,22 @@ use crate::error::{ErrorCode, Result, WarningCode};
 use crate::stats::{Variable, sort_indexed};
 use crate::wording::{quoted, rounded, thousands};
 
-/// The k that the option `top` means, among this many `people`.
-pub fn top_k(top: f64, people: f64, whom: &str) -> Result<f64> {
+/// The k that the option `top` means, out of `total` people.
+pub fn top_k(top: f64, total: f64, whom: &str) -> Result<f64> {
     if top <= 0.0 || (top >= 1.0 && top.fract() != 0.0) {
         let message =
             format!("The option `top` must be a whole number, or a fraction between 0 and 1, but is {top}.");
         return Err(ErrorCode::BadOption.error(message).option("top"));
     }
-    if top > people {
+    if top > total {
         let message = format!(
             "The option `top` is {top}, but there are only {} {whom}. Give a smaller number, or a fraction such as \
              0.1.",
-            thousands(people as usize)
+            thousands(total as usize)
         );
         return Err(ErrorCode::BadOption.error(message).option("top"));
     }
-    Ok(if top < 1.0 { (top * people).round().max(1.0) } else { top })
+    Ok(if top < 1.0 { (top * total).round().max(1.0) } else { top })
 }
 
 impl Sample {
@@ -38,12 +38,12 @@ impl Sample {
             );
             return Err(ErrorCode::BadOption.error(message).option("top").column(name));
         };
-        let people: f64 = self.people.iter().sum();
-        let k = top_k(top, people, "people")?;
+        let total: f64 = self.people.iter().sum();
+        let k = top_k(top, total, "people")?;
         // A share is of the population that the weights stand for.
         let weights = self.weight.as_ref().and_then(Variable::numbers).filter(|_| top < 1.0);
-        let mass = |row: usize| self.people[row] * weights.map_or(1.0, |weights| weights[row]);
-        let wanted = weights.map_or(k, |_| top * (0..scores.len()).map(mass).sum::<f64>());
+        let row_weight = |row: usize| self.people[row] * weights.map_or(1.0, |weights| weights[row]);
+        let wanted = weights.map_or(k, |_| top * (0..scores.len()).map(row_weight).sum::<f64>());
 
         let sign = options.direction.sign();
         let best_first = sort_indexed(scores.iter().map(|score| -sign * score));
@@ -51,7 +51,7 @@ impl Sample {
         let mut last = &best_first[..0];
         for tied in best_first.chunk_by(|a, b| a.0 == b.0) {
             last = tied;
-            selected += tied.iter().map(|&(_, row)| mass(row as usize)).sum::<f64>();
+            selected += tied.iter().map(|&(_, row)| row_weight(row as usize)).sum::<f64>();
             if selected >= wanted {
                 break;
             }

@@ -49,8 +49,8 @@ impl Serialize for RowCounts {
 
 pub struct Selection {
     pub rows: Vec<u32>,
-    /// How many people each row stands for; never 0.
-    pub people: Vec<f64>,
+    /// Frequency weights: how many people each row stands for; never 0.
+    pub frequencies: Vec<f64>,
     pub counts: RowCounts,
     pub warnings: Vec<Warning>,
 }
@@ -59,9 +59,9 @@ impl Selection {
     /// The data rows with a value in `count` and in each of `columns`, which come with whether `NA` may be a label.
     pub fn of(table: &Table, columns: &[(&Column, bool)], count: Option<&Column>) -> Result<Self> {
         let mut filter = RowFilter::of_data(table)?;
-        for (column, marks_are_labels) in columns.iter().copied().chain(count.map(|count| (count, false))) {
+        for (column, codes_are_labels) in columns.iter().copied().chain(count.map(|count| (count, false))) {
             let reason = format!("with no value in {}", quoted(column.name()));
-            let dropped = filter.drop(|row| column.is_missing(row, marks_are_labels), &reason);
+            let dropped = filter.drop(|row| column.is_missing(row, codes_are_labels), &reason);
             filter.warnings.extend(dropped.map(|warning| warning.column(column.name())));
         }
         let used: Vec<&Column> = columns.iter().map(|(column, _)| *column).collect();
@@ -81,12 +81,13 @@ impl Selection {
         let check = CountCheck { table, used: &used, rows: &complete };
         let Some(count) = count else {
             warnings.extend(check.unnamed_count());
-            return Ok(Self { people: vec![1.0; complete.len()], rows: complete, counts, warnings });
+            return Ok(Self { frequencies: vec![1.0; complete.len()], rows: complete, counts, warnings });
         };
-        let people = people_in(count, &complete)?;
-        warnings.extend(check.weights_as_count(count, &people));
-        let (rows, people) = complete.into_iter().zip(people).filter(|&(_, people)| people > 0.0).unzip();
-        Ok(Self { rows, people, counts, warnings })
+        let frequencies = read_frequencies(count, &complete)?;
+        warnings.extend(check.weights_as_count(count, &frequencies));
+        let (rows, frequencies) =
+            complete.into_iter().zip(frequencies).filter(|&(_, count)| count > 0.0).unzip();
+        Ok(Self { rows, frequencies, counts, warnings })
     }
 }
 
@@ -103,13 +104,13 @@ impl Table {
         let mut selection = table.keep_complete(groups, others, options)?;
         // Totals are found once, by all the columns: fewer columns might find others.
         table.margins.clear();
-        // Without a dropped row's text a column may be all numbers, in which more marks stand for no value.
+        // Without a dropped row's text a column may be all numbers, in which more codes stand for no value.
         let mut rows_before = self.row_count();
         while selection.rows.len() < rows_before {
             rows_before = selection.rows.len();
-            let Selection { rows, people, counts, warnings } =
+            let Selection { rows, frequencies, counts, warnings } =
                 table.keep_complete(groups, others, options)?;
-            (selection.rows, selection.people) = (rows, people);
+            (selection.rows, selection.frequencies) = (rows, frequencies);
             selection.counts.used -= counts.dropped;
             selection.counts.dropped += counts.dropped;
             selection.warnings.extend(warnings);
@@ -238,23 +239,19 @@ fn why_overlong(table: &Table) -> String {
     }
 }
 
-fn people_in(count: &Column, rows: &[u32]) -> Result<Vec<f64>> {
-    let people = count.numbers(rows)?;
-    if let Some(at) = people.iter().position(|&people| people < 0.0 || people.fract() != 0.0) {
+fn read_frequencies(count: &Column, rows: &[u32]) -> Result<Vec<f64>> {
+    let frequencies = count.numbers(rows)?;
+    if let Some(at) = frequencies.iter().position(|&value| value < 0.0 || value.fract() != 0.0) {
         let problem = "but a count must be a whole number of people, 0 or more. Survey weights are not counts: give them as `weight`.";
         return Err(count.cell_notice(ErrorCode::BadValue, rows[at] as usize, problem).option("count"));
     }
-    let total: f64 = people.iter().sum();
+    let total: f64 = frequencies.iter().sum();
     let name = quoted(count.name());
-    limits::check(
-        total,
-        limits::MAX_PEOPLE,
-        &format!("people in column {name}"),
-        "Check that it holds counts.",
-    )?;
+    let what = format!("people in column {name}");
+    limits::check(total, limits::MAX_PEOPLE, &what, "Check that it holds counts.")?;
     if total == 0.0 {
         let message = format!("Every count in column {name} is 0, so there is no one to compare.");
         return Err(ErrorCode::EmptyTable.error(message).column(count.name()));
     }
-    Ok(people)
+    Ok(frequencies)
 }

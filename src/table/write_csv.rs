@@ -3,16 +3,16 @@
 use super::{Table, parse_number};
 
 impl Table {
-    /// Writes the header and the kept data rows, without the last `spare` columns. With `escape_formulas`, an
+    /// Writes the header and the kept data rows, without the last `omitted` columns. With `escape_formulas`, an
     /// apostrophe goes before any label that a spreadsheet would run as a formula.
     ///
     /// Semicolons stay, since a file's numbers are read by its separator.
-    pub fn to_csv(&self, escape_formulas: bool, spare: usize) -> String {
+    pub fn to_csv(&self, escape_formulas: bool, omitted: usize) -> String {
         let separator = match self.separator.0 {
             own @ (';' | '\t') => own,
             _ => ',',
         };
-        let columns = 0..self.layout.names.len().saturating_sub(spare);
+        let columns = 0..self.layout.names.len().saturating_sub(omitted);
         let mut text = String::new();
         let mut write_row = |cells: &mut dyn Iterator<Item = &str>| {
             for (at, cell) in cells.enumerate() {

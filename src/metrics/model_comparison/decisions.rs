@@ -3,9 +3,8 @@
 use super::{AttributeReport, ComparedModel, GapDifference, ModelDifference};
 use crate::error::{ErrorCode, Result, Warning};
 use crate::metrics::gap::{LEVEL, mark_family};
-use crate::metrics::paired_differences::Paired;
 use crate::metrics::rows_by_group::Grouped;
-use crate::metrics::warnings::{design_warning, reversal_warning, size_warnings};
+use crate::metrics::warnings::{reversal_warning, size_warnings};
 use crate::metrics::{Comparison, Rate, Scores};
 use crate::table::{Columns, Table};
 use crate::wording::quoted;
@@ -43,12 +42,9 @@ impl ModelDecisions {
             None => grouped.sample.check_decisions(),
         }
         warnings.append(&mut grouped.sample.warnings);
-        let reversal = reversal_warning([auc].into_iter());
-        warnings.extend(
-            reversal.map(|warning| {
-                warning.adding(&format!("That is in column {}.", quoted(&name))).column(&name)
-            }),
-        );
+        if let Some(warning) = reversal_warning([auc].into_iter()) {
+            warnings.push(warning.adding(&format!("That is in column {}.", quoted(&name))).column(&name));
+        }
         let is_selected = grouped.sample.prediction.iter().map(|code| code == 1.0).collect();
         Ok(Self { name, threshold: thresholds.map(|thresholds| thresholds[0]), auc, is_selected })
     }
@@ -83,7 +79,7 @@ impl SharedRows {
             let (counts, overall) = design.counts(members, &cell, [self.outcome.is_some(), true]);
             let Comparison { reference, groups, criteria, .. } =
                 Comparison::with_overall(names, &counts, &overall, *reference);
-            warnings.extend(size_warnings(names, &counts).into_iter().chain(design_warning(names, &counts)));
+            warnings.extend(size_warnings(names, &counts));
             attributes.push(AttributeReport {
                 column: sample.group.name.clone(),
                 reference,
@@ -126,17 +122,16 @@ impl SharedRows {
 
     fn difference(&self, model: &ModelDecisions, against: &ModelDecisions) -> ModelDifference {
         let design = &self.attributes[0].design;
-        let excess = |row: u32| {
+        let difference = |row: u32| {
             f64::from(model.is_selected[row as usize]) - f64::from(against.is_selected[row as usize])
         };
-        let selected = Paired { design, excess: &excess };
-        let right =
-            Paired { design, excess: &|row| if self.is_positive(row) { excess(row) } else { -excess(row) } };
+        let in_accuracy = |row| if self.is_positive(row) { difference(row) } else { -difference(row) };
+        let contrast = |rows: &[u32], others: &[u32], factor| {
+            design.paired_contrast([rows, others], &difference, factor)
+        };
         let with = |rows: &[u32], outcome: bool| -> Vec<u32> {
-            rows.iter()
-                .copied()
-                .filter(|&row| self.outcome.is_some() && self.is_positive(row) == outcome)
-                .collect()
+            let has_outcome = |&row: &u32| self.outcome.is_some() && self.is_positive(row) == outcome;
+            rows.iter().copied().filter(has_outcome).collect()
         };
         let mut gaps = Vec::new();
         for Grouped { sample, names, members, reference, .. } in &self.attributes {
@@ -147,18 +142,18 @@ impl SharedRows {
                     column: sample.group.name.clone(),
                     group: names[at].clone(),
                     reference: names[*reference].clone(),
-                    selection: selected.contrast(rows, others, 1.0),
-                    tpr: selected.contrast(&with(rows, true), &positives, 1.0),
-                    fpr: selected.contrast(&with(rows, false), &negatives, 1.0),
+                    selection: contrast(rows, others, 1.0),
+                    tpr: contrast(&with(rows, true), &positives, 1.0),
+                    fpr: contrast(&with(rows, false), &negatives, 1.0),
                 });
             }
         }
-        let everyone: Vec<u32> = (0..design.people.len() as u32).collect();
+        let everyone: Vec<u32> = (0..design.frequencies.len() as u32).collect();
         ModelDifference {
             model: model.name.clone(),
             against: against.name.clone(),
-            accuracy: self.outcome.as_ref().map(|_| right.mean(&everyone)),
-            balanced_accuracy: selected.contrast(&with(&everyone, true), &with(&everyone, false), 0.5),
+            accuracy: self.outcome.as_ref().map(|_| design.paired_mean(&everyone, &in_accuracy)),
+            balanced_accuracy: contrast(&with(&everyone, true), &with(&everyone, false), 0.5),
             gaps,
         }
     }

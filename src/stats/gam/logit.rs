@@ -99,21 +99,15 @@ impl LogitFit {
             penalty.column(i).iter().zip(coefficients).map(|(p, c)| p * c).sum::<f64>()
         };
         let objective = |fit: &Self| {
-            fit.deviance(bins)
-                + fit
-                    .coefficients
-                    .iter()
-                    .enumerate()
-                    .map(|(i, c)| c * penalty_gradient(&fit.coefficients, i))
-                    .sum::<f64>()
+            let term = |(i, c): (usize, &f64)| c * penalty_gradient(&fit.coefficients, i);
+            fit.deviance(bins) + fit.coefficients.iter().enumerate().map(term).sum::<f64>()
         };
         let mut value = objective(self);
         for iteration in 1..=MAX_ITERATIONS {
             let (mut gradient, information) = self.derivatives(bins);
-            gradient
-                .iter_mut()
-                .enumerate()
-                .for_each(|(i, slope)| *slope -= penalty_gradient(&self.coefficients, i));
+            for (i, slope) in gradient.iter_mut().enumerate() {
+                *slope -= penalty_gradient(&self.coefficients, i);
+            }
             let factor =
                 (&information + &penalty).cholesky().expect("the ridge makes the matrix positive definite");
             let start = self.coefficients.clone();

@@ -13,8 +13,8 @@ const EDOF_INFLATION: f64 = 1.4;
 
 /// Generalised cross-validation: lower is better.
 fn gcv(deviance: f64, rows: f64, edof: f64) -> f64 {
-    let spare = rows - EDOF_INFLATION * edof;
-    if spare > 0.0 { rows * deviance / (spare * spare) } else { f64::INFINITY }
+    let residual_df = rows - EDOF_INFLATION * edof;
+    if residual_df > 0.0 { rows * deviance / (residual_df * residual_df) } else { f64::INFINITY }
 }
 
 #[cfg(test)]

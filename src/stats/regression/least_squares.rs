@@ -111,9 +111,9 @@ impl LeastSquares {
         for products in products.chunks_exact(width) {
             let squares = products[self.factor.len()];
             let before = self.forward(products);
-            let left = squares * (1.0 + RIDGE) - dot(&before, &before);
-            self.factor.push(if left > COLLINEARITY_TOLERANCE * squares {
-                FactorRow { start: 0, before, scale: 1.0 / left.sqrt() }
+            let residual_squares = squares * (1.0 + RIDGE) - dot(&before, &before);
+            self.factor.push(if residual_squares > COLLINEARITY_TOLERANCE * squares {
+                FactorRow { start: 0, before, scale: 1.0 / residual_squares.sqrt() }
             } else {
                 FactorRow { start: 0, before: Vec::new(), scale: 0.0 }
             });

@@ -53,10 +53,10 @@ impl<'a> LinearSpline<'a> {
     pub fn least_squares(&self, sums: &ByStratum) -> ByStratum {
         let mut diagonal = vec![0.0; self.knots + 1];
         let mut off_diagonal = vec![0.0; self.knots];
-        for (&(knot, fraction), people) in self.positions.iter().zip(&self.strata.people) {
-            diagonal[knot] += people * (1.0 - fraction) * (1.0 - fraction);
-            diagonal[knot + 1] += people * fraction * fraction;
-            off_diagonal[knot] += people * fraction * (1.0 - fraction);
+        for (&(knot, fraction), weight) in self.positions.iter().zip(&self.strata.people) {
+            diagonal[knot] += weight * (1.0 - fraction) * (1.0 - fraction);
+            diagonal[knot + 1] += weight * fraction * fraction;
+            off_diagonal[knot] += weight * fraction * (1.0 - fraction);
         }
         // Every knot has a row of its own, so the matrix is positive definite and needs no pivoting.
         let mut coefficients = self.gather(sums);

@@ -11,16 +11,17 @@ pub struct Standardised {
 }
 
 impl Standardised {
-    pub fn new(variable: &Variable, people: &[f64]) -> Self {
-        let scale =
-            variable.numbers().map_or(Scale::IDENTITY, |numbers| Scale::weighted(numbers, |row| people[row]));
+    pub fn new(variable: &Variable, weights: &[f64]) -> Self {
+        let scale = variable
+            .numbers()
+            .map_or(Scale::IDENTITY, |numbers| Scale::weighted(numbers, |row| weights[row]));
         let values = variable.iter().map(|value| scale.standardise(value)).collect();
         Self { values, levels: variable.labels().map(|labels| labels.names.len()), scale }
     }
 
     /// Rounded to the samplers' precision, so that the model and the observed statistic see what the permutations hold.
-    pub fn for_permuting(variable: &Variable, people: &[f64]) -> Self {
-        let mut standard = Self::new(variable, people);
+    pub fn for_permuting(variable: &Variable, weights: &[f64]) -> Self {
+        let mut standard = Self::new(variable, weights);
         standard.values.iter_mut().for_each(|value| *value = f64::from(*value as f32));
         standard
     }
@@ -45,12 +46,12 @@ impl Standardised {
         (0..self.values.len()).map(|row| self.feature(row, column)).collect()
     }
 
-    /// Each column's sum over all people.
-    pub fn totals(&self, people: &[f64]) -> Vec<f64> {
+    /// Each column's weighted sum.
+    pub fn totals(&self, weights: &[f64]) -> Vec<f64> {
         let mut totals = vec![0.0; self.width()];
-        for (row, people) in people.iter().enumerate() {
+        for (row, weight) in weights.iter().enumerate() {
             let (column, value) = self.entry(row);
-            totals[column] += people * value;
+            totals[column] += weight * value;
         }
         totals
     }

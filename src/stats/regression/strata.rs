@@ -47,6 +47,7 @@ impl IndexMut<usize> for ByStratum {
 pub struct Strata {
     /// Each stratum's value of the first condition.
     pub values: Vec<f64>,
+    /// Each stratum's total weight.
     pub people: Vec<f64>,
     /// Each stratum's band: a label is its own band, and numbers fall in thirds by mid-rank.
     pub bands: Vec<u32>,
@@ -60,26 +61,26 @@ pub struct Strata {
 
 impl Strata {
     /// If `is_banded`, the first of the `conditions` gives the bands. Otherwise there is one.
-    pub fn new(conditions: &[Variable], is_banded: bool, people: &[f64]) -> Self {
+    pub fn new(conditions: &[Variable], is_banded: bool, weights: &[f64]) -> Self {
         let first = conditions.first();
         let others = conditions.get(1..).unwrap_or_default();
-        let mut sorted = sort_indexed((0..people.len()).map(|row| first.map_or(0.0, |first| first.at(row))));
+        let mut sorted = sort_indexed((0..weights.len()).map(|row| first.map_or(0.0, |first| first.at(row))));
         let by_others = |a: &(f64, u32), b: &(f64, u32)| {
             let mut orders =
                 others.iter().map(|other| other.at(a.1 as usize).partial_cmp(&other.at(b.1 as usize)));
             orders.find_map(|order| order.filter(|order| order.is_ne())).unwrap_or(Ordering::Equal)
         };
         let is_numeric = first.is_some_and(|first| first.numbers().is_some());
-        let total: f64 = people.iter().sum();
-        let size_of = |rows: &[(f64, u32)]| rows.iter().map(|&(_, row)| people[row as usize]).sum::<f64>();
+        let total: f64 = weights.iter().sum();
+        let size_of = |rows: &[(f64, u32)]| rows.iter().map(|&(_, row)| weights[row as usize]).sum::<f64>();
         let mut strata = Self {
             values: Vec::new(),
             people: Vec::new(),
             bands: Vec::new(),
-            order: Vec::with_capacity(people.len()),
+            order: Vec::with_capacity(weights.len()),
             are_discrete: true,
             starts: vec![0],
-            of_row: vec![0; people.len()],
+            of_row: vec![0; weights.len()],
         };
         let mut below = 0.0;
         let mut last_third = None;
@@ -140,22 +141,22 @@ impl Strata {
         ByStratum::column(sums)
     }
 
-    /// Each stratum's sums of a variable's columns, over people.
-    pub fn sums_of(&self, variable: &Standardised, people: &[f64]) -> ByStratum {
+    /// Each stratum's weighted sums of a variable's columns.
+    pub fn sums_of(&self, variable: &Standardised, weights: &[f64]) -> ByStratum {
         let mut sums = ByStratum::zeros(self.count(), variable.width());
-        for (row, people) in people.iter().enumerate() {
+        for (row, weight) in weights.iter().enumerate() {
             let (column, value) = variable.entry(row);
-            sums[self.of(row)][column] += people * value;
+            sums[self.of(row)][column] += weight * value;
         }
         sums
     }
 
-    /// Each stratum's sums of squared distances from `means`, over people.
-    pub fn squares_about(&self, variable: &Standardised, means: &ByStratum, people: &[f64]) -> ByStratum {
+    /// Each stratum's weighted sums of squared distances from `means`.
+    pub fn squares_about(&self, variable: &Standardised, means: &ByStratum, weights: &[f64]) -> ByStratum {
         if variable.levels.is_none() {
-            return self.sum(|row| people[row] * (variable.values[row] - means[self.of(row)][0]).powi(2));
+            return self.sum(|row| weights[row] * (variable.values[row] - means[self.of(row)][0]).powi(2));
         }
-        let mut squares = self.sums_of(variable, people);
+        let mut squares = self.sums_of(variable, weights);
         for (at, (ones, mean)) in squares.values.iter_mut().zip(&means.values).enumerate() {
             *ones = *ones * (1.0 - mean).powi(2) + (self.people[at / means.width] - *ones) * mean * mean;
         }

@@ -11,7 +11,7 @@ impl Sample {
         self.prediction.numbers()?;
         let name = &self.prediction.name;
         let groups = self.group.labels()?.names.len();
-        let is_counted = self.people.iter().any(|&people| people > 1.0);
+        let is_counted = self.people.iter().any(|&frequency| frequency > 1.0);
         let is_rate = self.outcome.is_none() && is_counted && name_hints::suggests(name, name_hints::RATE);
         (is_rate || (groups > 1 && groups == self.people.len())).then(|| {
             let message = format!(

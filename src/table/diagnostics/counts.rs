@@ -21,23 +21,10 @@ pub struct CountCheck<'a> {
 
 /// How the rows fill the combinations of their labels.
 struct Grid {
-    /// How often each combination that occurs does so, if that is the same for all.
-    repeats: Option<usize>,
-    /// The rows for each combination of the columns that are not in use.
-    rows_per_layer: f64,
-    /// The combinations that the columns in use allow.
-    cells_per_layer: f64,
-}
-
-impl Grid {
     /// As a table of counts has it: each combination once, or equally often if a column has been deleted.
-    fn is_cross_table(&self) -> bool {
-        self.repeats.is_some() && self.rows_per_layer >= 1.5
-    }
-
-    fn is_full(&self) -> bool {
-        self.repeats == Some(1) && self.rows_per_layer >= 0.9 * self.cells_per_layer
-    }
+    is_cross_table: bool,
+    /// Whether nearly every combination that the columns in use allow occurs, and only once.
+    is_full: bool,
 }
 
 impl CountCheck<'_> {
@@ -51,10 +38,9 @@ impl CountCheck<'_> {
             let is_named =
                 name_hints::suggests(name, name_hints::COUNT) && name_hints::words(name).len() == 1;
             let is_unlikely = name.is_empty()
-                || [name_hints::INDEX, name_hints::AMOUNT]
-                    .iter()
-                    .any(|hints| name_hints::suggests(name, hints));
-            let fits = |grid: Grid| if is_named { grid.is_cross_table() } else { grid.is_full() };
+                || name_hints::suggests(name, name_hints::INDEX)
+                || name_hints::suggests(name, name_hints::AMOUNT);
+            let fits = |grid: Grid| if is_named { grid.is_cross_table } else { grid.is_full };
             !self.is_used(at)
                 && !is_unlikely
                 && self.holds_counts(at, is_named)
@@ -73,27 +59,27 @@ impl CountCheck<'_> {
         Some(WarningCode::UnnamedCount.warning(message).option("count").column(name))
     }
 
-    pub fn weights_as_count(&self, count: &Column, people: &[f64]) -> Option<Warning> {
+    pub fn weights_as_count(&self, count: &Column, frequencies: &[f64]) -> Option<Warning> {
         let name = count.name();
-        let total: f64 = people.iter().sum();
+        let total: f64 = frequencies.iter().sum();
         // Where equal rows of people were merged and few are equal, many counts are 1.
-        let has_few_ones = 3 * people.iter().filter(|&&people| people <= 1.0).count() < people.len();
+        let has_few_ones =
+            3 * frequencies.iter().filter(|&&frequency| frequency <= 1.0).count() < frequencies.len();
         let has_respondents = || {
-            people.len() >= MIN_RESPONDENTS
+            frequencies.len() >= MIN_RESPONDENTS
                 && has_few_ones
-                && ![name_hints::COUNT, name_hints::MAYBE_COUNT]
-                    .iter()
-                    .any(|hints| name_hints::suggests(name, hints))
-                && !self.grid(count.index()).is_some_and(|grid| grid.is_cross_table() || grid.is_full())
+                && !name_hints::suggests(name, name_hints::COUNT)
+                && !name_hints::suggests(name, name_hints::MAYBE_COUNT)
+                && !self.grid(count.index()).is_some_and(|grid| grid.is_cross_table || grid.is_full)
         };
         let is_weight =
-            total > people.len() as f64 && (name_hints::suggests_weight(name) || has_respondents());
+            total > frequencies.len() as f64 && (name_hints::suggests_weight(name) || has_respondents());
         is_weight.then(|| {
             let message = format!(
                 "Column {} looks like survey weights, but as `count` it turns {} into {} people. If each row is one \
                  respondent, the intervals are far too narrow and p is far too small: give it as `weight`, not as `count`.",
                 quoted(name),
-                counted(people.len(), "row"),
+                counted(frequencies.len(), "row"),
                 thousands(total as usize)
             );
             WarningCode::WeightsAsCount.warning(message).option("count").column(name)
@@ -147,10 +133,12 @@ impl CountCheck<'_> {
         let mut repeats = HashMap::new();
         layers.iter().zip(&cells).for_each(|combination| *repeats.entry(combination).or_insert(0) += 1);
         let max = repeats.values().copied().max()?;
+        let is_balanced = max * repeats.len() == rows;
+        // A layer is one combination of the columns that are not in use.
+        let rows_per_layer = rows as f64 / layers.iter().collect::<HashSet<_>>().len() as f64;
         Some(Grid {
-            repeats: (max * repeats.len() == rows).then_some(max),
-            rows_per_layer: rows as f64 / layers.iter().collect::<HashSet<_>>().len() as f64,
-            cells_per_layer,
+            is_cross_table: is_balanced && rows_per_layer >= 1.5,
+            is_full: max == 1 && is_balanced && rows_per_layer >= 0.9 * cells_per_layer,
         })
     }
 

@@ -20,11 +20,11 @@ impl Sample {
         let (furthest, ..) =
             distances.select_nth_unstable_by(values.len() / RARITY + 1, |a, b| b.total_cmp(a));
         furthest.sort_unstable_by(|a, b| b.total_cmp(a));
-        let reach =
+        let max_usual_distance =
             furthest.windows(2).find(|pair| pair[1] > 0.0 && pair[0] > MIN_DISTANCE_RATIO * pair[1])?[1];
 
         let (outliers, usual): (Vec<usize>, Vec<usize>) =
-            (0..values.len()).partition(|&row| (values[row] - median).abs() > reach);
+            (0..values.len()).partition(|&row| (values[row] - median).abs() > max_usual_distance);
         let (low, high) = extent(usual.iter().map(|&row| values[row]));
         let line_numbers: Vec<u32> =
             outliers.iter().map(|&row| table.line(self.source_rows[row] as usize)).collect();

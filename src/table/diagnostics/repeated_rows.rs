@@ -1,7 +1,7 @@
 //! Rows that are not independent people: one person's several rows, and rows that were copied.
 
 use crate::error::{Warning, WarningCode};
-use crate::table::labels::is_missing_mark;
+use crate::table::labels::is_missing_code;
 use crate::table::{Columns, Sample, Table, name_hints};
 use crate::wording::{counted, quoted, thousands};
 use std::collections::HashMap;
@@ -82,7 +82,7 @@ impl Sample {
         let mut repeats = Vec::new();
         for (&row, group) in self.source_rows.iter().zip(self.group.iter()) {
             let cell = table.cell(row as usize, column);
-            if cell.is_empty() || is_missing_mark(cell) {
+            if cell.is_empty() || is_missing_code(cell) {
                 continue;
             }
             let is_fraction = cell.parse::<f64>().is_ok_and(|number| number.fract() != 0.0);

@@ -21,7 +21,6 @@ pub fn totals(
     warnings: &mut Vec<Warning>,
 ) -> Vec<u32> {
     let mut totals = Vec::new();
-    let mut doubtful = Vec::new();
     for margin in &table.margins {
         let own: Vec<u32> =
             margin.rows.iter().copied().filter(|row| rows.binary_search(row).is_ok()).collect();
@@ -32,19 +31,17 @@ pub fn totals(
         if ratios.iter().all(|&ratio| ratio == 1.0) {
             totals.extend(own);
         } else if count.is_some() && ratios.iter().all(|ratio| NEAR_TOTAL.contains(ratio)) {
-            doubtful.push((margin.column, own[0] as usize));
+            let (column, row) = (margin.column, own[0] as usize);
+            let name = &table.layout.names[column];
+            let line = table.line(row);
+            let message = format!(
+                "In column {}, {} (line {line}) has about as many people as all the other labels together. It is \
+                 kept, but if it is their total, everyone is counted twice: delete those rows.",
+                quoted(name),
+                quoted(table.cell(row, column))
+            );
+            warnings.push(WarningCode::PossibleTotals.warning(message).column(name).line(line));
         }
-    }
-    for (column, row) in doubtful {
-        let name = &table.layout.names[column];
-        let line = table.line(row);
-        let message = format!(
-            "In column {}, {} (line {line}) has about as many people as all the other labels together. It is kept, but \
-             if it is their total, everyone is counted twice: delete those rows.",
-            quoted(name),
-            quoted(table.cell(row, column))
-        );
-        warnings.push(WarningCode::PossibleTotals.warning(message).column(name).line(line));
     }
     totals.sort_unstable();
     totals
@@ -59,14 +56,14 @@ fn ratios_to_parts(
     count: Option<&Column>,
     rows: &[u32],
 ) -> Vec<f64> {
-    let people = |row: u32| count.map_or(1.0, |count| count.number(row as usize));
+    let frequency = |row: u32| count.map_or(1.0, |count| count.number(row as usize));
     // A row may be the total of several columns at once.
     let is_summed_over = |column: &&Column| own.iter().all(|&row| is_margin_word(column.cell(row as usize)));
     let others = used.iter().copied().filter(|column| column.index() != margin.column);
     let (summed_over, kept): (Vec<&Column>, Vec<&Column>) = others.partition(is_summed_over);
     let key = |row: u32| kept.iter().map(|column| normalise(column.cell(row as usize))).collect::<Vec<_>>();
     let mut sums: HashMap<Vec<String>, [f64; 2]> = HashMap::new();
-    own.iter().for_each(|&row| sums.entry(key(row)).or_default()[0] += people(row));
+    own.iter().for_each(|&row| sums.entry(key(row)).or_default()[0] += frequency(row));
     if sums.is_empty() {
         return Vec::new();
     }
@@ -77,7 +74,7 @@ fn ratios_to_parts(
             && !summed_over.iter().any(|column| is_margin_word(column.cell(row as usize)))
             && let Some(sum) = sums.get_mut(&key(row))
         {
-            sum[1] += people(row);
+            sum[1] += frequency(row);
             parts.insert(label);
         }
     }

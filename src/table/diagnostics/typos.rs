@@ -44,8 +44,8 @@ impl Typos {
         let is_typo = |kind: &&LabelRows| {
             let mut commoner = usual.iter().filter(|other| other.rows.len() >= MAJORITY * kind.rows.len());
             // A model may be sure of nearly everyone.
-            let is_chance = kind.key.parse().is_ok_and(|value: f64| (0.0..1.0).contains(&value));
-            commoner.any(|other| (is_binary && !is_chance) || is_typo_of(&kind.key, &other.key))
+            let is_probability = kind.key.parse().is_ok_and(|value: f64| (0.0..1.0).contains(&value));
+            commoner.any(|other| (is_binary && !is_probability) || is_typo_of(&kind.key, &other.key))
         };
         // A long tail of rare values belongs to counts or scores.
         let rare_rows: usize = rare.iter().map(|kind| kind.rows.len()).sum();
@@ -106,8 +106,7 @@ fn is_tail_of_counts(rare: &[&LabelRows]) -> bool {
 
 /// Where there is no 0, −1 is a no.
 fn says_yes_or_no(kind: &LabelRows, kinds: &[LabelRows]) -> bool {
-    let zeros = kinds.iter().find(|other| other.key == "0").map_or(0, |zero| zero.rows.len());
-    as_boolean(&kind.key).is_some() || (kind.key == "-1" && zeros == 0)
+    as_boolean(&kind.key).is_some() || (kind.key == "-1" && kinds.iter().all(|other| other.key != "0"))
 }
 
 /// One letter wrong, missing, added or swapped, in a word long enough that this is unlikely to be another word.

@@ -17,11 +17,8 @@ pub fn disclosable_labels(
     let says_yes_or_no =
         |label: &String| Labels { codes: Vec::new(), names: vec![label.clone()] }.booleans().is_some();
     let label_counts = table.label_counts(name, labels, options)?;
-    Ok(labels
-        .iter()
-        .zip(label_counts)
-        .map(|(label, people)| people >= MIN_PEOPLE || says_yes_or_no(label))
-        .collect())
+    let is_disclosable = |(label, count): (&String, f64)| count >= MIN_PEOPLE || says_yes_or_no(label);
+    Ok(labels.iter().zip(label_counts).map(is_disclosable).collect())
 }
 
 /// A bound that keeps the same values of a column: those from it up, or with `Direction::Lower` from it down.
@@ -33,8 +30,8 @@ pub fn disclosable_bound(
     side: Direction,
 ) -> Result<f64> {
     let sign = side.sign();
-    let values = table.numbers_with_people(name, options)?;
-    Ok(sign * disclosable_cut(sign * bound, values.into_iter().map(|(value, people)| (sign * value, people)))
+    let values = table.numbers_with_frequencies(name, options)?;
+    Ok(sign * disclosable_cut(sign * bound, values.into_iter().map(|(value, count)| (sign * value, count)))
         + 0.0)
 }
 
@@ -57,8 +54,8 @@ impl DisclosableFeature {
         let sizes: Vec<(f64, f64)> =
             known.chunk_by(|a, b| a.0 == b.0).map(|tied| (tied[0].0, tied.len() as f64)).collect();
         let mode_count = sizes.iter().map(|size| size.1).fold(0.0, f64::max);
-        let label = |&(code, people): &(f64, f64)| {
-            let names = &variable.labels().filter(|_| people >= MIN_PEOPLE)?.names;
+        let label = |&(code, count): &(f64, f64)| {
+            let names = &variable.labels().filter(|_| count >= MIN_PEOPLE)?.names;
             Some(if code == f64::from(MISSING) {
                 "(missing)".to_owned()
             } else {

@@ -20,8 +20,8 @@ pub use warnings::disclosable_warning;
 pub const MIN_PEOPLE: f64 = 5.0;
 
 /// Whether a count is above 0 but under the minimum.
-pub fn is_small(people: f64) -> bool {
-    people > 0.0 && people < MIN_PEOPLE
+pub fn is_small(count: f64) -> bool {
+    count > 0.0 && count < MIN_PEOPLE
 }
 
 #[cfg(test)]

@@ -16,12 +16,12 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// For values that each come with their people. It reaches the `marks` too.
-    pub fn over(values: &[(f64, f64)], marks: &[f64]) -> Self {
+    /// For values that each come with their frequency. It reaches the `included` values too.
+    pub fn over(values: &[(f64, f64)], included: &[f64]) -> Self {
         let sorted = sort_indexed(values.iter().map(|pair| pair.0));
         let rising = sorted.iter().map(|&(_, at)| values[at as usize]);
         let ends = [first_with_enough(rising.clone()), first_with_enough(rising.rev())];
-        let (low, high) = extent(ends.iter().chain(marks).copied());
+        let (low, high) = extent(ends.iter().chain(included).copied());
         if high - low < MAX_BINS && values.iter().all(|pair| pair.0.fract() == 0.0) {
             let (low, high) = (low.floor(), high.ceil());
             let edges = (0..=(high - low) as usize + 1).map(|edge| low - 0.5 + edge as f64).collect();
@@ -29,8 +29,9 @@ impl Grid {
         }
         let span = if high > low { high / 2.0 - low / 2.0 } else { low.abs().max(1.0) / 2.0 };
         let min = (span / (MAX_BINS / 2.0)).max(low.abs() * 1e-12).max(1e-300);
-        let unit = 10f64.powf(min.log10().floor());
-        let width = unit * [1.0, 2.0, 5.0].into_iter().find(|step| step * unit >= min).unwrap_or(10.0);
+        let power_of_ten = 10f64.powf(min.log10().floor());
+        let width = power_of_ten
+            * [1.0, 2.0, 5.0].into_iter().find(|step| step * power_of_ten >= min).unwrap_or(10.0);
         let first = (low / width).floor();
         let count = ((high / width).ceil() - first).max(1.0) as usize;
         let edges = (0..=count).map(|edge| to_digits((first + edge as f64) * width, 14)).collect();
@@ -52,17 +53,17 @@ impl Grid {
 
     /// The people in each bin.
     pub fn tally(&self, values: impl Iterator<Item = (f64, f64)>) -> Vec<f64> {
-        let mut people = vec![0.0; self.count()];
-        values.for_each(|(value, own)| people[self.bin_of(value)] += own);
-        people
+        let mut counts = vec![0.0; self.count()];
+        values.for_each(|(value, frequency)| counts[self.bin_of(value)] += frequency);
+        counts
     }
 }
 
 /// The value by which enough people have been passed.
 fn first_with_enough(mut values: impl Iterator<Item = (f64, f64)>) -> f64 {
     let mut passed = 0.0;
-    let is_enough = |&(_, people): &(f64, f64)| {
-        passed += people;
+    let is_enough = |&(_, frequency): &(f64, f64)| {
+        passed += frequency;
         passed >= MIN_PEOPLE
     };
     values.find(is_enough).map_or(0.0, |pair| pair.0)
@@ -78,9 +79,9 @@ pub fn pooled(tallies: &[Vec<f64>], known: &[f64]) -> Vec<Range<usize>> {
     let mut start = 0;
     for end in 1..count {
         let may_end = |tally: &Vec<f64>| {
-            let people = |bins: Range<usize>| tally[bins].iter().sum::<f64>();
-            let (own, before) = (people(start..end), people(0..end));
-            let (after, has_anyone) = (people(end..count), |people: &&f64| **people > 0.0);
+            let count_in = |bins: Range<usize>| tally[bins].iter().sum::<f64>();
+            let (own, before) = (count_in(start..end), count_in(0..end));
+            let (after, has_anyone) = (count_in(end..count), |size: &&f64| **size > 0.0);
             // An empty stretch beside a thin bin would show where that bin's few people are.
             let next = tally[end..].iter().find(has_anyone).filter(|_| own == 0.0);
             let last = tally[..end].iter().rfind(has_anyone).filter(|_| after == 0.0);

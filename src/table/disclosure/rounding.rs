@@ -19,13 +19,13 @@ pub fn between(low: f64, high: f64) -> f64 {
     roundings.find(|&value| low < value && value < high).unwrap_or(high)
 }
 
-/// A cut from which on the same of the `values` lie as from `cut` on. Each value comes with its people.
+/// A cut from which on the same of the `values` lie as from `cut` on. Each value comes with its frequency.
 pub fn disclosable_cut(cut: f64, values: impl Iterator<Item = (f64, f64)>) -> f64 {
     let (mut below, mut above, mut at_cut) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
-    for (value, people) in values {
+    for (value, frequency) in values {
         below = if value < cut { below.max(value) } else { below };
         above = if value >= cut { above.min(value) } else { above };
-        at_cut += if value == cut { people } else { 0.0 };
+        at_cut += if value == cut { frequency } else { 0.0 };
     }
     let digits = if at_cut > 0.0 { CONVENTIONAL_DIGITS } else { TYPED_DIGITS };
     if at_cut >= MIN_PEOPLE || to_digits(cut, digits) == cut {

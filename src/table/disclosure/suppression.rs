@@ -21,47 +21,40 @@ pub struct Scope {
 /// Some rows, divided by the labels under which results are given.
 struct Partition {
     rows: Vec<u32>,
-    people: Vec<f64>,
+    frequencies: Vec<f64>,
     labels: Labels,
 }
 
 impl Partition {
-    fn of(rows: &[u32], people: &[f64], labels: &Labels) -> Self {
-        Self { rows: rows.to_vec(), people: people.to_vec(), labels: labels.clone() }
+    fn of(rows: &[u32], frequencies: &[f64], labels: &Labels) -> Self {
+        Self { rows: rows.to_vec(), frequencies: frequencies.to_vec(), labels: labels.clone() }
     }
 
     /// By group, and by each class of the outcome and of the prediction.
-    fn all_of(Sample { source_rows, people, group, outcome, prediction, cluster, .. }: &Sample) -> Vec<Self> {
+    fn all_of(
+        Sample { source_rows, people: frequencies, group, outcome, prediction, cluster, .. }: &Sample,
+    ) -> Vec<Self> {
         let classes = outcome.iter().chain([prediction]).filter_map(Variable::labels);
         // However few the yeses are, the word names no one.
         let named = classes.filter(|labels| labels.booleans().is_none());
-        let mut all: Vec<Self> = group
-            .labels()
-            .into_iter()
-            .chain(named)
-            .map(|labels| Self::of(source_rows, people, labels))
-            .collect();
-        all.extend(
-            group
-                .labels()
-                .zip(cluster.as_ref().and_then(Variable::labels))
-                .and_then(|(group, clusters)| Self::by_cluster(source_rows, group, clusters)),
-        );
-        all
+        let by_label =
+            group.labels().into_iter().chain(named).map(|labels| Self::of(source_rows, frequencies, labels));
+        let by_cluster = || Self::by_cluster(source_rows, group.labels()?, cluster.as_ref()?.labels()?);
+        by_label.chain(by_cluster()).collect()
     }
 
     /// Where no cluster spans two groups, each may be one person with several rows, and so counts once.
     fn by_cluster(rows: &[u32], group: &Labels, clusters: &Labels) -> Option<Self> {
         let mut groups = vec![None; clusters.names.len()];
-        let mut people = Vec::new();
+        let mut frequencies = Vec::new();
         for (&cluster, &own) in clusters.codes.iter().zip(&group.codes) {
             let earlier = groups[cluster as usize].replace(own);
             if earlier.is_some_and(|earlier| earlier != own) {
                 return None;
             }
-            people.push(f64::from(earlier.is_none()));
+            frequencies.push(f64::from(earlier.is_none()));
         }
-        Some(Self::of(rows, &people, group))
+        Some(Self::of(rows, &frequencies, group))
     }
 }
 
@@ -112,14 +105,10 @@ impl Scope {
         let partition = |(at, variable): (usize, &Variable)| {
             // Between the ends, an arrow has a weight to show only where there are two labels.
             let labels = variable.labels().filter(|labels| at < 2 || labels.names.len() == 2)?;
-            Some(Partition::of(&selection.rows, &selection.people, labels))
+            Some(Partition::of(&selection.rows, &selection.frequencies, labels))
         };
-        Ok(CompleteCases::read(&table, graph, columns)?
-            .variables
-            .iter()
-            .enumerate()
-            .filter_map(partition)
-            .collect())
+        let CompleteCases { variables, .. } = CompleteCases::read(&table, graph, columns)?;
+        Ok(variables.iter().enumerate().filter_map(partition).collect())
     }
 }
 
@@ -142,10 +131,10 @@ impl Suppression {
         // Leaving one label out may leave too few people with another.
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            for Partition { rows, people, labels } in &partitions {
+            for Partition { rows, frequencies, labels } in &partitions {
                 let mut sizes = vec![0.0; labels.names.len()];
                 for (at, _) in rows.iter().enumerate().filter(|&(_, &row)| !is_out[row as usize]) {
-                    sizes[labels.codes[at] as usize] += people[at];
+                    sizes[labels.codes[at] as usize] += frequencies[at];
                 }
                 for (&row, _) in
                     rows.iter().zip(&labels.codes).filter(|pair| sizes[*pair.1 as usize] < MIN_PEOPLE)
@@ -183,13 +172,13 @@ impl PinnedBands {
         let before = sample(table, columns, true)?;
         let mut pinned = Self { cuts: Vec::new(), are_rounded: false, groups: Vec::new() };
         for (name, bands) in &columns.bands {
-            let all = table.numbers_with_people(name, columns)?;
+            let all = table.numbers_with_frequencies(name, columns)?;
             let used = before.source_rows.iter().map(|&row| all[row as usize]);
-            let (values, people): (Vec<f64>, Vec<f64>) = used.filter(|pair| !pair.0.is_nan()).unzip();
+            let (values, frequencies): (Vec<f64>, Vec<f64>) = used.filter(|pair| !pair.0.is_nan()).unzip();
             let exact = match bands {
                 Bands::At(cuts) => cuts.clone(),
                 Bands::Equal(_) => {
-                    let Labels { codes, names } = bands.cut(name, &values, &people)?;
+                    let Labels { codes, names } = bands.cut(name, &values, &frequencies)?;
                     let mut starts = vec![f64::INFINITY; names.len()];
                     for (&code, &value) in codes.iter().zip(&values) {
                         starts[code as usize] = starts[code as usize].min(value);

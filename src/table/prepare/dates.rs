@@ -8,7 +8,7 @@ use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 /// The ways to write a date under each order of day and month. Only slashes and dashes leave that open.
 const DAY_FIRST: [&str; 2] = ["%d/%m/%Y", "%d-%m-%Y"];
 const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
-const PLAIN: [&str; 6] = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d-%b-%Y", "%B %d, %Y"];
+const UNAMBIGUOUS: [&str; 6] = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d-%b-%Y", "%B %d, %Y"];
 const TIMES: [&str; 4] = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
 /// A year of two digits does not say its century.
 const FIRST_YEAR: i32 = 1000;
@@ -18,7 +18,7 @@ fn days(cell: &str, order: &[&str]) -> Option<f64> {
     let read = |format: &&str| {
         NaiveDate::parse_and_remainder(cell, format).ok().filter(|(date, _)| date.year() >= FIRST_YEAR)
     };
-    let (date, rest) = PLAIN.iter().chain(order).find_map(read)?;
+    let (date, rest) = UNAMBIGUOUS.iter().chain(order).find_map(read)?;
     let time = match rest.trim_start_matches(['T', ' ']).trim_end_matches('Z') {
         "" => NaiveTime::MIN,
         time => TIMES.iter().find_map(|format| NaiveTime::parse_from_str(time, format).ok())?,

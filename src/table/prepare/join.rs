@@ -78,11 +78,8 @@ impl Table {
     }
 
     fn match_by_key(&self, key: &str, other: &Self, warnings: &mut Vec<Warning>) -> Result<Matches> {
-        let column_of = |table: &'_ Self, which: &str| -> Result<usize> {
-            table.find(key).map_err(|error| error.after(&format!("In the {which} table:")))
-        };
-        let own = Column::at(self, column_of(self, "first")?, self.row_count(), None);
-        let others = Column::at(other, column_of(other, "second")?, other.row_count(), None);
+        let own = self.whole_column(key, None).map_err(|error| error.after("In the first table:"))?;
+        let others = other.whole_column(key, None).map_err(|error| error.after("In the second table:"))?;
         let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
         keyed(other, &others).for_each(|(row, key)| by_key.entry(key).or_default().push(row));
 
@@ -104,13 +101,9 @@ impl Table {
         let taken: HashSet<usize> = matches.iter().flatten().copied().collect();
         if taken.is_empty() {
             let sample = |table: &Self, column: &Column| {
-                quoted_list(
-                    &table
-                        .data_rows()
-                        .take(3)
-                        .map(|row| column.cell(row as usize).to_owned())
-                        .collect::<Vec<_>>(),
-                )
+                let keys: Vec<&str> =
+                    table.data_rows().take(3).map(|row| column.cell(row as usize)).collect();
+                quoted_list(&keys)
             };
             let message = format!(
                 "No row has a match by {}. The first table's keys begin {}, and the second's {}.",

@@ -1,8 +1,8 @@
 //! Finds the table among a file's records: its header and its data rows.
 
 use super::Header;
-use super::first_row::FirstRow;
 use super::header::{SAMPLE_RECORDS, header_record, mode, starts_with_row_names};
+use super::header_evidence::FirstRow;
 use super::records::Records;
 use super::separator::{COMMON, Separator};
 use crate::error::{ErrorCode, Result, Warning, WarningCode, within};

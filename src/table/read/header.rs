@@ -1,5 +1,5 @@
-//! Separates the header from the titles above it. A record is skipped only if it is shaped unlike the data, and a later
-//! one reads as names: so no data row, however odd, can displace a header.
+//! Separates the header from any preamble rows above it. A record is skipped only if it is shaped unlike the data,
+//! and a later one reads as names: so no data row, however odd, can displace a header.
 
 use super::records::Records;
 use crate::table::labels::{as_boolean, is_missing_number, normalise};
@@ -8,18 +8,15 @@ use std::collections::HashSet;
 
 /// How much of the start is examined.
 pub const SAMPLE_RECORDS: usize = 200;
-const MAX_TITLES: usize = 30;
+const MAX_PREAMBLE_ROWS: usize = 30;
 const ID_NAMES: [&str; 6] = ["id", "index", "row", "no", "nr", "#"];
 
 /// The most common value, the greatest on a tie, and how often it occurs.
 pub fn mode(values: impl Iterator<Item = usize>) -> (usize, usize) {
     let values: Vec<usize> = values.collect();
     let occurrences = |value: usize| values.iter().filter(|&&other| other == value).count();
-    values
-        .iter()
-        .map(|&value| (occurrences(value), value))
-        .max()
-        .map_or((0, 0), |(count, value)| (value, count))
+    let mode = values.iter().copied().max_by_key(|&value| (occurrences(value), value)).unwrap_or(0);
+    (mode, occurrences(mode))
 }
 
 /// `None` if no record has two cells.
@@ -42,7 +39,7 @@ pub fn header_record(records: &Records) -> Option<usize> {
             && spacing(record) <= typical_spacing
             && gap_after(record) <= typical_gap
     };
-    let in_shape = (first..end.min(first + MAX_TITLES)).find(is_in_shape).unwrap_or(first);
+    let in_shape = (first..end.min(first + MAX_PREAMBLE_ROWS)).find(is_in_shape).unwrap_or(first);
     let is_header = |&record: &usize| filled(record) >= min_filled && reads_as_names(records, record, end);
     Some((first + 1..=in_shape).rfind(is_header).unwrap_or(first))
 }

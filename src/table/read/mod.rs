@@ -1,8 +1,8 @@
 //! The first stage: from a file's text to named columns and data rows.
 
 mod find_table;
-mod first_row;
 mod header;
+mod header_evidence;
 mod non_data_rows;
 mod records;
 mod separator;

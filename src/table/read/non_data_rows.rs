@@ -1,8 +1,7 @@
 //! Rows under the header that are not data, such as totals.
 
 use crate::table::labels::normalise;
-use crate::table::parse_number::DecimalMark;
-use crate::table::{Table, parse_number};
+use crate::table::{DecimalMark, Table, parse_number};
 use std::collections::BTreeMap;
 
 /// None of these counts as a total unless the sums confirm it, so the list can be long.
@@ -104,9 +103,9 @@ impl Table {
     fn summed_rows(&self) -> Vec<bool> {
         let mut is_marked = vec![false; self.row_count()];
         self.margins.iter().flat_map(|margin| &margin.rows).for_each(|&row| is_marked[row as usize] = true);
-        let numbers = |row: usize| {
-            self.cells(row).map(|cell| Some(parse_number::read(cell)?.value(self.default_mark())))
-        };
+        let mark = self.shown_mark().unwrap_or(DecimalMark::Point);
+        let numbers =
+            |row: usize| self.cells(row).map(move |cell| Some(parse_number::read(cell)?.value(mark)));
         let rows = || self.data_rows().map(|row| row as usize);
         let mut whole = Totals::default();
         rows().filter(|&row| !is_marked[row]).for_each(|row| whole.add(numbers(row)));
@@ -121,10 +120,6 @@ impl Table {
             }
         }
         summed
-    }
-
-    fn default_mark(&self) -> DecimalMark {
-        self.shown_mark().unwrap_or(DecimalMark::Point)
     }
 }
 

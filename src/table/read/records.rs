@@ -5,7 +5,7 @@ use crate::error::{ErrorCode, Result};
 use crate::limits;
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
-/// Room for title lines and the header, beyond the limit on data rows.
+/// Room for preamble rows and the header, beyond the limit on data rows.
 const SPARE_RECORDS: usize = 1000;
 
 struct Record {
@@ -18,7 +18,7 @@ struct Record {
     style: Style,
 }
 
-/// How a record was typed, which helps to tell a title from a header.
+/// How a record was typed, which helps to tell a preamble row from a header.
 #[derive(Clone, Copy)]
 pub struct Style {
     /// Whether a space follows a separator, as it does in prose.
@@ -39,13 +39,12 @@ pub struct Records {
 impl Records {
     pub fn read(text: &str, separator: Separator) -> Result<Self> {
         let records = Self::read_some(text, separator, limits::MAX_ROWS + SPARE_RECORDS)?;
-        match records.broken_quote {
-            Some(line) => Err(ErrorCode::UnreadableFile.error(format!(
-                "A quotation mark on line {line} opens a cell that is not closed, so the lines after it become part \
-                 of that cell. Close it or remove it."
-)).line(line)),
-            None => Ok(records),
-        }
+        let Some(line) = records.broken_quote else { return Ok(records) };
+        let message = format!(
+            "A quotation mark on line {line} opens a cell that is not closed, so the lines after it become part \
+             of that cell. Close it or remove it."
+        );
+        Err(ErrorCode::UnreadableFile.error(message).line(line))
     }
 
     /// Reads no more than `max` records.
@@ -78,12 +77,8 @@ impl Records {
                     ReadRecordResult::InputEmpty => {}
                     ReadRecordResult::OutputFull => output.resize(output.len() * 2, 0),
                     ReadRecordResult::OutputEndsFull => {
-                        limits::check(
-                            f64::INFINITY,
-                            limits::MAX_COLUMNS,
-                            "columns",
-                            "Remove those that you do not need.",
-                        )?;
+                        let advice = "Remove those that you do not need.";
+                        limits::check(f64::INFINITY, limits::MAX_COLUMNS, "columns", advice)?;
                     }
                     ReadRecordResult::Record => break,
                     ReadRecordResult::End => return Ok(table),

@@ -1,4 +1,4 @@
-//! The terms that every fit has, and the room that is left for more.
+//! The terms that every fit has, and the budget that is left for more.
 
 use super::ScaledResiduals;
 use super::covariate::Covariate;
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 /// Of a column with many labels, only the most common are searched for patterns.
 const MAX_LABELS_SEARCHED: usize = 4;
-/// Rows for each term: of the surfaces that every pair gets, of the plain products, and of all that is found.
+/// Rows for each term: of the surfaces that every pair gets, of the linear products, and of all that is found.
 const ROWS_PER_SURFACE_TERM: usize = 16;
 pub const ROWS_PER_PRODUCT: usize = 5;
 pub const ROWS_PER_TERM: usize = 3;
@@ -22,16 +22,16 @@ const MIN_MEAN_SQUARE: f64 = 1e-11;
 
 pub struct Builder<'a> {
     pub data: &'a RegressionData,
-    /// The conditions, then any fitted scores along which a column bends.
+    /// The conditions, then any fitted scores in which a column is nonlinear.
     pub covariates: Vec<Covariate>,
     pub conditions: usize,
     /// The columns to search, each with whether it is the response's.
     pub targets: Vec<(Vec<f64>, bool)>,
     pub regression: LeastSquares,
-    /// The rank of the conditions' plain terms.
-    plain_rank: usize,
+    /// The rank of the conditions' linear terms.
+    linear_rank: usize,
     /// The independent rows or clusters that those leave.
-    spare: usize,
+    residual_df: usize,
     /// The pairs of conditions in which a tree split was found.
     pub split_pairs: BTreeSet<[usize; 2]>,
 }
@@ -41,32 +41,25 @@ impl<'a> Builder<'a> {
         let rows = data.people.len();
         let covariates: Vec<Covariate> = conditions.iter().map(Covariate::new).collect();
         let advice = "Name fewer `controls`, or merge their rare labels.";
-        limits::check(
-            3.0 * rows as f64 * covariates.len() as f64,
-            2 * limits::MAX_MODEL_CELLS,
-            "rows times controls",
-            advice,
-        )
-        .map_err(|error| error.option("controls"))?;
-        let mut plain: Vec<Block> = covariates.iter().map(Covariate::plain).collect();
+        let limit = |amount, max, what| {
+            limits::check(amount, max, what, advice).map_err(|error| error.option("controls"))
+        };
+        let values = 3.0 * rows as f64 * covariates.len() as f64;
+        limit(values, 2 * limits::MAX_MODEL_CELLS, "rows times controls")?;
+        let mut linear: Vec<Block> = covariates.iter().map(Covariate::linear).collect();
         let widest =
-            (0..covariates.len()).filter(|&at| !covariates[at].is_numeric).max_by_key(|&at| plain[at].terms);
-        let cells = widest.map_or_else(|| Block::indicators(1, (0..rows).map(|_| 0)), |at| plain.remove(at));
-        let terms: usize = plain.iter().map(|block| block.terms).sum();
-        limits::check(
-            terms as f64,
-            limits::MAX_CONTROL_TERMS,
-            "numbers and labels among the controls",
-            advice,
-        )
-        .map_err(|error| error.option("controls"))?;
+            (0..covariates.len()).filter(|&at| !covariates[at].is_numeric).max_by_key(|&at| linear[at].terms);
+        let cells = widest.map_or_else(|| Block::indicators(1, (0..rows).map(|_| 0)), |at| linear.remove(at));
+        let terms: usize = linear.iter().map(|block| block.terms).sum();
+        limit(terms as f64, limits::MAX_CONTROL_TERMS, "numbers and labels among the controls")?;
         let mut regression = LeastSquares::new(cells, &data.people);
-        plain.into_iter().for_each(|block| regression.add(block));
+        linear.into_iter().for_each(|block| regression.add(block));
 
-        let plain_rank = regression.rank();
+        let linear_rank = regression.rank();
         let numeric = covariates.iter().filter(|covariate| covariate.is_numeric);
-        let units = numeric.map(|covariate| units(data, covariate)).min().unwrap_or(rows);
-        let spare = units.min(rows.saturating_sub(plain_rank));
+        let independent_units =
+            numeric.map(|covariate| independent_units(data, covariate)).min().unwrap_or(rows);
+        let residual_df = independent_units.min(rows.saturating_sub(linear_rank));
         let columns = |variable: &Standardised, is_response: bool| {
             let by_size = sort_indexed(variable.totals(&data.people).iter().map(|size| -size));
             let wanted = if variable.width() == 2 { 1 } else { MAX_LABELS_SEARCHED };
@@ -75,16 +68,16 @@ impl<'a> Builder<'a> {
         };
         let targets = [columns(&data.response, true), columns(&data.permuted, false)].concat();
         let (conditions, split_pairs) = (covariates.len(), BTreeSet::new());
-        Ok(Self { data, conditions, covariates, targets, regression, plain_rank, spare, split_pairs })
+        Ok(Self { data, conditions, covariates, targets, regression, linear_rank, residual_df, split_pairs })
     }
 
     /// How many more terms there is room for, at `rows_per_term`.
-    pub fn room(&self, rows_per_term: usize) -> usize {
+    pub fn term_budget(&self, rows_per_term: usize) -> usize {
         if self.regression.per_row().saturating_mul(self.data.people.len()) > 2 * limits::MAX_MODEL_CELLS {
             return 0;
         }
-        let max = (self.spare / rows_per_term).min(MAX_FURTHER_TERMS);
-        max.saturating_sub(self.regression.rank() - self.plain_rank)
+        let max = (self.residual_df / rows_per_term).min(MAX_FURTHER_TERMS);
+        max.saturating_sub(self.regression.rank() - self.linear_rank)
     }
 
     pub fn target_residuals(&self) -> Vec<ScaledResiduals> {
@@ -102,37 +95,37 @@ impl<'a> Builder<'a> {
             return None;
         }
         values.iter_mut().for_each(|value| *value /= squares.sqrt());
-        let clustering = self.data.clusters.as_ref().map_or(1.0, |clusters| {
+        let design_effect = self.data.clusters.as_ref().map_or(1.0, |clusters| {
             clusters.sums(values.iter().copied().enumerate()).iter().map(|sum| sum * sum).sum::<f64>() / rows
         });
-        Some(ScaledResiduals { values, clustering: clustering.max(1.0), is_response })
+        Some(ScaledResiduals { values, design_effect: design_effect.max(1.0), is_response })
     }
 
     /// Each pair of conditions with the new terms that it needs, fewest first.
-    fn pairs(&self, parts: usize) -> Vec<(f64, [usize; 2])> {
-        let terms = |at: usize| self.covariates[at].cell_count(parts + 1) as f64 - 1.0;
+    fn pairs(&self, bins: usize) -> Vec<(f64, [usize; 2])> {
+        let terms = |at: usize| self.covariates[at].cell_count(bins + 1) as f64 - 1.0;
         let pairs: Vec<[usize; 2]> =
             (0..self.conditions).flat_map(|second| (0..second).map(move |first| [first, second])).collect();
         let sizes = sort_indexed(pairs.iter().map(|&[first, second]| terms(first) * terms(second)));
         let has_number = |pair: &[usize; 2]| pair.iter().any(|&at| self.covariates[at].is_numeric);
         let sized = sizes.into_iter().map(|(size, at)| (size, pairs[at as usize]));
-        sized.filter(|(_, pair)| parts == 1 || has_number(pair)).collect()
+        sized.filter(|(_, pair)| bins == 1 || has_number(pair)).collect()
     }
 
-    pub fn surfaces_fit(&self, parts: usize) -> bool {
-        let terms: f64 = self.pairs(parts).iter().map(|(size, _)| size).sum();
-        terms <= (self.spare / ROWS_PER_SURFACE_TERM).min(MAX_FURTHER_TERMS / 10) as f64
+    pub fn surfaces_fit(&self, bins: usize) -> bool {
+        let terms: f64 = self.pairs(bins).iter().map(|(size, _)| size).sum();
+        terms <= (self.residual_df / ROWS_PER_SURFACE_TERM).min(MAX_FURTHER_TERMS / 10) as f64
     }
 
-    /// The products of pairs of conditions: of their plain terms, or of splines in several `parts`.
-    pub fn add_pairs(&mut self, parts: usize, rows_per_term: usize) {
-        for (size, pair) in self.pairs(parts) {
-            if size > self.room(rows_per_term) as f64 {
+    /// The products of pairs of conditions: of their linear terms, or of splines in several `bins`.
+    pub fn add_pairs(&mut self, bins: usize, rows_per_term: usize) {
+        for (size, pair) in self.pairs(bins) {
+            if size > self.term_budget(rows_per_term) as f64 {
                 break;
             }
-            let [first, second] = pair.map(|at| match parts {
-                1 => self.covariates[at].plain(),
-                _ => self.covariates[at].splines(parts, &[]),
+            let [first, second] = pair.map(|at| match bins {
+                1 => self.covariates[at].linear(),
+                _ => self.covariates[at].splines(bins, &[]),
             });
             self.regression.add(first.times(&second));
         }
@@ -140,13 +133,14 @@ impl<'a> Builder<'a> {
 
     pub fn add_splines(&mut self) {
         let numbers: Vec<usize> = (0..self.conditions).filter(|&at| self.covariates[at].is_numeric).collect();
-        let share = self.room(ROWS_PER_TERM) / numbers.len().max(1) * 2 / 3 + 1;
-        let scaled_sets = self.target_residuals();
+        let share = self.term_budget(ROWS_PER_TERM) / numbers.len().max(1) * 2 / 3 + 1;
+        let residual_sets = self.target_residuals();
         for covariate in numbers.iter().map(|&at| &self.covariates[at]) {
-            let units = units(self.data, covariate) as f64;
-            let intervals =
-                libm::cbrt(units).max(units.sqrt().min(100.0) / numbers.len() as f64).ceil() as usize;
-            let of_response = scaled_sets.iter().filter(|scaled| scaled.is_response);
+            let independent_units = independent_units(self.data, covariate) as f64;
+            let intervals = libm::cbrt(independent_units)
+                .max(independent_units.sqrt().min(100.0) / numbers.len() as f64)
+                .ceil() as usize;
+            let of_response = residual_sets.iter().filter(|scaled| scaled.is_response);
             let mut jumps: Vec<usize> = of_response
                 .flat_map(|scaled| discontinuities::in_column(&scaled.values, &covariate.strata))
                 .collect();
@@ -157,7 +151,7 @@ impl<'a> Builder<'a> {
 }
 
 /// How many independent values a condition has: one for each cluster, if it never varies within one.
-fn units(data: &RegressionData, covariate: &Covariate) -> usize {
+fn independent_units(data: &RegressionData, covariate: &Covariate) -> usize {
     match &data.clusters {
         Some(clusters) if clusters.is_constant_within(|row| covariate.strata.of(row) as f64) => {
             clusters.count

@@ -21,26 +21,26 @@ impl Covariate {
         (0..self.strata.order.len()).map(|row| self.strata.of(row))
     }
 
-    /// How many cells it has when a number is cut into `parts`.
-    pub fn cell_count(&self, parts: usize) -> usize {
-        if self.is_numeric { parts.min(self.strata.count()) } else { self.strata.count() }
+    /// How many cells it has when a number is cut into `bins`.
+    pub fn cell_count(&self, bins: usize) -> usize {
+        if self.is_numeric { bins.min(self.strata.count()) } else { self.strata.count() }
     }
 
-    /// Each row's cell: its label, or its part of a number by rank.
-    pub fn cells(&self, parts: usize) -> Vec<u32> {
-        if self.cell_count(parts) == self.strata.count() {
+    /// Each row's cell: its label, or the quantile bin of its number.
+    pub fn cells(&self, bins: usize) -> Vec<u32> {
+        if self.cell_count(bins) == self.strata.count() {
             return self.row_strata().map(|stratum| stratum as u32).collect();
         }
-        let per_rank = parts as f64 / self.strata.order.len() as f64;
-        let part = |stratum: usize| {
+        let per_rank = bins as f64 / self.strata.order.len() as f64;
+        let bin = |stratum: usize| {
             let span = self.strata.span(stratum);
             ((span.start + span.end) as f64 / 2.0 * per_rank) as u32
         };
-        self.row_strata().map(part).collect()
+        self.row_strata().map(bin).collect()
     }
 
     /// The number itself, or an indicator for each label.
-    pub fn plain(&self) -> Block {
+    pub fn linear(&self) -> Block {
         if !self.is_numeric {
             return Block::indicators(self.strata.count(), self.row_strata());
         }

@@ -2,22 +2,23 @@
 
 use super::base_terms::{Builder, ROWS_PER_PRODUCT, ROWS_PER_TERM};
 use super::covariate::Covariate;
-use super::interactions::{Grid, Scorer};
+use super::interactions::Grid;
 use super::oblique_splits::ObliqueSplit;
 use super::tree_splits::TreeSplit;
 use super::{ScaledResiduals, interactions};
 use crate::stats::Variable;
 use crate::stats::regression::least_squares::Block;
+use std::collections::HashMap;
 
-/// The parts that a surface is cut in once it has been found, if there is room.
-const SURFACE_PARTS: usize = 8;
+/// The bins that a surface is cut in once it has been found, if there is room.
+const SURFACE_BINS: usize = 8;
 const MAX_ROUNDS: usize = 10;
 const MAX_OBLIQUE_SPLITS: usize = 2;
 /// The χ² that marks a tree split, minus twice the log of the rows times the conditions. A false one costs a few terms.
 const SPLIT_MARGIN: f64 = 2.0;
-/// The z-score that marks a bend along a fitted score, and the parts that the score is cut in.
-const MIN_Z_FOR_CURVE: f64 = 1.5;
-const SCORE_PARTS: usize = 12;
+/// The z-score that marks nonlinearity in a fitted score, and the bins that the score is cut in.
+const MIN_Z_FOR_NONLINEARITY: f64 = 1.5;
+const SCORE_BINS: usize = 12;
 /// The z-score at which a surface that was tried is kept.
 const MIN_Z_TO_KEEP: f64 = 1.5;
 /// A pattern with this z-score, in both columns, is warned of if it cannot be fitted.
@@ -39,15 +40,15 @@ impl Builder<'_> {
         2.0 * libm::log((self.data.people.len() * self.covariates.len()) as f64) + SPLIT_MARGIN
     }
 
-    /// The oblique splits that the plain terms leave. None is added yet.
+    /// The oblique splits that the linear terms leave. None is added yet.
     pub fn find_oblique_splits(&mut self) -> Vec<Block> {
         let score = |(values, _): &(Vec<f64>, bool)| self.score(values, &self.regression.residuals(values));
         let scores: Vec<Vec<f64>> = self.targets.iter().map(score).collect();
         let mut found = Vec::new();
-        while self.conditions > 1 && found.len() < MAX_OBLIQUE_SPLITS && self.room(ROWS_PER_TERM) > 0 {
-            let scaled_sets = self.target_residuals();
-            let edge_in = |scaled| ObliqueSplit::best(&self.covariates, &scores, scaled, self.min_gain());
-            let splits = scaled_sets.iter().filter_map(edge_in);
+        while self.conditions > 1 && found.len() < MAX_OBLIQUE_SPLITS && self.term_budget(ROWS_PER_TERM) > 0 {
+            let residual_sets = self.target_residuals();
+            let split_in = |scaled| ObliqueSplit::best(&self.covariates, &scores, scaled, self.min_gain());
+            let splits = residual_sets.iter().filter_map(split_in);
             let Some(split) = splits.max_by(|a, b| a.gain.total_cmp(&b.gain)) else { break };
             found.push(split.block());
             self.regression.add(split.block());
@@ -56,17 +57,17 @@ impl Builder<'_> {
         found
     }
 
-    /// Splines of each column's own fitted score, where it bends along that: a probability levels off toward 0 and 1.
+    /// Splines of each column's own fitted score, if it is nonlinear in it: a probability levels off toward 0 and 1.
     pub fn add_scores(&mut self) {
         for target in (0..self.targets.len()).filter(|_| self.conditions > 1) {
             let (values, is_response) = &self.targets[target];
             let residuals = self.regression.residuals(values);
             let score = Covariate::new(&Variable::numeric("", self.score(values, &residuals)));
             let Some(scaled) = self.scale_residuals(residuals, *is_response) else { continue };
-            let parts = score.cells(SCORE_PARTS).into_iter().map(|part| part as usize);
-            let bend = interactions::z_score(&Block::indicators(SCORE_PARTS, parts), &scaled);
-            if bend > MIN_Z_FOR_CURVE && self.room(ROWS_PER_TERM) >= SCORE_PARTS {
-                self.regression.add(score.splines(SCORE_PARTS, &[]));
+            let bins = score.cells(SCORE_BINS).into_iter().map(|bin| bin as usize);
+            let nonlinearity = interactions::z_score(&Block::indicators(SCORE_BINS, bins), &scaled);
+            if nonlinearity > MIN_Z_FOR_NONLINEARITY && self.term_budget(ROWS_PER_TERM) >= SCORE_BINS {
+                self.regression.add(score.splines(SCORE_BINS, &[]));
                 self.covariates.push(score);
             }
         }
@@ -75,15 +76,15 @@ impl Builder<'_> {
     /// The products of three conditions, where either column shows them.
     pub fn add_triples(&mut self) {
         let conditions = &self.covariates[..self.conditions];
-        let plain: Vec<Block> = conditions.iter().map(Covariate::plain).collect();
+        let linear: Vec<Block> = conditions.iter().map(Covariate::linear).collect();
         let mut triples = Grid::all(conditions);
         triples.retain(|grid| grid.covariates.len() == 3);
         triples.dedup_by(|grid, other| grid.covariates == other.covariates);
         let min = z_threshold(triples.len());
-        let scaled_sets = self.target_residuals();
-        for block in triples.iter().map(|triple| triple.plain(&plain)) {
-            let shows = scaled_sets.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
-            if shows && block.terms <= self.room(ROWS_PER_PRODUCT) {
+        let residual_sets = self.target_residuals();
+        for block in triples.iter().map(|triple| triple.product(|at| linear[at].clone())) {
+            let shows = residual_sets.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
+            if shows && block.terms <= self.term_budget(ROWS_PER_PRODUCT) {
                 self.regression.add(block);
             }
         }
@@ -98,11 +99,11 @@ impl Builder<'_> {
         }
     }
 
-    fn add_tree_split(&mut self, scaled_sets: &[ScaledResiduals]) -> bool {
+    fn add_tree_split(&mut self, residual_sets: &[ScaledResiduals]) -> bool {
         let min = self.min_gain();
-        let splits = scaled_sets.iter().map(|scaled| TreeSplit::best(&self.covariates, scaled));
+        let splits = residual_sets.iter().map(|scaled| TreeSplit::best(&self.covariates, scaled));
         let best = splits.filter(|split| split.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain));
-        let Some(split) = best.filter(|_| self.room(ROWS_PER_TERM) > 0) else { return false };
+        let Some(split) = best.filter(|_| self.term_budget(ROWS_PER_TERM) > 0) else { return false };
         self.regression.add(split.block(&self.covariates));
         self.split_pairs.extend(split.pairs());
         true
@@ -111,31 +112,30 @@ impl Builder<'_> {
     /// Tree splits may have stood in for a smooth surface, and left too little of it for a grid to show.
     pub fn smooth_tree_splits(&mut self) {
         for pair in std::mem::take(&mut self.split_pairs) {
-            let sizes = (2..=SURFACE_PARTS).rev().map(|parts| Grid { covariates: pair.to_vec(), parts });
-            let room = self.room(ROWS_PER_TERM) / 2;
-            let Some(grid) = sizes.into_iter().find(|grid| grid.terms(&self.covariates) <= room) else {
-                continue;
-            };
-            self.add_if_it_helps(grid.block(&self.covariates));
+            let mut sizes = (2..=SURFACE_BINS).rev().map(|bins| Grid { covariates: pair.to_vec(), bins });
+            let budget = self.term_budget(ROWS_PER_TERM) / 2;
+            if let Some(grid) = sizes.find(|grid| grid.terms(&self.covariates) <= budget) {
+                self.add_if_it_helps(grid.block(&self.covariates));
+            }
         }
     }
 
     /// Keeps some terms if they take more from a column's sum of squares than chance would.
     fn add_if_it_helps(&mut self, block: Block) {
-        let scaled_sets = self.target_residuals();
+        let residual_sets = self.target_residuals();
         let rank = self.regression.rank();
         self.regression.add(block);
         let added = (self.regression.rank() - rank) as f64;
-        let people = &self.data.people;
+        let weights = &self.data.people;
         let squares =
-            |values: &[f64]| values.iter().zip(people).map(|(value, w)| w * value * value).sum::<f64>();
+            |values: &[f64]| values.iter().zip(weights).map(|(value, w)| w * value * value).sum::<f64>();
         let helps = |scaled: &ScaledResiduals| {
-            let before: Vec<f64> = scaled.values.iter().zip(people).map(|(value, w)| value / w).collect();
+            let before: Vec<f64> = scaled.values.iter().zip(weights).map(|(value, w)| value / w).collect();
             let explained = 1.0 - squares(&self.regression.residuals(&before)) / squares(&before);
-            let chi_square = explained * (people.len() - rank) as f64 / scaled.clustering;
+            let chi_square = explained * (weights.len() - rank) as f64 / scaled.design_effect;
             interactions::chi_square_to_z(chi_square, added) > MIN_Z_TO_KEEP
         };
-        if added == 0.0 || !scaled_sets.iter().any(helps) {
+        if added == 0.0 || !residual_sets.iter().any(helps) {
             self.regression.undo();
         }
     }
@@ -144,22 +144,21 @@ impl Builder<'_> {
     pub fn add_patterns(&mut self) -> Vec<usize> {
         let mut grids = Grid::all(&self.covariates);
         let min = z_threshold(grids.len());
-        let mut scorer = Scorer::default();
+        let mut cache = HashMap::new();
         let mut lack_of_fit = Vec::new();
         for round in 0..=MAX_ROUNDS {
-            let scaled_sets = self.target_residuals();
-            let room = self.room(ROWS_PER_TERM);
+            let residual_sets = self.target_residuals();
+            let budget = self.term_budget(ROWS_PER_TERM);
             let mut best = (min, None);
             let mut worst = (LACK_OF_FIT_Z, Vec::new());
             for (at, grid) in grids.iter().enumerate() {
-                let z_scores = scorer.z_scores(grid, &self.covariates, &scaled_sets);
+                let cells = grid.indicators(&self.covariates, &mut cache);
                 let [response, permuted] = [true, false].map(|is_response| {
-                    let own =
-                        z_scores.iter().zip(&scaled_sets).filter(|(_, left)| left.is_response == is_response);
-                    own.map(|(&z_score, _)| z_score).fold(0.0, f64::max)
+                    let own = residual_sets.iter().filter(|scaled| scaled.is_response == is_response);
+                    own.map(|scaled| interactions::z_score(&cells, scaled)).fold(0.0, f64::max)
                 });
                 let evidence = response.hypot(permuted);
-                if evidence > best.0 && grid.terms(&self.covariates) <= room {
+                if evidence > best.0 && grid.terms(&self.covariates) <= budget {
                     best = (evidence, Some(at));
                 }
                 if response.min(permuted) > worst.0 {
@@ -171,14 +170,14 @@ impl Builder<'_> {
             if round == MAX_ROUNDS {
                 break;
             }
-            self.add_tree_split(&scaled_sets);
+            self.add_tree_split(&residual_sets);
             // What shows on one grid mostly has finer detail that is too faint to show.
             let grid = grids.remove(at);
             let finer =
-                [if grid.covariates.len() == 2 { SURFACE_PARTS } else { 0 }, grid.parts * 3 / 2, grid.parts]
-                    .map(|parts| Grid { parts: parts.max(grid.parts), ..grid.clone() });
-            let fitting = finer.into_iter().filter(|finer| finer.terms(&self.covariates) <= room);
-            let chosen = fitting.max_by_key(|finer| finer.parts).unwrap_or(grid);
+                [if grid.covariates.len() == 2 { SURFACE_BINS } else { 0 }, grid.bins * 3 / 2, grid.bins]
+                    .map(|bins| Grid { bins: bins.max(grid.bins), ..grid.clone() });
+            let fitting = finer.into_iter().filter(|finer| finer.terms(&self.covariates) <= budget);
+            let chosen = fitting.max_by_key(|finer| finer.bins).unwrap_or(grid);
             self.regression.add(chosen.block(&self.covariates));
         }
         // A fitted score is made of all the conditions.

@@ -3,9 +3,10 @@
 use super::ScaledResiduals;
 use super::covariate::Covariate;
 use crate::stats::regression::least_squares::Block;
+use std::collections::HashMap;
 
-/// The parts that each number is cut in, for grids of one, two and three conditions.
-const PARTS: [[usize; 3]; 3] = [[12, 36, 108], [3, 6, 12], [2, 3, 5]];
+/// The quantile bins that each number is cut in, for grids of one, two and three conditions.
+const BIN_COUNTS: [[usize; 3]; 3] = [[12, 36, 108], [3, 6, 12], [2, 3, 5]];
 /// Rows times grids of one size that are searched.
 const MAX_WORK: usize = 30_000_000;
 const MIN_PER_CELL: usize = 4;
@@ -14,7 +15,7 @@ const MIN_PER_CELL: usize = 4;
 #[derive(Clone, PartialEq)]
 pub struct Grid {
     pub covariates: Vec<usize>,
-    pub parts: usize,
+    pub bins: usize,
 }
 
 impl Grid {
@@ -23,7 +24,7 @@ impl Grid {
         let rows = covariates[0].strata.order.len();
         let mut grids = Vec::new();
         let mut sets: Vec<Vec<usize>> = vec![Vec::new()];
-        for sizes in PARTS {
+        for sizes in BIN_COUNTS {
             let next = |set: &Vec<usize>| set.last().map_or(0, |last| last + 1)..covariates.len();
             let count: usize = sets.iter().map(|set| next(set).len()).sum();
             if count.saturating_mul(rows) > MAX_WORK {
@@ -31,7 +32,7 @@ impl Grid {
             }
             sets = sets.iter().flat_map(|set| next(set).map(|at| [&set[..], &[at]].concat())).collect();
             for set in &sets {
-                let mut sized = sizes.map(|parts| Self { covariates: set.clone(), parts }).to_vec();
+                let mut sized = sizes.map(|bins| Self { covariates: set.clone(), bins }).to_vec();
                 sized.dedup_by_key(|grid| grid.cell_count(covariates));
                 grids.extend(
                     sized.into_iter().filter(|grid| grid.cell_count(covariates) <= rows / MIN_PER_CELL),
@@ -44,51 +45,34 @@ impl Grid {
     fn cell_count(&self, covariates: &[Covariate]) -> usize {
         self.covariates
             .iter()
-            .fold(1, |count, &at| count.saturating_mul(covariates[at].cell_count(self.parts)))
+            .fold(1, |count, &at| count.saturating_mul(covariates[at].cell_count(self.bins)))
     }
 
-    /// The products of the conditions' plain terms.
-    pub fn plain(&self, plain: &[Block]) -> Block {
-        let first = plain[self.covariates[0]].clone();
-        self.covariates[1..].iter().fold(first, |block, &at| block.times(&plain[at]))
+    /// The tensor product of one block for each condition.
+    pub fn product(&self, block_of: impl Fn(usize) -> Block) -> Block {
+        let first = block_of(self.covariates[0]);
+        self.covariates[1..].iter().fold(first, |block, &at| block.times(&block_of(at)))
     }
 
     /// The most terms that `block` has.
     pub fn terms(&self, covariates: &[Covariate]) -> usize {
-        Self { parts: self.parts + 1, ..self.clone() }.cell_count(covariates)
+        Self { bins: self.bins + 1, ..self.clone() }.cell_count(covariates)
     }
 
     /// The products of the conditions' splines.
     pub fn block(&self, covariates: &[Covariate]) -> Block {
-        let splines = |at: usize| covariates[at].splines(self.parts, &[]);
-        self.covariates[1..].iter().fold(splines(self.covariates[0]), |block, &at| block.times(&splines(at)))
+        self.product(|at| covariates[at].splines(self.bins, &[]))
     }
-}
 
-/// Scores grids, and keeps each condition's cells for the next.
-#[derive(Default)]
-pub struct Scorer(std::collections::HashMap<(usize, usize), Vec<u32>>);
-
-impl Scorer {
-    /// How far each column's sums of residuals by cell are beyond chance, as a z-score.
-    pub fn z_scores(
-        &mut self,
-        grid: &Grid,
-        covariates: &[Covariate],
-        scaled_sets: &[ScaledResiduals],
-    ) -> Vec<f64> {
+    /// An indicator for each cell. The `cache` keeps each condition's cells for the next grid.
+    pub fn indicators(&self, covariates: &[Covariate], cache: &mut HashMap<[usize; 2], Vec<u32>>) -> Block {
         let mut cells = vec![0; covariates[0].strata.order.len()];
-        for &covariate in &grid.covariates {
-            let own = self
-                .0
-                .entry((covariate, grid.parts))
-                .or_insert_with(|| covariates[covariate].cells(grid.parts));
-            let count = covariates[covariate].cell_count(grid.parts) as u32;
+        for &at in &self.covariates {
+            let own = cache.entry([at, self.bins]).or_insert_with(|| covariates[at].cells(self.bins));
+            let count = covariates[at].cell_count(self.bins) as u32;
             cells.iter_mut().zip(own).for_each(|(cell, own)| *cell = *cell * count + *own);
         }
-        let block =
-            Block::indicators(grid.cell_count(covariates), cells.into_iter().map(|cell| cell as usize));
-        scaled_sets.iter().map(|scaled| z_score(&block, scaled)).collect()
+        Block::indicators(self.cell_count(covariates), cells.into_iter().map(|cell| cell as usize))
     }
 }
 
@@ -105,7 +89,7 @@ pub fn z_score(block: &Block, scaled: &ScaledResiduals) -> f64 {
     sums.retain(|&[_, _, rows]| rows > 0.0);
     // The larger variance keeps a noisy cell, or one that lacks a rare label, from counting as lack of fit.
     let chi_square: f64 = sums.iter().map(|&[sum, squares, rows]| sum * sum / squares.max(rows)).sum();
-    chi_square_to_z(chi_square / scaled.clustering, sums.len() as f64)
+    chi_square_to_z(chi_square / scaled.design_effect, sums.len() as f64)
 }
 
 /// A χ², made normal by Wilson and Hilferty's cube root.

@@ -19,8 +19,8 @@ use base_terms::{Builder, ROWS_PER_PRODUCT, ROWS_PER_TERM};
 /// A column's weighted residuals, scaled to a mean square of 1.
 pub struct ScaledResiduals {
     values: Vec<f64>,
-    /// How many times a sum of them varies as much as one of independent rows would.
-    clustering: f64,
+    /// The variance of a sum of them, over what it would be for independent rows.
+    design_effect: f64,
     is_response: bool,
 }
 
@@ -51,8 +51,8 @@ impl SelectedTerms {
         splits.into_iter().for_each(|split| builder.regression.add(split));
         builder.add_splines();
         builder.smooth_tree_splits();
-        if let Some(parts) = [3, 2].into_iter().find(|&parts| builder.surfaces_fit(parts)) {
-            builder.add_pairs(parts, ROWS_PER_TERM);
+        if let Some(bins) = [3, 2].into_iter().find(|&bins| builder.surfaces_fit(bins)) {
+            builder.add_pairs(bins, ROWS_PER_TERM);
         }
         let lack_of_fit = builder.add_patterns();
         builder.add_scores();

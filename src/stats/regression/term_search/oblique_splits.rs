@@ -7,7 +7,7 @@ use crate::stats::regression::least_squares::Block;
 
 /// A score is cut between bins, which cover this many standard deviations on either side of its mean.
 const BINS: usize = 512;
-const REACH: f64 = 2.5;
+const MAX_Z: f64 = 2.5;
 /// With more numbers, only the first are tried two by two.
 const MAX_PAIRED: usize = 8;
 /// How far the direction is adjusted, in turn.
@@ -23,7 +23,7 @@ pub struct ObliqueSplit {
 }
 
 fn bin(score: f64) -> usize {
-    (((score + REACH) * (BINS as f64 / 2.0 / REACH)) as usize).min(BINS - 1)
+    (((score + MAX_Z) * (BINS as f64 / 2.0 / MAX_Z)) as usize).min(BINS - 1)
 }
 
 impl ObliqueSplit {
@@ -36,7 +36,7 @@ impl ObliqueSplit {
         min: f64,
     ) -> Option<Self> {
         let values = |covariate: &Covariate| {
-            covariate.plain().entries.iter().map(|&(_, value)| f64::from(value)).collect()
+            covariate.linear().entries.iter().map(|&(_, value)| f64::from(value)).collect()
         };
         let mut numbers: Vec<Vec<f64>> =
             covariates.iter().filter(|covariate| covariate.is_numeric).map(values).collect();
@@ -89,7 +89,7 @@ impl ObliqueSplit {
             let unexplained = (rows * (total - rows) - scores * scores) / total;
             let gain = (values - scores * trend / total).powi(2)
                 / unexplained.max(total / 100.0)
-                / scaled.clustering;
+                / scaled.design_effect;
             if gain > split.gain {
                 (split.last_bin, split.gain) = (at, gain);
             }

@@ -150,7 +150,7 @@ impl Search<'_> {
             }
         }
         let (gain, Some(stratum)) = best else { return TreeSplit::default() };
-        let variance = (squares / rows).max(1.0) * self.scaled.clustering;
+        let variance = (squares / rows).max(1.0) * self.scaled.design_effect;
         TreeSplit {
             cuts: [cuts, &[Cut { covariate, stratum, side: true }]].concat(),
             gain: gain * rows / variance,

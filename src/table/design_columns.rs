@@ -1,4 +1,4 @@
-//! The columns of the study design: controls, clusters and survey weights.
+//! Reads the columns of the study design: controls, clusters and survey weights.
 
 use super::column::Column;
 use super::usable_rows::Selection;
@@ -11,16 +11,16 @@ use crate::wording::{counted, lines, quoted};
 pub fn condition(
     column: &Column,
     rows: &[u32],
-    people: &[f64],
+    frequencies: &[f64],
     warnings: &mut Vec<Warning>,
 ) -> Result<Variable> {
     let is_code = column.forced.is_none()
         && column.all_whole()
         && name_hints::is_id_of(column.name(), name_hints::PLACE);
     if column.bands.is_none() && column.is_numeric(rows, 2) && !is_code {
-        return Ok(Variable::numeric(column.name(), column.numbers(rows)?));
+        return column.numeric(rows);
     }
-    Ok(Variable::categorical(column.name(), groups::group_labels(column, rows, people, warnings)?))
+    Ok(Variable::categorical(column.name(), groups::group_labels(column, rows, frequencies, warnings)?))
 }
 
 /// Rejects a control that has another role already, and keeps one of any that is named twice.
@@ -82,8 +82,8 @@ pub fn weight(column: &Column, selection: &mut Selection) -> Result<Variable> {
         selection.warnings.push(WarningCode::DroppedRows.warning(message).column(column.name()).line(first));
         selection.counts.used -= dropped.len();
         selection.counts.dropped += dropped.len();
-        let rows = selection.rows.iter().copied().zip(selection.people.iter().copied());
-        (selection.rows, selection.people) = rows.filter(|(row, _)| is_kept(row)).unzip();
+        let rows = selection.rows.iter().copied().zip(selection.frequencies.iter().copied());
+        (selection.rows, selection.frequencies) = rows.filter(|(row, _)| is_kept(row)).unzip();
     }
     Ok(Variable::numeric(column.name(), weights.into_iter().filter(|&weight| weight > 0.0).collect()))
 }

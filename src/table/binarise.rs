@@ -16,8 +16,7 @@ impl Sample {
     }
 
     /// The names of the negative and the positive class, if one was named or is obvious.
-    pub fn class_pair(&self, options: &Columns) -> Result<Option<[String; 2]>> {
-        let Some((column, labels)) = self.class_column() else { return Ok(None) };
+    fn class_pair(column: &str, labels: &Labels, options: &Columns) -> Result<Option<[String; 2]>> {
         let wanted = match (&options.positive, labels.booleans()) {
             (Some(positive), _) => positive.as_str(),
             (None, Some(_)) => "1",
@@ -28,15 +27,13 @@ impl Sample {
             // A column with only negatives.
             None if labels.booleans().is_some() && as_boolean(wanted).is_some() => wanted.to_owned(),
             None => {
-                return Err(ErrorCode::UnknownLabel
-                    .error(format!(
-                        "The positive label {} does not occur in column {}, whose labels are {}.",
-                        quoted(wanted),
-                        quoted(column),
-                        quoted_list(&labels.names)
-                    ))
-                    .option("positive")
-                    .column(column));
+                let message = format!(
+                    "The positive label {} does not occur in column {}, whose labels are {}.",
+                    quoted(wanted),
+                    quoted(column),
+                    quoted_list(&labels.names)
+                );
+                return Err(ErrorCode::UnknownLabel.error(message).option("positive").column(column));
             }
         };
         let others: Vec<&String> = labels.names.iter().filter(|&name| *name != positive).collect();
@@ -48,8 +45,8 @@ impl Sample {
     /// Recodes the categorical outcome and prediction as 1 for the positive label and 0 for the rest, and returns
     /// that label. Unless it is `needed`, classes with no evident positive label are left as they are.
     pub fn set_positive(&mut self, options: &Columns, needed: bool) -> Result<Option<String>> {
-        let pair = self.class_pair(options)?;
         let Some((column, labels)) = self.class_column() else { return Ok(None) };
+        let pair = Self::class_pair(column, labels, options)?;
         let name = column.to_owned();
         let column = quoted(column);
         let found = quoted_list(&labels.names);
@@ -69,10 +66,8 @@ impl Sample {
         for variable in self.outcome.iter_mut().chain([&mut self.prediction]) {
             if let Values::Labels(labels) = &mut variable.values {
                 let positive = labels.names.iter().position(|name| *name == pair[1]);
-                *labels = Labels::binary(
-                    labels.codes.iter().map(|&code| Some(code as usize) == positive),
-                    pair.clone(),
-                );
+                let is_positive = labels.codes.iter().map(|&code| Some(code as usize) == positive);
+                *labels = Labels::binary(is_positive, pair.clone());
             }
         }
         let [_, positive] = pair;
@@ -123,13 +118,14 @@ impl Sample {
             thresholds[self.find_group("thresholds", group)?] = Some(*threshold);
         }
         thresholds.into_iter().collect::<Option<Vec<f64>>>().map(Some).ok_or_else(|| {
-let error = ErrorCode::ThresholdNeeded.error(format!(
+let message = format!(
                 "The scores in column {name} run from {} to {}, so a threshold is needed: the {last} score that \
                  counts as a positive decision.",
                 rounded(low),
                 rounded(high)
-));
-self.with_typo_hint(error.option("threshold"), &self.prediction.name)
+);
+let error = ErrorCode::ThresholdNeeded.error(message).option("threshold");
+self.with_typo_hint(error, &self.prediction.name)
         })
     }
 
@@ -137,17 +133,14 @@ self.with_typo_hint(error.option("threshold"), &self.prediction.name)
     pub fn find_group(&self, option: &str, name: &str) -> Result<usize> {
         let labels = self.group.labels();
         labels.and_then(|labels| labels.find(name)).ok_or_else(|| {
-            ErrorCode::UnknownLabel
-                .error(format!(
-                    "The option `{option}` names {}, which is not a group of {}. {}",
-                    quoted(name),
-                    quoted(&self.group.name),
-                    labels.map_or("That column is numeric.".to_owned(), |labels| format!(
-                        "The groups are {}.",
-                        quoted_list(&labels.names)
-                    ))
-                ))
-                .option(option)
+            let groups = match labels {
+                Some(labels) => format!("The groups are {}.", quoted_list(&labels.names)),
+                None => "That column is numeric.".to_owned(),
+            };
+            let [name, column] = [name, &self.group.name].map(quoted);
+            let message =
+                format!("The option `{option}` names {name}, which is not a group of {column}. {groups}");
+            ErrorCode::UnknownLabel.error(message).option(option)
         })
     }
 

@@ -3,8 +3,7 @@
 use super::records::Records;
 use crate::stats::extent;
 use crate::table::labels::{is_missing_number, normalise};
-use crate::table::parse_number;
-use crate::table::parse_number::DecimalMark;
+use crate::table::read_number;
 use std::collections::HashSet;
 
 const SAMPLED_ROWS: usize = 1000;
@@ -40,7 +39,7 @@ impl FirstRow {
         let stride = (records.len() - record).div_ceil(SAMPLED_ROWS);
         let rows: Vec<usize> =
             (record + 1..records.len()).step_by(stride).filter(|&row| !is_repeated_header(row)).collect();
-        let sign = |(column, cell): (usize, &str)| {
+        let evidence_in = |(column, cell): (usize, &str)| {
             let below = rows.iter().map(|&row| records.cell(row, column));
             // R and pandas give their index no name.
             if column == 0 && cell.is_empty() && below.clone().all(|cell| !cell.is_empty()) {
@@ -51,13 +50,13 @@ impl FirstRow {
         let filled: Vec<&str> = records.cells(record).skip_while(|cell| cell.is_empty()).collect();
         let counts_from = |first: usize| filled.iter().zip(first..).all(|(cell, at)| *cell == at.to_string());
         Self {
-            evidence: records.cells(record).enumerate().take(SAMPLED_COLUMNS).map(sign).collect(),
+            evidence: records.cells(record).enumerate().take(SAMPLED_COLUMNS).map(evidence_in).collect(),
             is_numbered: counts_from(0) || counts_from(1),
         }
     }
 
     fn count(&self, kinds: &[Evidence]) -> usize {
-        self.evidence.iter().filter(|sign| kinds.contains(sign)).count()
+        self.evidence.iter().filter(|evidence| kinds.contains(evidence)).count()
     }
 
     fn for_names(&self) -> usize {
@@ -95,10 +94,9 @@ fn evidence_of(cell: &str, below: &[&str]) -> Evidence {
     if below.is_empty() || is_missing_number(cell) {
         return Evidence::Neutral;
     }
-    let value = |cell: &str| Some(parse_number::read(cell)?.value(DecimalMark::Point));
-    let numbers: Vec<f64> = below.iter().filter_map(|cell| value(cell)).collect();
+    let numbers: Vec<f64> = below.iter().filter_map(|cell| read_number(cell)).collect();
     if 2 * numbers.len() > below.len() {
-        return value(cell).map_or(Evidence::Name, |own| evidence_of_number(cell, own, &numbers));
+        return read_number(cell).map_or(Evidence::Name, |own| evidence_of_number(cell, own, &numbers));
     }
     if below.contains(&cell) {
         return Evidence::Label;

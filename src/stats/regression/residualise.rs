@@ -1,4 +1,4 @@
-//! Covariate adjustment: the residuals of a group and a response, after regression on the controls.
+//! Covariate adjustment: residualises a group and a response, by regression on the controls.
 
 use super::{Clusters, LeastSquares, RegressionData, SelectedTerms, Standardised, Strata};
 use crate::error::Result;
@@ -8,7 +8,7 @@ use crate::stats::Variable;
 pub struct Residuals {
     /// Of the group's code.
     pub group: Vec<f64>,
-    /// Of the response's code, or of its number in standard units.
+    /// Of the response's code, or of its standardised number.
     pub response: Vec<f64>,
     /// How many terms there are.
     pub terms: usize,
@@ -16,14 +16,14 @@ pub struct Residuals {
 
 /// A group and a response, each of two labels or of numbers, with some controls held fixed.
 pub struct CovariateAdjustment {
-    /// With a term for each number and label.
+    /// With a linear term for each number and label.
     pub additive: Residuals,
-    /// With their curves and interactions too.
+    /// With their nonlinear terms and interactions too.
     pub flexible: Residuals,
     /// The positions of controls in which both still show a pattern.
     pub lack_of_fit: Vec<usize>,
-    /// The response's standard unit.
-    pub unit: f64,
+    /// The response's standard deviation.
+    pub response_std_dev: f64,
 }
 
 impl CovariateAdjustment {
@@ -41,18 +41,18 @@ impl CovariateAdjustment {
             people: weights.to_vec(),
             clusters: Clusters::of(cluster),
         };
-        let leftovers = |regression: &LeastSquares| Residuals {
+        let residualise = |regression: &LeastSquares| Residuals {
             group: regression.residuals(&data.permuted.values),
             response: regression.residuals(&data.response.values),
             terms: regression.rank(),
         };
-        let additive = leftovers(&SelectedTerms::additive(&data, controls)?);
+        let additive = residualise(&SelectedTerms::additive(&data, controls)?);
         let SelectedTerms { regression, lack_of_fit } = SelectedTerms::new(&data, controls)?;
         Ok(Self {
             additive,
-            flexible: leftovers(&regression),
+            flexible: residualise(&regression),
             lack_of_fit,
-            unit: data.response.scale.std_dev,
+            response_std_dev: data.response.scale.std_dev,
         })
     }
 }
