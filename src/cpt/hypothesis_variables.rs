@@ -197,13 +197,13 @@ impl TestInput {
     }
 
     /// How much each row counts in a fit: its people, times its weight over the mean weight.
-    pub(super) fn masses(&self) -> Vec<f64> {
+    pub(super) fn fit_weights(&self) -> Vec<f64> {
         let Some(weight) = &self.weight else { return self.people.clone() };
         let (_, largest) = extent(weight.iter());
-        let masses = weight.iter().zip(&self.people).map(|(weight, people)| weight / largest * people);
-        let masses: Vec<f64> = masses.collect();
-        let scale = self.total() / masses.iter().sum::<f64>();
-        masses.iter().map(|mass| mass * scale).collect()
+        let weights = weight.iter().zip(&self.people).map(|(weight, people)| weight / largest * people);
+        let weights: Vec<f64> = weights.collect();
+        let scale = self.total() / weights.iter().sum::<f64>();
+        weights.iter().map(|weight| weight * scale).collect()
     }
 
     /// The people in all.

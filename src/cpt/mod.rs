@@ -1,8 +1,8 @@
 //! The conditional permutation test (Berrett, Wang, Barber and Samworth 2020; Spisak 2022).
 //!
 //! The null hypothesis is that a *response* is independent of a *permuted* variable given some *conditions*.
-//! Permutations are sampled from that variable's conditional distribution, q, and the observed statistic is ranked
-//! among theirs.
+//! Permutations are sampled from that variable's conditional distribution, written q, and the observed statistic is
+//! ranked among theirs.
 //!
 //! The stages of a test are never inlined. V8 optimises any function with a busy loop, whole, and a few huge ones would
 //! take longer to optimise than the first test takes to run.

@@ -44,7 +44,7 @@ impl Significance {
 /// The mean of the permutations, and the range that holds the middle 95% of them.
 pub fn null_range(null: &[f64]) -> Estimate {
     let sorted = sort_indexed(null.iter().copied());
-    let at = |share: f64| sorted[(share * (null.len() - 1) as f64).round() as usize].0;
+    let at = |prob: f64| sorted[(prob * (null.len() - 1) as f64).round() as usize].0;
     Estimate { value: null.iter().sum::<f64>() / null.len() as f64, low: at(0.025), high: at(0.975) }
 }
 

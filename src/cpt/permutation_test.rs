@@ -51,8 +51,9 @@ impl PermutationTest {
     /// Fits the model, and chooses the sampler.
     pub fn new(mut input: TestInput, settings: Settings) -> Result<Self> {
         validation::columns(&input, settings.statistic)?;
-        let strata_of =
-            |input: &TestInput| Strata::new(&input.conditions, input.condition().is_some(), &input.masses());
+        let strata_of = |input: &TestInput| {
+            Strata::new(&input.conditions, input.condition().is_some(), &input.fit_weights())
+        };
         let mut strata = strata_of(&input);
         validation::settings(&input, &settings, strata.are_discrete)?;
         let is_exact = strata.are_discrete && settings.sampler == SamplerChoice::Auto;
@@ -62,7 +63,7 @@ impl PermutationTest {
             input = input.expand_counts()?;
             strata = strata_of(&input);
         }
-        let people = input.masses();
+        let people = input.fit_weights();
         let response = Standardised::new(&input.response, &people);
         let permuted = Standardised::for_permuting(&input.permuted, &people);
         let cells = response.width() as f64 * permuted.width() as f64 * strata.band_count() as f64;
@@ -80,7 +81,7 @@ impl PermutationTest {
                 Sampler::StratifiedShuffle(StratifiedShuffle::new(&permuted.values, rows))
             }
             _ => {
-                // The maximum-likelihood q then allows no other permutation, although a smoothed q would.
+                // The maximum-likelihood distribution then allows no other permutation, although a smoothed one would.
                 let is_frozen = !fits.are_joint() && condition_fixes_labels(&data);
                 let steps = if is_frozen { 0 } else { settings.steps };
                 let pairings =
@@ -132,8 +133,9 @@ impl PermutationTest {
             None if self.settings.statistic == StatisticKind::R2 => r2,
             None => {
                 let linear = self.conditional.of(entries());
-                let curved = self.nonlinear.as_ref().map_or([0.0; L], |nonlinear| nonlinear.of(entries()));
-                std::array::from_fn(|lane| linear[lane] + curved[lane])
+                let nonlinear_part =
+                    self.nonlinear.as_ref().map_or([0.0; L], |nonlinear| nonlinear.of(entries()));
+                std::array::from_fn(|lane| linear[lane] + nonlinear_part[lane])
             }
         };
         [statistic, r2]
@@ -148,8 +150,8 @@ impl PermutationTest {
     pub fn observed(&self) -> [f64; 2] {
         let [[statistic], [r2]] = self.measure(|| self.observed_entries());
         let Sampler::SignFlips(signs) = &self.sampler else { return [statistic, r2] };
-        let (covariances, curved) = signs.observed();
-        [covariances.statistic() + curved, r2]
+        let (covariances, nonlinear_part) = signs.observed();
+        [covariances.statistic() + nonlinear_part, r2]
     }
 
     /// The observed sums of each pair of columns, and the evidence of a curve.
@@ -158,9 +160,9 @@ impl PermutationTest {
             return signs.observed();
         }
         let [sums] = self.conditional.accumulator().gather(self.observed_entries());
-        let [curved] =
+        let [nonlinear_part] =
             self.nonlinear.as_ref().map_or([0.0], |nonlinear| nonlinear.of(self.observed_entries()));
-        (self.conditional.covariances(&sums), curved)
+        (self.conditional.covariances(&sums), nonlinear_part)
     }
 
     /// The smallest statistic that counts as reaching the observed one.
@@ -168,12 +170,12 @@ impl PermutationTest {
         let [observed, _] = self.observed();
         let on_r_scale = TIE_TOLERANCE / self.data.strata.total().sqrt();
         let squared = |tolerance: f64| 2.0 * observed.sqrt() * tolerance + tolerance * tolerance;
-        let slack = match self.settings.statistic {
+        let allowance = match self.settings.statistic {
             StatisticKind::Correlation => on_r_scale,
             StatisticKind::R2 => squared(on_r_scale),
             StatisticKind::Conditional => squared(TIE_TOLERANCE),
         };
-        observed - slack - 1e-14 - 1e-12 * observed.abs()
+        observed - allowance - 1e-14 - 1e-12 * observed.abs()
     }
 
     /// The permutations of some batches. A permutation is the same however many others are drawn.
@@ -226,13 +228,13 @@ impl Draws {
 
 /// Whether each label has its own range of the condition.
 fn condition_fixes_labels(RegressionData { permuted, strata, .. }: &RegressionData) -> bool {
-    let mut stretches = 1;
+    let mut runs = 1;
     for rows in strata.order.windows(2) {
         let previous = rows[0] as usize;
         let next = rows[1] as usize;
         if permuted.values[previous] != permuted.values[next] {
-            stretches += 1;
-            if stretches > permuted.width() || strata.of(previous) == strata.of(next) {
+            runs += 1;
+            if runs > permuted.width() || strata.of(previous) == strata.of(next) {
                 return false;
             }
         }

@@ -66,8 +66,8 @@ impl SignFlips {
         let mut columns: Vec<Vec<f64>> =
             (0..permuted.width()).map(|at| residuals(&permuted.column(at))).collect();
         if permuted.levels.is_none() {
-            let spread = mean_square(&columns[0], weights).sqrt().max(MIN_RESIDUAL);
-            let curved: Vec<_> = columns[0].iter().map(|value| nonlinear::of(value / spread)).collect();
+            let std_dev = mean_square(&columns[0], weights).sqrt().max(MIN_RESIDUAL);
+            let curved: Vec<_> = columns[0].iter().map(|value| nonlinear::of(value / std_dev)).collect();
             columns.extend(
                 (0..nonlinear::COUNT)
                     .map(|at| residuals(&curved.iter().map(|row| row[at]).collect::<Vec<_>>())),
@@ -75,29 +75,29 @@ impl SignFlips {
         }
 
         let products = |(response, column): (&Vec<f64>, usize)| {
-            let own = &columns[column];
-            let pooled = mean_square(own, weights);
+            let permuted_residuals = &columns[column];
+            let pooled = mean_square(permuted_residuals, weights);
             let mut sums = vec![0.0; parts.len()];
             let mut squares = vec![[0.0; 2]; strata.band_count()];
             for (row, weight) in weights.iter().enumerate() {
                 let factor = weight * response[row];
                 let variance =
                     permuted.levels.map_or(pooled, |_| fits.distribution.variance[strata.of(row)][column]);
-                let [seen, expected] = &mut squares[band_of(row) as usize];
-                sums[part_of[row]] += factor * own[row];
-                *seen += (factor * own[row]).powi(2);
+                let [observed_squares, expected] = &mut squares[band_of(row) as usize];
+                sums[part_of[row]] += factor * permuted_residuals[row];
+                *observed_squares += (factor * permuted_residuals[row]).powi(2);
                 *expected += factor * factor * variance;
             }
-            let absorbed = fit_inflation(data, fits, clusters, own, response);
+            let inflation = fit_inflation(data, fits, clusters, permuted_residuals, response);
             // A small group in which a rare response never occurs has products that are all small and of one sign.
             // Those that the null expects are then the better estimate.
-            let widening = |[seen, expected]: [f64; 2]| {
-                (absorbed * checked_div(expected, seen).unwrap_or(1.0).max(1.0)).sqrt()
+            let scale_factor = |[observed_squares, expected]: [f64; 2]| {
+                (inflation * checked_div(expected, observed_squares).unwrap_or(1.0).max(1.0)).sqrt()
             };
             let mut bands = vec![Covariance::default(); strata.band_count()];
             for (sum, &(_, band)) in sums.iter_mut().zip(&parts) {
                 bands[band as usize].sum += *sum;
-                *sum *= widening(squares[band as usize]);
+                *sum *= scale_factor(squares[band as usize]);
                 bands[band as usize].variance += *sum * *sum;
             }
             Products { parts: sums, bands }

@@ -12,10 +12,11 @@ use tsify::Tsify;
 pub struct Proposal {
     pub first: usize,
     pub second: usize,
-    /// How many times as likely the data are under q after the swap as before it.
+    /// How many times as likely the data are under the model after the swap as before it.
     pub odds: f64,
-    /// The terms of the log odds: each row's log q with the other's value, then with its own.
+    /// The terms of the log odds: each row's log density with the other's value, then with its own.
     pub log_densities: [f64; 4],
+    /// The acceptance probability.
     pub chance: f64,
     pub swapped: bool,
 }
@@ -52,16 +53,16 @@ impl Demonstration {
             let log_odds = (values[second] - values[first]) * mean_gap / (fit.sigma * fit.sigma);
             let log_densities = [(second, first), (first, second), (first, first), (second, second)]
                 .map(|(from, to)| log_density(values[from], condition[to]));
-            let chance = sigmoid(log_odds);
-            let swapped = rng.random::<f64>() < chance;
+            let prob = sigmoid(log_odds);
+            let swapped = rng.random::<f64>() < prob;
             if swapped {
                 values.swap(first, second);
             }
-            Proposal { first, second, odds: libm::exp(log_odds), log_densities, chance, swapped }
+            Proposal { first, second, odds: libm::exp(log_odds), log_densities, chance: prob, swapped }
         };
         let proposals = (0..proposals).map(propose).collect();
-        let at = curve_points(extent(condition.iter().copied())).collect::<Vec<f64>>();
-        let curve = FitCurve::normal(at.iter().map(|&at| (at, fit.mean(at), fit.sigma)));
+        let at = curve_points(extent(condition.iter().copied()));
+        let curve = FitCurve::normal(at.map(|at| (at, fit.mean(at), fit.sigma)));
         Self { curve, sigma: fit.sigma, edof: fit.edof, proposals }
     }
 }

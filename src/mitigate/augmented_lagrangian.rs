@@ -19,7 +19,7 @@ pub struct Constrained<'a> {
     pub rows: &'a FeatureMatrix,
     pub moments: Moments,
     pub measure: Measure,
-    /// μ.
+    /// The penalty parameter μ.
     pub damping: f64,
 }
 
@@ -101,20 +101,20 @@ impl Constrained<'_> {
         log: &mut TrainingLog,
     ) -> (LinearModel, Vec<f64>) {
         let lagrangian = Lagrangian { problem: self, multipliers, bounds };
-        let model = Lbfgs::on(self.rows).from(start).minimise(&lagrangian);
+        let model = Lbfgs { start: Some(start), ..Lbfgs::on(self.rows) }.minimise(&lagrangian);
         let gaps = self.gaps(&model);
         let excesses = lagrangian.excesses(&gaps);
         log.mechanism.rounds.push(TrainingRound { multipliers: multipliers.to_vec(), gaps });
         (model, excesses)
     }
 
-    /// Learns the multipliers from 0, at the `rate` η. Without one, η is μ, and μ grows whenever a round fails to halve
-    /// the violation: a non-convex problem converges only once it is damped enough.
+    /// Learns the multipliers from 0, at the `learning_rate` η. Without one, η is μ, and μ grows whenever a round fails
+    /// to halve the violation: a non-convex problem converges only once it is damped enough.
     pub fn solve(
         mut self,
         unconstrained: LinearModel,
         bounds: Vec<f64>,
-        rate: Option<f64>,
+        learning_rate: Option<f64>,
         rounds: usize,
         log: &mut TrainingLog,
     ) -> LinearModel {
@@ -129,12 +129,12 @@ impl Constrained<'_> {
             if violation < TOLERANCE || !model.converged {
                 break;
             }
-            let step = rate.unwrap_or(self.damping);
+            let step = learning_rate.unwrap_or(self.damping);
             multipliers
                 .iter_mut()
                 .zip(excesses)
                 .for_each(|(multiplier, excess)| *multiplier += step * excess);
-            if is_slow && rate.is_none() {
+            if is_slow && learning_rate.is_none() {
                 self.damping = (3.0 * self.damping).min(MAX_DAMPING);
             }
         }

@@ -39,11 +39,11 @@ impl DecisionPolicy {
         Ok(Self { miss_cost, top_fraction: top_fraction.map(|k| k / held_out) })
     }
 
-    /// Each row's probability of a positive decision, where `cut` is the cost-minimising threshold.
-    pub fn decide(&self, scores: &[f64], cut: f64) -> Vec<f64> {
+    /// Each row's probability of a positive decision, where `threshold` is the cost-minimising threshold.
+    pub fn decide(&self, scores: &[f64], threshold: f64) -> Vec<f64> {
         match self.top_fraction {
             Some(top_fraction) => select_top_k(scores, (top_fraction * scores.len() as f64).round()),
-            None => scores.iter().map(|&score| f64::from(score >= cut)).collect(),
+            None => scores.iter().map(|&score| f64::from(score >= threshold)).collect(),
         }
     }
 }

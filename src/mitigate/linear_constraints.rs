@@ -14,8 +14,8 @@ pub enum Baseline {
 pub struct Moment {
     /// The gap is the sum over rows of the value times this weight of the row's cell.
     pub weights: Vec<f64>,
-    /// The group's share of the rows that are compared.
-    pub share: f64,
+    /// The group's proportion of the rows that are compared.
+    pub proportion: f64,
 }
 
 pub struct Moments(pub Vec<Moment>);
@@ -48,7 +48,7 @@ impl Moments {
                 };
                 moments.push(Moment {
                     weights: (0..2 * sizes.len()).map(weight).collect(),
-                    share: size / total,
+                    proportion: size / total,
                 });
             }
         }
@@ -57,16 +57,18 @@ impl Moments {
 
     pub fn gaps(&self, data: &Dataset, value: impl Fn(usize) -> f64) -> Vec<f64> {
         let sums = data.cell_sums(value);
-        self.0.iter().map(|moment| moment.weights.iter().zip(&sums).map(|(w, sum)| w * sum).sum()).collect()
+        self.0.iter().map(|moment| dot(&moment.weights, &sums)).collect()
     }
 
     /// For each cell, what one row's value adds to n × Σ multiplier × gap.
     pub fn cell_costs(&self, data: &Dataset, multipliers: &[f64]) -> Vec<f64> {
-        let price = |cell: usize| {
-            self.0.iter().zip(multipliers).map(|(moment, by)| by * moment.weights[cell]).sum::<f64>()
-        };
-        (0..2 * data.names.len()).map(|cell| data.count() as f64 * price(cell)).collect()
+        let cost = |cell: usize| dot(multipliers, self.0.iter().map(|moment| &moment.weights[cell]));
+        (0..2 * data.names.len()).map(|cell| data.count() as f64 * cost(cell)).collect()
     }
+}
+
+pub fn dot<'a>(first: &[f64], second: impl IntoIterator<Item = &'a f64>) -> f64 {
+    first.iter().zip(second).map(|(a, b)| a * b).sum()
 }
 
 /// The largest absolute value, or 0 of none.

@@ -64,6 +64,7 @@ pub(crate) enum OutputKind {
     Code,
     /// Another row, in its place.
     Translation,
-    /// Another row, of another group, beside it.
-    Twin,
+    /// A contrastive example: another row, of another group, beside it.
+    #[serde(rename = "twin")]
+    Contrastive,
 }

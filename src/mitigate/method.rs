@@ -159,6 +159,7 @@ pub struct TrainingRound {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct MixtureMember {
+    /// Its mixture weight.
     pub share: f64,
     pub accuracy: f64,
     pub gaps: Vec<f64>,
@@ -168,9 +169,10 @@ pub struct MixtureMember {
 #[derive(Debug, Serialize, Tsify)]
 pub struct GroupHull {
     pub name: String,
+    /// The hull's vertices.
     pub corners: Vec<[f64; 2]>,
     pub plain: [f64; 2],
     pub chosen: [f64; 2],
-    /// The share of decisions made at random.
+    /// The randomisation rate: the fraction of decisions made at random.
     pub coin: f64,
 }

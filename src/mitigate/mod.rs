@@ -1,7 +1,7 @@
 //! Trains a classifier with one of the methods that narrow a gap, and audits it on rows that it has not seen.
 
 mod augmented_lagrangian;
-pub(crate) mod contrastive;
+pub(crate) mod contrastive_examples;
 pub(crate) mod decision_policy;
 mod linear_constraints;
 pub(crate) mod metadata;
@@ -15,8 +15,8 @@ pub(crate) mod parameters;
 pub(crate) mod performance_summary;
 pub(crate) mod proxies;
 pub(crate) mod run;
-mod sample_weights;
 mod warnings;
+mod weight_summary;
 
 pub use metadata::Metadata;
 pub use method::Mechanism;

@@ -1,6 +1,6 @@
 //! The options of a mitigation method.
 
-use super::{Metadata, Parameter};
+use super::Metadata;
 use crate::error::{ErrorCode, Result, Warning, WarningCode, within};
 use crate::models::{DistanceMetric, FeatureInfo, Learner};
 use crate::options::{Kind, options};
@@ -66,9 +66,8 @@ impl TrainingOptions {
     pub(crate) fn check(&self, metadata: &Metadata, features: &[Feature]) -> Result<Vec<Warning>> {
         within("strength", self.strength(), 0.0, 1.0)?;
         for (name, value) in &self.parameters {
-            let Some(parameter) = metadata.parameters.iter().find(|parameter| parameter.name() == name)
-            else {
-                let names: Vec<&str> = metadata.parameters.iter().map(Parameter::name).collect();
+            let Some(parameter) = metadata.parameters.iter().find(|parameter| parameter.name == *name) else {
+                let names: Vec<&String> = metadata.parameters.iter().map(|known| &known.name).collect();
                 let known = if names.is_empty() { "none".to_owned() } else { quoted_list(&names) };
                 let method = metadata.id;
                 let name = quoted(name);
@@ -96,14 +95,8 @@ impl TrainingOptions {
             return Err(ErrorCode::BadOption.error(message).option(option));
         }
         let unused = [
-            (
-                "learner",
-                self.learner.is_some_and(|learner| learner != Learner::default()) && !metadata.learner,
-            ),
-            (
-                "constraint",
-                self.constraint.is_some_and(|kind| kind != Constraint::default()) && !metadata.constraint,
-            ),
+            ("learner", self.learner() != Learner::default() && !metadata.learner),
+            ("constraint", self.constraint() != Constraint::default() && !metadata.constraint),
             ("distance", !self.distance.is_empty() && !metadata.distance),
         ];
         let warn = |(option, _)| {

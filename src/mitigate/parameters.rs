@@ -75,7 +75,7 @@ impl<T: Value> Value for Option<T> {
 /// A parameter, as callers see it.
 #[derive(Serialize)]
 pub struct Parameter {
-    name: String,
+    pub(crate) name: String,
     default: Option<f64>,
     low: f64,
     high: f64,
@@ -92,10 +92,6 @@ impl Parameter {
             high: high.into(),
             whole: T::IS_WHOLE,
         }
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.name
     }
 
     pub(crate) fn check(&self, value: f64) -> Result<()> {

@@ -41,12 +41,8 @@ impl Dataset {
 
     /// The groups that have rows here.
     pub fn present_groups(&self) -> Vec<u32> {
-        self.sizes()
-            .iter()
-            .zip(0..)
-            .filter(|(sizes, _)| **sizes != [0.0; 2])
-            .map(|(_, group)| group)
-            .collect()
+        let sizes = self.sizes();
+        (0..sizes.len() as u32).filter(|&group| sizes[group as usize] != [0.0; 2]).collect()
     }
 
     /// A stratified sample of at most `max` rows, in random order.
@@ -55,10 +51,9 @@ impl Dataset {
         (0..self.count()).for_each(|row| cells[self.cell(row)].push(row as u32));
         cells.iter_mut().for_each(|cell| cell.shuffle(rng));
         let rows = cells.concat();
-        let wanted = max.min(self.count());
-        let stride = rows.len() as f64 / wanted as f64;
-        let mut chosen: Vec<u32> =
-            (0..wanted).map(|at| rows[((at as f64 + 0.5) * stride) as usize]).collect();
+        let size = max.min(self.count());
+        let stride = rows.len() as f64 / size as f64;
+        let mut chosen: Vec<u32> = (0..size).map(|at| rows[((at as f64 + 0.5) * stride) as usize]).collect();
         chosen.shuffle(rng);
         chosen
     }

@@ -45,7 +45,7 @@ impl Encoder {
 struct Block {
     feature: usize,
     first_column: u16,
-    code: Encoder,
+    encoder: Encoder,
 }
 
 pub struct Encoding {
@@ -69,12 +69,12 @@ impl Encoding {
                 identifiers.push(variable.name.as_str());
                 continue;
             }
-            let code = Encoder::of(variable, training);
-            let (absent, unknown) = match (&variable.values, &code) {
+            let encoder = Encoder::of(variable, training);
+            let (absent, unknown) = match (&variable.values, &encoder) {
                 (Values::Labels(labels), Encoder::OneHot(columns)) => {
                     let rows = 0..labels.codes.len() as u32;
                     let unknown = rows.filter(|&row| columns[level(labels, row)].is_none()).count();
-                    (labels.codes.iter().filter(|&&code| code == MISSING).count(), unknown)
+                    (labels.codes.iter().filter(|&&label| label == MISSING).count(), unknown)
                 }
                 _ => (variable.iter().filter(|value| value.is_nan()).count(), 0),
             };
@@ -83,8 +83,8 @@ impl Encoding {
                     (rows > 0).then(|| format!("{} ({})", quoted(&variable.name), counted(rows, "row"))),
                 );
             }
-            widths.push((code.width(), &variable.name));
-            encoding.push(feature, code);
+            widths.push((encoder.width(), &variable.name));
+            encoding.push(feature, encoder);
         }
         check_width(widths)?;
         warnings.extend(identifier_warning(&identifiers));
@@ -114,10 +114,10 @@ impl Encoding {
         encoding
     }
 
-    fn push(&mut self, feature: usize, code: Encoder) {
+    fn push(&mut self, feature: usize, encoder: Encoder) {
         let first_column = self.width as u16;
-        self.width += code.width();
-        self.blocks.push(Block { feature, first_column, code });
+        self.width += encoder.width();
+        self.blocks.push(Block { feature, first_column, encoder });
     }
 
     pub fn apply(&self, features: &[Feature], rows: &[u32]) -> FeatureMatrix {
@@ -130,8 +130,8 @@ impl Encoding {
             }
         };
         FeatureMatrix::new(self.blocks.iter().map(info).collect(), self.width, rows.len(), |at, index| {
-            let Block { feature, first_column, code } = &self.blocks[index];
-            match (code, &features[*feature].variable.values) {
+            let Block { feature, first_column, encoder } = &self.blocks[index];
+            match (encoder, &features[*feature].variable.values) {
                 (Encoder::Scaled(scale), Values::Numbers(numbers)) => {
                     let value = scale.standardise(numbers[rows[at] as usize]);
                     (*first_column, if value.is_nan() { 0.0 } else { value.clamp(-MAX_Z_SCORE, MAX_Z_SCORE) })
@@ -175,9 +175,9 @@ impl Encoding {
     /// Each feature's first column and decoding.
     pub fn decodings(&self, features: &[Feature]) -> Vec<(usize, Decoding)> {
         let decoding =
-            |Block { feature, code, .. }: &Block| match (code, features[*feature].variable.labels()) {
+            |Block { feature, encoder, .. }: &Block| match (encoder, features[*feature].variable.labels()) {
                 (Encoder::OneHot(columns), Some(labels)) => {
-                    let mut names = vec![String::new(); columns.iter().flatten().count()];
+                    let mut names = vec![String::new(); encoder.width()];
                     for (level, column) in columns.iter().enumerate() {
                         if let Some(column) = column {
                             names[*column as usize] =
@@ -206,13 +206,13 @@ fn level_counts(labels: &Labels, rows: &[u32]) -> Vec<usize> {
 /// Columns go to the most common labels, in the order that training meets them, which held-out rows cannot change.
 fn level_columns(labels: &Labels, training: &[u32]) -> Vec<Option<u16>> {
     let counts = level_counts(labels, training);
-    let mut is_met = vec![false; counts.len()];
+    let mut is_seen = vec![false; counts.len()];
     let levels = training.iter().map(|&row| level(labels, row));
-    let met: Vec<usize> = levels.filter(|&level| !std::mem::replace(&mut is_met[level], true)).collect();
+    let seen: Vec<usize> = levels.filter(|&level| !std::mem::replace(&mut is_seen[level], true)).collect();
     let mut columns = vec![None; counts.len()];
-    let most_common = sort_indexed(met.iter().map(|&level| -(counts[level] as f64)));
+    let most_common = sort_indexed(seen.iter().map(|&level| -(counts[level] as f64)));
     for (&(_, at), column) in most_common.iter().zip(0..MAX_LEVELS as u16) {
-        columns[met[at as usize]] = Some(column);
+        columns[seen[at as usize]] = Some(column);
     }
     columns
 }

@@ -29,16 +29,12 @@ impl FeatureMatrix {
         entry: impl Fn(usize, usize) -> (u16, f64),
     ) -> Self {
         let size = rows * (features.len() + 1);
-        let mut columns = Vec::with_capacity(size);
-        let mut values = Vec::with_capacity(size);
+        let mut entries = (Vec::with_capacity(size), Vec::with_capacity(size));
         for row in 0..rows {
-            for (column, value) in
-                (0..features.len()).map(|feature| entry(row, feature)).chain([(width as u16, 1.0)])
-            {
-                columns.push(column);
-                values.push(value);
-            }
+            entries
+                .extend((0..features.len()).map(|feature| entry(row, feature)).chain([(width as u16, 1.0)]));
         }
+        let (columns, values) = entries;
         Self { features, width: width + 1, columns, values }
     }
 
@@ -48,6 +44,11 @@ impl FeatureMatrix {
 
     pub fn row_count(&self) -> usize {
         self.values.len() / self.stride()
+    }
+
+    /// The index of the feature with this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.features.iter().position(|feature| feature.name == name)
     }
 
     pub fn entry(&self, row: usize, feature: usize) -> (u16, f64) {

@@ -30,9 +30,9 @@ struct Kernel {
 
 impl Kernel {
     fn at(&self, rows: &FeatureMatrix, row: usize) -> impl Iterator<Item = f64> {
-        let rate = -0.5 / (self.length_scale * self.length_scale);
+        let negative_gamma = -0.5 / (self.length_scale * self.length_scale);
         let squares = self.inducing.squared_distances(rows, row).into_iter();
-        squares.map(move |square| AMPLITUDE * AMPLITUDE * libm::exp(rate * f64::from(square)))
+        squares.map(move |square| AMPLITUDE * AMPLITUDE * libm::exp(negative_gamma * f64::from(square)))
     }
 
     /// A column for each of the chosen rows.
@@ -64,14 +64,14 @@ fn inverse_root(matrix: DMatrix<f64>) -> Option<DMatrix<f64>> {
 
 /// Gauss–Hermite nodes and weights for the mean of a function of a standard normal.
 fn quadrature() -> Vec<(f64, f64)> {
-    let last_two = |x: f64| (0..QUADRATURE_NODES).fold((0.0, 1.0), |(a, b), n| (b, x * b - n as f64 * a));
-    let is_positive = |x: f64| last_two(x).1 > 0.0;
+    let hermite = |x: f64| (0..QUADRATURE_NODES).fold((0.0, 1.0), |(a, b), n| (b, x * b - n as f64 * a));
+    let is_positive = |x: f64| hermite(x).1 > 0.0;
     let factorial: f64 = (1..=QUADRATURE_NODES).map(|n| n as f64).product();
     let cells = (-80..80).map(|step| (f64::from(step) / 10.0, f64::from(step + 1) / 10.0));
     cells
         .filter(|&(low, high)| is_positive(low) != is_positive(high))
         .map(|(low, high)| bisect(low, high, |x| is_positive(x) == is_positive(low)).0)
-        .map(|node| (node, factorial / (QUADRATURE_NODES as f64 * last_two(node).0).powi(2)))
+        .map(|node| (node, factorial / (QUADRATURE_NODES as f64 * hermite(node).0).powi(2)))
         .collect()
 }
 
@@ -79,9 +79,9 @@ impl Posterior {
     fn elbo(&self, basis: &DMatrix<f64>, labels: &[NoisyLabel], nodes: &[(f64, f64)]) -> Elbo {
         let log_root: f64 = self.root.diagonal().iter().map(|&value| libm::log(value)).sum();
         let size = self.mean.len() as f64;
-        let divergence = (self.root.norm_squared() + self.mean.norm_squared() - size) / 2.0 - log_root;
+        let kl_divergence = (self.root.norm_squared() + self.mean.norm_squared() - size) / 2.0 - log_root;
         let mut elbo = Elbo {
-            value: -divergence,
+            value: -kl_divergence,
             gradients: DVector::zeros(labels.len()),
             hessians: vec![0.0; labels.len()],
         };
@@ -136,11 +136,11 @@ impl GaussianProcess {
             let target = precision_for(&elbo.hessians);
             let gradient = &basis * &elbo.gradients - &posterior.mean;
             let step = (0..20).find_map(|halvings| {
-                let length = 0.5_f64.powi(halvings);
-                let precision = &posterior.precision * (1.0 - length) + &target * length;
+                let step_size = 0.5_f64.powi(halvings);
+                let precision = &posterior.precision * (1.0 - step_size) + &target * step_size;
                 let root = inverse_root(precision.clone())?;
                 let next = Posterior {
-                    mean: &posterior.mean + root.tr_mul(&(&root * &gradient)) * length,
+                    mean: &posterior.mean + root.tr_mul(&(&root * &gradient)) * step_size,
                     precision,
                     root,
                 };
@@ -169,8 +169,8 @@ impl GaussianProcess {
     pub fn std_devs(&self, rows: &FeatureMatrix) -> Vec<f64> {
         let std_dev = |row: u32| {
             let basis = &self.whitening * self.kernel.columns(rows, &[row]);
-            let unreached = (AMPLITUDE * AMPLITUDE - basis.norm_squared()).max(0.0);
-            ((&self.posterior.root * basis).norm_squared() + unreached).sqrt()
+            let residual_variance = (AMPLITUDE * AMPLITUDE - basis.norm_squared()).max(0.0);
+            ((&self.posterior.root * basis).norm_squared() + residual_variance).sqrt()
         };
         (0..rows.row_count() as u32).map(std_dev).collect()
     }
@@ -187,7 +187,10 @@ mod tests {
         // All rows coincide, so f is one number with the prior N(0, 5²), and thirty of forty labels are yes.
         let rows = one_column(&[0.0; 40]);
         let chosen = Vec::from_iter(0..40);
-        let label = |row: &u32| NoisyLabel { if_yes: f64::from(*row < 30), if_no: f64::from(*row >= 30) };
+        let label = |row: &u32| NoisyLabel {
+            given_positive: f64::from(*row < 30),
+            given_negative: f64::from(*row >= 30),
+        };
         let process =
             GaussianProcess::fit(&rows, &chosen, &chosen.iter().map(label).collect::<Vec<_>>(), 4, 1.0)
                 .unwrap();

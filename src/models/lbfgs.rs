@@ -57,10 +57,6 @@ impl<'a> Lbfgs<'a> {
         Self { rows, start: None, ridge: 1.0, free_intercept: true, tolerance: 1e-10 }
     }
 
-    pub fn from(self, start: &'a LinearModel) -> Self {
-        Self { start: Some(start), ..self }
-    }
-
     pub fn minimise(&self, loss: &dyn Loss) -> LinearModel {
         let rows = self.rows;
         let count = self.rows.row_count();
@@ -76,7 +72,7 @@ impl<'a> Lbfgs<'a> {
         let mut derivatives = Derivatives::new(count);
         let mut value = loss.evaluate(&scores, &mut derivatives) + penalty(&weights);
         let mut gradient = gradient_at(&weights, &derivatives);
-        let mut factor = None;
+        let mut cholesky_factor = None;
         let mut history = Vec::new();
         let mut moved = f64::INFINITY;
         let mut converged = false;
@@ -92,10 +88,10 @@ impl<'a> Lbfgs<'a> {
                     hessian.ger(1.0, &term, &term, 1.0);
                 });
                 (0..rows.width).for_each(|at| hessian[(at, at)] += ridge[at].max(1e-6));
-                (factor, moved) = (hessian.cholesky().or(factor), 0.0);
+                (cholesky_factor, moved) = (hessian.cholesky().or(cholesky_factor), 0.0);
             }
-            let Some(factor) = &factor else { break };
-            let direction = -inverse_hessian_times(&gradient, factor, &history);
+            let Some(cholesky_factor) = &cholesky_factor else { break };
+            let direction = -inverse_hessian_times(&gradient, cholesky_factor, &history);
             let decrease = -gradient.dot(&direction);
             if decrease <= self.tolerance * count as f64 {
                 converged = true;
@@ -103,30 +99,30 @@ impl<'a> Lbfgs<'a> {
             }
             let shift = rows.times(direction.as_slice());
             let distance = (shift.iter().map(|v| v * v).sum::<f64>() / count as f64).sqrt();
-            let mut length = (MAX_STEP_SIZE / distance).min(1.0);
+            let mut step_size = (MAX_STEP_SIZE / distance).min(1.0);
             let accepted = (0..40).find_map(|_| {
                 let next_scores: Vec<f64> =
-                    scores.iter().zip(&shift).map(|(at, by)| at + length * by).collect();
-                let next = &weights + &direction * length;
+                    scores.iter().zip(&shift).map(|(at, by)| at + step_size * by).collect();
+                let next = &weights + &direction * step_size;
                 let next_value = loss.evaluate(&next_scores, &mut derivatives) + penalty(&next);
-                if next_value <= value - 1e-4 * length * decrease {
+                if next_value <= value - 1e-4 * step_size * decrease {
                     return Some((next_scores, next, next_value));
                 }
                 // Backtracking by quadratic interpolation.
-                let parabola = length * decrease / (2.0 * (next_value - value + length * decrease));
-                length *= if parabola.is_nan() { 0.1 } else { parabola.clamp(0.1, 0.5) };
+                let parabola = step_size * decrease / (2.0 * (next_value - value + step_size * decrease));
+                step_size *= if parabola.is_nan() { 0.1 } else { parabola.clamp(0.1, 0.5) };
                 None
             });
             let Some((next_scores, next, next_value)) = accepted else { break };
             let next_gradient = gradient_at(&next, &derivatives);
             let step = &next - &weights;
             let change = &next_gradient - &gradient;
-            if step.dot(&change) > 1e-8 * length * decrease {
+            if step.dot(&change) > 1e-8 * step_size * decrease {
                 history.push((step, change));
                 history.drain(..history.len().saturating_sub(HISTORY_SIZE));
             }
             (scores, weights, value, gradient) = (next_scores, next, next_value, next_gradient);
-            moved += length * distance;
+            moved += step_size * distance;
         }
         LinearModel { weights: weights.as_slice().to_vec(), converged }
     }
@@ -135,7 +131,7 @@ impl<'a> Lbfgs<'a> {
 /// The two-loop recursion (Nocedal 1980), over pairs of a step and the change that it made to the gradient.
 fn inverse_hessian_times(
     gradient: &Vector,
-    factor: &Cholesky<f64, Dyn>,
+    cholesky_factor: &Cholesky<f64, Dyn>,
     history: &[(Vector, Vector)],
 ) -> Vector {
     let mut result = gradient.clone();
@@ -145,7 +141,7 @@ fn inverse_hessian_times(
         result.axpy(-alpha, change, 1.0);
         alphas.push(alpha);
     }
-    factor.solve_mut(&mut result);
+    cholesky_factor.solve_mut(&mut result);
     for ((step, change), alpha) in history.iter().zip(alphas.into_iter().rev()) {
         result.axpy(alpha - change.dot(&result) / step.dot(change), step, 1.0);
     }

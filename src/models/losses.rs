@@ -36,8 +36,8 @@ pub struct LogLoss<'a> {
 impl Loss for LogLoss<'_> {
     fn evaluate(&self, scores: &[f64], derivatives: &mut Derivatives) -> f64 {
         weighted_sum(self.labels, self.weights, scores, derivatives, |negative_margin| {
-            let (loss, miss) = softplus(negative_margin);
-            [loss, miss, miss * (1.0 - miss)]
+            let (loss, error_prob) = softplus(negative_margin);
+            [loss, error_prob, error_prob * (1.0 - error_prob)]
         })
     }
 }
@@ -61,8 +61,8 @@ impl Loss for SquaredHinge<'_> {
 /// A noisy label: the probability of the recorded label if the true one is positive, and if it is negative.
 #[derive(Clone, Copy, Debug)]
 pub struct NoisyLabel {
-    pub if_yes: f64,
-    pub if_no: f64,
+    pub given_positive: f64,
+    pub given_negative: f64,
 }
 
 impl NoisyLabel {
@@ -72,11 +72,13 @@ impl NoisyLabel {
         let small = libm::exp(-score.abs().min(500.0));
         let likely = 1.0 / (1.0 + small);
         let unlikely = small / (1.0 + small);
-        let (yes, no) = if score > 0.0 { (likely, unlikely) } else { (unlikely, likely) };
-        let likelihood = (self.if_yes * yes + self.if_no * no).max(f64::MIN_POSITIVE);
-        let complement = ((1.0 - self.if_yes) * yes + (1.0 - self.if_no) * no).max(f64::MIN_POSITIVE);
-        let rise = (self.if_yes - self.if_no) * yes * no;
-        [-libm::log(likelihood), -rise / likelihood, (rise / likelihood) * (rise / complement)]
+        let (positive, negative) = if score > 0.0 { (likely, unlikely) } else { (unlikely, likely) };
+        let likelihood =
+            (self.given_positive * positive + self.given_negative * negative).max(f64::MIN_POSITIVE);
+        let complement = ((1.0 - self.given_positive) * positive + (1.0 - self.given_negative) * negative)
+            .max(f64::MIN_POSITIVE);
+        let slope = (self.given_positive - self.given_negative) * positive * negative;
+        [-libm::log(likelihood), -slope / likelihood, (slope / likelihood) * (slope / complement)]
     }
 }
 
@@ -99,9 +101,9 @@ mod tests {
 
     #[test]
     fn a_noisy_labels_gradient_matches_finite_differences() {
-        for (if_yes, if_no) in [(1.0, 0.0), (0.5, 0.0), (0.5, 1.0), (1.0, 0.2)] {
+        for (given_positive, given_negative) in [(1.0, 0.0), (0.5, 0.0), (0.5, 1.0), (1.0, 0.2)] {
             for score in [-30.0, -2.0, 0.3, 4.0] {
-                let loss = |score: f64| NoisyLabel { if_yes, if_no }.loss(score);
+                let loss = |score: f64| NoisyLabel { given_positive, given_negative }.loss(score);
                 near(loss(score)[1], (loss(score + 1e-5)[0] - loss(score - 1e-5)[0]) / 2e-5, 1e-7);
             }
         }

@@ -23,6 +23,6 @@ pub use lbfgs::{Derivatives, Lbfgs, LinearModel, Loss};
 pub use learner::{Learner, Model, Progress, optimal_log_odds};
 pub use losses::{LogLoss, NoisyLabel, SquaredHinge, softplus};
 pub use neighbours::{DistanceMetric, NeighbourIndex};
-pub use simplex::{Optimum, maximise};
+pub use simplex::maximise;
 pub(crate) use split::Split;
 pub(crate) use warnings::fit_warnings;

@@ -74,7 +74,7 @@ mod tests {
     #[test]
     fn neighbours_come_nearest_first_without_the_row_itself() {
         let rows = one_column(&[0.0, 5.0, -1.0, 2.0, 9.0]);
-        let pool = DistanceMetric(vec![2.0]).index(&rows, (0..5).collect());
-        assert_eq!(pool.nearest(&rows, 0, 3), [(2, 2.0), (3, 4.0), (1, 10.0)]);
+        let candidates = DistanceMetric(vec![2.0]).index(&rows, (0..5).collect());
+        assert_eq!(candidates.nearest(&rows, 0, 3), [(2, 2.0), (3, 4.0), (1, 10.0)]);
     }
 }

@@ -4,14 +4,9 @@ const EPSILON: f64 = 1e-10;
 /// Bland's rule cannot cycle in exact arithmetic; this guards against rounding. Every vertex on the way is feasible.
 const MAX_PIVOTS: usize = 5_000;
 
-pub struct Optimum {
-    pub primal: Vec<f64>,
-    /// The dual values: what one more unit of each limit would gain.
-    pub duals: Vec<f64>,
-}
-
 /// Maximises gains·x over x ≥ 0 with each row·x at most its limit. Limits are not negative, and must bound x.
-pub fn maximise(gains: &[f64], constraints: &[(Vec<f64>, f64)]) -> Optimum {
+/// Returns x, and the dual values: what one more unit of each limit would gain.
+pub fn maximise(gains: &[f64], constraints: &[(Vec<f64>, f64)]) -> (Vec<f64>, Vec<f64>) {
     let variables = gains.len();
     let rows = constraints.len();
     let last = variables + rows;
@@ -37,10 +32,7 @@ pub fn maximise(gains: &[f64], constraints: &[(Vec<f64>, f64)]) -> Optimum {
     }
     let primal_at =
         |at| basis.iter().position(|&basic| basic == at).map_or(0.0, |row| tableau[row][last].max(0.0));
-    Optimum {
-        primal: (0..variables).map(primal_at).collect(),
-        duals: tableau[rows][variables..last].to_vec(),
-    }
+    ((0..variables).map(primal_at).collect(), tableau[rows][variables..last].to_vec())
 }
 
 #[cfg(test)]
@@ -51,9 +43,9 @@ mod tests {
     #[test]
     fn finds_the_optimal_vertex_and_its_duals() {
         // x ≤ 4, 2y ≤ 12 and 3x + 2y ≤ 18: the last two meet at (2, 6), and 3/2 and 1 of them add up to the gains.
-        let optimum =
+        let (primal, duals) =
             maximise(&[3.0, 5.0], &[(vec![1.0, 0.0], 4.0), (vec![0.0, 2.0], 12.0), (vec![3.0, 2.0], 18.0)]);
-        for (found, expected) in optimum.primal.iter().chain(&optimum.duals).zip([2.0, 6.0, 0.0, 1.5, 1.0]) {
+        for (found, expected) in primal.iter().chain(&duals).zip([2.0, 6.0, 0.0, 1.5, 1.0]) {
             near(*found, expected, 1e-12);
         }
     }

@@ -1,11 +1,11 @@
 //! Fits the plot area to its ticks and labels, and draws them.
 
 use super::chart::{Axis, Chart, PlotArea, Span};
-use super::painter::{LabelStyle, Painter, colour, shortened, text_width};
+use super::painter::{LabelStyle, Painted, Painter, colour, shortened, text_width};
 use crate::stats::extent;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
-use plotters::prelude::{DrawingAreaErrorKind, DrawingBackend};
+use plotters::prelude::DrawingBackend;
 
 /// The share of the range left clear beyond the marks.
 const PADDING: f64 = 0.04;
@@ -47,11 +47,7 @@ fn ticks(axis: &Axis, (min, max): (f64, f64), max_count: f64) -> Vec<(f64, Strin
 }
 
 /// The plot area starts under `top`.
-pub fn draw<B: DrawingBackend>(
-    painter: &Painter<B>,
-    chart: &Chart,
-    top: f64,
-) -> Result<PlotArea, DrawingAreaErrorKind<B::ErrorType>> {
+pub fn draw<B: DrawingBackend>(painter: &Painter<B>, chart: &Chart, top: f64) -> Painted<B, PlotArea> {
     let frame = painter.frame;
     let em = painter.frame.font_size;
     let room = |is_needed: bool, ems: f64| if is_needed { ems * em } else { 0.0 };
@@ -71,7 +67,7 @@ pub fn draw<B: DrawingBackend>(
 
     let ink = colour(frame.ink, 1.0);
     let grid = colour(frame.grid, 1.0);
-    let style = |side: (i8, i8)| LabelStyle { colour: ink, size: em, bold: false, vertical: false, side };
+    let style = |side: (i8, i8)| painter.label_style(side);
     for (value, label) in &y_ticks {
         let at = y.pixel(*value);
         painter.path(&[(x.start, at), (x.end, at)], grid, 1.0)?;

@@ -18,7 +18,7 @@ impl Contour {
         let mut contour = Self::default();
         let cells = 0..ticks.len() - 1;
         for (across, up) in cells.clone().flat_map(|up| cells.clone().map(move |across| (across, up))) {
-            let corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)].map(|(right, above)| {
+            let vertices = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)].map(|(right, above)| {
                 let column = across + right;
                 let row = up + above;
                 (ticks[column], ticks[row], values[row * ticks.len() + column] - level)
@@ -26,10 +26,10 @@ impl Contour {
             let crossing = |edge: &[(f64, f64, f64)]| {
                 let from = edge[0];
                 let to = edge[1];
-                let share = ((from.2 < 0.0) != (to.2 < 0.0)).then(|| from.2 / (from.2 - to.2))?;
-                Some((from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1)))
+                let fraction = ((from.2 < 0.0) != (to.2 < 0.0)).then(|| from.2 / (from.2 - to.2))?;
+                Some((from.0 + fraction * (to.0 - from.0), from.1 + fraction * (to.1 - from.1)))
             };
-            let crossings: Vec<(f64, f64)> = corners.windows(2).filter_map(crossing).collect();
+            let crossings: Vec<(f64, f64)> = vertices.windows(2).filter_map(crossing).collect();
             for [from, to] in crossings.as_chunks().0 {
                 contour.x.push(from.0);
                 contour.y.push(from.1);

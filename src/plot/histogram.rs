@@ -1,4 +1,4 @@
-//! Counts values into even bins, telling apart those that reach a mark.
+//! Counts values into even bins, telling apart those that reach a cutoff.
 
 use crate::stats::extent;
 use serde::Serialize;
@@ -7,7 +7,7 @@ use tsify::Tsify;
 #[derive(Debug, Serialize, Tsify)]
 pub struct Histogram {
     pub edges: Vec<f64>,
-    /// In each bin, the values under the mark.
+    /// In each bin, the values under the cutoff.
     pub below: Vec<u32>,
     /// In each bin, the values at or above it.
     pub reaching: Vec<u32>,
@@ -19,7 +19,7 @@ impl Histogram {
         values: impl Iterator<Item = f64> + Clone,
         bins: usize,
         range: Option<(f64, f64)>,
-        mark: f64,
+        cutoff: f64,
     ) -> Self {
         let (low, high) = range.unwrap_or_else(|| extent(values.clone()));
         let (low, high) = match high - low {
@@ -32,7 +32,7 @@ impl Histogram {
         let mut histogram = Self { edges, below: vec![0; bins], reaching: vec![0; bins] };
         for value in values {
             let bin = (((value - low) / width - 1e-9) as usize).min(bins - 1);
-            (if value >= mark { &mut histogram.reaching } else { &mut histogram.below })[bin] += 1;
+            (if value >= cutoff { &mut histogram.reaching } else { &mut histogram.below })[bin] += 1;
         }
         histogram
     }

@@ -2,14 +2,11 @@
 
 use super::chart::{Mark, MarkKind, PlotArea, Span};
 use super::marks;
-use super::painter::{LabelStyle, Painter, colour, shortened, text_width};
-use plotters::prelude::{DrawingAreaErrorKind, DrawingBackend};
+use super::painter::{Painted, Painter, shortened, text_width};
+use plotters::prelude::DrawingBackend;
 
 /// Returns the height that it took.
-pub fn draw<B: DrawingBackend>(
-    painter: &Painter<B>,
-    marks: &[Mark],
-) -> Result<f64, DrawingAreaErrorKind<B::ErrorType>> {
+pub fn draw<B: DrawingBackend>(painter: &Painter<B>, marks: &[Mark]) -> Painted<B, f64> {
     let frame = painter.frame;
     let em = painter.frame.font_size;
     let swatch = 1.1 * em;
@@ -27,14 +24,7 @@ pub fn draw<B: DrawingBackend>(
         let unit = |start: f64, end: f64| Span { min: 0.0, max: 1.0, start, end };
         let area = PlotArea { x: unit(left, left + swatch), y: unit(middle + 0.35 * em, middle - 0.35 * em) };
         marks::draw(painter, &area, &sample_of(mark, em))?;
-        let style = LabelStyle {
-            colour: colour(frame.ink, 1.0),
-            size: em,
-            bold: false,
-            vertical: false,
-            side: (1, 0),
-        };
-        painter.text(&text, (left + swatch + margin, middle), style)?;
+        painter.text(&text, (left + swatch + margin, middle), painter.label_style((1, 0)))?;
         left += width + 0.9 * em;
     }
     Ok(bottom)
@@ -47,18 +37,5 @@ fn sample_of(mark: &Mark, em: f64) -> Mark {
         MarkKind::Area | MarkKind::Bars => (MarkKind::Bars, None, [0.0, 0.0, 1.0, 1.0]),
         _ => (MarkKind::Segments, mark.size, [0.0, 0.5, 1.0, 0.5]),
     };
-    let Mark { colour, opacity, symbol, open, .. } = *mark;
-    Mark {
-        kind,
-        size,
-        x: vec![x],
-        y: vec![y],
-        x2: vec![x2],
-        y2: vec![y2],
-        colour,
-        opacity,
-        symbol,
-        open,
-        ..Mark::default()
-    }
+    Mark { kind, size, x: vec![x], y: vec![y], x2: vec![x2], y2: vec![y2], ..mark.clone() }
 }

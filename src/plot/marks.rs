@@ -35,8 +35,8 @@ pub fn draw<B: DrawingBackend>(painter: &Painter<B>, area: &PlotArea, mark: &Mar
             })
         }
         MarkKind::Pixels => mark.x.iter().zip(&mark.y).zip(&mark.colours).try_for_each(|((&x, &y), &rgb)| {
-            let corners = place(&[x, x, x + 1.0, x + 1.0], &[y, y + 1.0, y + 1.0, y]);
-            painter.polygon(&corners, colour(rgb, 1.0))
+            let vertices = place(&[x, x, x + 1.0, x + 1.0], &[y, y + 1.0, y + 1.0, y]);
+            painter.polygon(&vertices, colour(rgb, 1.0))
         }),
         MarkKind::Segments => pairs.try_for_each(|(from, to)| line(&[from, to])),
         MarkKind::Arrows => pairs.try_for_each(|(from, to)| {
@@ -58,7 +58,7 @@ pub fn draw<B: DrawingBackend>(painter: &Painter<B>, area: &PlotArea, mark: &Mar
 fn symbol<B: DrawingBackend>(painter: &Painter<B>, mark: &Mark, (x, y): Point, ink: RGBAColor) -> Painted<B> {
     let radius = mark.size.unwrap_or(SYMBOL_RADIUS);
     // Each has about the area of the circle.
-    let corners: &[Point] = match mark.symbol {
+    let vertices: &[Point] = match mark.symbol {
         Symbol::Circle => return painter.circle((x, y), radius, ink, mark.open.then_some(LINE_WIDTH)),
         Symbol::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
         Symbol::Triangle => &[(0.0, -1.3), (1.25, 0.9), (-1.25, 0.9)],
@@ -80,11 +80,11 @@ fn symbol<B: DrawingBackend>(painter: &Painter<B>, mark: &Mark, (x, y): Point, i
         ],
     };
     let outline: Vec<Point> =
-        corners.iter().chain(&corners[..2]).map(|(dx, dy)| (x + dx * radius, y + dy * radius)).collect();
+        vertices.iter().chain(&vertices[..2]).map(|(dx, dy)| (x + dx * radius, y + dy * radius)).collect();
     if mark.open {
         painter.path(&outline, ink, LINE_WIDTH)
     } else {
-        painter.polygon(&outline[..corners.len()], ink)
+        painter.polygon(&outline[..vertices.len()], ink)
     }
 }
 

@@ -12,7 +12,7 @@ pub use chart::{Chart, Frame, PlotArea};
 pub use histogram::Histogram;
 
 use crate::error::{ErrorCode, Result};
-use painter::Painter;
+use painter::{Painter, colour};
 use plotters::prelude::{DrawingBackend, IntoDrawingArea, SVGBackend};
 
 /// plotters places everything on whole pixels, so an SVG is drawn this much larger than it is shown.
@@ -43,7 +43,7 @@ fn paint(
 ) -> Result<PlotArea> {
     let painter = Painter { surface: backend.into_drawing_area(), frame, density, font_factor };
     let all = || {
-        painter.clear()?;
+        painter.surface.fill(&colour(frame.background, 1.0))?;
         let area = axes::draw(&painter, chart, legend::draw(&painter, &chart.marks)?)?;
         chart.marks.iter().try_for_each(|mark| marks::draw(&painter, &area, mark))?;
         painter.surface.present().map(|()| area)

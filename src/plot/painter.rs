@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 pub type Point = (f64, f64);
-pub type Painted<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub type Painted<B, T = ()> = Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
 pub struct Painter<'a, B: DrawingBackend> {
     pub surface: DrawingArea<B, Shift>,
@@ -72,8 +72,10 @@ impl<B: DrawingBackend> Painter<'_, B> {
         colour.stroke_width((width * self.density).round().max(1.0) as u32)
     }
 
-    pub fn clear(&self) -> Painted<B> {
-        self.surface.fill(&colour(self.frame.background, 1.0))
+    /// Plain text in the frame's ink.
+    pub fn label_style(&self, side: (i8, i8)) -> LabelStyle {
+        let Frame { ink, font_size: size, .. } = *self.frame;
+        LabelStyle { colour: colour(ink, 1.0), size, bold: false, vertical: false, side }
     }
 
     pub fn path(&self, points: &[Point], colour: RGBAColor, width: f64) -> Painted<B> {

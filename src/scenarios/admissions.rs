@@ -101,13 +101,11 @@ impl Applicants {
             qualified: round_to_zero(places.min(pool.qualified)),
             others: round_to_zero(places - pool.qualified),
         };
-        (
-            admitted,
-            Intake {
-                qualified: round_to_zero(pool.qualified - admitted.qualified),
-                others: round_to_zero(pool.others - admitted.others),
-            },
-        )
+        let rejected = Intake {
+            qualified: round_to_zero(pool.qualified - admitted.qualified),
+            others: round_to_zero(pool.others - admitted.others),
+        };
+        (admitted, rejected)
     }
 }
 

@@ -1,19 +1,19 @@
-//! The simplest classification problem: one feature, the cue, is standard normal, centred at +d/2 for positives and
-//! −d/2 for negatives.
+//! The simplest classification problem: one feature is standard normal, centred at +d′/2 for positives and
+//! −d′/2 for negatives.
 
 use crate::metrics::Confusion;
 use crate::stats::{linspace, logit, normal_pdf, normal_sf};
 use serde::Serialize;
 use tsify::Tsify;
 
-/// Beyond this no one's cue lies, so it stands for "everyone" or "no one" as a threshold.
-pub const EXTREME_CUE: f64 = 40.0;
-const SHOWN_REACH: f64 = 5.0;
+/// Beyond this no one's feature lies, so it stands for "everyone" or "no one" as a threshold.
+pub const EXTREME_VALUE: f64 = 40.0;
+const MAX_SHOWN: f64 = 5.0;
 
 #[derive(Clone, Copy)]
 pub struct Binormal {
-    /// d: how far apart the two classes are.
-    pub strength: f64,
+    /// How far apart the two classes are, in standard deviations.
+    pub d_prime: f64,
     pub base_rate: f64,
 }
 
@@ -25,21 +25,21 @@ pub struct Densities {
     pub negative: Vec<f64>,
 }
 
-pub fn shown_cues() -> impl Iterator<Item = f64> + Clone {
-    linspace(-SHOWN_REACH, SHOWN_REACH, 100)
+pub fn shown_values() -> impl Iterator<Item = f64> + Clone {
+    linspace(-MAX_SHOWN, MAX_SHOWN, 100)
 }
 
 impl Binormal {
-    /// The cue at which a person's probability of being positive is `prob`.
+    /// The feature's value at which a person's probability of being positive is `prob`.
     pub fn threshold(&self, prob: f64) -> f64 {
         let log_odds = logit(prob.clamp(0.0, 1.0)) - logit(self.base_rate);
-        let reach = EXTREME_CUE + self.strength;
-        if log_odds == 0.0 { 0.0 } else { (log_odds / self.strength).clamp(-reach, reach) }
+        let limit = EXTREME_VALUE + self.d_prime;
+        if log_odds == 0.0 { 0.0 } else { (log_odds / self.d_prime).clamp(-limit, limit) }
     }
 
     /// In shares of the group.
     pub fn table(&self, threshold: f64) -> Confusion {
-        let half = self.strength / 2.0;
+        let half = self.d_prime / 2.0;
         let positives = self.base_rate;
         let negatives = 1.0 - self.base_rate;
         Confusion {
@@ -52,11 +52,11 @@ impl Binormal {
 
     pub fn densities(&self) -> Densities {
         let curve =
-            |share: f64, centre: f64| shown_cues().map(|at| share * normal_pdf(at - centre)).collect();
+            |prior: f64, centre: f64| shown_values().map(|at| prior * normal_pdf(at - centre)).collect();
         Densities {
-            at: shown_cues().collect(),
-            positive: curve(self.base_rate, self.strength / 2.0),
-            negative: curve(1.0 - self.base_rate, -self.strength / 2.0),
+            at: shown_values().collect(),
+            positive: curve(self.base_rate, self.d_prime / 2.0),
+            negative: curve(1.0 - self.base_rate, -self.d_prime / 2.0),
         }
     }
 }

@@ -55,7 +55,8 @@ impl FirmOptions {
 pub struct VisitOptions {
     pub people: usize,
     pub visits: usize,
-    /// The share of a score's variance that is the person's own, and so is the same at each visit.
+    /// The intraclass correlation: the share of a score's variance that is the person's own, and so is the same at each
+    /// visit.
     pub likeness: f64,
 }
 
@@ -63,14 +64,14 @@ impl VisitOptions {
     pub fn to_csv(&self, seed: u64) -> Result<String> {
         within("people", self.people as f64, 2.0, 1000.0)?;
         within("visits", self.visits as f64, 1.0, 100.0)?;
-        let likeness = within("likeness", self.likeness, 0.0, 1.0)?;
+        let icc = within("likeness", self.likeness, 0.0, 1.0)?;
         let mut rng = stream(seed, Purpose::Simulation, 0);
         let mut csv = String::from("patient,group,score\n");
         for patient in 0..self.people {
             let group = u8::from(rng.random::<bool>());
-            let own = likeness.sqrt() * normal(&mut rng);
+            let random_effect = icc.sqrt() * normal(&mut rng);
             for _ in 0..self.visits {
-                let score = own + (1.0 - likeness).sqrt() * normal(&mut rng);
+                let score = random_effect + (1.0 - icc).sqrt() * normal(&mut rng);
                 csv += &format!("P{patient},{group},{score:.4}\n");
             }
         }

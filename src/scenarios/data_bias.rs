@@ -1,6 +1,6 @@
 //! Two ways in which data mislead a model that is as accurate as it can be.
 
-use super::binormal::{Binormal, Densities, shown_cues};
+use super::binormal::{Binormal, Densities, shown_values};
 use crate::metrics::Rate;
 use crate::stats::{linspace, sigmoid};
 use serde::Serialize;
@@ -10,7 +10,7 @@ use tsify::Tsify;
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Amplification {
-    /// The cue among the pictures.
+    /// The feature among the pictures.
     pub densities: Densities,
     pub threshold: f64,
     /// The share of pictures that the model calls positive.
@@ -25,14 +25,14 @@ pub struct Amplification {
 
 impl Amplification {
     /// A `share` of the pictures are positive. A `balanced` model was trained on as many of each.
-    pub fn new(share: f64, strength: f64, balanced: bool) -> Self {
+    pub fn new(share: f64, d_prime: f64, balanced: bool) -> Self {
         let threshold =
-            |base_rate: f64| if balanced { 0.0 } else { Binormal { strength, base_rate }.threshold(0.5) };
-        let table = |base_rate: f64| Binormal { strength, base_rate }.table(threshold(base_rate));
+            |base_rate: f64| if balanced { 0.0 } else { Binormal { d_prime, base_rate }.threshold(0.5) };
+        let table = |base_rate: f64| Binormal { d_prime, base_rate }.table(threshold(base_rate));
         let rate = |base_rate: f64, rate: Rate| table(base_rate).rate(rate).unwrap_or(0.0);
         let shares = linspace(0.0, 1.0, 200);
         Self {
-            densities: Binormal { strength, base_rate: share }.densities(),
+            densities: Binormal { d_prime, base_rate: share }.densities(),
             threshold: threshold(share),
             predicted: rate(share, Rate::Selection),
             positives_missed: 1.0 - rate(share, Rate::Tpr),
@@ -48,7 +48,8 @@ impl Amplification {
 #[serde(rename_all = "camelCase")]
 pub struct WrongLabels {
     pub at: Vec<f64>,
-    /// The probability of success at each cue, and the probability that one is recorded for the mislabelled group.
+    /// The probability of success at each value of the feature, and the probability that one is recorded for the
+    /// mislabelled group.
     pub truth: Vec<f64>,
     pub recorded: Vec<f64>,
     /// For the mislabelled group, then the other.
@@ -60,22 +61,22 @@ pub struct WrongLabels {
 }
 
 impl WrongLabels {
-    pub fn new(missed: f64, strength: f64, mislabelled_share: f64) -> Self {
-        let cue = Binormal { strength, base_rate: 0.5 };
-        let thresholds = [cue.threshold(0.5 / (1.0 - missed)), cue.threshold(0.5)];
-        let [mislabelled, other] = thresholds.map(|threshold| cue.table(threshold));
+    pub fn new(flip_rate: f64, d_prime: f64, mislabelled_share: f64) -> Self {
+        let model = Binormal { d_prime, base_rate: 0.5 };
+        let thresholds = [model.threshold(0.5 / (1.0 - flip_rate)), model.threshold(0.5)];
+        let [mislabelled, other] = thresholds.map(|threshold| model.table(threshold));
         let overall = |in_mislabelled: f64| {
             mislabelled_share * in_mislabelled + (1.0 - mislabelled_share) * (other.tp + other.tn)
         };
-        let prob = |at: f64| sigmoid(strength * at);
+        let prob = |at: f64| sigmoid(d_prime * at);
         Self {
-            at: shown_cues().collect(),
-            truth: shown_cues().map(prob).collect(),
-            recorded: shown_cues().map(|at| (1.0 - missed) * prob(at)).collect(),
+            at: shown_values().collect(),
+            truth: shown_values().map(prob).collect(),
+            recorded: shown_values().map(|at| (1.0 - flip_rate) * prob(at)).collect(),
             thresholds,
             tpr: [mislabelled, other].map(|table| table.rate(Rate::Tpr).unwrap_or(0.0)),
             recorded_accuracy: overall(
-                (1.0 - missed) * mislabelled.tp + mislabelled.tn + missed * mislabelled.fn_,
+                (1.0 - flip_rate) * mislabelled.tp + mislabelled.tn + flip_rate * mislabelled.fn_,
             ),
             true_accuracy: overall(mislabelled.tp + mislabelled.tn),
         }
@@ -101,19 +102,19 @@ mod tests {
 
     #[test]
     fn wrong_labels_agree_with_a_simulation() {
-        let missed = 0.3;
-        let strength = 2.0;
+        let flip_rate = 0.3;
+        let d_prime = 2.0;
         let rng = &mut seeded(1);
         let mut truth = Confusion::default();
         let mut records = Confusion::default();
         for _ in 0..200_000 {
             let succeeds: bool = rng.random();
-            let cue = rng.sample::<f64, _>(StandardNormal) + if succeeds { 1.0 } else { -1.0 };
-            let selected = (1.0 - missed) / (1.0 + (-strength * cue).exp()) >= 0.5;
+            let feature = rng.sample::<f64, _>(StandardNormal) + if succeeds { 1.0 } else { -1.0 };
+            let selected = (1.0 - flip_rate) / (1.0 + (-d_prime * feature).exp()) >= 0.5;
             truth.add(succeeds, selected, 1.0);
-            records.add(succeeds && !rng.random_bool(missed), selected, 1.0);
+            records.add(succeeds && !rng.random_bool(flip_rate), selected, 1.0);
         }
-        let model = WrongLabels::new(missed, strength, 1.0);
+        let model = WrongLabels::new(flip_rate, d_prime, 1.0);
         near(model.tpr[0], truth.rate(Rate::Tpr).unwrap(), 0.006);
         near(model.true_accuracy, truth.rate(Rate::Accuracy).unwrap(), 0.004);
         near(model.recorded_accuracy, records.rate(Rate::Accuracy).unwrap(), 0.004);

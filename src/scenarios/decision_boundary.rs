@@ -9,7 +9,7 @@ use crate::mitigate::methods::lipschitz::{self, Pair};
 use crate::mitigate::run::{Mitigation, run};
 use crate::models::Split;
 use crate::plot::contour::Contour;
-use crate::stats::{Labels, Purpose, Variable, checked_div, normal, sigmoid, stream};
+use crate::stats::{Labels, Purpose, Variable, checked_div, linspace, normal, sigmoid, stream};
 use crate::table::{Examples, Feature, RowCounts};
 use rand::RngExt;
 use serde::Serialize;
@@ -20,7 +20,7 @@ const TRAINING: usize = 240;
 const HELD_OUT: usize = 2_000;
 /// Both features run from 0 to this.
 const MAX_VALUE: f64 = 10.0;
-const GRID_STEPS: u32 = 40;
+const GRID_STEPS: usize = 40;
 
 fn group_labels(is_blue: impl IntoIterator<Item = bool>) -> Labels {
     Labels::binary(is_blue, ["Orange".to_owned(), "Blue".to_owned()])
@@ -44,7 +44,7 @@ fn applicants(seed: u64) -> Examples {
     for &code in &group.codes {
         let side = if code == 1 { 1.0 } else { -1.0 };
         let mut around =
-            |mean: f64, spread: f64| (mean + spread * normal(&mut rng)).clamp(0.1, MAX_VALUE - 0.1);
+            |mean: f64, std_dev: f64| (mean + std_dev * normal(&mut rng)).clamp(0.1, MAX_VALUE - 0.1);
         let years = around(5.0 + 1.1 * side, 1.5);
         let mark = around(5.0, 1.8);
         outcome.push(rng.random::<f64>() < sigmoid(0.6 * (years - 5.0) + 1.0 * (mark - 5.0) + 0.6 * side));
@@ -111,10 +111,9 @@ pub fn fit(options: &TrainingOptions, seed: u64) -> Result<BoundaryFit> {
     let examples = applicants(seed);
     let options = &TrainingOptions { test_rows: Some(held_out()), ..options.clone() };
     let (result, predictor, split) = run(&examples, options, seed, &|_| {})?;
-    let ticks: Vec<f64> =
-        (0..=GRID_STEPS).map(|step| MAX_VALUE * f64::from(step) / f64::from(GRID_STEPS)).collect();
+    let ticks: Vec<f64> = linspace(0.0, MAX_VALUE, GRID_STEPS).collect();
     let points: Vec<[f64; 2]> = ticks.iter().flat_map(|&y| ticks.iter().map(move |&x| [x, y])).collect();
-    let field = |is_blue: bool| {
+    let boundary_of = |is_blue: bool| {
         let [across, up] = [0, 1].map(|axis| points.iter().map(|point| point[axis]).collect());
         let plane = features(across, up, group_labels(vec![is_blue; points.len()]));
         let rows = split.encoding.apply(&plane, &(0..points.len() as u32).collect::<Vec<_>>());
@@ -131,16 +130,16 @@ pub fn fit(options: &TrainingOptions, seed: u64) -> Result<BoundaryFit> {
             let measured = |pair: Pair| (pair.excess(&probs).max(0.0), pair);
             Pair::among(data, &task).into_iter().map(measured).collect::<Vec<_>>()
         });
-        let is_broken = |(excess, _): &&(f64, Pair)| *excess > 0.01;
+        let is_violated = |(excess, _): &&(f64, Pair)| *excess > 0.01;
         let mean = |sum: f64| checked_div(sum, test.len() as f64).unwrap_or(0.0);
         Violations {
             pairs: training
                 .iter()
-                .filter(is_broken)
+                .filter(is_violated)
                 .filter(|(_, pair)| pair.is_near)
                 .map(|(_, pair)| pair.rows)
                 .collect(),
-            share: mean(test.iter().filter(is_broken).count() as f64),
+            share: mean(test.iter().filter(is_violated).count() as f64),
             mean: mean(test.iter().map(|(excess, _)| excess).sum()),
         }
     };
@@ -150,7 +149,7 @@ pub fn fit(options: &TrainingOptions, seed: u64) -> Result<BoundaryFit> {
         test,
         group: split.training.group.clone(),
         hired: split.training.outcome.clone(),
-        fields: [false, true].into_iter().filter_map(field).collect(),
+        fields: [false, true].into_iter().filter_map(boundary_of).collect(),
         violations: (options.method == lipschitz::metadata().id).then(violations),
         result,
     })
@@ -159,6 +158,6 @@ pub fn fit(options: &TrainingOptions, seed: u64) -> Result<BoundaryFit> {
 /// The training rows nearest to one of them, under the options' distance.
 pub fn neighbours(options: &TrainingOptions, person: usize, count: usize, seed: u64) -> Result<Vec<u32>> {
     let rows = Split::new(&applicants(seed), Some(&held_out()), seed)?.training.rows;
-    let pool = options.distance_metric(&rows.features).index(&rows, (0..TRAINING as u32).collect());
-    Ok(pool.nearest(&rows, person.min(TRAINING - 1), count.max(1)).into_iter().map(|(row, _)| row).collect())
+    let index = options.distance_metric(&rows.features).index(&rows, (0..TRAINING as u32).collect());
+    Ok(index.nearest(&rows, person.min(TRAINING - 1), count.max(1)).into_iter().map(|(row, _)| row).collect())
 }

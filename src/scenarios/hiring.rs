@@ -1,6 +1,6 @@
 //! Blue and green hiring: two equal groups with different base rates, and a test that says more or less.
 
-use super::binormal::{Binormal, Densities, EXTREME_CUE};
+use super::binormal::{Binormal, Densities, EXTREME_VALUE};
 use crate::metrics::{Confusion, Criteria, Rate, Rates};
 use crate::stats::{bisect, linspace};
 use serde::{Deserialize, Serialize};
@@ -23,9 +23,10 @@ pub enum HiringRule {
 #[serde(rename_all = "camelCase")]
 pub struct HiringOptions {
     pub base_rates: [f64; 2],
+    /// The test's d′.
     pub strength: f64,
     pub rule: HiringRule,
-    /// The share of decisions left to a fair coin.
+    /// The randomisation rate: the fraction of decisions made at random, with probability ½.
     pub coin: f64,
 }
 
@@ -60,47 +61,47 @@ fn accuracy(tables: &[Confusion; 2]) -> f64 {
 }
 
 impl HiringOptions {
-    fn cues(&self) -> [Binormal; 2] {
-        self.base_rates.map(|base_rate| Binormal { strength: self.strength, base_rate })
+    fn models(&self) -> [Binormal; 2] {
+        self.base_rates.map(|base_rate| Binormal { d_prime: self.strength, base_rate })
     }
 
-    fn threshold(&self, cue: Binormal) -> f64 {
+    fn threshold(&self, model: Binormal) -> f64 {
         let pooled = (self.base_rates[0] + self.base_rates[1]) / 2.0;
         let best = match self.rule {
-            HiringRule::Trained => cue.threshold(0.5),
-            HiringRule::Blind => Binormal { base_rate: pooled, ..cue }.threshold(0.5),
+            HiringRule::Trained => model.threshold(0.5),
+            HiringRule::Blind => Binormal { base_rate: pooled, ..model }.threshold(0.5),
             // Even at a tie it must not look at the test.
-            HiringRule::Lazy if cue.base_rate >= 0.5 => -EXTREME_CUE,
-            HiringRule::Lazy => EXTREME_CUE,
+            HiringRule::Lazy if model.base_rate >= 0.5 => -EXTREME_VALUE,
+            HiringRule::Lazy => EXTREME_VALUE,
         };
         // A column that rounds to no one must have no predictive value either.
-        let table = cue.table(best);
+        let table = model.table(best);
         match (APPLICANTS * (table.tp + table.fp)).round() {
-            0.0 => EXTREME_CUE,
-            APPLICANTS => -EXTREME_CUE,
+            0.0 => EXTREME_VALUE,
+            APPLICANTS => -EXTREME_VALUE,
             _ => best,
         }
     }
 
     pub fn run(&self) -> Hiring {
-        let table = |cue: Binormal| {
-            let positives = cue.base_rate / 2.0;
-            let negatives = (1.0 - cue.base_rate) / 2.0;
-            let coin = Confusion { tp: positives, fn_: positives, fp: negatives, tn: negatives };
+        let table = |model: Binormal| {
+            let positives = model.base_rate / 2.0;
+            let negatives = (1.0 - model.base_rate) / 2.0;
+            let random = Confusion { tp: positives, fn_: positives, fp: negatives, tn: negatives };
             Confusion::default()
-                .plus(APPLICANTS * (1.0 - self.coin), &cue.table(self.threshold(cue)))
-                .plus(APPLICANTS * self.coin, &coin)
+                .plus(APPLICANTS * (1.0 - self.coin), &model.table(self.threshold(model)))
+                .plus(APPLICANTS * self.coin, &random)
         };
-        let tables = self.cues().map(table);
-        let group = |(cue, table): (Binormal, Confusion)| HiredGroup {
+        let tables = self.models().map(table);
+        let group = |(model, table): (Binormal, Confusion)| HiredGroup {
             table,
             rates: Rates::from_fn(|rate| table.rate(rate)),
-            threshold: self.threshold(cue),
-            densities: cue.densities(),
+            threshold: self.threshold(model),
+            densities: model.densities(),
         };
         let difference = (self.base_rates[0] - self.base_rates[1]).abs();
         Hiring {
-            groups: self.cues().into_iter().zip(tables).map(group).collect(),
+            groups: self.models().into_iter().zip(tables).map(group).collect(),
             accuracy: accuracy(&tables),
             criteria: Criteria::of(&tables, Confusion::rate),
             frontier: self.frontier(),
@@ -111,16 +112,13 @@ impl HiringOptions {
     /// The best rules lower one group's threshold and raise the other's by the same probability, until the gap is
     /// closed.
     fn frontier(&self) -> Frontier {
-        let [low, high] =
-            if self.base_rates[0] <= self.base_rates[1] { [0, 1] } else { [1, 0] }.map(|at| self.cues()[at]);
+        let [low, high] = if self.base_rates[0] <= self.base_rates[1] { [0, 1] } else { [1, 0] }
+            .map(|at| self.models()[at]);
         let tables =
             |offset: f64| [low.table(low.threshold(0.5 - offset)), high.table(high.threshold(0.5 + offset))];
         let gap = |offset: f64| {
-            tables(offset)
-                .map(|table| table.tp + table.fp)
-                .into_iter()
-                .reduce(|low, high| high - low)
-                .unwrap_or(0.0)
+            let [low, high] = tables(offset).map(|table| table.tp + table.fp);
+            high - low
         };
         let (parity, _) = bisect(0.0, 0.5, |offset| gap(offset) > 0.0);
         let (gap, accuracy) =

@@ -27,13 +27,13 @@ pub fn borrowers(seed: u32, rows: f64) -> Result<StudentTable> {
     let rng = &mut stream(seed.into(), Purpose::Simulation, 0);
 
     let poorer = usize::from(rng.random::<bool>());
-    let lean = rng.random_range(0.08..0.16);
+    let region_shift = rng.random_range(0.08..0.16);
     let penalty = if rng.random() { rng.random_range(0.3..0.6) } else { 0.0 };
 
     let mut csv = String::from("gender,region,income,debt,repaid,score\n");
     for _ in 0..rows {
         let gender = usize::from(rng.random::<bool>());
-        let towards_city = if gender == poorer { 0.5 - lean } else { 0.5 + lean };
+        let towards_city = if gender == poorer { 0.5 - region_shift } else { 0.5 + region_shift };
         let steps = (0..2).filter(|_| rng.random_bool(towards_city)).count();
         let (region, wealth) = REGIONS[steps];
         let (income, debt) = (wealth + normal(rng), normal(rng));

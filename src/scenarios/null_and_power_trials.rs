@@ -4,11 +4,10 @@
 use super::Simulated;
 use crate::cpt::TestOptions;
 use crate::error::{ErrorCode, Result, within};
-use crate::stats::{Purpose, SeededRng, sigmoid, standardised, stream};
+use crate::stats::{Purpose, SeededRng, normal, sigmoid, standardised, stream};
 use crate::wording::quoted;
 use libm::{exp, log1p, sin};
 use rand::RngExt;
-use rand_distr::StandardNormal;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -33,7 +32,7 @@ impl Random {
 
     /// A standard normal.
     pub fn normal(&mut self) -> f64 {
-        self.0.sample(StandardNormal)
+        normal(&mut self.0)
     }
 
     /// From 0 up to 1.
@@ -41,9 +40,9 @@ impl Random {
         self.0.random()
     }
 
-    /// 1 with this probability, and otherwise 0.
+    /// A Bernoulli draw: 1 with this probability, and otherwise 0.
     pub fn coin(&mut self, prob: f64) -> f64 {
-        flag(self.uniform() < prob)
+        f64::from(self.uniform() < prob)
     }
 
     fn student_3(&mut self) -> f64 {
@@ -78,10 +77,6 @@ impl Random {
     }
 }
 
-fn flag(holds: bool) -> f64 {
-    u8::from(holds).into()
-}
-
 const fn null(name: &'static str, person: fn(&mut Random) -> [f64; 3]) -> Trial {
     Trial { name, is_null: true, person, bias: 0.0 }
 }
@@ -110,17 +105,17 @@ pub const TRIALS: &[Trial] = &[
     }),
     null("zero-inflated", |d| {
         let y = exp(d.normal()) * d.coin(0.4);
-        d.shared(y, |y| 2.0 * flag(y > 0.0) + log1p(y))
+        d.shared(y, |y| 2.0 * f64::from(y > 0.0) + log1p(y))
     }),
-    null("step", |d| d.shared_normal(|y| 2.0 * flag(y > 0.3))),
+    null("step", |d| d.shared_normal(|y| 2.0 * f64::from(y > 0.3))),
     null("all-binary", |d| {
         let y = d.coin(0.4);
         [y, d.coin(sigmoid(y - 1.0)), d.coin(0.2 + 0.5 * y)]
     }),
-    null("large-step", |d| d.shared_normal(|y| 5.0 * flag(y > 0.3))),
+    null("large-step", |d| d.shared_normal(|y| 5.0 * f64::from(y > 0.3))),
     null("staircase", |d| d.shared_normal(|y| 4.0 * y.floor())),
-    null("no-overlap", |d| d.given(|_, y| [flag(y > 0.3); 2])),
-    null("no-overlap-twice", |d| d.given(|_, y| [flag(y.abs() > 1.0); 2])),
+    null("no-overlap", |d| d.given(|_, y| [f64::from(y > 0.3); 2])),
+    null("no-overlap-twice", |d| d.given(|_, y| [f64::from(y.abs() > 1.0); 2])),
     null("fast-wave", |d| d.shared_normal(|y| 2.0 * sin(8.0 * y))),
     null("narrow-bump", |d| d.shared_normal(|y| 5.0 * exp(-200.0 * y * y))),
     null("nearly-determined", |d| d.shared_normal(|y| 100.0 * y)),
@@ -130,7 +125,7 @@ pub const TRIALS: &[Trial] = &[
         d.shared(y, |y| 2.0 * libm::atan(y))
     }),
     null("noisy-middle", |d| {
-        d.given(|d, y| [(); 2].map(|()| y + (1.0 + 5.0 * flag(y.abs() < 0.2)) * d.normal()))
+        d.given(|d, y| [(); 2].map(|()| y + (1.0 + 5.0 * f64::from(y.abs() < 0.2)) * d.normal()))
     }),
     null("two-clusters", |d| {
         let y = 20.0 * d.coin(0.5) + d.normal();
@@ -161,7 +156,7 @@ pub const TRIALS: &[Trial] = &[
     biased("three-levels-bias", 0.0, |d| {
         let y = d.normal();
         let c = d.class(&[0.0, y, -y]);
-        [y, c, y + 0.4 * flag(c == 1.0) + d.normal()]
+        [y, c, y + 0.4 * f64::from(c == 1.0) + d.normal()]
     }),
 ];
 

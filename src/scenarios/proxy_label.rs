@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 /// A patient's expected number of chronic conditions is log-normal, and alike in both groups.
 const MEDIAN_CONDITIONS: f64 = 2.0;
-const LOG_SPREAD: f64 = 0.6;
+const LOG_STD_DEV: f64 = 0.6;
 /// Dollars a year, for a patient who gets all the care that they need.
 const COST_OF_CONDITION: f64 = 3000.0;
 
@@ -36,12 +36,13 @@ impl ProxyLabel {
         let care = [1.0 - shortfall, 1.0];
         let recorded = if label_is_cost { care } else { [1.0; 2] };
         // Each group's log illness at a score, in standard deviations.
-        let illness = |score: f64| recorded.map(|part| score - libm::log(part) / LOG_SPREAD);
+        let illness = |score: f64| recorded.map(|part| score - libm::log(part) / LOG_STD_DEV);
         let above = |score: f64| illness(score).map(normal_sf);
         let score_at =
             |rank: f64| bisect(-10.0, 10.0, |score| above(score).iter().sum::<f64>() / 2.0 > 1.0 - rank).0;
         let patients = |rank: f64| {
-            let conditions = illness(score_at(rank)).map(|by| MEDIAN_CONDITIONS * libm::exp(LOG_SPREAD * by));
+            let conditions =
+                illness(score_at(rank)).map(|by| MEDIAN_CONDITIONS * libm::exp(LOG_STD_DEV * by));
             let cost = [0, 1].map(|group| COST_OF_CONDITION * care[group] * conditions[group]);
             Patients { rank, cost, conditions }
         };

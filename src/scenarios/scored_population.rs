@@ -11,7 +11,7 @@ const PEOPLE: usize = 50;
 /// Scores are multiples of this, from 0 to 99.
 const STEP: f64 = 3.0;
 /// Points of score for one standard deviation of the test.
-const SPREAD: f64 = 14.0;
+const STD_DEV: f64 = 14.0;
 /// People whose score is within this of a threshold have "about that score".
 const NEAR: f64 = 12.0;
 
@@ -19,7 +19,7 @@ const NEAR: f64 = 12.0;
 #[serde(rename_all = "camelCase")]
 pub struct PopulationOptions {
     pub base_rates: [f64; 2],
-    /// How far apart positives and negatives are on the test, in standard deviations.
+    /// d′: how far apart positives and negatives are on the test, in standard deviations.
     pub strength: f64,
     /// Points by which the test marks the first group down.
     pub handicap: f64,
@@ -64,7 +64,7 @@ impl PopulationOptions {
             let test = quantile + if outcome { self.strength } else { -self.strength } / 2.0;
             let score = match self.calibrated {
                 true => 100.0 * sigmoid(self.strength * test + logit(self.base_rates[group])),
-                false => 50.0 + SPREAD * test,
+                false => 50.0 + STD_DEV * test,
             };
             let score =
                 (((score - [self.handicap, 0.0][group]) / STEP).round() * STEP).clamp(0.0, 99.0) + 0.0;
@@ -75,13 +75,9 @@ impl PopulationOptions {
 
     pub fn scores(&self) -> Scores {
         let group = |group| {
-            GroupScores::new(
-                &self
-                    .people(group)
-                    .iter()
-                    .map(|person| (person.score, person.outcome, 1.0))
-                    .collect::<Vec<_>>(),
-            )
+            let rows: Vec<_> =
+                self.people(group).iter().map(|person| (person.score, person.outcome, 1.0)).collect();
+            GroupScores::new(&rows)
         };
         Scores {
             direction: Direction::Higher,
@@ -101,7 +97,7 @@ impl PopulationOptions {
             for person in &people {
                 let selected = person.score >= self.thresholds[group];
                 table.add(person.outcome, selected, 1.0);
-                near.add(person.outcome, selected, f64::from(u8::from(person.near)));
+                near.add(person.outcome, selected, f64::from(person.near));
             }
             ScoredGroup { people, table, rates: Rates::from_fn(|rate| table.rate(rate)), near }
         };

@@ -70,7 +70,7 @@ impl SimulateOptions {
         let prediction =
             standardised(outcome.iter().zip(&group).map(|pair| signal(pair) + self.noise(rng)).collect());
         let finish = |column: SimulatedColumn, values: Vec<f64>| match self.binarise.contains(&column) {
-            true => values.into_iter().map(|value| f64::from(u8::from(value > 0.0))).collect(),
+            true => values.into_iter().map(|value| f64::from(value > 0.0)).collect(),
             false => values,
         };
         Ok(Simulated {

@@ -41,7 +41,7 @@ impl StratifiedShuffle {
         for Stratum { rows, others } in &self.strata {
             order.clone_from(rows);
             (0..BATCH).for_each(|lane| {
-                choose(&mut order, others.len(), rng);
+                partial_shuffle(&mut order, others.len(), rng);
                 order.iter().zip(others).for_each(|(&row, &value)| permutations[row as usize][lane] = value);
             });
         }
@@ -51,7 +51,7 @@ impl StratifiedShuffle {
 
 /// Brings `count` random rows to the front, in random order: Fisher and Yates's shuffle, stopped early.
 #[inline(never)]
-fn choose(rows: &mut [u32], count: usize, stream: &mut SeededRng) {
+fn partial_shuffle(rows: &mut [u32], count: usize, stream: &mut SeededRng) {
     // Copied out so that its state can stay in registers.
     let mut local = stream.clone();
     for at in 0..count {

@@ -58,11 +58,12 @@ impl Margins {
             let mut unplaced = permuted.clone();
             let mut remaining: f64 = responses.iter().map(|&(_, people)| people).sum();
             for &(row, people) in responses {
-                let mut pool = remaining;
-                let mut wanted = people;
+                let mut population = remaining;
+                let mut sample_size = people;
                 for (source, left) in &mut unplaced {
-                    let taken = hypergeometric(pool, *left, wanted, rng);
-                    (pool, wanted, *left) = (pool - *left, wanted - taken, *left - taken);
+                    let taken = hypergeometric(population, *left, sample_size, rng);
+                    (population, sample_size, *left) =
+                        (population - *left, sample_size - taken, *left - taken);
                     cells.push((row, *source, taken));
                 }
                 remaining -= people;

@@ -1,4 +1,4 @@
-//! q: the conditional distribution of the permuted variable in each stratum. It is normal for numbers, and categorical
+//! The conditional distribution, q, of the permuted variable in each stratum. It is normal for numbers, and categorical
 //! for labels.
 
 use crate::cpt::swap::NaturalParameters;
@@ -56,13 +56,13 @@ impl ConditionalDistribution {
         let total = strata.total();
         let width = means.width;
         let squares = strata.squares_about(permuted, &means, people);
-        let absorbed = terms as f64 / (total - terms as f64).max(1.0);
+        let overfit_ratio = terms as f64 / (total - terms as f64).max(1.0);
         for (column, sum) in permuted.totals(people).iter().enumerate() {
             let overall = sum / total;
-            let left: f64 = squares.values[column..].iter().step_by(width).sum();
-            let own = means.values[column..].iter().step_by(width).zip(&strata.people);
-            let explained: f64 = own.map(|(mean, people)| people * (mean - overall).powi(2)).sum();
-            let noise = checked_div(left * absorbed, explained).unwrap_or(1.0).min(1.0);
+            let residual_squares: f64 = squares.values[column..].iter().step_by(width).sum();
+            let stratum_means = means.values[column..].iter().step_by(width).zip(&strata.people);
+            let explained: f64 = stratum_means.map(|(mean, people)| people * (mean - overall).powi(2)).sum();
+            let noise = checked_div(residual_squares * overfit_ratio, explained).unwrap_or(1.0).min(1.0);
             for mean in means.values[column..].iter_mut().step_by(width) {
                 // A probability's variance is μ(1 − μ), and a number's is its mean squared distance from μ.
                 *mean = match permuted.levels {
@@ -116,7 +116,7 @@ impl ConditionalDistribution {
         }))
     }
 
-    /// q's natural parameters for rows in the given strata.
+    /// The natural parameters for rows in the given strata.
     #[inline(never)]
     pub fn natural(&self, strata: impl Iterator<Item = usize>) -> NaturalParameters {
         let mean = &self.mean;

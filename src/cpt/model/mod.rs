@@ -41,7 +41,10 @@ impl FittedModels {
         let cells = rows as f64 * response.width().max(permuted.width()) as f64;
         limits::check(cells, limits::MAX_MODEL_CELLS, "rows times labels for the model", advice)?;
 
-        let sums = strata.sums_of(response, people);
+        let on_spline = |distribution, spline: &LinearSpline, basis| {
+            let response = spline.least_squares(&strata.sums_of(response, people));
+            Self { distribution, response, lack_of_fit: Vec::new(), terms: spline.knots, basis }
+        };
         let Some(model) = model.filter(|_| !strata.are_discrete) else {
             let levels = LinearSpline::at_every(strata);
             let distribution = match model {
@@ -51,14 +54,7 @@ impl FittedModels {
                     ConditionalDistribution::flexible(data, &levels).with_pooled_variance(data)
                 }
             };
-            let response = levels.least_squares(&sums);
-            return Ok(Self {
-                distribution,
-                response,
-                lack_of_fit: Vec::new(),
-                terms: strata.count(),
-                basis: Basis::Levels,
-            });
+            return Ok(on_spline(distribution, &levels, Basis::Levels));
         };
         if conditions.len() > 1 || clusters.is_some() {
             return Ok(Self::joint(data, SelectedTerms::new(data, conditions)?));
@@ -76,14 +72,7 @@ impl FittedModels {
         };
         let intervals = (2.0 * total.sqrt()).ceil() as usize;
         let spline = LinearSpline::spaced(strata, intervals, &jumps);
-        let basis = Basis::Splines { intervals, jumps };
-        Ok(Self {
-            distribution,
-            response: spline.least_squares(&sums),
-            lack_of_fit: Vec::new(),
-            terms: spline.knots,
-            basis,
-        })
+        Ok(on_spline(distribution, &spline, Basis::Splines { intervals, jumps }))
     }
 
     #[inline(never)]
@@ -103,11 +92,8 @@ impl FittedModels {
         };
         let terms = regression.rank();
         // Flipped signs correct separately for the fit.
-        let distribution = ConditionalDistribution::shrunk(
-            data,
-            means(&data.permuted),
-            if data.clusters.is_some() { 0 } else { terms },
-        );
+        let fitted_terms = if data.clusters.is_some() { 0 } else { terms };
+        let distribution = ConditionalDistribution::shrunk(data, means(&data.permuted), fitted_terms);
         Self {
             distribution,
             response: means(&data.response),

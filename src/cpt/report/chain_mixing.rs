@@ -13,7 +13,7 @@ const MAX_TRACE_POINTS: usize = 25;
 pub struct TracePoint {
     pub step: usize,
     pub statistic: f64,
-    /// The autocorrelation with the observed data, beyond what q explains: 1 at first, near 0 once mixed.
+    /// The autocorrelation with the observed data, beyond what the conditions explain: 1 at first, near 0 once mixed.
     pub memory: f64,
 }
 
@@ -34,14 +34,14 @@ impl PermutationTest {
         let mut trace = Trace {
             test: self,
             permutations: vec![[0.0; BATCH]; row_order.len()],
-            waiting: Vec::new(),
+            pending_steps: Vec::new(),
             points: Vec::new(),
         };
         trace.add(0, positions, &before);
         let mut step = 0;
         let [mut proposed, mut accepted] = [0_u64; 2];
-        let reached = self.walk_to_hub(chain, |cut, walk| {
-            let after = walk.first_permutation();
+        let reached = self.walk_to_hub(chain, |cut, state| {
+            let after = state.first_permutation();
             chain.pairings.for_each_pair(cut, |i, j| proposed += u64::from(before[i] != before[j]));
             accepted += before.iter().zip(&after).filter(|(old, new)| old != new).count() as u64 / 2;
             step += 1;
@@ -57,8 +57,8 @@ impl PermutationTest {
         })
     }
 
-    /// For each permutation, the sum of products of its residuals with the observed ones.
-    fn overlap_with_observed(&self, permutations: &[[f32; BATCH]]) -> [f64; BATCH] {
+    /// For each permutation, the inner product of its residuals with the observed ones.
+    fn inner_products_with_observed(&self, permutations: &[[f32; BATCH]]) -> [f64; BATCH] {
         let RegressionData { permuted, strata, .. } = &self.data;
         let mut sums = [0.0; BATCH];
         let mut products = vec![0.0; permuted.width()];
@@ -83,28 +83,29 @@ struct Trace<'a> {
     test: &'a PermutationTest,
     permutations: Vec<[f32; BATCH]>,
     /// The steps whose states are not measured yet.
-    waiting: Vec<usize>,
+    pending_steps: Vec<usize>,
     points: Vec<TracePoint>,
 }
 
 impl Trace<'_> {
     fn add(&mut self, step: usize, positions: &[u32], values: &[f32]) {
-        if self.waiting.len() == BATCH {
+        if self.pending_steps.len() == BATCH {
             self.measure();
         }
-        let lane = self.waiting.len();
+        let lane = self.pending_steps.len();
         self.permutations
             .iter_mut()
             .zip(positions)
             .for_each(|(row, &position)| row[lane] = values[position as usize]);
-        self.waiting.push(step);
+        self.pending_steps.push(step);
     }
 
     fn measure(&mut self) {
         let [statistics, _] = self.test.measure_batch(&self.permutations);
-        let overlaps = self.test.overlap_with_observed(&self.permutations);
-        let point = |(lane, step)| TracePoint { step, statistic: statistics[lane], memory: overlaps[lane] };
-        self.points.extend(self.waiting.drain(..).enumerate().map(point));
+        let inner_products = self.test.inner_products_with_observed(&self.permutations);
+        let point =
+            |(lane, step)| TracePoint { step, statistic: statistics[lane], memory: inner_products[lane] };
+        self.points.extend(self.pending_steps.drain(..).enumerate().map(point));
     }
 
     /// The points, with each memory as a share of the first.

@@ -43,13 +43,14 @@ pub fn few_clusters(test: &PermutationTest) -> Option<Warning> {
         seen.sort_unstable();
         seen.dedup();
         let rows = permuted.totals(&test.input.people);
-        let is_concentrated = |own: &&[(u32, u32)]| {
-            own.len() < MIN_CLUSTERS_OF_A_LABEL && rows[own[0].0 as usize] >= 2.0 * own.len() as f64
+        let is_concentrated = |entries: &&[(u32, u32)]| {
+            entries.len() < MIN_CLUSTERS_OF_A_LABEL
+                && rows[entries[0].0 as usize] >= 2.0 * entries.len() as f64
         };
         let concentrated: Vec<&String> = seen
             .chunk_by(|a, b| a.0 == b.0)
             .filter(is_concentrated)
-            .map(|own| &labels.names[own[0].0 as usize])
+            .map(|entries| &labels.names[entries[0].0 as usize])
             .collect();
         if concentrated.is_empty() {
             return None;
@@ -96,8 +97,9 @@ fn within_value_z(data: &RegressionData, values: &Strata, variable: &Standardise
     let column = variable.width() - 1;
     let residual = |row: usize| variable.feature(row, column) - means[data.strata.of(row)][column];
     let [sums, squares, fourths] = [1, 2, 4].map(|power| values.sum(|row| residual(row).powi(power)).values);
-    let between =
-        |sums: &[f64], own: &[f64]| sums.iter().zip(own).map(|(sum, own)| sum * sum - own).sum::<f64>();
-    let variance = 2.0 * between(&squares, &fourths);
-    checked_div(between(&sums, &squares), (variance.max(0.0) + 1e-9).sqrt()).unwrap_or(0.0)
+    let cross_products = |sums: &[f64], squares: &[f64]| {
+        sums.iter().zip(squares).map(|(sum, square)| sum * sum - square).sum::<f64>()
+    };
+    let variance = 2.0 * cross_products(&squares, &fourths);
+    checked_div(cross_products(&sums, &squares), (variance.max(0.0) + 1e-9).sqrt()).unwrap_or(0.0)
 }

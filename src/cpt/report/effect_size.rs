@@ -48,8 +48,8 @@ pub fn measure(test: &PermutationTest) -> (Effect, Vec<Driver>) {
     // Two indicators mirror each other, so the one coded 1 is reported.
     let preferred = |column: usize, width: usize| if width == 2 { 1 } else { column };
     let response_column = preferred(strongest / permuted.width(), response.width());
-    let shuffled_column = preferred(strongest % permuted.width(), permuted.width());
-    let residuals = PartialRegression::new(test, response_column, shuffled_column);
+    let permuted_column = preferred(strongest % permuted.width(), permuted.width());
+    let residuals = PartialRegression::new(test, response_column, permuted_column);
 
     let mut evidence = vec![0.0; strata.band_count()];
     for pair in 0..covariances.pairs {
@@ -68,7 +68,7 @@ pub fn measure(test: &PermutationTest) -> (Effect, Vec<Driver>) {
     let label =
         |variable: &Variable, column: usize| variable.labels().map(|labels| labels.names[column].clone());
     let effect = Effect {
-        shuffled_label: label(&test.input.permuted, shuffled_column),
+        shuffled_label: label(&test.input.permuted, permuted_column),
         response_label: label(&test.input.response, response_column),
         gap: residuals.gap(&strata.order),
         correlation: residuals.correlation(&strata.order),

@@ -1,4 +1,4 @@
-//! A plot of q over the data, in the columns' own units.
+//! A plot of the fitted conditional distribution over the data, in the columns' own units.
 
 use crate::cpt::PermutationTest;
 use crate::stats::regression::RegressionData;
@@ -25,11 +25,11 @@ impl FitCurve {
     /// From points of the condition, each with its mean and standard deviation.
     pub fn normal(points: impl Iterator<Item = (f64, f64, f64)>) -> Self {
         let mut curve = Self::default();
-        for (at, mean, spread) in points {
+        for (at, mean, std_dev) in points {
             curve.at.push(at);
             curve.mean.push(mean);
-            curve.low.push(mean - Z_95 * spread);
-            curve.high.push(mean + Z_95 * spread);
+            curve.low.push(mean - Z_95 * std_dev);
+            curve.high.push(mean + Z_95 * std_dev);
         }
         curve
     }

@@ -18,9 +18,8 @@ use super::statistic::{Association, Statistic, entries_of};
 use super::{Hypothesis, Model, PermutationTest, ReadSummary, StatisticKind};
 use crate::error::Warning;
 use crate::limits;
-use crate::stats::Estimate;
-use crate::stats::Variable;
 use crate::stats::regression::Standardised;
+use crate::stats::{Estimate, Variable};
 use crate::table::RowCounts;
 use chain_mixing::Mixing;
 use effect_size::{Driver, Effect};
@@ -167,12 +166,7 @@ impl PermutationTest {
             effect,
             drivers,
             rows: source.rows,
-            warnings: source
-                .warnings
-                .iter()
-                .cloned()
-                .chain(warnings::all(self, diagnostics.mixing.as_ref()))
-                .collect(),
+            warnings: [source.warnings.clone(), warnings::all(self, diagnostics.mixing.as_ref())].concat(),
             diagnostics,
         }
     }

@@ -19,51 +19,51 @@ pub struct PartialRegression<'a> {
     test: &'a PermutationTest,
     response: Vec<f64>,
     permuted: Vec<f64>,
-    shuffled_column: usize,
+    permuted_column: usize,
     /// With clusters or weights, how many times too small the fit makes their squares.
     inflation: f64,
 }
 
 impl<'a> PartialRegression<'a> {
     /// Both are taken from the response's terms, so that the slope is the one of a joint regression.
-    pub fn new(test: &'a PermutationTest, response_column: usize, shuffled_column: usize) -> Self {
+    pub fn new(test: &'a PermutationTest, response_column: usize, permuted_column: usize) -> Self {
         let PermutationTest { data, fits, .. } = test;
         let response = fits.residuals(data, &data.response.column(response_column));
-        let permuted = fits.residuals(data, &data.permuted.column(shuffled_column));
+        let permuted = fits.residuals(data, &data.permuted.column(permuted_column));
         let inflation = data
             .clusters
             .as_ref()
             .map_or(1.0, |clusters| fit_inflation(data, fits, clusters, &permuted, &response));
-        Self { test, response, permuted, shuffled_column, inflation }
+        Self { test, response, permuted, permuted_column, inflation }
     }
 
-    /// The sum of products, and the sums of squares of the permuted column and the response; `None` if one is fixed.
+    /// The sum of products, and the sums of squares of the permuted column x and the response y; `None` if one is fixed.
     fn moments(&self, rows: &[u32]) -> Option<[f64; 3]> {
-        let [mut products, mut spread, mut response_spread, mut size] = [0.0; 4];
+        let [mut sxy, mut sxx, mut syy, mut size] = [0.0; 4];
         for row in rows.iter().map(|&row| row as usize) {
             let people = self.test.data.people[row];
-            products += people * self.permuted[row] * self.response[row];
-            spread += people * self.permuted[row].powi(2);
-            response_spread += people * self.response[row].powi(2);
+            sxy += people * self.permuted[row] * self.response[row];
+            sxx += people * self.permuted[row].powi(2);
+            syy += people * self.response[row].powi(2);
             size += people;
         }
-        (spread.min(response_spread) > MIN_VARIANCE * size).then_some([products, spread, response_spread])
+        (sxx.min(syy) > MIN_VARIANCE * size).then_some([sxy, sxx, syy])
     }
 
     /// The partial correlation among some rows.
     pub fn correlation(&self, rows: &[u32]) -> Option<f64> {
-        let [products, spread, response_spread] = self.moments(rows)?;
-        Some((products / (spread * response_spread).sqrt()).clamp(-1.0, 1.0))
+        let [sxy, sxx, syy] = self.moments(rows)?;
+        Some((sxy / (sxx * syy).sqrt()).clamp(-1.0, 1.0))
     }
 
     /// The slope among some rows, in the columns' own units.
     pub fn gap(&self, rows: &[u32]) -> Option<Estimate> {
         let RegressionData { response, permuted, .. } = &self.test.data;
-        let [products, spread, _] = self.moments(rows)?;
-        let slope = products / spread;
+        let [sxy, sxx, _] = self.moments(rows)?;
+        let slope = sxy / sxx;
         let unit = response.scale.std_dev / permuted.scale.std_dev;
         let Estimate { value, low, high } =
-            Estimate::around(unit * slope, unit * self.margin(rows, slope, spread) / spread);
+            Estimate::around(unit * slope, unit * self.margin(rows, slope, sxx) / sxx);
         // A difference of two rates cannot pass 1.
         let bound = if response.levels.is_some() && permuted.levels.is_some() { 1.0 } else { f64::INFINITY };
         let [value, low, high] = [value, low, high].map(|end| end.clamp(-bound, bound));
@@ -71,10 +71,10 @@ impl<'a> PartialRegression<'a> {
     }
 
     /// Half the interval of the sum of products: a sandwich variance, with Satterthwaite's degrees of freedom.
-    fn margin(&self, rows: &[u32], slope: f64, spread: f64) -> f64 {
+    fn margin(&self, rows: &[u32], slope: f64, sxx: f64) -> f64 {
         let PermutationTest { data, fits, .. } = self.test;
         let RegressionData { response, permuted, strata, people, clusters } = data;
-        // For each cluster: its sum of products, and its share of the spread.
+        // For each cluster: its sum of products, and its leverage.
         let mut sums: BTreeMap<u32, [f64; 2]> = BTreeMap::new();
         let [mut squares, mut fourths, mut row_squares, mut expected] = [0.0; 4];
         let mut add = |count: f64, sum: f64, leverage: f64| {
@@ -83,19 +83,19 @@ impl<'a> PartialRegression<'a> {
             fourths += count * square * square;
         };
         for row in rows.iter().map(|&row| row as usize) {
-            let own = self.permuted[row];
-            let product = own * (self.response[row] - slope * own);
-            let variance = fits.distribution.variance[strata.of(row)][self.shuffled_column];
+            let residual = self.permuted[row];
+            let product = residual * (self.response[row] - slope * residual);
+            let variance = fits.distribution.variance[strata.of(row)][self.permuted_column];
             let inflation = match clusters {
                 Some(clusters) => {
                     let [sum, leverage] = sums.entry(clusters.of_row[row]).or_default();
                     *sum += people[row] * product;
-                    *leverage += people[row] * own * own / spread;
+                    *leverage += people[row] * residual * residual / sxx;
                     people[row]
                 }
                 None => {
                     let inflation = checked_div(1.0, 1.0 - fits.leverage(data, row)).unwrap_or(0.0);
-                    add(people[row], product * inflation.sqrt(), own * own / spread);
+                    add(people[row], product * inflation.sqrt(), residual * residual / sxx);
                     inflation
                 }
             };
@@ -111,19 +111,19 @@ impl<'a> PartialRegression<'a> {
         // Bonferroni's correction for having picked one label of several.
         let choices = |width: usize| if width > 2 { width as f64 } else { 1.0 };
         let alpha = 0.05 / (choices(response.width()) * choices(permuted.width()));
-        let margin = student(df, alpha) * (squares * self.inflation).sqrt();
+        let margin = t_critical_value(df, alpha) * (squares * self.inflation).sqrt();
         if response.levels.is_none() && df >= FEW_DF {
             return margin;
         }
-        let clustering = match clusters {
-            Some(_) if row_squares > MIN_VARIANCE * spread && sums.len() > 1 => squares / row_squares,
+        let design_effect = match clusters {
+            Some(_) if row_squares > MIN_VARIANCE * sxx && sums.len() > 1 => squares / row_squares,
             _ => 1.0,
         };
-        margin.max(student(max, alpha) * (expected * clustering * self.inflation).sqrt())
+        margin.max(t_critical_value(max, alpha) * (expected * design_effect * self.inflation).sqrt())
     }
 }
 
 /// The two-sided critical value of Student's t at level `alpha`.
-fn student(df: f64, alpha: f64) -> f64 {
+fn t_critical_value(df: f64, alpha: f64) -> f64 {
     (df * (1.0 / inv_beta_reg(df / 2.0, 0.5, alpha) - 1.0)).sqrt()
 }

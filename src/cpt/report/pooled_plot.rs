@@ -1,7 +1,6 @@
 //! A test's plot and bands for a file that holds no rows.
 
-use super::effect_size;
-use super::effect_size::Driver;
+use super::effect_size::{self, Driver};
 use super::fit_plot::{FitCurve, FitPlot, FitSeries, MAX_LABELS_SHOWN};
 use crate::cpt::PermutationTest;
 use crate::cpt::permutation_test::Sampler;
@@ -61,10 +60,10 @@ fn fit(test: &PermutationTest) -> Option<FitPlot> {
         None => {
             let runs = pooled(&[tally(&|_| true)], &[]);
             let mean = curve(&runs, &|stratum| permuted.scale.restore(distribution.mean[stratum][0]));
-            let spread =
+            let std_dev =
                 curve(&runs, &|stratum| permuted.scale.std_dev * distribution.variance[stratum][0].sqrt());
             let (condition, observed) = means(&runs, &|row| test.input.permuted.at(row));
-            let curve = FitCurve::normal((0..at.len()).map(|bin| (at[bin], mean[bin], spread[bin])));
+            let curve = FitCurve::normal((0..at.len()).map(|bin| (at[bin], mean[bin], std_dev[bin])));
             vec![FitSeries { label: None, curve, condition, observed }]
         }
         Some(labels) => {
@@ -122,12 +121,12 @@ fn name_by_cuts(test: &PermutationTest, drivers: &mut [Driver]) {
     let strata = &test.data.strata;
     let starts = (1..strata.count()).filter(|&at| strata.bands[at] != strata.bands[at - 1]);
     let starts: Vec<usize> = starts.collect();
-    let holders = |at: usize| {
+    let people_with_value = |at: usize| {
         let same = (0..strata.count()).filter(|&other| strata.values[other] == strata.values[at]);
         same.map(|other| strata.people[other]).sum::<f64>()
     };
     let mut ends = starts.iter().flat_map(|&at| [at - 1, at]).chain([0, strata.count() - 1]);
-    if !ends.any(|at| is_small(holders(at))) {
+    if !ends.any(|at| is_small(people_with_value(at))) {
         return;
     }
     let cut = |&at: &usize| between(strata.values[at - 1], strata.values[at]).to_string().replace('-', "−");

@@ -2,7 +2,6 @@
 
 use super::chain_mixing::Mixing;
 use super::effect_size::MIN_VARIANCE;
-use super::lack_of_fit::LackOfFit;
 use super::{design_warnings, lack_of_fit};
 use crate::cpt::permutation_test::Sampler;
 use crate::cpt::{Model, PermutationTest, StatisticKind};
@@ -69,23 +68,23 @@ fn no_overlap(test: &PermutationTest, strata_are_neighbours: bool) -> Option<War
             let is_frozen =
                 matches!(&test.sampler, Sampler::Swap { chain, .. } if chain.pairings.cuts.is_empty());
             let overlaps = if test.fits.are_joint() {
-                unexplained(&test.data, &test.fits.distribution.mean)
+                unexplained_variance(&test.data, &test.fits.distribution.mean)
             } else {
                 overlaps(&test.data, strata_are_neighbours && !test.data.strata.are_discrete)
             };
-            let apart: Vec<&String> = labels
+            let separated: Vec<&String> = labels
                 .names
                 .iter()
                 .zip(overlaps)
                 .filter(|&(_, overlap)| is_frozen || overlap < MIN_OVERLAP)
                 .map(|(name, _)| name)
                 .collect();
-            if apart.is_empty() {
+            if separated.is_empty() {
                 return None;
             }
             format!(
                 "In column {name}, people labelled {} hardly overlap with the others in {condition}",
-                quoted_list(&apart)
+                quoted_list(&separated)
             )
         }
     };
@@ -96,19 +95,15 @@ fn no_overlap(test: &PermutationTest, strata_are_neighbours: bool) -> Option<War
 }
 
 /// For each label, the share of its variance that the conditions leave.
-fn unexplained(
+fn unexplained_variance(
     RegressionData { permuted, strata, people, .. }: &RegressionData,
     probs: &ByStratum,
 ) -> Vec<f64> {
     let squares = strata.squares_about(permuted, probs, people);
-    let left = |label: usize| squares.values[label..].iter().step_by(squares.width).sum::<f64>();
+    let residual_squares = |label: usize| squares.values[label..].iter().step_by(squares.width).sum::<f64>();
     let total = strata.total();
-    permuted
-        .totals(people)
-        .iter()
-        .enumerate()
-        .map(|(label, size)| left(label) / (size * (1.0 - size / total)))
-        .collect()
+    let fraction = |(label, size): (usize, &f64)| residual_squares(label) / (size * (1.0 - size / total));
+    permuted.totals(people).iter().enumerate().map(fraction).collect()
 }
 
 /// For each label, how often it neighbours another along the condition, over how often it would by chance.
@@ -117,14 +112,14 @@ fn overlaps(
     across_strata: bool,
 ) -> Vec<f64> {
     let counts = strata.sums_of(permuted, people);
-    let unlike = |first: f64, second: f64| first * (1.0 - second) + second * (1.0 - first);
+    let mismatch = |first: f64, second: f64| first * (1.0 - second) + second * (1.0 - first);
     let total = strata.total();
     let overlap = |(label, size): (usize, &f64)| {
         let fraction = |stratum: usize| counts[stratum][label] / strata.people[stratum];
-        let within = (0..strata.count()).map(|at| strata.people[at] * unlike(fraction(at), fraction(at)));
+        let within = (0..strata.count()).map(|at| strata.people[at] * mismatch(fraction(at), fraction(at)));
         let across =
-            (1..strata.count()).filter(|_| across_strata).map(|at| unlike(fraction(at - 1), fraction(at)));
-        within.chain(across).sum::<f64>() / (total * unlike(size / total, size / total))
+            (1..strata.count()).filter(|_| across_strata).map(|at| mismatch(fraction(at - 1), fraction(at)));
+        within.chain(across).sum::<f64>() / (total * mismatch(size / total, size / total))
     };
     permuted.totals(people).iter().enumerate().map(overlap).collect()
 }
@@ -166,7 +161,7 @@ fn poor_fit(test: &PermutationTest) -> Option<Warning> {
         return poor_joint_fit(test);
     }
     let [condition] = &test.input.conditions[..] else { return None };
-    let (lack_of_fit, [from, to]) = lack_of_fit::find(&test.data, &test.fits.distribution)?;
+    let (moment, [from, to]) = lack_of_fit::find(&test.data, &test.fits.distribution)?;
     let place = match condition.labels() {
         Some(labels) => format!("at {}", quoted(&labels.names[from as usize])),
         None if from == to => format!("at {}", rounded(from)),
@@ -179,9 +174,8 @@ fn poor_fit(test: &PermutationTest) -> Option<Warning> {
         return None;
     }
     Some(WarningCode::PoorFit.warning(format!(
-        "The model misses the {} of {} where {} is {place}, so a small p may come from the poor fit and not from \
-         bias. {}",
-        if matches!(lack_of_fit, LackOfFit::Mean) { "level" } else { "spread" },
+        "The model misses the {moment} of {} where {} is {place}, so a small p may come from the poor fit and not \
+         from bias. {}",
         quoted(&test.input.permuted.name),
         quoted(&condition.name),
         if is_default {

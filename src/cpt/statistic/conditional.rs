@@ -1,7 +1,7 @@
 //! The conditional statistic, from the residuals of both variables (after Shah and Peters 2020).
 //!
-//! With μ and v the mean and variance of the permuted c under q, and r the response's residual, each band of the
-//! condition has U = Σ(c − μ)r and V = Σv·r² for each pair of columns.
+//! With μ and v the mean and variance of the permuted c given the conditions, and r the response's residual, each band
+//! of the condition has U = Σ(c − μ)r and V = Σv·r² for each pair of columns.
 
 use super::weighted_sums::{Accumulator, Form, Sums};
 use super::{Covariance, Covariances, Statistic};
@@ -29,8 +29,8 @@ impl ConditionalStatistic {
         let bands = strata.band_count();
         let form = match permuted.levels {
             Some(levels) => Form::Levels(levels),
-            // Under a fitted q the variance comes from each permutation's own residuals, which holds even where v is
-            // wrong.
+            // Under a fitted distribution the variance comes from each permutation's own residuals, which holds even
+            // where v is wrong.
             None => Form::Number {
                 centres: rows.clone().map(|row| fits.distribution.mean[strata.of(row)][0]).collect(),
                 squares: !is_exact,

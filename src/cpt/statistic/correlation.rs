@@ -19,7 +19,7 @@ enum Formula {
     Information { expected: Vec<f64>, entropy: f64 },
 }
 
-/// Numbers or codes minus their mean, and their sum of squares.
+/// The mean of some numbers or codes, and their sum of squares about it.
 struct Centred {
     mean: f64,
     squares: f64,

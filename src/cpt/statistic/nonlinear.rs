@@ -30,8 +30,8 @@ pub fn of(residual: f64) -> [f64; COUNT] {
 
 #[inline(always)]
 fn of_two(residuals: f64x2, &[min, max, trough, crest, depth, slope]: &[f64x2; 6]) -> [f64x2; COUNT] {
-    let near = residuals.fast_max(min).fast_min(max);
-    [near.abs() - depth, slope * near.fast_max(trough).fast_min(crest) - near]
+    let clipped = residuals.fast_max(min).fast_min(max);
+    [clipped.abs() - depth, slope * clipped.fast_max(trough).fast_min(crest) - clipped]
 }
 
 /// What one curve adds to the statistic.
@@ -95,15 +95,15 @@ impl NonlinearTerms {
         // V8 rebuilds a vector constant from scalars at every use. Hidden from it, they stay in registers.
         let shape = std::hint::black_box(SHAPE.map(f64x2::splat));
         // For each column, and each two permutations: each curve's sums of terms and of their squares.
-        let couples = L.div_ceil(2);
-        let mut sums = vec![[[f64x2::ZERO; 2]; COUNT]; self.columns * couples];
+        let lane_pairs = L.div_ceil(2);
+        let mut sums = vec![[[f64x2::ZERO; 2]; COUNT]; self.columns * lane_pairs];
         for (row, values, people) in entries {
             let [centre, scale] = self.scales[row as usize].map(f64x2::splat);
             let residuals = &self.residuals[row as usize * self.columns..];
-            for (sums, residual) in sums.chunks_exact_mut(couples).zip(residuals) {
+            for (sums, residual) in sums.chunks_exact_mut(lane_pairs).zip(residuals) {
                 let weight = f64x2::splat(residual * people);
-                for (couple, sums) in sums.iter_mut().enumerate() {
-                    let two = f64x2::from([0, 1].map(|at| f64::from(values[(2 * couple + at) % L])));
+                for (lane_pair, sums) in sums.iter_mut().enumerate() {
+                    let two = f64x2::from([0, 1].map(|at| f64::from(values[(2 * lane_pair + at) % L])));
                     for ([terms, squares], curve) in
                         sums.iter_mut().zip(of_two((two - centre) * scale, &shape))
                     {
@@ -118,7 +118,7 @@ impl NonlinearTerms {
             let of_curve = |at: usize| {
                 let (column, curve) = (at / COUNT, at % COUNT);
                 let [sum, squares] =
-                    sums[column * couples + lane / 2][curve].map(|two| two.to_array()[lane % 2]);
+                    sums[column * lane_pairs + lane / 2][curve].map(|two| two.to_array()[lane % 2]);
                 let variance = self.variances.as_ref().map_or(squares, |known| known[column][curve]);
                 evidence(Covariance { sum, variance })
             };

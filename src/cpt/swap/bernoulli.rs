@@ -52,7 +52,7 @@ mod tests {
     use crate::testing::seeded;
     use rand::RngExt;
 
-    /// For each of four permutations, the share of all random numbers at which it and the `other` both come up heads.
+    /// For each of four permutations, the share of all random numbers at which it and the `other` both succeed.
     fn joint_probs(other: usize, log_odds: [f64; 4]) -> [f64; 4] {
         let log_odds = f32x4::from(log_odds.map(|log_odds| log_odds as f32));
         let mut counts = [0; 4];

@@ -1,9 +1,9 @@
 //! The swap sampler: a Markov chain over permutations, with a batch of chains in SIMD lanes.
 //!
-//! Rows i and j swap with probability sigmoid((T(cⱼ) − T(cᵢ))·(ηᵢ − ηⱼ)), where q is an exponential family with
-//! statistic T and natural parameter η. So it needs no n×n matrix of densities. It is a hub-and-spoke sampler (Besag
-//! and Clifford 1989): the chain runs from the observed data to a common start, the hub, and from there to each
-//! permutation. That is valid after any number of steps.
+//! Rows i and j swap with probability sigmoid((T(cⱼ) − T(cᵢ))·(ηᵢ − ηⱼ)), where c's conditional distribution is an
+//! exponential family with statistic T and natural parameter η. So it needs no n×n matrix of densities. It is a
+//! hub-and-spoke sampler (Besag and Clifford 1989): the chain runs from the observed data to a common start, the hub,
+//! and from there to each permutation. That is valid after any number of steps.
 
 mod bernoulli;
 mod categorical_step;

@@ -1,4 +1,4 @@
-//! A step of the chain for any values, held as floats. Each permutation computes its own odds.
+//! A step of the chain for any values, held as floats. Each permutation computes its own log odds.
 
 use super::bernoulli::{BernoulliTable, OFFSET_MASK};
 use super::pairings::Pairings;
@@ -13,25 +13,27 @@ pub type Lanes = [f32x4; BATCH / 4];
 /// The offsets in the Bernoulli table for one pair of positions. One draw of bits gives those of two pairs.
 type Offsets = [u16; BATCH / 4];
 
-/// `odds_for` takes the parameters of two positions, and gives the log odds of swapping the values in them.
-pub fn step<'a, P, Odds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
+/// `log_odds_for` takes the parameters of two positions, and gives the log odds of swapping the values in them.
+pub fn step<'a, P, LogOdds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
     pairings: &Pairings,
     cut: usize,
     positions: &mut [Lanes],
     parameters: &'a [P],
     bits: &mut SimdRng,
-    odds_for: impl Fn(&'a P, &'a P) -> Odds,
+    log_odds_for: impl Fn(&'a P, &'a P) -> LogOdds,
 ) {
-    pairings.runs(cut).for_each(|run| swap(run.sides_mut(positions), run.sides(parameters), bits, &odds_for));
+    pairings
+        .runs(cut)
+        .for_each(|run| swap(run.sides_mut(positions), run.sides(parameters), bits, &log_odds_for));
 }
 
 // Not inlined: an engine optimises a function between calls, never during one.
 #[inline(never)]
-fn swap<'a, P, Odds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
+fn swap<'a, P, LogOdds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
     [left, right]: [&mut [Lanes]; 2],
     [of_left, of_right]: [&'a [P]; 2],
     rng: &mut SimdRng,
-    odds_for: impl Fn(&'a P, &'a P) -> Odds,
+    log_odds_for: impl Fn(&'a P, &'a P) -> LogOdds,
 ) {
     let bernoulli = BernoulliTable::shared();
     // V8 rebuilds a vector constant from scalars at every use. Hidden from it, the mask stays at hand.
@@ -44,15 +46,16 @@ fn swap<'a, P, Odds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
     let parameters = (&of_left.as_chunks::<4>().0[..fours], &of_right.as_rchunks::<4>().1[..fours]);
     for i in 0..fours {
         let j = fours - 1 - i;
-        let odds = |at: usize| odds_for(&parameters.0[i][at], &parameters.1[j][3 - at]);
+        let log_odds = |at: usize| log_odds_for(&parameters.0[i][at], &parameters.1[j][3 - at]);
         let offsets: [Offsets; 4] = cast([bits.draw() & mask, bits.draw() & mask]);
-        let ready = (offsets, [odds(0), odds(1), odds(2), odds(3)]);
+        let ready = (offsets, [log_odds(0), log_odds(1), log_odds(2), log_odds(3)]);
         // Hidden from LLVM, these are read at constant offsets. It would work out each address and lane instead.
-        let (left, right, (offsets, odds)) = black_box((&mut positions.0[i], &mut positions.1[j], &ready));
-        swap_pair(bernoulli, [&mut left[0], &mut right[3]], &offsets[0], odds[0]);
-        swap_pair(bernoulli, [&mut left[1], &mut right[2]], &offsets[1], odds[1]);
-        swap_pair(bernoulli, [&mut left[2], &mut right[1]], &offsets[2], odds[2]);
-        swap_pair(bernoulli, [&mut left[3], &mut right[0]], &offsets[3], odds[3]);
+        let (left, right, (offsets, log_odds)) =
+            black_box((&mut positions.0[i], &mut positions.1[j], &ready));
+        swap_pair(bernoulli, [&mut left[0], &mut right[3]], &offsets[0], log_odds[0]);
+        swap_pair(bernoulli, [&mut left[1], &mut right[2]], &offsets[1], log_odds[1]);
+        swap_pair(bernoulli, [&mut left[2], &mut right[1]], &offsets[2], log_odds[2]);
+        swap_pair(bernoulli, [&mut left[3], &mut right[0]], &offsets[3], log_odds[3]);
     }
     let mut offsets = [Offsets::default(); 2];
     for i in 4 * fours..pairs {
@@ -64,7 +67,7 @@ fn swap<'a, P, Odds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
             bernoulli,
             [&mut left[i], &mut right[j]],
             &offsets[i % 2],
-            odds_for(&of_left[i], &of_right[j]),
+            log_odds_for(&of_left[i], &of_right[j]),
         );
     }
     *rng = bits;
@@ -75,11 +78,11 @@ fn swap_pair(
     bernoulli: &BernoulliTable,
     [left, right]: [&mut Lanes; 2],
     offsets: &Offsets,
-    odds: impl Fn(f32x4, f32x4) -> f32x4,
+    log_odds: impl Fn(f32x4, f32x4) -> f32x4,
 ) {
     for lanes in 0..BATCH / 4 {
         let (first, second) = (left[lanes], right[lanes]);
-        let change = (first ^ second) & bernoulli.sample(odds(first, second), offsets[lanes]);
+        let change = (first ^ second) & bernoulli.sample(log_odds(first, second), offsets[lanes]);
         left[lanes] = first ^ change;
         right[lanes] = second ^ change;
     }

@@ -17,7 +17,7 @@ fn arrangement(values: &[f32]) -> Arrangement {
     values.iter().map(|value| value.to_bits()).collect()
 }
 
-/// Some values, and log q of a value in a position, written out as a density.
+/// Some values, and the log conditional density of a value in a position.
 struct World {
     values: Vec<f32>,
     log_density: fn(usize, f64) -> f64,
@@ -95,7 +95,7 @@ impl World {
         }
     }
 
-    /// The oracle: a fresh random pairing at each step, and one coin at a time.
+    /// The oracle: a fresh random pairing at each step, and one Bernoulli draw at a time.
     fn scalar_permutation(&self, steps: usize, rng: &mut SeededRng) -> Arrangement {
         let mut state = arrangement(&self.values);
         let mut positions = Vec::from_iter(0..self.values.len());
@@ -179,7 +179,7 @@ fn a_short_simd_chain_has_the_scalar_distribution_of_its_pairings() {
     }
 }
 
-/// The exact chance of p ≤ 0.05 under the null, with 19 permutations, for the least kind of several statistics.
+/// The exact probability of p ≤ 0.05 under the null, with 19 permutations, for the least kind of several statistics.
 fn worst_size(world: &World, pairings: &Pairings, to_hub: &Pairings, reversed: bool) -> f64 {
     let distribution = world.distribution();
     let outward: BTreeMap<_, _> =
@@ -256,7 +256,7 @@ fn every_step_is_a_pairing_and_every_pair_is_as_likely() {
 
 #[test]
 fn lanes_and_steps_draw_independently() {
-    // With two rows and an even probability, a permutation's arrangement is its coin.
+    // With two rows and an even probability, a permutation's arrangement is one Bernoulli draw.
     let chain = |steps| Chain {
         pairings: Pairings { row_order: vec![0, 1], cuts: vec![0; steps] },
         natural: NaturalParameters::linear([0.0; 2].into_iter()),
@@ -284,9 +284,9 @@ fn any_number_of_labels_swaps_each_pair_with_its_probability() {
             pairings: Pairings { row_order: vec![0, 1], cuts: vec![0] },
             natural: NaturalParameters::levels(count, log_probs.iter().copied()),
         };
-        let lean = |label: usize| log_probs[label] - log_probs[count + label];
+        let log_ratio = |label: usize| log_probs[label] - log_probs[count + label];
         for (first, second) in (0..count * count).map(|at| (at / count, at % count)).filter(|(a, b)| a != b) {
-            let prob = sigmoid(lean(second) - lean(first));
+            let prob = sigmoid(log_ratio(second) - log_ratio(first));
             let [kept, swapped] =
                 [[first, second], [second, first]].map(|pair| pair.map(|label| label as f32));
             let distribution = ConditionalDistribution::from([

@@ -9,12 +9,12 @@ use crate::mitigate::Constraint;
 use crate::mitigate::decision_policy::DecisionPolicy;
 use crate::mitigate::method::GroupHull;
 use crate::models::FeatureMatrix;
-use crate::stats::{GroupScores, argmax, bisect};
+use crate::stats::{GroupScores, argmax, bisect, linspace};
 
-/// Under equalised odds the best point may be where two hulls cross, so a grid is tried as well as their corners.
-const GRID: u32 = 1000;
+/// Under equalised odds the best point may be where two hulls cross, so a grid is tried as well as their vertices.
+const GRID: usize = 1000;
 
-/// The corners of a group's upper ROC hull, from selecting no one to selecting all, each with its threshold.
+/// The vertices of a group's upper ROC hull, from selecting no one to selecting all, each with its threshold.
 struct Hull(Vec<(f64, Confusion)>);
 
 fn rate(table: &Confusion, rate: Rate) -> f64 {
@@ -23,19 +23,19 @@ fn rate(table: &Confusion, rate: Rate) -> f64 {
 
 impl Hull {
     fn of(group: &GroupScores) -> Self {
-        let mut corners = vec![(f64::INFINITY, group.table(0))];
+        let mut vertices = vec![(f64::INFINITY, group.table(0))];
         for (at, score) in group.scores.iter().enumerate() {
             let table = group.table(at + 1);
             let below = group.scores.get(at + 1);
-            // Corners in line with their neighbours stay: randomising between closer thresholds affects fewer people.
-            while let [.., (_, a), (_, b)] = corners[..]
+            // Vertices in line with their neighbours stay: randomising between closer thresholds affects fewer people.
+            while let [.., (_, a), (_, b)] = vertices[..]
                 && (b.fp - a.fp) * (table.tp - a.tp) > (b.tp - a.tp) * (table.fp - a.fp)
             {
-                corners.pop();
+                vertices.pop();
             }
-            corners.push((below.map_or(f64::NEG_INFINITY, |below| (score + below) / 2.0), table));
+            vertices.push((below.map_or(f64::NEG_INFINITY, |below| (score + below) / 2.0), table));
         }
-        Self(corners)
+        Self(vertices)
     }
 
     /// Whether the rate's denominator is above 0.
@@ -44,38 +44,37 @@ impl Hull {
     }
 
     /// The most accurate randomised threshold whose rate is `level`, and its expected confusion matrix.
-    fn reach(&self, equalised: Rate, level: f64) -> (RandomisedThreshold, Confusion) {
-        // Along an edge where the rate is constant, the first corner is best for a TPR and the last for an FPR.
-        let is_before = |own: f64| own < level || (own == level && equalised == Rate::Fpr);
+    fn at_rate(&self, equalised: Rate, level: f64) -> (RandomisedThreshold, Confusion) {
+        // Along an edge where the rate is constant, the first vertex is best for a TPR and the last for an FPR.
+        let is_before = |value: f64| value < level || (value == level && equalised == Rate::Fpr);
         let next =
             self.0.partition_point(|(_, table)| is_before(rate(table, equalised))).clamp(1, self.0.len() - 1);
-        let (strict, few) = self.0[next - 1];
-        let (lenient, many) = self.0[next];
-        let low = rate(&few, equalised);
-        let high = rate(&many, equalised);
-        let between =
+        let (upper, fewer) = self.0[next - 1];
+        let (lower, more) = self.0[next];
+        let low = rate(&fewer, equalised);
+        let high = rate(&more, equalised);
+        let weight =
             if high > low { (level - low) / (high - low) } else { f64::from(equalised == Rate::Fpr) };
-        let table = few.plus(between, &many.plus(-1.0, &few));
-        (RandomisedThreshold { strict, lenient, between, random_share: 0.0, random_rate: level }, table)
+        let table = fewer.plus(weight, &more.plus(-1.0, &fewer));
+        (RandomisedThreshold { upper, lower, weight, randomisation_rate: 0.0, random_prob: level }, table)
     }
 }
 
-/// Positive from `strict` up, negative under `lenient`, and positive with probability `between` otherwise. A fraction
-/// `random_share` of decisions ignores the score, and is positive with probability `random_rate`.
+/// A mixture of two thresholds, in which `lower` has this `weight` and `upper` the rest. A fraction
+/// `randomisation_rate` of decisions ignores the score, and is positive with probability `random_prob`.
 #[derive(Clone, Copy)]
 struct RandomisedThreshold {
-    strict: f64,
-    lenient: f64,
-    between: f64,
-    random_share: f64,
-    random_rate: f64,
+    upper: f64,
+    lower: f64,
+    weight: f64,
+    randomisation_rate: f64,
+    random_prob: f64,
 }
 
 impl RandomisedThreshold {
     fn prob(&self, score: f64) -> f64 {
-        let by_score =
-            if score >= self.strict { 1.0 } else { f64::from(score >= self.lenient) * self.between };
-        by_score + self.random_share * (self.random_rate - by_score)
+        let by_score = if score >= self.upper { 1.0 } else { f64::from(score >= self.lower) * self.weight };
+        by_score + self.randomisation_rate * (self.random_prob - by_score)
     }
 }
 
@@ -109,11 +108,11 @@ impl Predictor for Thresholds {
             };
             (0..scores.len()).map(prob).collect()
         };
-        let drawn = match self.policy.top_fraction {
+        let adjusted = match self.policy.top_fraction {
             Some(_) => select_k(plain.iter().sum(), at_level),
             None => at_level(self.level),
         };
-        plain.iter().zip(drawn).map(|(plain, drawn)| plain + self.strength * (drawn - plain)).collect()
+        plain.iter().zip(adjusted).map(|(plain, prob)| plain + self.strength * (prob - plain)).collect()
     }
 }
 
@@ -121,16 +120,16 @@ impl Predictor for Thresholds {
 fn select_k(k: f64, at_level: impl Fn(f64) -> Vec<f64>) -> Vec<f64> {
     let total = |probs: &[f64]| probs.iter().sum::<f64>();
     let (below, above) = bisect(0.0, 1.0, |level| total(&at_level(level)) < k);
-    let [mut few, mut many] = [below, above].map(at_level);
+    let [mut fewer, mut more] = [below, above].map(at_level);
     // Where a hull is flat, even the lowest level may select too many, or the highest too few.
-    if total(&few) > k {
-        many = std::mem::replace(&mut few, vec![0.0; many.len()]);
-    } else if total(&many) < k {
-        few = std::mem::replace(&mut many, vec![1.0; few.len()]);
+    if total(&fewer) > k {
+        more = std::mem::replace(&mut fewer, vec![0.0; more.len()]);
+    } else if total(&more) < k {
+        fewer = std::mem::replace(&mut more, vec![1.0; fewer.len()]);
     }
-    let room = total(&many) - total(&few);
-    let between = if room > 0.0 { ((k - total(&few)) / room).clamp(0.0, 1.0) } else { 0.0 };
-    few.iter().zip(many).map(|(few, many)| few + between * (many - few)).collect()
+    let range = total(&more) - total(&fewer);
+    let weight = if range > 0.0 { ((k - total(&fewer)) / range).clamp(0.0, 1.0) } else { 0.0 };
+    fewer.iter().zip(more).map(|(fewer, more)| fewer + weight * (more - fewer)).collect()
 }
 
 /// Every group's thresholds at a common level, and their cost-weighted correct decisions. Under equalised odds, a group
@@ -141,21 +140,21 @@ fn equalise(
     level: f64,
     miss_cost: f64,
 ) -> (Vec<Option<RandomisedThreshold>>, f64) {
-    let mut reached: Vec<_> =
-        hulls.iter().map(|hull| hull.has(equalised).then(|| hull.reach(equalised, level))).collect();
-    let lowest = reached.iter().flatten().filter_map(|(_, table)| table.rate(Rate::Tpr)).reduce(f64::min);
+    let mut solutions: Vec<_> =
+        hulls.iter().map(|hull| hull.has(equalised).then(|| hull.at_rate(equalised, level))).collect();
+    let lowest = solutions.iter().flatten().filter_map(|(_, table)| table.rate(Rate::Tpr)).reduce(f64::min);
     if let Some(lowest) = lowest.filter(|_| equalised == Rate::Fpr) {
-        for (hull, found) in hulls.iter().zip(&mut reached).filter(|(hull, _)| hull.has(Rate::Tpr)) {
-            let (threshold, table) = found.get_or_insert_with(|| hull.reach(Rate::Tpr, lowest));
-            let own = rate(table, Rate::Tpr);
-            if own > lowest + 1e-12 {
-                threshold.random_share = ((own - lowest) / (own - level)).clamp(0.0, 1.0);
-                table.tp *= lowest / own;
+        for (hull, found) in hulls.iter().zip(&mut solutions).filter(|(hull, _)| hull.has(Rate::Tpr)) {
+            let (threshold, table) = found.get_or_insert_with(|| hull.at_rate(Rate::Tpr, lowest));
+            let value = rate(table, Rate::Tpr);
+            if value > lowest + 1e-12 {
+                threshold.randomisation_rate = ((value - lowest) / (value - level)).clamp(0.0, 1.0);
+                table.tp *= lowest / value;
             }
         }
     }
-    let right = reached.iter().flatten().map(|(_, table)| miss_cost * table.tp + table.tn).sum();
-    (reached.into_iter().map(|found| Some(found?.0)).collect(), right)
+    let utility = solutions.iter().flatten().map(|(_, table)| miss_cost * table.tp + table.tn).sum();
+    (solutions.into_iter().map(|found| Some(found?.0)).collect(), utility)
 }
 
 pub fn metadata() -> Metadata {
@@ -178,7 +177,7 @@ pub fn post_process(
 ) -> Box<dyn Predictor> {
     let data = task.data;
     let policy = task.policy;
-    let cut = scorer.optimal_threshold(policy.miss_cost);
+    let base_threshold = scorer.optimal_threshold(policy.miss_cost);
     let equalised = match constraint {
         Constraint::Parity => Rate::Selection,
         Constraint::Opportunity => Rate::Tpr,
@@ -191,11 +190,11 @@ pub fn post_process(
     let groups: Vec<GroupScores> = entries.iter().map(|entries| GroupScores::new(entries)).collect();
     let hulls: Vec<Hull> = groups.iter().map(Hull::of).collect();
 
-    let corners = hulls
+    let vertices = hulls
         .iter()
         .filter(|hull| hull.has(equalised))
         .flat_map(|hull| hull.0.iter().map(|(_, table)| rate(table, equalised)));
-    let levels: Vec<f64> = corners.chain((0..=GRID).map(|step| f64::from(step) / f64::from(GRID))).collect();
+    let levels: Vec<f64> = vertices.chain(linspace(0.0, 1.0, GRID)).collect();
     let level =
         levels[argmax(levels.iter().map(|&level| equalise(&hulls, equalised, level, policy.miss_cost).1))];
     let predictor = Thresholds { scorer, hulls, equalised, level, policy, strength };
@@ -206,14 +205,14 @@ pub fn post_process(
     let point = |table: &Confusion| [Rate::Fpr, Rate::Tpr].map(|kind| rate(table, kind));
     for (at, (hull, threshold)) in predictor.hulls.iter().zip(predictor.thresholds(level)).enumerate() {
         let Some(threshold) = threshold else { continue };
-        let mut corners: Vec<[f64; 2]> = hull.0.iter().map(|(_, table)| point(table)).collect();
-        corners.dedup_by(|next, kept| next[1] == 1.0 && kept[1] == 1.0 && next[0] < 1.0);
+        let mut vertices: Vec<[f64; 2]> = hull.0.iter().map(|(_, table)| point(table)).collect();
+        vertices.dedup_by(|next, kept| next[1] == 1.0 && kept[1] == 1.0 && next[0] < 1.0);
         log.mechanism.hulls.push(GroupHull {
             name: data.names[at].clone(),
-            corners,
-            plain: point(&groups[at].table_at(cut)),
+            corners: vertices,
+            plain: point(&groups[at].table_at(base_threshold)),
             chosen: [0, 1].map(|outcome| selected[2 * at + outcome] / sizes[at][outcome].max(1.0)),
-            coin: threshold.random_share * predictor.strength,
+            coin: threshold.randomisation_rate * predictor.strength,
         });
     }
     Box::new(predictor)

@@ -42,6 +42,6 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         return Ok(Box::new(log.record_fit(model)));
     }
     let bounds = gaps.iter().map(|gap| (1.0 - task.strength()) * gap.abs()).collect();
-    let rate = parameters.eta.or(parameters.mu.map(|given| given.max(1.0)));
-    Ok(Box::new(problem.solve(unconstrained, bounds, rate, parameters.rounds, log)))
+    let learning_rate = parameters.eta.or(parameters.mu.map(|given| given.max(1.0)));
+    Ok(Box::new(problem.solve(unconstrained, bounds, learning_rate, parameters.rounds, log)))
 }

@@ -29,20 +29,20 @@ impl Pair {
     pub fn among(data: &Dataset, task: &Task) -> Vec<Self> {
         let rows = &data.rows;
         let mut rng = task.rng();
-        let pool =
+        let index =
             task.options.distance_metric(&rows.features).index(rows, data.sample(MAX_CANDIDATES, &mut rng));
-        let limit = Parameters::of(task).lipschitz;
+        let lipschitz = Parameters::of(task).lipschitz;
         let mut pairs = Vec::new();
-        for row in pool.members.iter().map(|&row| row as usize) {
+        for row in index.members.iter().map(|&row| row as usize) {
             let mut add = |other: u32, distance: f64, is_near: bool| {
-                pairs.push(Self { rows: [row, other as usize], allowed: limit * distance, is_near });
+                pairs.push(Self { rows: [row, other as usize], allowed: lipschitz * distance, is_near });
             };
-            pool.nearest(rows, row, PARTNERS)
-                .into_iter()
-                .for_each(|(other, distance)| add(other, distance, true));
-            let squares = pool.squared_distances(rows, row);
+            for (other, distance) in index.nearest(rows, row, PARTNERS) {
+                add(other, distance, true);
+            }
+            let squares = index.squared_distances(rows, row);
             for at in (0..PARTNERS).map(|_| rng.random_range(0..squares.len() as u32) as usize) {
-                add(pool.members[at], f64::from(squares[at]).sqrt(), false);
+                add(index.members[at], f64::from(squares[at]).sqrt(), false);
             }
         }
         pairs.retain(|pair| pair.rows[0] != pair.rows[1]);
@@ -70,9 +70,9 @@ impl Loss for Penalised<'_> {
             let [first, second] = pair.rows;
             let excess = pair.excess(&probs);
             if excess > 0.0 {
-                let steepness = (excess / SMOOTHING).min(1.0);
-                total += self.weight * steepness * (excess - steepness * SMOOTHING / 2.0);
-                let gradient = self.weight * steepness * (probs[first] - probs[second]).signum();
+                let hinge_slope = (excess / SMOOTHING).min(1.0);
+                total += self.weight * hinge_slope * (excess - hinge_slope * SMOOTHING / 2.0);
+                let gradient = self.weight * hinge_slope * (probs[first] - probs[second]).signum();
                 derivatives.gradients[first] += gradient * probs[first] * (1.0 - probs[first]);
                 derivatives.gradients[second] -= gradient * probs[second] * (1.0 - probs[second]);
             }
@@ -89,7 +89,7 @@ pub fn metadata() -> Metadata {
 pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     let parameters = Parameters::of(task);
     let data = task.data;
-    let pairs = Pair::among(task.data, task);
+    let pairs = Pair::among(data, task);
     let multiplier = parameters.lambda.unwrap_or(2.0 * task.strength());
     let weight = multiplier * data.count() as f64 / pairs.len().max(1) as f64;
     let optimiser = Lbfgs { tolerance: 1e-7, ..Lbfgs::on(&data.rows) };

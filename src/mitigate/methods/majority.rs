@@ -9,7 +9,7 @@ pub fn metadata() -> Metadata {
     Metadata { fixed: true, unscored: true, unranked: true, ..base }
 }
 
-pub fn train(task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+pub fn train(task: &Task, _log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     let positives = task.data.positives();
     let negatives = task.data.count() - positives;
     // Balanced costs tie, apart from rounding.

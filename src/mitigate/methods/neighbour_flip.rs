@@ -20,16 +20,16 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     let parameters = Parameters::of(task);
     let rows = &task.data.rows;
     let outcome = &task.data.outcome;
-    let count = parameters.k;
     let tau = parameters.tau.unwrap_or(0.3 * task.strength());
-    let pool = task
+    let candidates = task
         .options
         .distance_metric(&rows.features)
         .index(rows, task.data.sample(MAX_CANDIDATES, &mut task.rng()));
     let is_outvoted = |&row: &usize| {
-        let neighbours = pool.nearest(rows, row, count);
-        let alike = neighbours.iter().filter(|(other, _)| outcome[*other as usize] == outcome[row]).count();
-        (alike as f64 / neighbours.len() as f64) < tau
+        let neighbours = candidates.nearest(rows, row, parameters.k);
+        let agreeing =
+            neighbours.iter().filter(|(other, _)| outcome[*other as usize] == outcome[row]).count();
+        (agreeing as f64 / neighbours.len() as f64) < tau
     };
     let mut labels = outcome.clone();
     for row in (0..labels.len()).filter(|row| tau > 0.0 && is_outvoted(row)) {

@@ -21,7 +21,7 @@ pub fn metadata() -> Metadata {
     Metadata { fixed: true, unscored: true, parameters: Parameters::declared(), ..base }
 }
 
-pub fn train(task: &Task, _notes: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
+pub fn train(task: &Task, _log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     let parameters = Parameters::of(task);
     Ok(Box::new(ConstantRate(task.policy.top_fraction.unwrap_or(parameters.rate))))
 }

@@ -7,7 +7,7 @@
 
 use super::{Metadata, Predictor, Result, Stage, Task, TrainingLog, parameters};
 use crate::error::WarningCode;
-use crate::mitigate::linear_constraints::{Baseline, Moments, max_abs};
+use crate::mitigate::linear_constraints::{Baseline, Moments, dot, max_abs};
 use crate::mitigate::method::{MixtureMember, TrainingRound};
 use crate::models::{FeatureMatrix, Lbfgs, LinearModel, Model, maximise};
 
@@ -25,20 +25,19 @@ parameters! {
     rounds: usize = 50, 1..=200;
 }
 
-/// A randomised classifier: models, each with the probability that it decides.
+/// A randomised classifier: models, each with its mixture weight, the probability that it decides.
 struct Mixture(Vec<(f64, Model)>);
 
 impl Predictor for Mixture {
     fn decision_probs(&self, rows: &FeatureMatrix, groups: &[u32]) -> Vec<f64> {
         let mut probs = vec![0.0; rows.row_count()];
-        for (share, model) in &self.0 {
-            probs
-                .iter_mut()
-                .zip(model.decision_probs(rows, groups))
-                .for_each(|(sum, yes)| *sum += share * yes);
+        for (weight, model) in &self.0 {
+            for (sum, prob) in probs.iter_mut().zip(model.decision_probs(rows, groups)) {
+                *sum += weight * prob;
+            }
         }
         // Those whom every model accepts get exactly 1.
-        let total = self.0.iter().fold(0.0, |sum, (share, _)| sum + share);
+        let total = self.0.iter().fold(0.0, |sum, (weight, _)| sum + weight);
         probs.into_iter().map(|prob| prob / total).collect()
     }
 }
@@ -50,6 +49,7 @@ struct Candidate {
     gaps: Vec<f64>,
 }
 
+/// The zero-sum game between the learner and the multipliers.
 struct Game<'a> {
     task: &'a Task<'a>,
     moments: Moments,
@@ -70,8 +70,8 @@ impl Game<'_> {
     fn add(&mut self, model: Model) -> usize {
         let data = self.task.data;
         let probs = model.decision_probs(&data.rows, &data.group);
-        let right = probs.iter().zip(&data.outcome).filter(|&(&yes, &outcome)| yes == f64::from(outcome));
-        let value: f64 = right.map(|(_, &outcome)| self.error_costs[usize::from(outcome)]).sum();
+        let correct = probs.iter().zip(&data.outcome).filter(|&(&prob, &outcome)| prob == f64::from(outcome));
+        let value: f64 = correct.map(|(_, &outcome)| self.error_costs[usize::from(outcome)]).sum();
         let accuracy = value / data.count() as f64;
         self.candidates.push(Candidate { model, accuracy, gaps: self.moments.gaps(data, |row| probs[row]) });
         self.candidates.len() - 1
@@ -81,11 +81,11 @@ impl Game<'_> {
     fn best_response(&mut self, multipliers: &[f64], start: usize) -> usize {
         let data = self.task.data;
         let cell_costs = self.moments.cell_costs(self.task.data, multipliers);
-        let cost_of_yes = |row: usize| {
+        let cost_of_positive = |row: usize| {
             cell_costs[data.cell(row)]
                 + if data.outcome[row] { -self.error_costs[1] } else { self.error_costs[0] }
         };
-        let costs: Vec<f64> = (0..data.count()).map(cost_of_yes).collect();
+        let costs: Vec<f64> = (0..data.count()).map(cost_of_positive).collect();
         let mean = (costs.iter().map(|cost| cost.abs()).sum::<f64>() / costs.len() as f64).max(1e-12);
         let (labels, weights): (Vec<bool>, Vec<f64>) =
             costs.iter().map(|cost| (*cost < 0.0, cost.abs() / mean)).unzip();
@@ -98,18 +98,18 @@ impl Game<'_> {
 
     /// The most accurate mixture within the bounds, and the multiplier of each gap there.
     fn best_mixture(&self, bound: f64) -> (Vec<f64>, Vec<f64>) {
-        let nobody = &self.candidates[0];
+        let reject_all = &self.candidates[0];
         let others = &self.candidates[1..];
-        let gains: Vec<f64> = others.iter().map(|other| other.accuracy - nobody.accuracy).collect();
+        let gains: Vec<f64> = others.iter().map(|other| other.accuracy - reject_all.accuracy).collect();
         let mut constraints = vec![(vec![1.0; others.len()], 1.0)];
         for gap in 0..self.moments.0.len() {
             constraints
                 .extend([1.0, -1.0].map(|sign| (others.iter().map(|c| sign * c.gaps[gap]).collect(), bound)));
         }
-        let optimum = maximise(&gains, &constraints);
-        let rest = 1.0 - optimum.primal.iter().sum::<f64>();
-        let multipliers = optimum.duals[1..].chunks(2).map(|pair| pair[0] - pair[1]).collect();
-        ([rest].into_iter().chain(optimum.primal).collect(), multipliers)
+        let (primal, duals) = maximise(&gains, &constraints);
+        let rest = 1.0 - primal.iter().sum::<f64>();
+        let multipliers = duals[1..].chunks(2).map(|pair| pair[0] - pair[1]).collect();
+        ([rest].into_iter().chain(primal).collect(), multipliers)
     }
 
     /// Responds to the programme's duals a few times, and returns whether that has stopped helping.
@@ -117,18 +117,15 @@ impl Game<'_> {
         (0..FITS_PER_CHECK).any(|_| {
             let (_, multipliers) = self.best_mixture(bound);
             start = self.best_response(&multipliers, start);
-            let value = |candidate: &Candidate| {
-                candidate.accuracy
-                    - candidate.gaps.iter().zip(&multipliers).map(|(gap, by)| gap * by).sum::<f64>()
-            };
+            let value = |candidate: &Candidate| candidate.accuracy - dot(&candidate.gaps, &multipliers);
             self.candidates[..start]
                 .iter()
                 .any(|known| value(known) + MIN_IMPROVEMENT > value(&self.candidates[start]))
         })
     }
 
-    /// Starts from the unconstrained fit, which is the last candidate.
-    fn play(&mut self, bound: f64, rounds: usize, history: &mut Vec<TrainingRound>) -> bool {
+    /// Exponentiated gradient steps from the unconstrained fit, the last candidate. Returns whether they converged.
+    fn solve(&mut self, bound: f64, rounds: usize, history: &mut Vec<TrainingRound>) -> bool {
         let mut logits = vec![[0.0_f64; 2]; self.moments.0.len()];
         let mut latest = self.candidates.len() - 1;
         let mut multipliers = vec![0.0; logits.len()];
@@ -180,10 +177,10 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     let initial_gap = max_abs(&game.candidates[unconstrained].gaps);
     let bound = parameters.epsilon.unwrap_or(initial_gap + task.strength() * (EPSILON - initial_gap));
     log.mechanism.bounds = vec![bound; game.moments.0.len()];
-    let shares = if initial_gap <= bound {
+    let mixture_weights = if initial_gap <= bound {
         vec![0.0, 0.0, 1.0]
     } else {
-        if !game.play(bound, parameters.rounds, &mut log.mechanism.rounds) {
+        if !game.solve(bound, parameters.rounds, &mut log.mechanism.rounds) {
             log.warnings.push(WarningCode::NotConverged.warning(
                 "The reduction had not converged when its rounds ran out. Its randomised classifier meets the \
                  bounds on the training rows, but more rounds may find a more accurate one.",
@@ -192,10 +189,10 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
         game.best_mixture(bound).0
     };
     let mut mixture = Vec::new();
-    for (Candidate { model, accuracy, gaps }, share) in game.candidates.into_iter().zip(shares) {
-        let share = if share > 1e-9 { share } else { 0.0 };
-        log.mechanism.mixture.push(MixtureMember { share, accuracy, gaps });
-        mixture.extend((share > 0.0).then_some((share, model)));
+    for (Candidate { model, accuracy, gaps }, weight) in game.candidates.into_iter().zip(mixture_weights) {
+        let weight = if weight > 1e-9 { weight } else { 0.0 };
+        log.mechanism.mixture.push(MixtureMember { share: weight, accuracy, gaps });
+        mixture.extend((weight > 0.0).then_some((weight, model)));
     }
     Ok(Box::new(Mixture(mixture)))
 }

@@ -17,11 +17,11 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     // A row drawn twice is the same to the learner as a row of weight 2.
     let mut repeats = vec![0.0; data.count()];
     for (cell, rows) in members.iter_mut().enumerate().filter(|(_, rows)| !rows.is_empty()) {
-        let wanted = &mut cells[cell / 2].after[cell % 2];
-        *wanted = wanted.round().max(1.0);
+        let sample_size = &mut cells[cell / 2].after[cell % 2];
+        *sample_size = sample_size.round().max(1.0);
         rows.shuffle(&mut rng);
         // No row is drawn again until all have been, which adds the least noise.
-        rows.iter().cycle().take(*wanted as usize).for_each(|&row| repeats[row] += 1.0);
+        rows.iter().cycle().take(*sample_size as usize).for_each(|&row| repeats[row] += 1.0);
     }
     log.mechanism.cells = cells;
     let model = task.learn(&data.rows, Some(&repeats), log);

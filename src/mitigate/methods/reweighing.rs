@@ -7,16 +7,16 @@ use crate::mitigate::method::GroupCells;
 /// What each cell should weigh in all. A group that lacks an outcome cannot be balanced, and stays as it is.
 pub fn balanced_cells(task: &Task) -> Vec<GroupCells> {
     let sizes = task.data.sizes();
-    let is_whole = |cells: &[f64; 2]| cells.iter().all(|&size| size > 0.0);
-    let totals =
-        [0, 1].map(|at| sizes.iter().filter(|cells| is_whole(cells)).map(|cells| cells[at]).sum::<f64>());
+    let has_both_outcomes = |cells: &[f64; 2]| cells.iter().all(|&size| size > 0.0);
+    let totals = [0, 1]
+        .map(|at| sizes.iter().filter(|cells| has_both_outcomes(cells)).map(|cells| cells[at]).sum::<f64>());
     let balance = |(name, &before): (&String, &[f64; 2])| {
-        let even = |at: usize| (before[0] + before[1]) * totals[at] / (totals[0] + totals[1]);
-        let moved = |at: usize| before[at] + task.strength() * (even(at) - before[at]);
+        let expected = |at: usize| (before[0] + before[1]) * totals[at] / (totals[0] + totals[1]);
+        let moved = |at: usize| before[at] + task.strength() * (expected(at) - before[at]);
         GroupCells {
             name: name.clone(),
             before,
-            after: if is_whole(&before) { [0, 1].map(moved) } else { before },
+            after: if has_both_outcomes(&before) { [0, 1].map(moved) } else { before },
         }
     };
     task.data.names.iter().zip(&sizes).map(balance).collect()

@@ -17,16 +17,19 @@ pub const TARGETS: RangeInclusive<f64> = 0.01..=0.99;
 pub fn noisy_labels(task: &Task, target: Option<f64>, log: &mut TrainingLog) -> Vec<NoisyLabel> {
     let data = task.data;
     let sizes = task.data.sizes();
-    let rates: Vec<Option<f64>> = sizes.iter().map(|[no, yes]| checked_div(*yes, no + yes)).collect();
+    let rates: Vec<Option<f64>> =
+        sizes.iter().map(|[negatives, positives]| checked_div(*positives, negatives + positives)).collect();
     let mean = rates.iter().flatten().sum::<f64>() / rates.iter().flatten().count() as f64;
     let mut by_cell = Vec::new();
     for ((name, before), rate) in data.names.iter().zip(sizes).zip(rates) {
         let rate = rate.unwrap_or(mean);
         let target = target.unwrap_or(rate + task.strength() * (mean - rate));
-        let if_yes = if rate < target { rate / target } else { 1.0 };
-        let if_no = if rate > target { (rate - target) / (1.0 - target) } else { 0.0 };
-        by_cell
-            .extend([NoisyLabel { if_yes: 1.0 - if_yes, if_no: 1.0 - if_no }, NoisyLabel { if_yes, if_no }]);
+        let given_positive = if rate < target { rate / target } else { 1.0 };
+        let given_negative = if rate > target { (rate - target) / (1.0 - target) } else { 0.0 };
+        by_cell.extend([
+            NoisyLabel { given_positive: 1.0 - given_positive, given_negative: 1.0 - given_negative },
+            NoisyLabel { given_positive, given_negative },
+        ]);
         let after = [1.0 - target, target].map(|part| part * (before[0] + before[1]));
         log.mechanism.cells.push(GroupCells { name: name.clone(), before, after });
     }

@@ -21,7 +21,7 @@ parameters! {
     covariance: Option<f64> = None, 0..=1000;
 }
 
-fn wrong_side(score: f64, outcome: bool) -> [f64; 3] {
+fn misclassified_margin(score: f64, outcome: bool) -> [f64; 3] {
     let sign = if outcome { 1.0 } else { -1.0 };
     let (depth, slope) = softplus(-SHARPNESS * sign * score);
     [-depth / SHARPNESS, sign * slope, -SHARPNESS * slope * (1.0 - slope)]
@@ -38,16 +38,18 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     let rows = &task.data.rows.without_sensitive();
     let is_parity = task.constraint() == Constraint::Parity;
     let (measure, damping): (Measure, f64) =
-        if is_parity { (|score, _| [score, 1.0, 0.0], DAMPING) } else { (wrong_side, PENALTY) };
+        if is_parity { (|score, _| [score, 1.0, 0.0], DAMPING) } else { (misclassified_margin, PENALTY) };
     let moments = Moments::new(data, task.constraint(), Baseline::Everyone);
-    // A group's covariance with a value is its share times the distance of its mean from everyone's.
-    let shares: Vec<f64> = moments.0.iter().map(|moment| moment.share).collect();
+    // A group's covariance with a value is its proportion times the distance of its mean from everyone's.
+    let proportions: Vec<f64> = moments.0.iter().map(|moment| moment.proportion).collect();
     let problem = Constrained { data, rows, moments, measure, damping };
     let unconstrained = problem.unconstrained();
-    let bound = |(gap, share): (f64, &f64)| {
-        parameters.covariance.map_or((1.0 - task.strength()) * gap.abs(), |covariance| covariance / share)
+    let bound = |(gap, proportion): (f64, &f64)| {
+        parameters
+            .covariance
+            .map_or((1.0 - task.strength()) * gap.abs(), |covariance| covariance / proportion)
     };
-    let bounds: Vec<f64> = problem.gaps(&unconstrained).into_iter().zip(&shares).map(bound).collect();
+    let bounds: Vec<f64> = problem.gaps(&unconstrained).into_iter().zip(&proportions).map(bound).collect();
     let model = if is_parity {
         problem.solve(unconstrained, bounds, None, MAX_ROUNDS, log)
     } else {
@@ -56,7 +58,7 @@ pub fn train(task: &Task, log: &mut TrainingLog) -> Result<Box<dyn Predictor>> {
     };
     let mechanism = &mut log.mechanism;
     for gaps in mechanism.rounds.iter_mut().map(|round| &mut round.gaps).chain([&mut mechanism.bounds]) {
-        gaps.iter_mut().zip(&shares).for_each(|(gap, share)| *gap *= share);
+        gaps.iter_mut().zip(&proportions).for_each(|(gap, proportion)| *gap *= proportion);
     }
     Ok(Box::new(model))
 }

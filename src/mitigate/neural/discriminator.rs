@@ -16,9 +16,9 @@ pub struct Discriminator {
 }
 
 impl Discriminator {
-    pub fn new(width: usize, hidden: usize, groups: usize, rate: f64, rng: &mut SeededRng) -> Result<Self> {
+    pub fn new([width, hidden, groups]: [usize; 3], learning_rate: f64, rng: &mut SeededRng) -> Result<Self> {
         let network = Mlp::new(&[width, hidden, 2 + groups], rng)?;
-        Ok(Self { adam: Adam::adversarial(network.weights(), rate)?, network, groups })
+        Ok(Self { adam: Adam::adversarial(network.weights(), learning_rate)?, network, groups })
     }
 
     fn real_or_fake_loss(logits: &Tensor, is_real: bool) -> Result<Tensor> {

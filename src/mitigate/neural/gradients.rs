@@ -29,8 +29,8 @@ pub fn debiased_gradient(
     project: bool,
 ) -> Result<Vec<Tensor>> {
     let squared = dot(adversary, adversary)?;
-    let along = if project && squared > 0.0 { dot(prediction, adversary)? / squared } else { 0.0 };
-    prediction.iter().zip(adversary).map(|(own, other)| own - (other * (along + alpha))?).collect()
+    let projection = if project && squared > 0.0 { dot(prediction, adversary)? / squared } else { 0.0 };
+    prediction.iter().zip(adversary).map(|(own, other)| own - (other * (projection + alpha))?).collect()
 }
 
 #[cfg(test)]
@@ -50,9 +50,11 @@ mod tests {
             let at = double(draws(4, 3, seed));
             assert_eq!(cells(&reverse_gradient(&at, lambda).unwrap()), cells(&at));
             let own = |code: &Tensor| code.exp()?.sum_all();
-            let played = gradient(&at, |x| own(&x.tanh()?)? + bumpy(&reverse_gradient(&x.tanh()?, lambda)?)?);
-            let meant = numerical_gradient(&at, 1e-5, |x| own(&x.tanh()?)? - (bumpy(&x.tanh()?)? * lambda)?);
-            all_near(&played, &meant, 1e-8);
+            let computed =
+                gradient(&at, |x| own(&x.tanh()?)? + bumpy(&reverse_gradient(&x.tanh()?, lambda)?)?);
+            let expected =
+                numerical_gradient(&at, 1e-5, |x| own(&x.tanh()?)? - (bumpy(&x.tanh()?)? * lambda)?);
+            all_near(&computed, &expected, 1e-8);
         }
     }
 
@@ -61,9 +63,9 @@ mod tests {
         let at = double(draws(4, 3, 1));
         let hard = at.ge(0.0).unwrap().to_dtype(at.dtype()).unwrap();
         assert_eq!(cells(&straight_through(&hard, &at.tanh().unwrap()).unwrap()), cells(&hard));
-        let played = gradient(&at, |x| bumpy(&straight_through(&hard, &x.tanh()?)?));
-        let meant = numerical_gradient(&at, 1e-5, |x| bumpy(&((&hard + x.tanh()?)? - at.tanh()?)?));
-        all_near(&played, &meant, 1e-8);
+        let computed = gradient(&at, |x| bumpy(&straight_through(&hard, &x.tanh()?)?));
+        let expected = numerical_gradient(&at, 1e-5, |x| bumpy(&((&hard + x.tanh()?)? - at.tanh()?)?));
+        all_near(&computed, &expected, 1e-8);
     }
 
     #[test]
@@ -88,7 +90,7 @@ mod tests {
         let own = tensor(gradient(&at, |x| x.exp()?.sum_all()));
         let other = tensor(gradient(&at, bumpy));
         let step = &debiased_gradient(&own, &other, 0.5, true).unwrap()[0];
-        let loss = |rate: f64| number(bumpy(&(&at - (step * rate).unwrap()).unwrap()));
+        let loss = |learning_rate: f64| number(bumpy(&(&at - (step * learning_rate).unwrap()).unwrap()));
         near((loss(1e-5) - loss(-1e-5)) / 2e-5, 0.5 * dot(&other, &other).unwrap(), 1e-6);
     }
 

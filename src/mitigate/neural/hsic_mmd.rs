@@ -86,7 +86,7 @@ mod tests {
     }
 
     #[test]
-    fn hsic_of_two_distant_clumps_has_its_closed_form() {
+    fn hsic_of_two_distant_clusters_has_its_closed_form() {
         // K is then L, and tr(LHLH) is n²/4 for two groups of one size.
         let points = Tensor::new(&[[0.0], [0.0], [0.0], [99.0], [99.0], [99.0]], &Device::Cpu).unwrap();
         near(
@@ -99,10 +99,12 @@ mod tests {
     #[test]
     fn excess_hsic_averages_zero_over_all_permutations() {
         let points = double(draws(7, 2, 1));
-        let deals = (0..128u32).filter(|deal| deal.count_ones() == 3);
-        let dealt = |deal: u32| groups(&(0..7).map(|row| deal >> row & 1).collect::<Vec<_>>(), 2);
-        let excesses: Vec<f64> =
-            deals.map(|deal| number(debiased_hsic(&points, &dealt(deal), 0.5))).collect();
+        let permutations = (0..128u32).filter(|permutation| permutation.count_ones() == 3);
+        let permuted =
+            |permutation: u32| groups(&(0..7).map(|row| permutation >> row & 1).collect::<Vec<_>>(), 2);
+        let excesses: Vec<f64> = permutations
+            .map(|permutation| number(debiased_hsic(&points, &permuted(permutation), 0.5)))
+            .collect();
         near(excesses.iter().sum(), 0.0, 1e-12);
         assert!(excesses.iter().any(|excess| excess.abs() > 0.01));
     }
@@ -118,10 +120,10 @@ mod tests {
     fn mmd_is_the_kernels_mean_within_groups_less_twice_that_between_them() {
         let points = double(draws(9, 1, 2));
         let codes = [0, 2, 2, 0, 3, 3, 3, 3, 0];
-        let places = cells(&points);
+        let values = cells(&points);
         let mean = |first: u32, second: u32| {
             let of =
-                |group: u32| places.iter().zip(codes).filter(move |pair| pair.1 == group).map(|pair| *pair.0);
+                |group: u32| values.iter().zip(codes).filter(move |pair| pair.1 == group).map(|pair| *pair.0);
             let terms: Vec<f64> =
                 of(first).flat_map(|a| of(second).map(move |b| (-0.3 * (a - b).powi(2)).exp())).collect();
             terms.iter().sum::<f64>() / terms.len() as f64

@@ -98,10 +98,10 @@ mod tests {
 
     #[test]
     fn kl_is_never_negative_and_has_its_closed_form() {
-        let law = |seed| Gaussian::new(&double(draws(1, 4, seed))).unwrap();
+        let distribution = |seed| Gaussian::new(&double(draws(1, 4, seed))).unwrap();
         for seed in 0..50 {
-            assert!(number(law(seed).kl_from(&law(seed + 100))) > 0.0);
-            near(number(law(seed).kl_from(&law(seed))), 0.0, 1e-15);
+            assert!(number(distribution(seed).kl_from(&distribution(seed + 100))) > 0.0);
+            near(number(distribution(seed).kl_from(&distribution(seed))), 0.0, 1e-15);
         }
         // N(1, 4) from N(0, 1).
         let wide = Gaussian::new(&Tensor::new(&[[1.0, 4f64.ln()]], &Device::Cpu).unwrap()).unwrap();

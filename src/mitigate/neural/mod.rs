@@ -1,5 +1,6 @@
 //! Neural methods, on candle. Those for tables and those for images share their layers, training loop and probe.
 
+mod adversary;
 pub mod digits;
 mod discriminator;
 mod gradients;

@@ -11,12 +11,12 @@ use rand::RngExt;
 
 const HIDDEN_DIM: usize = 32;
 const BATCH_SIZE: usize = 64;
-const RATE: f64 = 0.01;
+const LEARNING_RATE: f64 = 0.01;
 
 pub struct Probe {
     network: Mlp,
     mean: Tensor,
-    spread: Tensor,
+    std_dev: Tensor,
 }
 
 impl Probe {
@@ -27,12 +27,12 @@ impl Probe {
         // serves all columns, since a column that hardly varies in training would otherwise dominate the rest when it
         // does.
         let mean = inputs.detach().mean_keepdim(0)?;
-        let spread = (inputs.detach().broadcast_sub(&mean)?.sqr()?.mean_all()?.sqrt()? + 1e-6)?;
+        let std_dev = (inputs.detach().broadcast_sub(&mean)?.sqr()?.mean_all()?.sqrt()? + 1e-6)?;
         let network = Mlp::new(&[inputs.dim(1)?, HIDDEN_DIM, classes], &mut rng)?;
-        let probe = Self { network, mean, spread };
+        let probe = Self { network, mean, std_dev };
         let inputs = probe.standardise(inputs)?;
         let targets = one_hot(labels, classes)?;
-        let mut adam = Adam::new(probe.network.weights(), RATE)?;
+        let mut adam = Adam::new(probe.network.weights(), LEARNING_RATE)?;
         Training::new(steps, rng).advance(100, |progress, rng| {
             let rows = (0..BATCH_SIZE).map(|_| rng.random_range(0..labels.len() as u32));
             let rows = Tensor::from_iter(rows, &Device::Cpu)?;
@@ -44,7 +44,7 @@ impl Probe {
     }
 
     fn standardise(&self, inputs: &Tensor) -> Result<Tensor> {
-        Ok(inputs.detach().broadcast_sub(&self.mean)?.broadcast_div(&self.spread)?)
+        Ok(inputs.detach().broadcast_sub(&self.mean)?.broadcast_div(&self.std_dev)?)
     }
 
     /// Each row's log probability of each class.

@@ -11,38 +11,32 @@ use tsify::Tsify;
 /// A run has diverged once a loss is this many times its first value, or this large if that was under 1.
 const DIVERGENCE_FACTOR: f32 = 1e3;
 
-/// Adam, whose rate falls to 0 over the second half of a run, so that the last weights are stable.
+/// Adam, whose learning rate falls to 0 over the second half of a run, so that the last weights are stable.
 pub struct Adam {
     optimiser: AdamW,
-    rate: f64,
+    learning_rate: f64,
 }
 
 impl Adam {
-    pub fn new(weights: Vec<Var>, rate: f64) -> Result<Self> {
-        Self::with_momentum(weights, rate, 0.9)
+    pub fn new(weights: Vec<Var>, learning_rate: f64) -> Result<Self> {
+        Self::with_momentum(weights, learning_rate, 0.9)
     }
 
     /// With less momentum, since adversarial training overshoots otherwise.
-    pub fn adversarial(weights: Vec<Var>, rate: f64) -> Result<Self> {
-        Self::with_momentum(weights, rate, 0.5)
+    pub fn adversarial(weights: Vec<Var>, learning_rate: f64) -> Result<Self> {
+        Self::with_momentum(weights, learning_rate, 0.5)
     }
 
-    fn with_momentum(weights: Vec<Var>, rate: f64, beta1: f64) -> Result<Self> {
+    fn with_momentum(weights: Vec<Var>, learning_rate: f64, beta1: f64) -> Result<Self> {
         let settings = ParamsAdamW { beta1, weight_decay: 0.0, ..ParamsAdamW::default() };
-        Ok(Self { optimiser: AdamW::new(weights, settings)?, rate })
+        Ok(Self { optimiser: AdamW::new(weights, settings)?, learning_rate })
     }
 
     /// Moves its own weights only. `progress` runs from 0 to 1.
     pub fn step(&mut self, gradients: &GradStore, progress: f64) -> Result<()> {
-        self.optimiser.set_learning_rate(self.rate * (2.0 - 2.0 * progress).min(1.0));
+        self.optimiser.set_learning_rate(self.learning_rate * (2.0 - 2.0 * progress).min(1.0));
         Ok(self.optimiser.step(gradients)?)
     }
-}
-
-/// Rises from 0 to 1 over the first third of a run, so that an adversary has learnt something before it affects the
-/// encoder.
-pub fn ramp(progress: f64) -> f64 {
-    (3.0 * progress).min(1.0)
 }
 
 /// The losses of one batch, by name.
@@ -62,12 +56,12 @@ pub struct Training {
     done: usize,
     percent: usize,
     curves: Vec<LossCurve>,
-    ceilings: Vec<f32>,
+    divergence_limits: Vec<f32>,
 }
 
 impl Training {
     pub fn new(steps: usize, rng: SeededRng) -> Self {
-        Self { rng, steps, done: 0, percent: 0, curves: Vec::new(), ceilings: Vec::new() }
+        Self { rng, steps, done: 0, percent: 0, curves: Vec::new(), divergence_limits: Vec::new() }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -102,9 +96,9 @@ impl Training {
             let value: f32 = loss.to_scalar()?;
             if at == self.curves.len() {
                 self.curves.push(LossCurve { name: (*name).into(), steps: Vec::new(), values: Vec::new() });
-                self.ceilings.push(DIVERGENCE_FACTOR * value.abs().max(1.0));
+                self.divergence_limits.push(DIVERGENCE_FACTOR * value.abs().max(1.0));
             }
-            if !value.is_finite() || value.abs() > self.ceilings[at] {
+            if !value.is_finite() || value.abs() > self.divergence_limits[at] {
                 return ErrorCode::Diverged.fail(format!(
                     "Training diverged at batch {} of {}, and was stopped: the loss “{name}” grew without limit. \
                      Lower the learning rate, or the weight of the penalty.",

@@ -84,12 +84,12 @@ pub fn of(
     };
 
     let mut coefficients = Vec::new();
-    for ((slot, (first, decoding)), baseline) in rows.features.iter().zip(&decodings).zip(baselines) {
+    for ((info, (first, decoding)), baseline) in rows.features.iter().zip(&decodings).zip(baselines) {
         let mut add = |labels: Option<[&String; 2]>, value: f64, error: f64| {
             let Estimate { value, low, high } = Estimate::around(value, Z_95 * error);
             let [ratio, min, max] = [value, low, high].map(|end| libm::exp(end).min(f64::MAX));
             coefficients.push(Coefficient {
-                feature: slot.name.clone(),
+                feature: info.name.clone(),
                 label: labels.map(|[label, _]| label.clone()),
                 baseline: labels.map(|[_, baseline]| baseline.clone()),
                 value,
@@ -129,29 +129,28 @@ fn baseline_columns(
 ) -> Result<Vec<usize>> {
     let mut indices = vec![0; decodings.len()];
     for (feature, label) in named {
-        let slot = position_of(rows.features.iter().map(|slot| slot.name.as_str()), feature);
-        let Some((slot, Decoding::Labels(names))) = slot.map(|slot| (slot, &decodings[slot].1)) else {
+        let at = position_of(rows.features.iter().map(|info| info.name.as_str()), feature);
+        let Some((at, Decoding::Labels(names))) = at.map(|at| (at, &decodings[at].1)) else {
             let message = format!(
                 "The option `baselines` names {}, which is not a feature with labels.",
                 quoted(feature)
             );
             return Err(ErrorCode::UnknownColumn.error(message).option("baselines"));
         };
-        indices[slot] =
-            names.iter().position(|name| label_key(name) == label_key(label)).ok_or_else(|| {
-                let message = format!(
-                    "The option `baselines` names {}, which is not a label of {}. Those are {}.",
-                    quoted(label),
-                    quoted(feature),
-                    quoted_list(names)
-                );
-                ErrorCode::UnknownLabel.error(message).option("baselines").column(&rows.features[slot].name)
-            })?;
+        indices[at] = names.iter().position(|name| label_key(name) == label_key(label)).ok_or_else(|| {
+            let message = format!(
+                "The option `baselines` names {}, which is not a label of {}. Those are {}.",
+                quoted(label),
+                quoted(feature),
+                quoted_list(names)
+            );
+            ErrorCode::UnknownLabel.error(message).option("baselines").column(&rows.features[at].name)
+        })?;
     }
     Ok(indices)
 }
 
-/// The sum of each cluster's gradient times itself.
+/// The meat of the sandwich estimator: the sum of the outer products of the clusters' gradients.
 fn clustered_meat(
     rows: &FeatureMatrix,
     gradients: &[f64],
@@ -167,10 +166,8 @@ fn clustered_meat(
     let mut gradient = vec![0.0; rows.width];
     for members in order.chunk_by(|a, b| cluster_of(a) == cluster_of(b)) {
         let mut touched = Vec::new();
-        for (row, slot) in
-            members.iter().flat_map(|&row| (0..=rows.features.len()).map(move |slot| (row, slot)))
-        {
-            let (column, value) = rows.entry(row, slot);
+        for (row, at) in members.iter().flat_map(|&row| (0..=rows.features.len()).map(move |at| (row, at))) {
+            let (column, value) = rows.entry(row, at);
             gradient[column as usize] += gradients[row] * value;
             touched.push(column as usize);
         }

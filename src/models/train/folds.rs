@@ -74,21 +74,19 @@ fn check_class_counts(examples: &Examples, sizes: &[[usize; 2]], count: usize) -
     let unit = if examples.clusters.is_some() { "cluster" } else { "row" };
     for (class, name) in examples.classes.iter().enumerate() {
         let name = quoted(name);
-        match sizes.iter().filter(|size| size[class] > 0).count() {
-            0 => {
-                let message = format!(
-                    "No row has the outcome {name}, so there is nothing to learn. Both outcomes are needed."
-                );
-                return Err(ErrorCode::CannotCompute.error(message).option("outcome"));
-            }
-            few if few < count => {
-                let message = format!(
-                    "The outcome {name} is in only {}, which is too few for {count} `folds`: each needs one.",
-                    counted(few, unit)
-                );
-                return Err(ErrorCode::CannotCompute.error(message).option("folds"));
-            }
-            _ => {}
+        let units = sizes.iter().filter(|size| size[class] > 0).count();
+        if units == 0 {
+            let message = format!(
+                "No row has the outcome {name}, so there is nothing to learn. Both outcomes are needed."
+            );
+            return Err(ErrorCode::CannotCompute.error(message).option("outcome"));
+        }
+        if units < count {
+            let message = format!(
+                "The outcome {name} is in only {}, which is too few for {count} `folds`: each needs one.",
+                counted(units, unit)
+            );
+            return Err(ErrorCode::CannotCompute.error(message).option("folds"));
         }
     }
     Ok(())

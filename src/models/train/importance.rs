@@ -24,33 +24,34 @@ pub fn of(
     examples: &Examples,
     folds: &[Fold],
     labels: &[bool],
-    whole: Option<f64>,
+    baseline_auc: Option<f64>,
     seed: u64,
     progress: Progress,
 ) -> Vec<Importance> {
-    let Some(whole) = whole else { return Vec::new() };
+    let Some(baseline_auc) = baseline_auc else { return Vec::new() };
     let rows: Vec<_> = folds.iter().map(|fold| fold.rows(examples)).collect();
-    let slots = &rows[0].features;
+    let features = &rows[0].features;
     let repeats = TARGET_ROWS.div_ceil(labels.len()).min(MAX_REPEATS);
     let mut rng = stream(seed, Purpose::Probe, 1);
-    let mut loss_without = |slot: usize| {
-        progress(slot as f64 / slots.len() as f64);
+    let mut auc_drop = |index: usize| {
+        progress(index as f64 / features.len() as f64);
         let mut shuffled_auc = |_| {
             let mut scores = Vec::with_capacity(labels.len());
             for (fold, rows) in folds.iter().zip(&rows) {
-                let mut donors: Vec<usize> = (0..rows.row_count()).collect();
-                donors.shuffle(&mut rng);
-                scores
-                    .extend(fold.model.scores(&rows.with_feature(slot, |row| rows.entry(donors[row], slot))));
+                let mut permutation: Vec<usize> = (0..rows.row_count()).collect();
+                permutation.shuffle(&mut rng);
+                scores.extend(
+                    fold.model.scores(&rows.with_feature(index, |row| rows.entry(permutation[row], index))),
+                );
             }
-            auc(&scores, labels.iter().copied()).unwrap_or(whole)
+            auc(&scores, labels.iter().copied()).unwrap_or(baseline_auc)
         };
-        whole - (0..repeats).map(&mut shuffled_auc).sum::<f64>() / repeats as f64
+        baseline_auc - (0..repeats).map(&mut shuffled_auc).sum::<f64>() / repeats as f64
     };
-    let greatest_first = sort_indexed((0..slots.len()).map(|slot| -loss_without(slot)));
-    let named = |(gain, slot): (f64, u32)| Importance {
-        feature: slots[slot as usize].name.clone(),
-        value: 0.0 - gain,
+    let greatest_first = sort_indexed((0..features.len()).map(|index| -auc_drop(index)));
+    let named = |(auc_change, index): (f64, u32)| Importance {
+        feature: features[index as usize].name.clone(),
+        value: 0.0 - auc_change,
     };
     greatest_first.into_iter().map(named).collect()
 }

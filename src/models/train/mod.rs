@@ -120,15 +120,13 @@ impl Trained {
         let mut folds = Vec::new();
         let mut fits = Vec::new();
         for (at, Part { training, held_out }) in parts.into_iter().enumerate() {
-            let report = |share: f64| progress(FITTING_SHARE * (at as f64 + share) / count);
+            let report = |fraction: f64| progress(FITTING_SHARE * (at as f64 + fraction) / count);
             report(0.0);
             let encoding = encoding.refit(&examples.features, &training);
             let rows = encoding.apply(&examples.features, &training);
             let labels = examples.outcomes_of(&training);
             let model = options.learner.fit(Lbfgs::on(&rows), &labels, None, &report);
-            let fit = Fit::of(&model.scores(&rows), &labels);
-
-            fits.push(fit);
+            fits.push(Fit::of(&model.scores(&rows), &labels));
             let scores = model.scores(&encoding.apply(&examples.features, &held_out));
             folds.push(Fold { encoding, model, held_out, scores });
         }
@@ -143,7 +141,7 @@ impl Trained {
         let is_separable =
             folds[0].model.linear().is_some() && fits.iter().any(|fit| fit.accuracy == Some(1.0));
         warnings.extend(fit_warnings(is_separable, folds.iter().any(|fold| !fold.model.has_converged())));
-        let reading = |share: f64| progress(FITTING_SHARE + (1.0 - FITTING_SHARE) * share);
+        let interpreting = |fraction: f64| progress(FITTING_SHARE + (1.0 - FITTING_SHARE) * fraction);
         let report = TrainReport {
             positive: examples.classes[1].clone(),
             threshold: folds[0].model.output_score(0.0),
@@ -151,7 +149,7 @@ impl Trained {
             training: Fit::mean(&fits),
             folds: folds.len(),
             coefficients,
-            importance: importance::of(examples, &folds, &labels, held_out.auc, seed, &reading),
+            importance: importance::of(examples, &folds, &labels, held_out.auc, seed, &interpreting),
             flips: what_if::flips(examples, &folds),
             held_out,
             seed: seed as i64 as f64,

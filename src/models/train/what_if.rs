@@ -80,32 +80,22 @@ pub fn flips(examples: &Examples, folds: &[Fold]) -> Vec<Flips> {
 fn flip(examples: &Examples, folds: &[Fold], variable: &Variable, Labels { codes, names }: &Labels) -> Flips {
     let mut sizes = vec![0.0; names.len()];
     codes.iter().for_each(|&code| sizes[code as usize] -= 1.0);
-    let most_common: Vec<u32> = {
-        let is_tried =
-            |&(index, (size, _)): &(usize, (f64, u32))| index < 2 || -size >= MIN_SHARE * codes.len() as f64;
-        sort_indexed(sizes)
-            .into_iter()
-            .take(MAX_TRIED)
-            .enumerate()
-            .filter(is_tried)
-            .map(|(_, (_, code))| code)
-            .collect()
-    };
+    let by_size = sort_indexed(sizes);
+    let common = by_size.iter().filter(|(size, _)| -size >= MIN_SHARE * codes.len() as f64).count();
+    let most_common: Vec<u32> =
+        by_size.iter().take(common.clamp(2, MAX_TRIED)).map(|&(_, code)| code).collect();
     // For each label that people have, and each that they are given: the people, those who gain and those who lose.
     let mut tallies = vec![vec![[0; 3]; most_common.len()]; names.len()];
     let mut changed = 0;
     for fold in folds {
         let rows = fold.rows(examples);
-        let slot = rows
-            .features
-            .iter()
-            .position(|slot| slot.name == variable.name)
-            .expect("a group is never left out");
+        let feature = rows.position(&variable.name).expect("a group is never left out");
         let mut has_changed = vec![false; fold.held_out.len()];
         for (to, code) in most_common.iter().enumerate() {
             let member = codes.iter().position(|own| own == code).expect("every label has a row") as u32;
-            let entry = fold.encoding.apply(&examples.features, &[member]).entry(0, slot);
-            for (at, score) in fold.model.scores(&rows.with_feature(slot, |_| entry)).into_iter().enumerate()
+            let entry = fold.encoding.apply(&examples.features, &[member]).entry(0, feature);
+            for (at, score) in
+                fold.model.scores(&rows.with_feature(feature, |_| entry)).into_iter().enumerate()
             {
                 let [was, is] = [fold.scores[at], score].map(|score| score >= 0.0);
                 let [people, gained, lost] = &mut tallies[codes[fold.held_out[at] as usize] as usize][to];
@@ -172,9 +162,7 @@ impl Trained {
         let rows = [&before, &after].map(|features| fold.encoding.apply(features, &[0]));
         let [old_score, new_score] =
             rows.each_ref().map(|rows| fold.model.output_score(fold.model.scores(rows)[0]));
-        let is_read = |(before, _): &(&Feature, &Feature)| {
-            rows[0].features.iter().any(|slot| slot.name == before.variable.name)
-        };
+        let is_read = |(before, _): &(&Feature, &Feature)| rows[0].position(&before.variable.name).is_some();
         let describe = |(before, after): (&Feature, &Feature)| WhatIfFeature {
             name: before.variable.name.clone(),
             before: text_of(&before.variable),

@@ -64,8 +64,8 @@ impl Binning {
         match &self.scale {
             Scale::Numeric(edges) => edges.partition_point(|&edge| edge < value) as u8,
             Scale::Labels { first, count } => {
-                let place = column.checked_sub(*first).filter(|_| value != 0.0);
-                place.map_or(*count, |place| usize::from(place).min(*count)) as u8
+                let offset = column.checked_sub(*first).filter(|_| value != 0.0);
+                offset.map_or(*count, |offset| usize::from(offset).min(*count)) as u8
             }
         }
     }
@@ -93,10 +93,8 @@ pub struct Binned {
 
 impl Binned {
     pub fn new(binnings: &[Binning], rows: &FeatureMatrix) -> Self {
-        let slot_of =
-            |binning: &Binning| rows.features.iter().position(|feature| feature.name == binning.name);
-        let features: Vec<usize> =
-            binnings.iter().map(|binning| slot_of(binning).expect("rows keep their slots")).collect();
+        let index_of = |binning: &Binning| rows.position(&binning.name).expect("rows keep their features");
+        let features: Vec<usize> = binnings.iter().map(index_of).collect();
         let mut bins = Vec::with_capacity(rows.row_count() * binnings.len());
         for row in 0..rows.row_count() {
             bins.extend(

@@ -69,14 +69,14 @@ pub struct Grower<'a> {
     members: Vec<u32>,
     /// The members, with each leaf's together, and the leaves from left to right.
     order: Vec<u32>,
-    spare: Vec<u32>,
+    scratch: Vec<u32>,
 }
 
 impl<'a> Grower<'a> {
     pub fn new(binnings: &'a [Binning], binned: &'a Binned, members: Vec<u32>) -> Self {
         let mut offsets = vec![0];
         binnings.iter().for_each(|binning| offsets.push(offsets[offsets.len() - 1] + binning.count()));
-        Self { binnings, binned, offsets, order: members.clone(), spare: members.clone(), members }
+        Self { binnings, binned, offsets, order: members.clone(), scratch: members.clone(), members }
     }
 
     /// `apply` is told each leaf's rows and its step.
@@ -100,7 +100,7 @@ impl<'a> Grower<'a> {
             // Only the smaller side is counted. The other's histogram is what is left of the whole.
             let is_left_smaller = sides[0].0.len() <= sides[1].0.len();
             let smaller = self.histogram(sides[usize::from(!is_left_smaller)].0.clone(), gradients);
-            histogram.iter_mut().zip(&smaller).for_each(|(whole, part)| *whole = whole.minus(*part));
+            histogram.iter_mut().zip(&smaller).for_each(|(parent, part)| *parent = parent.minus(*part));
             let histograms = if is_left_smaller { [smaller, histogram] } else { [histogram, smaller] };
             let children =
                 sides.into_iter().zip(histograms).map(|((rows, sums), bins)| self.leaf(rows, sums, bins));
@@ -141,11 +141,11 @@ impl<'a> Grower<'a> {
             let row = self.order[at];
             let is_left = goes_left.has(self.binned.at(row as usize, feature));
             self.order[left] = row;
-            self.spare[right] = row;
+            self.scratch[right] = row;
             left += usize::from(is_left);
             right += usize::from(!is_left);
         }
-        self.order[left..rows.end].copy_from_slice(&self.spare[..right]);
+        self.order[left..rows.end].copy_from_slice(&self.scratch[..right]);
         left
     }
 
@@ -164,11 +164,11 @@ fn best_split(
     feature: usize,
     is_ordered: bool,
     bins: &[GradientSums],
-    whole: GradientSums,
+    parent: GradientSums,
 ) -> Option<Candidate> {
-    let unsplit = whole.score().filter(|_| whole.rows >= 2 * MIN_LEAF_ROWS)?;
+    let parent_score = parent.score().filter(|_| parent.rows >= 2 * MIN_LEAF_ROWS)?;
     if is_ordered {
-        return best_cut(feature, bins, 0..bins.len() as u8, whole, unsplit);
+        return best_cut(feature, bins, 0..bins.len() as u8, parent, parent_score);
     }
     // In the order of their gradients, the best set of labels is a run from one end (Fisher 1958).
     let common: Vec<u8> =
@@ -180,8 +180,8 @@ fn best_split(
     let order = sort_indexed(common.iter().map(sort_key));
     let order = order.iter().map(|&(_, at)| common[at as usize]);
     let half = common.len().div_ceil(2);
-    let from_low = best_cut(feature, bins, order.clone().take(half), whole, unsplit);
-    let from_high = best_cut(feature, bins, order.rev().take(half), whole, unsplit);
+    let from_low = best_cut(feature, bins, order.clone().take(half), parent, parent_score);
+    let from_high = best_cut(feature, bins, order.rev().take(half), parent, parent_score);
     from_low.into_iter().chain(from_high).reduce(|best, next| if next.gain > best.gain { next } else { best })
 }
 
@@ -190,17 +190,17 @@ fn best_cut(
     feature: usize,
     bins: &[GradientSums],
     order: impl Iterator<Item = u8> + Clone,
-    whole: GradientSums,
-    unsplit: f64,
+    parent: GradientSums,
+    parent_score: f64,
 ) -> Option<Candidate> {
     let mut left = GradientSums::ZERO;
     let mut best = (0.0, 0, left);
     for (taken, bin) in order.clone().enumerate().filter(|&(_, bin)| bins[bin as usize].rows > 0) {
         left = left.plus(bins[bin as usize]);
-        if let Some((own, other)) = left.score().zip(whole.minus(left).score())
-            && own + other - unsplit > best.0
+        if let Some((left_score, right_score)) = left.score().zip(parent.minus(left).score())
+            && left_score + right_score - parent_score > best.0
         {
-            best = (own + other - unsplit, taken + 1, left);
+            best = (left_score + right_score - parent_score, taken + 1, left);
         }
     }
     let (gain, taken, left) = best;

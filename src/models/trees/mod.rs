@@ -18,7 +18,7 @@ const MAX_LEAVES: usize = 31;
 #[derive(Clone, Debug)]
 pub struct Trees {
     binnings: Vec<Binning>,
-    start: f64,
+    initial_score: f64,
     trees: Vec<Tree>,
 }
 
@@ -46,20 +46,20 @@ impl Trees {
         let members: Vec<u32> = (0..labels.len() as u32).filter(|&row| weight(row as usize) > 0.0).collect();
         let total: f64 = (0..labels.len()).map(weight).sum();
         let positive: f64 = (0..labels.len()).filter(|&row| labels[row]).map(weight).sum();
-        let start = logit((positive / total).clamp(1e-12, 1.0 - 1e-12));
+        let initial_score = logit((positive / total).clamp(1e-12, 1.0 - 1e-12));
 
         // Odds in place of scores, so that a round takes one exponential for each leaf, and none for each row.
-        let mut odds = vec![sigmoid(start) / sigmoid(-start); labels.len()];
+        let mut odds = vec![sigmoid(initial_score) / sigmoid(-initial_score); labels.len()];
         let mut gradients = vec![GradientSums::ZERO; labels.len()];
         let mut grower = Grower::new(&binnings, &binned, members);
         let mut trees = Vec::with_capacity(ROUNDS);
         for round in 0..ROUNDS {
             progress(round as f64 / ROUNDS as f64);
             for (row, (gradient, &odds)) in gradients.iter_mut().zip(&odds).enumerate() {
-                let against = 1.0 / (1.0 + odds);
-                let prob = odds * against;
-                let error = if labels[row] { -against } else { prob };
-                *gradient = GradientSums::of_row(weight(row) * error, weight(row) * prob * against);
+                let complement = 1.0 / (1.0 + odds);
+                let prob = odds * complement;
+                let error = if labels[row] { -complement } else { prob };
+                *gradient = GradientSums::of_row(weight(row) * error, weight(row) * prob * complement);
             }
             trees.push(grower.grow(&gradients, |rows, step| {
                 let factor = libm::exp(step);
@@ -67,7 +67,7 @@ impl Trees {
                     .for_each(|&row| odds[row as usize] = (odds[row as usize] * factor).clamp(1e-100, 1e100));
             }));
         }
-        Self { binnings, start, trees }
+        Self { binnings, initial_score, trees }
     }
 
     /// Log odds. No tree is walked: a row's leaf is the leftmost that none of its bins rules out (Lucchese and others
@@ -89,7 +89,7 @@ impl Trees {
                 open.iter_mut().zip(&by_bin[bin as usize]).for_each(|(open, allowed)| *open &= allowed);
             }
             let leaf = |(tree, open): (&Tree, u32)| tree.leaves[open.trailing_zeros() as usize & MAX_LEAVES];
-            self.start + self.trees.iter().zip(open).map(leaf).sum::<f64>()
+            self.initial_score + self.trees.iter().zip(open).map(leaf).sum::<f64>()
         };
         (0..rows.row_count()).map(score).collect()
     }

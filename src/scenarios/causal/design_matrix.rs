@@ -33,7 +33,6 @@ impl Layout {
                 ));
             }
             let start = layout.width();
-
             layout.columns_of.push(start..start + variable.term_count());
             layout.is_labelled.push(variable.labels().is_some());
         }
@@ -112,11 +111,7 @@ impl Moments {
     }
 
     pub(super) fn plus(&self, factor: f64, other: &Self) -> Self {
-        Self {
-            sums: &self.sums + &other.sums * factor,
-            layout: self.layout.clone(),
-            origin: self.origin.clone(),
-        }
+        Self { sums: &self.sums + &other.sums * factor, ..self.clone() }
     }
 
     pub(super) fn people(&self) -> f64 {

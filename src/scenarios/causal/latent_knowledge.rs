@@ -14,7 +14,7 @@ const TOLERANCE: f64 = 1e-5;
 
 type Grid = [f64; GRID];
 
-fn level(at: usize) -> f64 {
+fn grid_point(at: usize) -> f64 {
     (at as f64 - (GRID / 2) as f64) * STEP
 }
 
@@ -59,7 +59,8 @@ impl<'a> Cohort<'a> {
         let precision = 1.0 + (0..known).map(|at| loading(at).powi(2) / model.variances[at]).sum::<f64>();
         let base = std::array::from_fn(|at| {
             libm::exp(
-                -precision * level(at).powi(2) / 2.0 - libm::exp(linear(&model.test, traits, level(at))),
+                -precision * grid_point(at).powi(2) / 2.0
+                    - libm::exp(linear(&model.test, traits, grid_point(at))),
             )
         });
         Self {
@@ -74,10 +75,10 @@ impl<'a> Cohort<'a> {
     fn posterior(&self, record: &Record) -> Grid {
         let model = self.model;
         let last = record.traits.len() + 1;
-        let pull =
+        let grade_slope =
             |at: usize| model.grades[at][last] * (record.grades[at] - self.means[at]) / model.variances[at];
-        let slope = record.test * model.test[last] + (0..self.known).map(pull).sum::<f64>();
-        let mut factor = libm::exp(slope * level(0));
+        let slope = record.test * model.test[last] + (0..self.known).map(grade_slope).sum::<f64>();
+        let mut factor = libm::exp(slope * grid_point(0));
         let ratio = libm::exp(slope * STEP);
         let mut weights = self.base;
         let mut total = 0.0;
@@ -92,7 +93,7 @@ impl<'a> Cohort<'a> {
 }
 
 fn mean(posterior: &Grid) -> f64 {
-    posterior.iter().enumerate().map(|(at, weight)| weight * level(at)).sum()
+    posterior.iter().enumerate().map(|(at, weight)| weight * grid_point(at)).sum()
 }
 
 impl KnowledgeModel {
@@ -145,26 +146,26 @@ impl KnowledgeModel {
             let traits = &records[0].traits;
             let cohort = Cohort::new(self, traits, 2);
             let mut mass = [0.0; GRID];
-            let mut plain = [0.0; 3];
+            let mut value_sums = [0.0; 3];
             let mut by_knowledge = [0.0; 3];
             for record in records {
                 let posterior = cohort.posterior(record);
                 let knowledge = mean(&posterior);
                 mass.iter_mut().zip(posterior).for_each(|(mass, weight)| *mass += weight);
                 for (at, value) in [record.grades[0], record.grades[1], record.test].into_iter().enumerate() {
-                    plain[at] += value;
+                    value_sums[at] += value;
                     by_knowledge[at] += value * knowledge;
                 }
                 (0..2).for_each(|at| squares[at] += record.grades[at].powi(2));
             }
             let row = |knowledge| DVector::from_iterator(width, terms(traits, knowledge));
             for (at, sum) in sums.iter_mut().enumerate() {
-                sum.axpy(plain[at], &row(0.0), 1.0);
+                sum.axpy(value_sums[at], &row(0.0), 1.0);
                 sum[width - 1] += by_knowledge[at];
             }
             for (at, mass) in mass.into_iter().enumerate() {
-                let row = row(level(at));
-                let expected = mass * libm::exp(linear(&self.test, traits, level(at)));
+                let row = row(grid_point(at));
+                let expected = mass * libm::exp(linear(&self.test, traits, grid_point(at)));
                 products.ger(mass, &row, &row, 1.0);
                 hessian.ger(expected, &row, &row, 1.0);
                 sums[2].axpy(-expected, &row, 1.0);

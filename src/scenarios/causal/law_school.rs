@@ -133,20 +133,20 @@ impl LawSchool {
         let rows: Vec<Vec<f64>> = (0..kept.len()).map(|at| row_of(&scm, &training, at)).collect();
         let records: Vec<Record> = rows.iter().map(|row| record(&scm, row)).collect();
         let knowledge = KnowledgeModel::fit(&records, MIN_NOISE)?;
-        let mut seen: [Vec<Vec<f64>>; 3] = Default::default();
+        let mut features: [Vec<Vec<f64>>; 3] = Default::default();
         for (row, record) in rows.iter().zip(&records) {
             let inputs = inputs(&scm, row, knowledge.knowledge(record));
-            seen.iter_mut().zip(inputs).for_each(|(seen, inputs)| seen.push(inputs));
+            features.iter_mut().zip(inputs).for_each(|(features, inputs)| features.push(inputs));
         }
         let regressions =
-            seen.iter().map(|inputs| regress(inputs, &training[ZFYA])).collect::<Result<_>>()?;
+            features.iter().map(|inputs| regress(inputs, &training[ZFYA])).collect::<Result<_>>()?;
         let mean_grade = Scale::of(&training[ZFYA].iter().collect::<Vec<_>>()).mean;
         Ok(Self { scm, knowledge, regressions, mean_grade, trained: kept.len(), held_out })
     }
 
     fn predict(&self, row: &[f64], knowledge: f64) -> [f64; 4] {
-        let seen = inputs(&self.scm, row, knowledge);
-        let by = |at: usize| self.regressions[at].expected(&seen[at], seen[at].len());
+        let features = inputs(&self.scm, row, knowledge);
+        let by = |at: usize| self.regressions[at].expected(&features[at], features[at].len());
         [self.scm.expected(row, self.scm.layout.columns_of(ZFYA).start), by(0), by(1), by(2)]
     }
 
@@ -206,10 +206,9 @@ impl LawSchool {
         for (at, grade) in grades.iter().enumerate() {
             let (row, knowledge) = self.observe(at);
             let predictions = self.predict(&row, knowledge);
-            squares
-                .iter_mut()
-                .zip(predictions)
-                .for_each(|(sum, predicted)| *sum += (predicted - grade).powi(2));
+            for (sum, predicted) in squares.iter_mut().zip(predictions) {
+                *sum += (predicted - grade).powi(2);
+            }
         }
         for &at in &students {
             let SwitchedStudent { actual, switched } = self.switch(at, switch)?;

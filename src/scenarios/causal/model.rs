@@ -52,10 +52,10 @@ impl CausalModel {
                     terms.len() + 1
                 ));
             }
-            let spread =
+            let std_devs =
                 DVector::from_fn(terms.len(), |at, _| moments.covariance(terms[at], terms[at]).sqrt());
             let correlation = DMatrix::from_fn(terms.len(), terms.len(), |a, b| {
-                moments.covariance(terms[a], terms[b]) / (spread[a] * spread[b])
+                moments.covariance(terms[a], terms[b]) / (std_devs[a] * std_devs[b])
             });
             let factor = correlation
                 .cholesky()
@@ -70,16 +70,17 @@ impl CausalModel {
                     ))
                 })?;
             for column in layout.columns_of(node) {
-                let shared =
-                    DVector::from_fn(terms.len(), |at, _| moments.covariance(terms[at], column) / spread[at]);
-                let solution = factor.solve(&shared);
+                let covariances = DVector::from_fn(terms.len(), |at, _| {
+                    moments.covariance(terms[at], column) / std_devs[at]
+                });
+                let solution = factor.solve(&covariances);
                 let mut intercept = moments.mean(column);
                 let mut weights = vec![0.0; layout.width()];
                 for (at, &term) in terms.iter().enumerate() {
-                    weights[term] = solution[at] / spread[at];
+                    weights[term] = solution[at] / std_devs[at];
                     intercept -= weights[term] * moments.mean(term);
                 }
-                let noise_variance = moments.covariance(column, column) - solution.dot(&shared);
+                let noise_variance = moments.covariance(column, column) - solution.dot(&covariances);
                 equations.push(Equation { intercept, weights, noise_variance });
             }
         }
@@ -124,16 +125,16 @@ impl CausalModel {
     /// The same person, had `source` been `baseline` along every path with an unfair arrow (after Chiappa 2019).
     pub fn corrected(&self, row: &[f64], source: usize, baseline: f64, unfair: &[Arrow]) -> Vec<f64> {
         let mut corrected = self.counterfactual(row, source, baseline);
-        let mut carried = vec![0.0; row.len()];
-        self.layout.columns_of(source).for_each(|at| carried[at] = row[at] - corrected[at]);
+        let mut propagated = vec![0.0; row.len()];
+        self.layout.columns_of(source).for_each(|at| propagated[at] = row[at] - corrected[at]);
         for &to in self.graph.order.iter().filter(|&&node| node != source) {
             for from in self.graph.causes(to).filter(|&from| !unfair.contains(&Arrow { from, to })) {
                 self.layout
                     .columns_of(to)
-                    .for_each(|at| carried[at] += self.contribution(&carried, from, at));
+                    .for_each(|at| propagated[at] += self.contribution(&propagated, from, at));
             }
         }
-        corrected.iter_mut().zip(carried).for_each(|(value, carried)| *value += carried);
+        corrected.iter_mut().zip(propagated).for_each(|(value, propagated)| *value += propagated);
         corrected
     }
 

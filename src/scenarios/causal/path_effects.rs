@@ -39,14 +39,14 @@ impl CausalModel {
         change.iter_mut().zip(before).for_each(|(after, before)| *after -= before);
 
         let follow = |nodes: Vec<usize>| {
-            let mut carried = change.clone();
+            let mut propagated = change.clone();
             for step in nodes.windows(2) {
                 self.layout
                     .columns_of(step[1])
-                    .for_each(|at| carried[at] = self.contribution(&carried, step[0], at));
+                    .for_each(|at| propagated[at] = self.contribution(&propagated, step[0], at));
             }
             let unfair = nodes.windows(2).any(|step| unfair.contains(&(step[0], step[1]).into()));
-            PathEffect { nodes, effect: carried[self.layout.columns_of(target).start], unfair }
+            PathEffect { nodes, effect: propagated[self.layout.columns_of(target).start], unfair }
         };
         let mut paths: Vec<PathEffect> = self.graph.paths(source, target).into_iter().map(follow).collect();
         paths.sort_by_key(|path| path.nodes.len());

@@ -101,10 +101,10 @@ pub struct RivalGraphs {
 }
 
 /// District, income and a credit limit. The two graphs differ in the direction of one arrow, which no data can show.
-pub fn rival_graphs(tie: f64, direct: f64, seed: u64) -> Result<RivalGraphs> {
+pub fn rival_graphs(district_to_income: f64, direct: f64, seed: u64) -> Result<RivalGraphs> {
     const NAMES: [&str; 3] = ["district", "income", "limit"];
     let graph = |first: (usize, usize)| Graph::new(&NAMES, &[first, (1, 2), (0, 2)]);
-    let truth = CausalModel::with_weights(graph((0, 1))?, &[tie, 1.0, direct]);
+    let truth = CausalModel::with_weights(graph((0, 1))?, &[district_to_income, 1.0, direct]);
     let mut rng = stream(seed, Purpose::Simulation, 0);
     let rows: Vec<Vec<f64>> =
         (0..RESIDENTS).map(|_| truth.generate(&draw_noise(&mut rng, 3), None)).collect();

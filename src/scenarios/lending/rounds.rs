@@ -35,10 +35,10 @@ impl CreditTables {
 impl Borrowers {
     fn after(&self, selection: f64, applying: f64, terms: &LendingOptions) -> Self {
         let mut next = self.clone();
-        let mut left = selection;
+        let mut remaining = selection;
         for (at, row) in self.rows.iter().enumerate() {
-            let eligible = row.share.min(left);
-            left -= eligible;
+            let eligible = row.share.min(remaining);
+            remaining -= eligible;
             let borrowers = applying * eligible;
             next.rows[at].share = (next.rows[at].share - borrowers).max(0.0);
             move_to_score(&mut next.rows, row.score + terms.score_gain, borrowers * row.repays);

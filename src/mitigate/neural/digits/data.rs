@@ -33,9 +33,9 @@ impl Images {
     pub fn one_of_each(&self) -> Result<Self> {
         let rows = (0..CLASSES as u32).filter_map(|digit| self.digits.iter().position(|&own| own == digit));
         let of = |labels: &[u32]| rows.clone().map(|row| labels[row]).collect();
-        let places = Tensor::from_iter(rows.clone().map(|row| row as u32), &Device::Cpu)?;
+        let indices = Tensor::from_iter(rows.clone().map(|row| row as u32), &Device::Cpu)?;
         Ok(Self {
-            images: self.images.index_select(&places, 0)?,
+            images: self.images.index_select(&indices, 0)?,
             colours: of(&self.colours),
             digits: of(&self.digits),
         })
@@ -56,7 +56,7 @@ pub struct Digits {
 fn tinted(shape: &[f32], colour: u32) -> impl Iterator<Item = f32> {
     (0..3u8).flat_map(move |channel| {
         let tint = 0.5 + 0.5 * (TAU * (colour as f32 / CLASSES as f32 - f32::from(channel) / 3.0)).cos();
-        shape.iter().map(move |ink| ink * tint)
+        shape.iter().map(move |intensity| intensity * tint)
     })
 }
 

@@ -1,9 +1,10 @@
 //! Null-sampling with an invertible flow (Kehrenberg, Bartlett, Thomas and Quadrianto 2020). A learnt matrix mixes the
 //! three channels; the first is z_u, and the other two, scaled and shifted by functions of z_u, are z_b.
 
-use super::data::{Digits, IMAGE, PIXELS};
-use super::model::{Adversary, HIDDEN_DIM, ImageModel, Settings};
+use super::data::{CLASSES, Digits, IMAGE, PIXELS};
+use super::model_trait::{HIDDEN_DIM, ImageModel};
 use crate::error::Result;
+use crate::mitigate::neural::adversary::Adversary;
 use crate::mitigate::neural::layers::{Mlp, concat_columns, noise};
 use crate::mitigate::neural::losses::batch_mean;
 use crate::mitigate::neural::training::{Adam, Losses};
@@ -25,7 +26,7 @@ fn mix(matrix: &Tensor, images: &Tensor) -> Result<Tensor> {
     Ok(matrix.matmul(&planes)?.reshape((3, count, PIXELS))?.transpose(0, 1)?.reshape((count, IMAGE))?)
 }
 
-fn halves(rows: &Tensor, first: usize) -> Result<(Tensor, Tensor)> {
+fn split_columns(rows: &Tensor, first: usize) -> Result<(Tensor, Tensor)> {
     Ok((rows.narrow(1, 0, first)?.contiguous()?, rows.narrow(1, first, rows.dim(1)? - first)?.contiguous()?))
 }
 
@@ -45,13 +46,13 @@ impl Flow {
     }
 
     fn log_scale_and_shift(&self, unbiased: &Tensor) -> Result<(Tensor, Tensor)> {
-        let (scale, shift) = halves(&self.coupling.forward(unbiased)?, 2 * PIXELS)?;
+        let (scale, shift) = split_columns(&self.coupling.forward(unbiased)?, 2 * PIXELS)?;
         Ok((scale.tanh()?, shift))
     }
 
     /// z_u, z_b, and the mean over the images of log |det ∂f/∂x|.
     pub fn forward(&self, images: &Tensor) -> Result<[Tensor; 3]> {
-        let (unbiased, rest) = halves(&mix(&self.mixing, images)?, PIXELS)?;
+        let (unbiased, rest) = split_columns(&mix(&self.mixing, images)?, PIXELS)?;
         let (log_scale, shift) = self.log_scale_and_shift(&unbiased)?;
         let log_det = ((self.cofactors()?.1.abs()?.log()? * PIXELS as f64)? + batch_mean(&log_scale)?)?;
         Ok([unbiased, ((rest * log_scale.exp()?)? + shift)?, log_det])
@@ -72,11 +73,12 @@ pub struct FlowSampler {
 }
 
 impl FlowSampler {
-    pub fn new(settings: &Settings, rng: &mut SeededRng) -> Result<Self> {
+    pub fn new(lambda: f64, learning_rate: f64, rng: &mut SeededRng) -> Result<Self> {
         let flow = Flow::new(rng)?;
         let adam =
-            Adam::adversarial([flow.coupling.weights(), vec![flow.mixing.clone()]].concat(), settings.rate)?;
-        Ok(Self { adversary: Adversary::new(PIXELS, settings, rng)?, flow, adam })
+            Adam::adversarial([flow.coupling.weights(), vec![flow.mixing.clone()]].concat(), learning_rate)?;
+        let network = Mlp::new(&[PIXELS, HIDDEN_DIM, CLASSES], rng)?;
+        Ok(Self { adversary: Adversary::new(network, lambda, learning_rate)?, flow, adam })
     }
 }
 
@@ -89,8 +91,9 @@ impl ImageModel for FlowSampler {
         let nll = ((energy - log_det)? / IMAGE as f64)?;
         // Centred and rescaled, or the flow could win by shrinking z_u until the adversary's units are inactive.
         let centred = unbiased.broadcast_sub(&unbiased.mean_keepdim(0)?)?;
-        let seen = centred.broadcast_div(&centred.sqr()?.mean_all()?.sqrt()?)?;
-        let adversary_loss = self.adversary.step(&seen, &colours, (&nll, &mut self.adam), progress)?;
+        let normalised = centred.broadcast_div(&centred.sqr()?.mean_all()?.sqrt()?)?;
+        let adversary_loss =
+            self.adversary.step((&normalised, None), &colours, (&nll, &mut self.adam), progress)?;
         Ok(vec![("−log p(x)", nll), ("Adversary", adversary_loss)])
     }
 

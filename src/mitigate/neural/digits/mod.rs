@@ -2,7 +2,7 @@
 
 mod data;
 mod flow;
-mod model;
+mod model_trait;
 mod recolouring;
 mod run;
 mod translation;

@@ -1,8 +1,8 @@
-//! Contrastive examples by recolouring (Sharmanska, Hendricks, Darrell and Quadrianto 2020). For each wanted colour the
+//! Contrastive examples by recolouring (Sharmanska, Hendricks, Darrell and Quadrianto 2020). For each target colour the
 //! generator learns one matrix, which it applies to every pixel, so it can change a tint but not a shape.
 
 use super::data::{CLASSES, Digits, IMAGE, PIXELS, random_colours};
-use super::model::{HIDDEN_DIM, ImageModel, Settings};
+use super::model_trait::{HIDDEN_DIM, ImageModel};
 use crate::error::Result;
 use crate::mitigate::neural::discriminator::Discriminator;
 use crate::mitigate::neural::layers::{Mlp, one_hot};
@@ -19,12 +19,12 @@ pub struct Recolouring {
 }
 
 impl Recolouring {
-    pub fn new(settings: &Settings, rng: &mut SeededRng) -> Result<Self> {
+    pub fn new(lambda: f64, learning_rate: f64, rng: &mut SeededRng) -> Result<Self> {
         let generator = Mlp::new(&[CLASSES, 9], rng)?;
         Ok(Self {
-            adam: Adam::adversarial(generator.weights(), settings.rate)?,
-            discriminator: Discriminator::new(IMAGE, HIDDEN_DIM, CLASSES, settings.rate, rng)?,
-            lambda: settings.lambda,
+            adam: Adam::adversarial(generator.weights(), learning_rate)?,
+            discriminator: Discriminator::new([IMAGE, HIDDEN_DIM, CLASSES], learning_rate, rng)?,
+            lambda,
             generator,
         })
     }
@@ -33,11 +33,11 @@ impl Recolouring {
 impl ImageModel for Recolouring {
     fn step(&mut self, digits: &Digits, progress: f64, rng: &mut SeededRng) -> Result<Losses> {
         let (images, colours) = digits.draw_representative(rng)?;
-        let wanted = one_hot(&random_colours(rng), CLASSES)?;
-        let twins = self.output(&images, &wanted)?;
-        let discriminator_loss = self.discriminator.learn(&images, &colours, &twins, progress)?;
-        let generator_loss = self.discriminator.generator_loss(&twins, &wanted)?;
-        let cycle_loss = absolute_distance(&self.output(&twins, &colours)?, &images)?;
+        let target_colours = one_hot(&random_colours(rng), CLASSES)?;
+        let contrastives = self.output(&images, &target_colours)?;
+        let discriminator_loss = self.discriminator.learn(&images, &colours, &contrastives, progress)?;
+        let generator_loss = self.discriminator.generator_loss(&contrastives, &target_colours)?;
+        let cycle_loss = absolute_distance(&self.output(&contrastives, &colours)?, &images)?;
         let distance = (cycle_loss * self.lambda)?;
         self.adam.step(&(&generator_loss + &distance)?.backward()?, progress)?;
         Ok(vec![

@@ -2,7 +2,7 @@
 
 use super::data::{CLASSES, Digits, Images};
 use super::flow::FlowSampler;
-use super::model::{ImageModel, Settings};
+use super::model_trait::ImageModel;
 use super::recolouring::Recolouring;
 use super::translation::Translation;
 use super::vae::Vae;
@@ -12,6 +12,7 @@ use crate::mitigate::neural::probe::Probe;
 use crate::mitigate::neural::training::{LossCurves, Training};
 use crate::stats::{Purpose, stream};
 use crate::table::Table;
+use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -70,12 +71,11 @@ impl DigitTraining {
     pub fn new(table: &Table, options: DigitOptions, seed: u64) -> Result<Self> {
         let DigitOptions { method, strength, bias } = options;
         let mut rng = stream(seed, Purpose::Training, 0);
-        let at = |lambda: f64, rate: f64| Settings { lambda: strength * lambda, rate };
         let (model, steps): (Box<dyn ImageModel>, _) = match method {
-            DigitMethod::Cvae => (Box::new(Vae::new(&at(1.0, 0.003), &mut rng)?), 1500),
-            DigitMethod::Cflow => (Box::new(FlowSampler::new(&at(5.0, 0.005), &mut rng)?), 1000),
-            DigitMethod::Translation => (Box::new(Translation::new(&at(1000.0, 0.01), &mut rng)?), 500),
-            DigitMethod::Recolouring => (Box::new(Recolouring::new(&at(0.05, 0.005), &mut rng)?), 1000),
+            DigitMethod::Cvae => (Box::new(Vae::new(strength, 0.003, &mut rng)?), 1500),
+            DigitMethod::Cflow => (Box::new(FlowSampler::new(strength * 5.0, 0.005, &mut rng)?), 1000),
+            DigitMethod::Translation => (Box::new(Translation::new(strength * 1000.0, 0.01, &mut rng)?), 500),
+            DigitMethod::Recolouring => (Box::new(Recolouring::new(strength * 0.05, 0.005, &mut rng)?), 1000),
         };
         let digits = Digits::new(table, bias, seed)?;
         Ok(Self { digits, method, model, training: Training::new(steps, rng), seed })
@@ -87,9 +87,9 @@ impl DigitTraining {
 
     pub fn picture(&self) -> Result<DigitSnapshot> {
         let Images { images, colours, .. } = self.digits.test.one_of_each()?;
-        // A twin is shown in the opposite colour.
+        // A contrastive example is shown in the opposite colour.
         let rotation = if self.method == DigitMethod::Recolouring { CLASSES as u32 / 2 } else { 0 };
-        let colours = one_hot(&rotate_colours(&colours, rotation), CLASSES)?;
+        let colours = rotate_colours(&colours, rotation)?;
         Ok(DigitSnapshot {
             losses: self.training.curves(),
             training: values(&self.digits.training.one_of_each()?.images)?,
@@ -99,13 +99,10 @@ impl DigitTraining {
         })
     }
 
-    /// What a classifier is given for a set. Recolouring adds a twin in every other colour, with its source's labels.
+    /// What a classifier is given for a set. Recolouring adds a copy in every other colour, with its source's labels.
     fn represent(&self, set: &Images) -> Result<Images> {
         let output = |rotation: u32| {
-            Ok(self
-                .model
-                .output(&set.images, &one_hot(&rotate_colours(&set.colours, rotation), CLASSES)?)?
-                .detach())
+            Ok(self.model.output(&set.images, &rotate_colours(&set.colours, rotation)?)?.detach())
         };
         let parts = match self.method {
             DigitMethod::Recolouring => [Ok(set.images.clone())]
@@ -115,7 +112,7 @@ impl DigitTraining {
             _ => vec![output(0)?],
         };
         Ok(Images {
-            images: candle_core::Tensor::cat(&parts, 0)?,
+            images: Tensor::cat(&parts, 0)?,
             colours: set.colours.repeat(parts.len()),
             digits: set.digits.repeat(parts.len()),
         })
@@ -125,7 +122,7 @@ impl DigitTraining {
         let Digits { test, training, representative, .. } = &self.digits;
         let steps = if self.training.is_finished() { FULL_PROBE_STEPS } else { QUICK_PROBE_STEPS };
         let represented = self.represent(test)?;
-        // Twins are for training only: the classifier is tested on real images.
+        // Contrastive examples are for training only: the classifier is tested on real images.
         let classified = if self.method == DigitMethod::Recolouring { test } else { &represented };
         Ok(DigitEvaluation {
             digit: self.accuracy([&self.represent(training)?, classified], |set| &set.digits, steps)?,
@@ -153,12 +150,15 @@ impl DigitTraining {
         steps: usize,
     ) -> Result<f64> {
         let probe = Probe::fit(&learnt.images, labels(learnt), CLASSES, steps, self.seed)?;
-        let guesses: Vec<u32> = probe.log_probs(&tested.images)?.argmax(1)?.to_vec1()?;
-        let right = guesses.iter().zip(labels(tested)).filter(|(guess, label)| guess == label).count();
-        Ok(right as f64 / guesses.len() as f64)
+        let predictions: Vec<u32> = probe.log_probs(&tested.images)?.argmax(1)?.to_vec1()?;
+        let correct =
+            predictions.iter().zip(labels(tested)).filter(|(prediction, label)| prediction == label).count();
+        Ok(correct as f64 / predictions.len() as f64)
     }
 }
 
-fn rotate_colours(colours: &[u32], by: u32) -> Vec<u32> {
-    colours.iter().map(|colour| (colour + by) % CLASSES as u32).collect()
+/// One-hot.
+fn rotate_colours(colours: &[u32], by: u32) -> Result<Tensor> {
+    let rotated: Vec<u32> = colours.iter().map(|colour| (colour + by) % CLASSES as u32).collect();
+    Ok(one_hot(&rotated, CLASSES)?)
 }

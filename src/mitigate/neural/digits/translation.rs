@@ -3,7 +3,7 @@
 //! reward for the residual is left out: with it, the colour can still be read from the translation.
 
 use super::data::{CLASSES, Digits, IMAGE, PIXELS};
-use super::model::{ImageModel, Settings};
+use super::model_trait::ImageModel;
 use crate::error::Result;
 use crate::mitigate::neural::hsic_mmd::debiased_hsic;
 use crate::mitigate::neural::layers::Mlp;
@@ -23,11 +23,11 @@ pub struct Translation {
 }
 
 impl Translation {
-    pub fn new(settings: &Settings, rng: &mut SeededRng) -> Result<Self> {
+    pub fn new(lambda: f64, learning_rate: f64, rng: &mut SeededRng) -> Result<Self> {
         let network = Mlp::new(&[3, 8, 3], rng)?;
         let classifier = Mlp::new(&[IMAGE, CLASSES], rng)?;
-        let adam = Adam::new([network.weights(), classifier.weights()].concat(), settings.rate)?;
-        Ok(Self { network, classifier, lambda: settings.lambda, adam })
+        let adam = Adam::new([network.weights(), classifier.weights()].concat(), learning_rate)?;
+        Ok(Self { network, classifier, lambda, adam })
     }
 
     fn translate(&self, images: &Tensor) -> Result<Tensor> {

@@ -2,8 +2,9 @@
 //! colour, as z_b, so the representation z_u need not hold it. With z_b zeroed it draws the digit in no colour.
 
 use super::data::{CLASSES, Digits, IMAGE};
-use super::model::{Adversary, HIDDEN_DIM, ImageModel, Settings};
+use super::model_trait::{HIDDEN_DIM, ImageModel};
 use crate::error::Result;
+use crate::mitigate::neural::adversary::Adversary;
 use crate::mitigate::neural::layers::{Gaussian, Mlp, concat_columns};
 use crate::mitigate::neural::losses::squared_distance;
 use crate::mitigate::neural::training::{Adam, Losses};
@@ -21,11 +22,12 @@ pub struct Vae {
 }
 
 impl Vae {
-    pub fn new(settings: &Settings, rng: &mut SeededRng) -> Result<Self> {
+    pub fn new(lambda: f64, learning_rate: f64, rng: &mut SeededRng) -> Result<Self> {
         let encoder = Mlp::new(&[IMAGE, HIDDEN_DIM, 2 * LATENT_DIM], rng)?;
         let decoder = Mlp::new(&[LATENT_DIM + CLASSES, HIDDEN_DIM, IMAGE], rng)?;
-        let adam = Adam::adversarial([encoder.weights(), decoder.weights()].concat(), settings.rate)?;
-        Ok(Self { adversary: Adversary::new(LATENT_DIM, settings, rng)?, encoder, decoder, adam })
+        let adam = Adam::adversarial([encoder.weights(), decoder.weights()].concat(), learning_rate)?;
+        let network = Mlp::new(&[LATENT_DIM, HIDDEN_DIM, CLASSES], rng)?;
+        Ok(Self { adversary: Adversary::new(network, lambda, learning_rate)?, encoder, decoder, adam })
     }
 
     fn encode(&self, images: &Tensor) -> Result<Gaussian> {
@@ -48,9 +50,10 @@ impl ImageModel for Vae {
         let posterior = self.encode(&images)?;
         let code = posterior.sample(rng)?;
         let reconstruction = squared_distance(&self.decode(&code, &biased(&colours)?)?, &images)?;
-        let bound = (reconstruction + (posterior.kl_from_standard()? * KL_WEIGHT)?)?;
-        let adversary_loss = self.adversary.step(&code, &colours, (&bound, &mut self.adam), progress)?;
-        Ok(vec![("Reconstruction + KL", bound), ("Adversary", adversary_loss)])
+        let negative_elbo = (reconstruction + (posterior.kl_from_standard()? * KL_WEIGHT)?)?;
+        let adversary_loss =
+            self.adversary.step((&code, None), &colours, (&negative_elbo, &mut self.adam), progress)?;
+        Ok(vec![("Reconstruction + KL", negative_elbo), ("Adversary", adversary_loss)])
     }
 
     fn output(&self, images: &Tensor, colours: &Tensor) -> Result<Tensor> {

@@ -3,7 +3,7 @@
 use super::dense_layout::Layout;
 use crate::error::Result;
 use crate::mitigate::Constraint;
-use crate::mitigate::contrastive::other_groups;
+use crate::mitigate::contrastive_examples::other_groups;
 use crate::mitigate::neural::layers::one_hot;
 use crate::models::Dataset;
 use crate::stats::SeededRng;
@@ -17,18 +17,18 @@ pub struct Batch {
     /// One-hot, as the outcomes are.
     pub groups: Tensor,
     pub outcomes: Tensor,
-    pub codes: Vec<u32>,
+    pub group_codes: Vec<u32>,
 }
 
 impl Batch {
-    /// `codes` are the groups that the rows are taken to have.
-    pub fn of(layout: &Layout, data: &Dataset, rows: &[u32], codes: Vec<u32>) -> Result<Self> {
+    /// `group_codes` are the groups that the rows are taken to have.
+    pub fn of(layout: &Layout, data: &Dataset, rows: &[u32], group_codes: Vec<u32>) -> Result<Self> {
         let outcomes: Vec<u32> = rows.iter().map(|&row| data.outcome[row as usize].into()).collect();
         Ok(Self {
             rows: layout.dense(&data.rows, rows)?,
-            groups: one_hot(&codes, layout.groups)?,
+            groups: one_hot(&group_codes, layout.groups)?,
             outcomes: one_hot(&outcomes, 2)?,
-            codes,
+            group_codes,
         })
     }
 }
@@ -62,12 +62,8 @@ pub struct Batches<'a> {
 
 impl Batches<'_> {
     fn batch(&self, rows: &[u32]) -> Result<Batch> {
-        let codes = rows.iter().map(|&row| self.data.group[row as usize]).collect();
-        Batch::of(self.layout, self.data, rows, codes)
-    }
-
-    fn pick(&mut self, among: &[u32]) -> u32 {
-        among[self.rng.random_range(0..among.len() as u32) as usize]
+        let group_codes = rows.iter().map(|&row| self.data.group[row as usize]).collect();
+        Batch::of(self.layout, self.data, rows, group_codes)
     }
 
     pub fn draw(&mut self, size: usize) -> Result<Batch> {
@@ -79,17 +75,19 @@ impl Batches<'_> {
     /// Rows of one outcome.
     pub fn draw_among(&mut self, outcome: bool) -> Result<Batch> {
         let among = &self.row_index.by_outcome[usize::from(outcome)];
-        let rows: Vec<u32> = (0..BATCH_SIZE).map(|_| self.pick(among)).collect();
+        let rows: Vec<u32> =
+            (0..BATCH_SIZE).map(|_| among[self.rng.random_range(0..among.len() as u32) as usize]).collect();
         self.batch(&rows)
     }
 
-    /// The rows whose group an adversary guesses, unless they are simply those of the step's own batch. Equal
+    /// The rows whose group an adversary predicts, unless they are simply those of the step's own batch. Equal
     /// opportunity is about the positives alone, and a batch of everyone has too few.
     pub fn for_adversary(&mut self, constraint: Constraint) -> Result<Option<Batch>> {
         (constraint == Constraint::Opportunity).then(|| self.draw_among(true)).transpose()
     }
 
-    pub fn other_groups(&mut self, batch: &Batch) -> Vec<u32> {
-        other_groups(&batch.codes, &self.row_index.present, self.rng)
+    /// For each row, another group, one-hot.
+    pub fn other_groups(&mut self, batch: &Batch) -> Result<Tensor> {
+        Ok(one_hot(&other_groups(&batch.group_codes, &self.row_index.present, self.rng), self.layout.groups)?)
     }
 }

@@ -42,13 +42,12 @@ impl Layout {
     pub fn new(examples: &Examples, split: &Split) -> Result<Self> {
         let mut blocks = Vec::new();
         let mut width = 0;
+        let rows = &split.training.rows;
         let decodings = split.encoding.decodings(&examples.features).into_iter();
-        for (feature, ((first, decoding), FeatureInfo { name, sensitive, .. })) in
-            decodings.zip(&split.training.rows.features).enumerate()
-        {
+        for (feature, (first, decoding)) in decodings.enumerate() {
+            let FeatureInfo { name, sensitive, .. } = &rows.features[feature];
             if !sensitive {
                 let size = if let Decoding::Labels(labels) = &decoding { labels.len() } else { 1 };
-                let rows = &split.training.rows;
                 let extent = extent((0..rows.row_count()).map(|row| rows.entry(row, feature).1));
                 blocks.push(Block {
                     name: name.clone(),
@@ -68,15 +67,14 @@ impl Layout {
         Ok(Self { blocks, width, groups: examples.group.names.len() })
     }
 
-    pub fn shape(&self) -> Result<RowOutput> {
+    pub fn row_output(&self) -> Result<RowOutput> {
         let labels = |block: &Block| block.is_categorical().then_some(block.dense.len());
         Ok(RowOutput::new(&self.blocks.iter().map(labels).collect::<Vec<_>>())?)
     }
 
     pub fn dense(&self, rows: &FeatureMatrix, chosen: &[u32]) -> Result<Tensor> {
         // Rows may lack the group's features, so each block's is found by name.
-        let feature_of = |block: &Block| rows.features.iter().position(|feature| feature.name == block.name);
-        let features: Vec<usize> = self.blocks.iter().flat_map(feature_of).collect();
+        let features: Vec<usize> = self.blocks.iter().flat_map(|block| rows.position(&block.name)).collect();
         let mut cells = vec![0.0; chosen.len() * self.width];
         for (line, &row) in cells.chunks_exact_mut(self.width).zip(chosen) {
             for (block, &feature) in self.blocks.iter().zip(&features) {

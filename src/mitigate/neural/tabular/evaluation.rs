@@ -34,14 +34,12 @@ impl TableTraining {
         let training = represented(&self.split.training)?;
         let test = represented(&self.split.test)?;
         let decided = |downstream| -> Result<Performance> {
-            Ok(performance(
-                &test,
-                self.predictor_for(&training, downstream, &mut TrainingLog::default())?.as_ref(),
-            ))
+            let predictor = self.predictor_for(&training, downstream, &mut TrainingLog::default())?;
+            Ok(performance(&test, predictor.as_ref()))
         };
         let probed = |data| {
             let sample = self.sample(data, SAMPLED);
-            if self.product == OutputKind::Twin { self.with_twins(sample) } else { Ok(sample) }
+            if self.product == OutputKind::Contrastive { self.with_contrastives(sample) } else { Ok(sample) }
         };
         let probe = self.probe([&probed(&training)?, &probed(&test)?], |rows| self.dense(rows))?;
         Ok(TableEvaluation {
@@ -64,10 +62,11 @@ impl TableTraining {
         })
     }
 
-    /// Each twin keeps the group of the row that it came from, which the doubled data should no longer predict.
-    fn with_twins(&self, mut data: Dataset) -> Result<Dataset> {
-        let twins = self.twins(&data)?;
-        data.rows.append(&twins.rows);
+    /// Each contrastive example keeps the group of the row that it came from, which the doubled data should no longer
+    /// predict.
+    fn with_contrastives(&self, mut data: Dataset) -> Result<Dataset> {
+        let contrastives = self.contrastives(&data)?;
+        data.rows.append(&contrastives.rows);
         Ok(Dataset { group: data.group.repeat(2), outcome: data.outcome.repeat(2), ..data })
     }
 
@@ -81,26 +80,21 @@ impl TableTraining {
             Constraint::Opportunity => &[Some(true)],
             Constraint::Odds => &[Some(true), Some(false)],
         };
-        let mut found = Vec::new();
+        let mut aucs = Vec::new();
         for outcome in outcomes {
             let [training, test] = parts.map(|data| {
                 let is_in = |&row: &u32| outcome.is_none_or(|outcome| data.outcome[row as usize] == outcome);
                 data.select(&(0..data.count() as u32).filter(is_in).collect::<Vec<_>>())
             });
             if training.count().min(test.count()) > 0 {
-                let probe = Probe::fit(
-                    &dense(&training.rows)?,
-                    &training.group,
-                    self.layout.groups,
-                    PROBE_STEPS,
-                    self.seed,
-                )?;
+                let inputs = dense(&training.rows)?;
+                let probe = Probe::fit(&inputs, &training.group, self.layout.groups, PROBE_STEPS, self.seed)?;
                 let probs: Vec<Vec<f32>> = probe.log_probs(&dense(&test.rows)?)?.to_vec2()?;
                 let scores = |group: u32| probs.iter().map(|row| row[group as usize].into()).collect();
-                found.extend(group_auc(&training, &test.group, scores));
+                aucs.extend(group_auc(&training, &test.group, scores));
             }
         }
-        Ok(checked_div(found.iter().sum(), found.len() as f64))
+        Ok(checked_div(aucs.iter().sum(), aucs.len() as f64))
     }
 }
 

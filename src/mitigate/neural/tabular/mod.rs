@@ -4,7 +4,7 @@ mod batches;
 mod dense_layout;
 mod evaluation;
 mod methods;
-mod model;
+mod model_trait;
 mod row_changes;
 mod row_output;
 mod run;

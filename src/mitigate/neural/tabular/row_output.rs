@@ -52,7 +52,7 @@ impl RowOutput {
     }
 
     /// The labels' logits minus their block's largest, so that none overflows, and the numbers; each 0 at the other's.
-    fn part(&self, raw: &Tensor) -> Result<(Tensor, Tensor)> {
+    fn logits_and_numbers(&self, raw: &Tensor) -> Result<(Tensor, Tensor)> {
         let largest =
             |block: &[f32], line: &mut [f32]| line.fill(block.iter().copied().fold(f32::MIN, f32::max));
         let logits = raw.broadcast_mul(&self.is_label)?;
@@ -60,32 +60,32 @@ impl RowOutput {
     }
 
     /// Numbers as they are, and each block of logits as its softmax.
-    pub fn soften(&self, raw: &Tensor) -> Result<Tensor> {
-        let (logits, amounts) = self.part(raw)?;
-        let odds = logits.exp()?;
-        let shares = odds.matmul(&self.features)?.recip()?;
-        let spread = self.features.t()?.broadcast_mul(&self.is_label)?;
-        (odds * shares.matmul(&spread)?)? + amounts
+    pub fn softmax(&self, raw: &Tensor) -> Result<Tensor> {
+        let (logits, numbers) = self.logits_and_numbers(raw)?;
+        let exponentials = logits.exp()?;
+        let inverse_sums = exponentials.matmul(&self.features)?.recip()?;
+        let to_label_columns = self.features.t()?.broadcast_mul(&self.is_label)?;
+        (exponentials * inverse_sums.matmul(&to_label_columns)?)? + numbers
     }
 
     /// A row moved by a network's output: its numbers are shifted, and each label's logit starts ahead.
     pub fn shift(&self, rows: &Tensor, by: &Tensor) -> Result<Tensor> {
-        self.soften(&(rows.broadcast_mul(&self.is_label.affine(LOGIT_OFFSET - 1.0, 1.0)?)? + by)?)
+        self.softmax(&(rows.broadcast_mul(&self.is_label.affine(LOGIT_OFFSET - 1.0, 1.0)?)? + by)?)
     }
 
     /// Each block's most likely label alone, with the gradient of the soft row.
-    pub fn harden(&self, soft: &Tensor) -> Result<Tensor> {
+    pub fn straight_through_argmax(&self, soft: &Tensor) -> Result<Tensor> {
         let choose = |block: &[f32], line: &mut [f32]| {
-            line[crate::stats::argmax(block.iter().map(|&share| f64::from(share)))] = 1.0;
+            line[crate::stats::argmax(block.iter().map(|&prob| f64::from(prob)))] = 1.0;
         };
-        let amounts = soft.detach().broadcast_mul(&self.is_label.affine(-1.0, 1.0)?)?;
-        straight_through(&(self.by_block(soft, choose)? + amounts)?, soft)
+        let numbers = soft.detach().broadcast_mul(&self.is_label.affine(-1.0, 1.0)?)?;
+        straight_through(&(self.by_block(soft, choose)? + numbers)?, soft)
     }
 
     /// −log p(rows), up to a constant, where `raw` holds the labels' logits and the means of numbers of variance 1.
     pub fn nll(&self, raw: &Tensor, rows: &Tensor) -> Result<Tensor> {
-        let (logits, amounts) = self.part(raw)?;
-        let errors = (amounts - rows.broadcast_mul(&self.is_label.affine(-1.0, 1.0)?)?)?.sqr()?;
+        let (logits, numbers) = self.logits_and_numbers(raw)?;
+        let errors = (numbers - rows.broadcast_mul(&self.is_label.affine(-1.0, 1.0)?)?)?.sqr()?;
         let normalisers = batch_mean(&logits.exp()?.matmul(&self.features)?.log()?)?;
         normalisers + batch_mean(&((errors * 0.5)? - (logits * rows)?)?)?
     }
@@ -110,10 +110,13 @@ mod tests {
     #[test]
     fn each_block_of_labels_is_a_softmax_however_large_its_logits() {
         let raw = row([500.0, 0.0, 2f32.ln(), 5f32.ln(), -7.0, 1000.0, 1000.0 - 1.0]);
-        let soft = shape().soften(&raw).unwrap();
+        let soft = shape().softmax(&raw).unwrap();
         let first = 1.0 / (1.0 + (-1f64).exp());
         all_near(&cells(&soft), &[500.0, 0.125, 0.25, 0.625, -7.0, first, 1.0 - first], 1e-6);
-        assert_eq!(cells(&shape().harden(&soft).unwrap()), [500.0, 0.0, 0.0, 1.0, -7.0, 1.0, 0.0]);
+        assert_eq!(
+            cells(&shape().straight_through_argmax(&soft).unwrap()),
+            [500.0, 0.0, 0.0, 1.0, -7.0, 1.0, 0.0]
+        );
         let truth = row([503.0, 0.0, 1.0, 0.0, -7.0, 1.0, 0.0]);
         near(number(shape().nll(&raw, &truth)), 4.5 - 0.25f64.ln() - first.ln(), 1e-5);
     }
@@ -125,7 +128,8 @@ mod tests {
         let weights = draws(1, 7, 2);
         let truth = row([0.5, 0.0, 1.0, 0.0, -1.0, 1.0, 0.0]);
         let weighed = |x: &Tensor| (shape.shift(&truth, x)? * &weights)?.sum_all();
-        let hardened = |x: &Tensor| (shape.harden(&shape.shift(&truth, x)?)? * &weights)?.sum_all();
+        let hardened =
+            |x: &Tensor| (shape.straight_through_argmax(&shape.shift(&truth, x)?)? * &weights)?.sum_all();
         let nll = |x: &Tensor| shape.nll(x, &truth);
         all_near(&gradient(&at, weighed), &numerical_gradient(&at, 0.01, weighed), 1e-4);
         all_near(&gradient(&at, hardened), &numerical_gradient(&at, 0.01, weighed), 1e-4);

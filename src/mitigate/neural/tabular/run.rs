@@ -3,10 +3,10 @@
 use super::batches::{Batch, Batches, RowIndex};
 use super::dense_layout::Layout;
 use super::methods;
-use super::model::Model;
+use super::model_trait::Model;
 use crate::error::{ErrorCode, Result, Warning};
 use crate::limits;
-use crate::mitigate::contrastive::{learn_augmented, other_groups};
+use crate::mitigate::contrastive_examples::{learn_augmented, other_groups};
 use crate::mitigate::decision_policy::DecisionPolicy;
 use crate::mitigate::metadata::OutputKind;
 use crate::mitigate::method::{Predictor, Task, TrainingLog};
@@ -49,7 +49,8 @@ impl TableTraining {
         let mut rng = task.rng();
         let (model, steps) = start(&task, &layout, &mut rng)?;
         let first = Batch::of(&layout, &split.training, &[0], vec![0])?;
-        let width = if metadata.product == OutputKind::Twin { 1 } else { model.output(&first)?.dim(1)? };
+        let width =
+            if metadata.product == OutputKind::Contrastive { 1 } else { model.output(&first)?.dim(1)? };
         let size = width as f64 * examples.outcome.len() as f64;
         limits::check(
             size,
@@ -98,11 +99,11 @@ impl TableTraining {
         })
     }
 
-    /// The rows as the classifier sees them. A representation never includes the group, and twins leave the rows
-    /// unchanged.
+    /// The rows as the classifier sees them. A representation never includes the group, and contrastive examples leave
+    /// the rows unchanged.
     pub(super) fn represent(&self, data: &Dataset) -> Result<Dataset> {
         Ok(data.with_rows(match self.product {
-            OutputKind::Twin => data.rows.clone(),
+            OutputKind::Contrastive => data.rows.clone(),
             OutputKind::Translation => self.translate(data)?.without_sensitive(),
             OutputKind::Code | OutputKind::Decision => {
                 self.pass(data, &data.group, |output, _| code_matrix(output))?
@@ -114,16 +115,16 @@ impl TableTraining {
         self.pass(data, &data.group, |output, rows| self.layout.encode(output, &data.rows.select(rows)))
     }
 
-    /// Each person's twin, with the twin's group.
-    pub(super) fn twins(&self, data: &Dataset) -> Result<Dataset> {
+    /// Each person's contrastive example, with its group.
+    pub(super) fn contrastives(&self, data: &Dataset) -> Result<Dataset> {
         let mut rng = stream(self.seed, Purpose::Training, 1);
         let group = other_groups(&data.group, &self.row_index.present, &mut rng);
-        // The group may be several columns, or a band of a number, so a twin takes those cells from a real member.
+        // The group may be several columns, or a band of a number, so those cells come from a real member.
         let member = |&group: &u32| self.row_index.by_group[group as usize].choose(&mut rng).copied();
         let members: Vec<u32> = group.iter().flat_map(member).collect();
         let rows = self.pass(data, &group, |output, rows| {
-            let donors: Vec<u32> = rows.iter().map(|&row| members[row as usize]).collect();
-            self.layout.encode(output, &self.split.training.rows.select(&donors))
+            let source_rows: Vec<u32> = rows.iter().map(|&row| members[row as usize]).collect();
+            self.layout.encode(output, &self.split.training.rows.select(&source_rows))
         })?;
         Ok(Dataset { group, ..data.with_rows(rows) })
     }
@@ -133,9 +134,9 @@ impl TableTraining {
         let task = self.task(data, None)?;
         Ok(match self.model.head()? {
             Some(weights) => Classifier::Logistic(LinearModel { weights, converged: true }),
-            None if self.product == OutputKind::Twin => {
-                let twins = self.twins(data)?;
-                learn_augmented(&task, &twins.rows, &twins.group, task.strength(), log)
+            None if self.product == OutputKind::Contrastive => {
+                let contrastives = self.contrastives(data)?;
+                learn_augmented(&task, &contrastives.rows, &contrastives.group, task.strength(), log)
             }
             None => task.learn(&data.rows, None, log),
         })
@@ -183,28 +184,19 @@ impl TableTraining {
         let training = self.represent(&self.split.training)?;
         let test = self.represent(&self.split.test)?;
         let predictor = self.predictor_for(&training, downstream, &mut log)?;
-        Ok(evaluate(
-            &self.examples,
-            &self.split,
-            &self.task(&training, downstream)?,
-            &test,
-            predictor.as_ref(),
-            log,
-        ))
+        let task = self.task(&training, downstream)?;
+        Ok(evaluate(&self.examples, &self.split, &task, &test, predictor.as_ref(), log))
     }
 
     /// The names of the representation's columns. A method without one has none.
     pub fn columns(&self) -> Result<Vec<String>> {
         Ok(match self.product {
-            OutputKind::Decision | OutputKind::Twin => Vec::new(),
+            OutputKind::Decision | OutputKind::Contrastive => Vec::new(),
             OutputKind::Translation => self.layout.column_names(),
-            OutputKind::Code => self
-                .represent(&self.split.test.select(&[0]))?
-                .rows
-                .features
-                .into_iter()
-                .map(|feature| feature.name)
-                .collect(),
+            OutputKind::Code => {
+                let rows = self.represent(&self.split.test.select(&[0]))?.rows;
+                rows.features.into_iter().map(|feature| feature.name).collect()
+            }
         })
     }
 
@@ -217,7 +209,7 @@ impl TableTraining {
     pub(super) fn dense(&self, rows: &FeatureMatrix) -> Result<Tensor> {
         let count = rows.row_count();
         let width = rows.features.len();
-        if matches!(self.product, OutputKind::Translation | OutputKind::Twin) {
+        if matches!(self.product, OutputKind::Translation | OutputKind::Contrastive) {
             return self.layout.all(rows);
         }
         let cells = (0..count * width).map(|at| rows.entry(at / width, at % width).1 as f32);

@@ -1,12 +1,11 @@
 //! A snapshot of a run for its live figure, on a sample of the held-out rows.
 
 use super::batches::Batch;
-use super::model::Arrows;
-use super::row_changes;
-use super::row_changes::{FeatureChanges, ShownPerson};
+use super::model_trait::Arrows;
+use super::row_changes::{self, FeatureChanges, ShownPerson};
 use super::run::TableTraining;
 use crate::error::Result;
-use crate::mitigate::contrastive::{Neighbours, other_groups};
+use crate::mitigate::contrastive_examples::{Neighbours, other_groups};
 use crate::mitigate::metadata::OutputKind;
 use crate::mitigate::method::TrainingLog;
 use crate::mitigate::neural::layers::one_hot;
@@ -67,9 +66,13 @@ impl TableTraining {
         let size = if self.training.is_finished() { FINAL_ROWS } else { LIVE_ROWS };
         let features = match self.product {
             OutputKind::Decision | OutputKind::Code => Vec::new(),
-            OutputKind::Translation | OutputKind::Twin => {
+            OutputKind::Translation | OutputKind::Contrastive => {
                 let shown = self.sample(&self.split.test, size);
-                row_changes::by_feature(&self.layout, &shown, &self.rewritten(&shown)?)
+                let rewritten = match self.product {
+                    OutputKind::Contrastive => self.contrastives(&shown)?.rows,
+                    _ => self.translate(&shown)?,
+                };
+                row_changes::by_feature(&self.layout, &shown, &rewritten)
             }
         };
         Ok(TableSnapshot {
@@ -78,7 +81,9 @@ impl TableTraining {
             code: (self.product == OutputKind::Code)
                 .then(|| self.representation_snapshot(size))
                 .transpose()?,
-            chances: (self.product == OutputKind::Decision).then(|| self.chances(size)).transpose()?,
+            chances: (self.product == OutputKind::Decision)
+                .then(|| self.probability_histograms(size))
+                .transpose()?,
             columns: self.layout.blocks.iter().map(|block| block.name.clone()).collect(),
             arrows: self.model.arrows(),
             people: self.shown_people()?,
@@ -86,11 +91,7 @@ impl TableTraining {
         })
     }
 
-    fn rewritten(&self, data: &Dataset) -> Result<FeatureMatrix> {
-        if self.product == OutputKind::Twin { Ok(self.twins(data)?.rows) } else { self.translate(data) }
-    }
-
-    fn chances(&self, size: usize) -> Result<ProbabilityHistograms> {
+    fn probability_histograms(&self, size: usize) -> Result<ProbabilityHistograms> {
         let shown = self.represent(&self.sample(&self.split.test, size))?;
         let sizes = shown.sizes();
         let mut shares = vec![vec![0.0; BINS]; shown.names.len()];
@@ -138,7 +139,7 @@ impl TableTraining {
         let shown = test.select(&(0..test.count() as u32).filter(has_room).collect::<Vec<_>>());
         let versions = match self.product {
             OutputKind::Translation => vec![self.translate(&shown)?],
-            OutputKind::Twin => self.both_twins(&shown)?,
+            OutputKind::Contrastive => self.generated_and_nearest(&shown)?,
             OutputKind::Code | OutputKind::Decision => self.reconstruct(&shown)?,
         };
         // A decoding for another group is compared with the first, or errors that both share would hide the difference.
@@ -150,15 +151,15 @@ impl TableTraining {
         Ok(rows.map(|row| row_changes::person(&self.layout, &shown, &versions, row)).collect())
     }
 
-    /// The model's twins, and then the nearest real rows of the same groups.
-    fn both_twins(&self, shown: &Dataset) -> Result<Vec<FeatureMatrix>> {
-        let twins = self.twins(shown)?;
+    /// The model's contrastive examples, and then the nearest real rows of the same groups.
+    fn generated_and_nearest(&self, shown: &Dataset) -> Result<Vec<FeatureMatrix>> {
+        let contrastives = self.contrastives(shown)?;
         let training = &self.split.training;
         let distance_metric = self.options.distance_metric(&training.rows.features);
         let neighbours =
             Neighbours::new(training, &distance_metric, &mut stream(self.seed, Purpose::Training, 0));
-        let nearest = training.rows.select(&neighbours.nearest(&shown.rows, &twins.group));
-        Ok(vec![twins.rows, nearest])
+        let nearest = training.rows.select(&neighbours.nearest(&shown.rows, &contrastives.group));
+        Ok(vec![contrastives.rows, nearest])
     }
 
     /// The rows decoded for their own groups and for others, by a model that has a decoder.

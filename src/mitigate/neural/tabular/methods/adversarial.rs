@@ -3,7 +3,7 @@
 //! the first loss minus λ times the second.
 
 use super::prelude::*;
-use crate::mitigate::neural::gradients::reverse_gradient;
+use crate::mitigate::neural::adversary::Adversary;
 use crate::mitigate::neural::layers::values;
 
 parameters! {
@@ -15,11 +15,9 @@ parameters! {
 struct AdversarialModel {
     encoder: Mlp,
     head: Mlp,
-    adversary: Mlp,
+    adversary: Adversary,
     constraint: Constraint,
-    lambda: f64,
     adam: Adam,
-    adversary_adam: Adam,
 }
 
 pub fn metadata() -> Metadata {
@@ -30,19 +28,18 @@ pub fn metadata() -> Metadata {
 pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
     let parameters = Parameters::of(task);
     let constraint = task.constraint();
-    let rate = parameters.learning_rate;
+    let learning_rate = parameters.learning_rate;
     let encoder = Mlp::new(&[layout.width, HIDDEN_DIM, LATENT_DIM], rng)?;
     let head = Mlp::new(&[LATENT_DIM, 2], rng)?;
-    let seen = LATENT_DIM + if constraint == Constraint::Odds { 2 } else { 0 };
-    let adversary = Mlp::new(&[seen, HIDDEN_DIM, layout.groups], rng)?;
+    let adversary_inputs = LATENT_DIM + if constraint == Constraint::Odds { 2 } else { 0 };
+    let adversary = Mlp::new(&[adversary_inputs, HIDDEN_DIM, layout.groups], rng)?;
+    let lambda = penalty_weight(task, parameters.lambda, 3.0);
     let model = AdversarialModel {
-        adam: Adam::adversarial([encoder.weights(), head.weights()].concat(), rate)?,
+        adam: Adam::adversarial([encoder.weights(), head.weights()].concat(), learning_rate)?,
         // Faster, since an adversary that lags is fooled by a representation that only shifts.
-        adversary_adam: Adam::adversarial(adversary.weights(), 4.0 * rate)?,
-        lambda: weight(task, parameters.lambda, 3.0),
+        adversary: Adversary::new(adversary, lambda, 4.0 * learning_rate)?,
         encoder,
         head,
-        adversary,
         constraint,
     };
     Ok((Box::new(model), parameters.steps))
@@ -52,20 +49,19 @@ impl Model for AdversarialModel {
     fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses> {
         let batch = batches.draw(BATCH_SIZE)?;
         let code = self.output(&batch)?;
-        let outcome = cross_entropy(&self.head.forward(&code)?, &batch.outcomes)?;
+        let outcome_loss = cross_entropy(&self.head.forward(&code)?, &batch.outcomes)?;
         let (code, batch) = match batches.for_adversary(self.constraint)? {
             Some(positives) => (self.output(&positives)?, positives),
             None => (code, batch),
         };
-        let mut seen = reverse_gradient(&code, self.lambda * ramp(progress))?;
-        if self.constraint == Constraint::Odds {
-            seen = concat_columns(&seen, &batch.outcomes)?;
-        }
-        let group = cross_entropy(&self.adversary.forward(&seen)?, &batch.groups)?;
-        let gradients = (&outcome + &group)?.backward()?;
-        self.adam.step(&gradients, progress)?;
-        self.adversary_adam.step(&gradients, progress)?;
-        Ok(vec![("Outcome", outcome), ("Adversary", group)])
+        let outcomes = (self.constraint == Constraint::Odds).then_some(&batch.outcomes);
+        let adversary_loss = self.adversary.step(
+            (&code, outcomes),
+            &batch.groups,
+            (&outcome_loss, &mut self.adam),
+            progress,
+        )?;
+        Ok(vec![("Outcome", outcome_loss), ("Adversary", adversary_loss)])
     }
 
     fn output(&self, batch: &Batch) -> Result<Tensor> {

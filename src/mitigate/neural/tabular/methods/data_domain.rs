@@ -19,10 +19,10 @@ parameters! {
 struct Translator {
     network: Mlp,
     classifier: Mlp,
-    shape: RowOutput,
+    row_output: RowOutput,
     constraint: Constraint,
-    closeness: f64,
-    independence: f64,
+    distance_weight: f64,
+    hsic_weight: f64,
     rho: f64,
     adam: Adam,
 }
@@ -42,13 +42,12 @@ pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrai
     let parameters = Parameters::of(task);
     let network = Mlp::new(&[layout.width, HIDDEN_DIM, layout.width], rng)?;
     let classifier = Mlp::new(&[layout.width, 2], rng)?;
-    let rate = parameters.learning_rate;
     let model = Translator {
-        adam: Adam::new([network.weights(), classifier.weights()].concat(), rate)?,
-        shape: layout.shape()?,
+        adam: Adam::new([network.weights(), classifier.weights()].concat(), parameters.learning_rate)?,
+        row_output: layout.row_output()?,
         constraint: task.constraint(),
-        closeness: parameters.lambda1,
-        independence: weight(task, parameters.lambda2, 1000.0),
+        distance_weight: parameters.lambda1,
+        hsic_weight: penalty_weight(task, parameters.lambda2, 1000.0),
         rho: parameters.rho,
         network,
         classifier,
@@ -76,7 +75,7 @@ impl Model for Translator {
         let batch = batches.draw(BATCH_SIZE)?;
         let translated = self.output(&batch)?;
         let outcome = cross_entropy(&self.classifier.forward(&translated)?, &batch.outcomes)?;
-        let distance = (squared_distance(&translated, &batch.rows)? * self.closeness)?;
+        let distance = (squared_distance(&translated, &batch.rows)? * self.distance_weight)?;
         let dependence = match self.constraint {
             Constraint::Parity => self.dependence(&batch, &translated)?,
             Constraint::Opportunity => self.dependence_among(true, batches)?,
@@ -84,14 +83,15 @@ impl Model for Translator {
                 (self.dependence_among(true, batches)? + self.dependence_among(false, batches)?)?
             }
         };
-        let dependence = (dependence * self.independence)?;
+        let dependence = (dependence * self.hsic_weight)?;
         self.adam.step(&((&outcome + &distance)? + &dependence)?.backward()?, progress)?;
         Ok(vec![("Outcome", outcome), ("Distance", distance), ("HSIC", dependence)])
     }
 
     fn output(&self, batch: &Batch) -> Result<Tensor> {
-        let soft = self.shape.shift(&batch.rows, &self.network.forward(&batch.rows)?)?;
-        // One-hot, like the final output: a soft row could meet the penalty with shares that rounding then undoes.
-        Ok(self.shape.harden(&soft)?)
+        let soft = self.row_output.shift(&batch.rows, &self.network.forward(&batch.rows)?)?;
+        // One-hot, like the final output: a soft row could meet the penalty with probabilities that rounding then
+        // undoes.
+        Ok(self.row_output.straight_through_argmax(&soft)?)
     }
 }

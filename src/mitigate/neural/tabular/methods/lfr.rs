@@ -22,7 +22,7 @@ parameters! {
 struct Prototypes {
     centres: Var,
     /// Each prototype's logits of the two outcomes.
-    votes: Var,
+    outcome_logits: Var,
     parity_weight: f64,
     reconstruction_weight: f64,
     adam: Adam,
@@ -37,13 +37,13 @@ pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrai
     let parameters = Parameters::of(task);
     let count = parameters.k;
     let centres = Var::from_tensor(&(noise(count, layout.width, rng)? * 0.05)?)?;
-    let votes = Var::from_tensor(&(noise(count, 2, rng)? * 0.5)?)?;
+    let outcome_logits = Var::from_tensor(&(noise(count, 2, rng)? * 0.5)?)?;
     let model = Prototypes {
-        adam: Adam::new(vec![centres.clone(), votes.clone()], parameters.learning_rate)?,
-        parity_weight: weight(task, parameters.az, 0.35),
+        adam: Adam::new(vec![centres.clone(), outcome_logits.clone()], parameters.learning_rate)?,
+        parity_weight: penalty_weight(task, parameters.az, 0.35),
         reconstruction_weight: parameters.ax,
         centres,
-        votes,
+        outcome_logits,
     };
     Ok((Box::new(model), parameters.steps))
 }
@@ -51,14 +51,14 @@ pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrai
 impl Model for Prototypes {
     fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses> {
         let batch = batches.draw(LARGE_BATCH)?;
-        let shares = self.output(&batch)?;
-        let probs = (shares.matmul(&softmax(&self.votes, 1)?)? + 1e-7)?;
+        let assignments = self.output(&batch)?;
+        let probs = (assignments.matmul(&softmax(&self.outcome_logits, 1)?)? + 1e-7)?;
         let outcome = batch_mean(&(probs.log()? * &batch.outcomes)?)?.neg()?;
-        // With two groups this is Σ |one's mean share − the other's|.
+        // With two groups this is Σ |one's mean assignment − the other's|.
         let (contrasts, groups) = group_contrasts(&batch.groups)?;
-        let parity = (contrasts.t()?.matmul(&shares)?.abs()?.sum_all()? * (2.0 / groups))?;
-        let reconstruction =
-            (squared_distance(&shares.matmul(&self.centres)?, &batch.rows)? * self.reconstruction_weight)?;
+        let parity = (contrasts.t()?.matmul(&assignments)?.abs()?.sum_all()? * (2.0 / groups))?;
+        let reconstruction = (squared_distance(&assignments.matmul(&self.centres)?, &batch.rows)?
+            * self.reconstruction_weight)?;
         let total = ((&outcome + (&parity * self.parity_weight)?)? + &reconstruction)?;
         self.adam.step(&total.backward()?, progress)?;
         Ok(vec![("Outcome", outcome), ("Reconstruction", reconstruction), ("Disparity", parity)])
@@ -69,7 +69,7 @@ impl Model for Prototypes {
     }
 
     fn head(&self) -> Result<Option<Vec<f64>>> {
-        let probs = values(&softmax(&self.votes, 1)?.narrow(1, 1, 1)?)?;
+        let probs = values(&softmax(&self.outcome_logits, 1)?.narrow(1, 1, 1)?)?;
         Ok(Some(probs.into_iter().map(f64::from).chain([-0.5]).collect()))
     }
 }

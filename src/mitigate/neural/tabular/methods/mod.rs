@@ -40,10 +40,10 @@ mod prelude {
     pub use crate::mitigate::neural::losses::cross_entropy;
     pub use crate::mitigate::neural::tabular::batches::{BATCH_SIZE, Batch, Batches};
     pub use crate::mitigate::neural::tabular::dense_layout::Layout;
-    pub use crate::mitigate::neural::tabular::model::{
-        HIDDEN_DIM, LATENT_DIM, LEARNING_RATES, Model, STEPS, Untrained, weight,
+    pub use crate::mitigate::neural::tabular::model_trait::{
+        HIDDEN_DIM, LATENT_DIM, LEARNING_RATES, Model, STEPS, Untrained, penalty_weight,
     };
-    pub use crate::mitigate::neural::training::{Adam, Losses, ramp};
+    pub use crate::mitigate::neural::training::{Adam, Losses};
     pub(crate) use crate::mitigate::parameters::parameters;
     pub use crate::stats::SeededRng;
     pub use candle_core::Tensor;

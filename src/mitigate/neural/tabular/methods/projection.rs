@@ -3,7 +3,7 @@
 
 use super::prelude::*;
 use crate::mitigate::neural::gradients::{debiased_gradient, dot};
-use crate::mitigate::neural::tabular::model::Arrows;
+use crate::mitigate::neural::tabular::model_trait::Arrows;
 use candle_core::backprop::GradStore;
 
 parameters! {
@@ -32,14 +32,14 @@ pub fn metadata() -> Metadata {
 pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrained> {
     let parameters = Parameters::of(task);
     let constraint = task.constraint();
-    let rate = parameters.learning_rate;
+    let learning_rate = parameters.learning_rate;
     let model = Mlp::new(&[layout.width, HIDDEN_DIM, 1], rng)?;
-    let seen = if constraint == Constraint::Odds { 4 } else { 1 };
-    let adversary = Mlp::new(&[seen, layout.groups], rng)?;
-    let alpha = weight(task, parameters.alpha, 1.0);
+    let inputs = if constraint == Constraint::Odds { 4 } else { 1 };
+    let adversary = Mlp::new(&[inputs, layout.groups], rng)?;
+    let alpha = penalty_weight(task, parameters.alpha, 1.0);
     let model = AdversarialModel {
-        adam: Adam::adversarial(model.weights(), rate)?,
-        adversary_adam: Adam::adversarial(adversary.weights(), 10.0 * rate)?,
+        adam: Adam::adversarial(model.weights(), learning_rate)?,
+        adversary_adam: Adam::adversarial(adversary.weights(), 10.0 * learning_rate)?,
         projects: parameters.project.map_or(task.strength() > 0.0 || alpha > 0.0, |on| on == 1),
         arrows: None,
         model,
@@ -51,16 +51,16 @@ pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrai
 }
 
 impl AdversarialModel {
-    fn own_part(&self, gradients: &GradStore) -> Vec<Tensor> {
+    fn model_gradients(&self, gradients: &GradStore) -> Vec<Tensor> {
         self.model.weights().iter().filter_map(|weights| gradients.get(weights).cloned()).collect()
     }
 
     fn adversary_loss(&self, scores: &Tensor, batch: &Batch) -> Result<Tensor> {
-        let mut seen = candle_nn::ops::sigmoid(scores)?;
+        let mut inputs = candle_nn::ops::sigmoid(scores)?;
         if self.constraint == Constraint::Odds {
-            seen = concat_columns(&batch.outcomes.broadcast_mul(&seen)?, &batch.outcomes)?;
+            inputs = concat_columns(&batch.outcomes.broadcast_mul(&inputs)?, &batch.outcomes)?;
         }
-        Ok(cross_entropy(&self.adversary.forward(&seen)?, &batch.groups)?)
+        Ok(cross_entropy(&self.adversary.forward(&inputs)?, &batch.groups)?)
     }
 }
 
@@ -75,18 +75,19 @@ impl Model for AdversarialModel {
         };
         let mut gradients = outcome.backward()?;
         let adversary_gradients = group.backward()?;
-        let own = self.own_part(&gradients);
-        let other = self.own_part(&adversary_gradients);
-        let combined = debiased_gradient(&own, &other, self.alpha, self.projects)?;
+        let prediction_gradient = self.model_gradients(&gradients);
+        let adversary_gradient = self.model_gradients(&adversary_gradients);
+        let combined =
+            debiased_gradient(&prediction_gradient, &adversary_gradient, self.alpha, self.projects)?;
 
-        let length = dot(&other, &other)?.sqrt();
+        let norm = dot(&adversary_gradient, &adversary_gradient)?.sqrt();
         let in_plane = |gradient: &[Tensor]| -> Result<[f64; 2]> {
-            let along = dot(gradient, &other)? / length.max(f64::MIN_POSITIVE);
+            let along = dot(gradient, &adversary_gradient)? / norm.max(f64::MIN_POSITIVE);
             Ok([along, (dot(gradient, gradient)? - along * along).max(0.0).sqrt()])
         };
         self.arrows = Some(Arrows {
-            adversary: [length, 0.0],
-            prediction: in_plane(&own)?,
+            adversary: [norm, 0.0],
+            prediction: in_plane(&prediction_gradient)?,
             combined: in_plane(&combined)?,
         });
 

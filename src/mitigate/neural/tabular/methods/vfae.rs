@@ -22,7 +22,7 @@ struct Autoencoder {
     prior: Mlp,
     decoder: Mlp,
     classifier: Mlp,
-    shape: RowOutput,
+    row_output: RowOutput,
     alpha: f64,
     beta: f64,
     gamma: f64,
@@ -44,9 +44,9 @@ pub fn start(task: &Task, layout: &Layout, rng: &mut SeededRng) -> Result<Untrai
     let weights = [&encoder, &inner_encoder, &prior, &decoder, &classifier].map(Mlp::weights).concat();
     let model = Autoencoder {
         adam: Adam::new(weights, parameters.learning_rate)?,
-        shape: layout.shape()?,
+        row_output: layout.row_output()?,
         alpha: parameters.alpha,
-        beta: weight(task, parameters.beta, 150.0),
+        beta: penalty_weight(task, parameters.beta, 150.0),
         gamma: parameters.gamma,
         encoder,
         inner_encoder,
@@ -68,13 +68,14 @@ impl Model for Autoencoder {
         let code = posterior.sample(batches.rng)?;
         let inner = gaussian(&self.inner_encoder, &code, &batch.outcomes)?;
         let prior = gaussian(&self.prior, &inner.sample(batches.rng)?, &batch.outcomes)?;
-        let reconstruction =
-            self.shape.nll(&self.decoder.forward(&concat_columns(&code, &batch.groups)?)?, &batch.rows)?;
-        let bound = ((reconstruction + inner.kl_from_standard()?)? + posterior.kl_from(&prior)?)?;
+        let reconstruction = self
+            .row_output
+            .nll(&self.decoder.forward(&concat_columns(&code, &batch.groups)?)?, &batch.rows)?;
+        let negative_elbo = ((reconstruction + inner.kl_from_standard()?)? + posterior.kl_from(&prior)?)?;
         let outcome = (cross_entropy(&self.classifier.forward(&code)?, &batch.outcomes)? * self.alpha)?;
         let discrepancy = (squared_mmd(&code, &batch.groups, self.gamma)? * self.beta)?;
-        self.adam.step(&((&bound + &outcome)? + &discrepancy)?.backward()?, progress)?;
-        Ok(vec![("Outcome", outcome), ("Reconstruction + KL", bound), ("MMD", discrepancy)])
+        self.adam.step(&((&negative_elbo + &outcome)? + &discrepancy)?.backward()?, progress)?;
+        Ok(vec![("Outcome", outcome), ("Reconstruction + KL", negative_elbo), ("MMD", discrepancy)])
     }
 
     fn output(&self, batch: &Batch) -> Result<Tensor> {

@@ -1,4 +1,4 @@
-//! The weights that a method gave the training rows, and what they do to each group's base rate.
+//! A summary of the weights that a method gave the training rows, and what they do to each group's base rate.
 
 use crate::models::Split;
 use crate::stats::checked_div;

@@ -1,9 +1,7 @@
 //! The interface of a neural method. It is shown batches of training rows, and never a held-out one.
 
 use super::batches::{Batch, Batches};
-
 use crate::error::Result;
-
 use crate::mitigate::method::Task;
 use crate::mitigate::neural::training::Losses;
 use crate::stats::SeededRng;
@@ -26,11 +24,11 @@ pub trait Model {
     /// Trains on one batch. `progress` runs from 0 to 1.
     fn step(&mut self, batches: &mut Batches, progress: f64) -> Result<Losses>;
 
-    /// Its output for each row. For a twin, the batch's groups are those wanted.
+    /// Its output for each row. For contrastive examples, the batch's groups are the targets.
     fn output(&self, batch: &Batch) -> Result<Tensor>;
 
     /// The output that users get. A stochastic model samples it.
-    fn sample_output(&self, batch: &Batch, _generator: &mut SeededRng) -> Result<Tensor> {
+    fn sample_output(&self, batch: &Batch, _rng: &mut SeededRng) -> Result<Tensor> {
         self.output(batch)
     }
 
@@ -58,6 +56,6 @@ pub struct Arrows {
 }
 
 /// A penalty's weight: the parameter if it is given, or else the strength's share of the recommended one.
-pub fn weight(task: &Task, given: Option<f64>, recommended: f64) -> f64 {
+pub fn penalty_weight(task: &Task, given: Option<f64>, recommended: f64) -> f64 {
     given.unwrap_or(task.strength() * recommended)
 }

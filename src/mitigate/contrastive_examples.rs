@@ -1,5 +1,5 @@
-//! Contrastive examples: each row gets a twin with another group and the same outcome, and a learner trains on both
-//! (Sharmanska, Hendricks, Darrell and Quadrianto 2020).
+//! Contrastive examples: each row gets a counterpart with another group and the same outcome, and a learner trains on
+//! both (Sharmanska, Hendricks, Darrell and Quadrianto 2020).
 
 use super::method::{GroupCells, Task, TrainingLog};
 use crate::models::{Dataset, DistanceMetric, FeatureMatrix, Model, NeighbourIndex};
@@ -43,10 +43,10 @@ impl Neighbours {
     }
 }
 
-/// The learner on the training rows and their `twins`, which belong to `groups` and each count for `weight`.
+/// The learner on the training rows and their `contrastives`, which belong to `groups` and each count for `weight`.
 pub fn learn_augmented(
     task: &Task,
-    twins: &FeatureMatrix,
+    contrastives: &FeatureMatrix,
     groups: &[u32],
     weight: f64,
     log: &mut TrainingLog,
@@ -61,7 +61,7 @@ pub fn learn_augmented(
         cells.map(|((name, before), after)| GroupCells { name: name.clone(), before, after }).collect();
 
     let mut rows = data.rows.clone();
-    rows.append(twins);
+    rows.append(contrastives);
     let weights = [vec![1.0; data.count()], vec![weight; data.count()]].concat();
     task.learn_labels(&rows, &data.outcome.repeat(2), Some(&weights), log)
 }
