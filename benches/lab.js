@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { findChromium, installBrowsers } from "../scripts/browser.js";
+import { findChromium, installBrowsers } from "../scripts/find-browsers.js";
 import { root } from "../scripts/shell.js";
 import { machine, median } from "./harness.js";
 

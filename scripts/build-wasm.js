@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { constants, getPriority, homedir } from "node:os";
 import { join } from "node:path";
-import { writeCatalogue } from "./catalogue.js";
+import { writeCatalogue } from "./export-rust-metadata.js";
 import { generated } from "./paths.js";
 import { useToolchain, WASM_TARGET } from "./setup.js";
 import { root, runBeside } from "./shell.js";

@@ -1,9 +1,9 @@
 // `npm run check:release`: studies, long sweeps and installs, which are too slow for every commit. `npm test` has the rest.
-import { testNode, testRust } from "./suites.js";
+import { testNode, testRust } from "./run-test-suites.js";
 
 await import("./build.js");
-const { installBrowsers } = await import("./browser.js");
+const { installBrowsers } = await import("./find-browsers.js");
 installBrowsers();
-await import("./study.js");
+await import("./size-and-power-study.js");
 testRust(["--test", "core", "fuzz"], { FUZZ_ROUNDS: "200000" });
 testNode("release");

@@ -6,7 +6,7 @@ useToolchain();
 await installed;
 // Imported only now, since they need the packages that set-up installs.
 const { createServer } = await import("vite");
-const { devConfig } = await import("./dev-config.js");
+const { devConfig } = await import("./dev-server-config.js");
 const { rebuildRust } = await import("./plugins/rebuild-rust.js");
 
 const server = await createServer(devConfig([rebuildRust()]));

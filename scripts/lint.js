@@ -2,18 +2,18 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { BINDGEN, buildWasm, cargoOnModules } from "./build-wasm.js";
-import { layoutProblems, readSources } from "./folder-layout.js";
-import { longLines } from "./long-lines.js";
+import { layoutErrors, readSources } from "./check-folder-layout.js";
+import { longLines } from "./check-line-length.js";
+import { NATIVE } from "./run-test-suites.js";
 import { installPackages, useToolchain } from "./setup.js";
 import { root, run, runTool, stop, www } from "./shell.js";
-import { NATIVE } from "./suites.js";
 
 const { values } = parseArgs({ options: { release: { type: "boolean" } } });
 const profile = values.release ? "wasm" : "quick";
 
 const tooLong = longLines();
 if (tooLong.length > 0) stop(tooLong.join("\n"));
-const misplaced = [...layoutProblems(readSources(join(root, "src"))), ...layoutProblems(readSources(www), "www")];
+const misplaced = [...layoutErrors(readSources(join(root, "src"))), ...layoutErrors(readSources(www), "www")];
 if (misplaced.length > 0) stop(misplaced.join("\n"));
 const installed = installPackages();
 useToolchain();

@@ -8,7 +8,7 @@ const declarations = join(root, "target", "declarations");
 
 /** Puts each option's help above it as a comment, which is where an editor looks. */
 async function documentOptions() {
-  const { describe } = await importSource("api/declaration.ts");
+  const { describe } = await importSource("api/option-schema.ts");
   const options = await importSource("api/options.ts");
   const file = join(declarations, "api", "options.d.ts");
   const documented = readFileSync(file, "utf8").replace(/^export declare const (\w+): .*?^\S.*?$/gms, (block, name) =>

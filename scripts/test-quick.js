@@ -1,8 +1,8 @@
 // `npm run test:quick`: the unit tests, in Rust and Node. tests/core is left out, since its simulations take minutes.
 import { buildWasm } from "./build-wasm.js";
+import { NATIVE, testNode } from "./run-test-suites.js";
 import { installPackages, useToolchain } from "./setup.js";
 import { runBeside } from "./shell.js";
-import { NATIVE, testNode } from "./suites.js";
 
 useToolchain();
 await Promise.all([

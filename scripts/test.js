@@ -1,9 +1,9 @@
 // `npm test`: builds, then runs the Rust, unit, API and browser tests.
+import { NATIVE, testNode, testRust } from "./run-test-suites.js";
 import { runBeside } from "./shell.js";
-import { NATIVE, testNode, testRust } from "./suites.js";
 
 await import("./build.js");
-const { installBrowsers } = await import("./browser.js");
+const { installBrowsers } = await import("./find-browsers.js");
 // Installing mostly waits, so the Rust tests compile meanwhile.
 const compiled = runBeside("cargo", ["test", ...NATIVE, "--tests", "--no-run"]);
 installBrowsers();

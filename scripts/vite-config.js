@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, mergeConfig } from "vite";
 import { notePackages } from "./notices/index.js";
-import { chapters } from "./plugins/chapters.js";
-import { classicScripts } from "./plugins/classic-scripts.js";
-import { formulas } from "./plugins/formulas.js";
-import { packedData } from "./plugins/packed-assets.js";
-import { revealTimer } from "./plugins/reveal-timer.js";
-import { BROWSERS, NODE_TO_RUN } from "./requirements.js";
+import { chapters } from "./plugins/chapter-modules.js";
+import { revealTimer } from "./plugins/fix-reveal-timer-leak.js";
+import { packedData } from "./plugins/gzip-assets.js";
+import { classicScripts } from "./plugins/inline-worker-source.js";
+import { formulas } from "./plugins/typeset-formulas.js";
 import { root, www } from "./shell.js";
+import { BROWSERS, NODE_TO_RUN } from "./supported-versions.js";
 
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 

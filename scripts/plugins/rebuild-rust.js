@@ -14,7 +14,7 @@ const WATCHED = ["src", "modules", "Cargo.toml", "Cargo.lock"].map((name) => joi
 /** @returns {Promise<string | undefined>} the errors, if it failed */
 async function compile() {
   // In a process of its own, since the build loads the modules that it makes, and exits when it fails.
-  const child = spawn(process.execPath, [join(root, "scripts", "quick-wasm.js")], {
+  const child = spawn(process.execPath, [join(root, "scripts", "build-wasm-quick.js")], {
     stdio: ["ignore", "inherit", "pipe"],
     env: { ...process.env, CARGO_TERM_COLOR: process.stderr.isTTY ? "always" : "never" },
   });

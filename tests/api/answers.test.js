@@ -7,7 +7,7 @@ import { root } from "../../scripts/shell.js";
 
 const load = async (...path) => (await runnerImport(join(root, "www", ...path), { configFile: false })).module;
 const { checkAnswer, answerWithin, pValueAnswer } = await load("formats", "course", "numeric-answer.ts");
-const { readClass } = await load("formats", "homework", "roster.ts");
+const { parseRoster } = await load("formats", "homework", "roster.ts");
 
 function assertJudged(key, verdicts) {
   for (const [isRight, answers] of verdicts)
@@ -96,11 +96,11 @@ test("a roster is read as platforms and spreadsheets write it", () => {
     'name;email\n"Student A";a@example.org\n;\n"Student B";b@example.org',
     "Student A <a@example.org>\n\nStudent B <b@example.org>",
   ])
-    assert.deepEqual(readClass(text).students, students, text);
+    assert.deepEqual(parseRoster(text).students, students, text);
   assert.deepEqual(
-    readClass("Family, Given\nStudent 2").students.map(({ name }) => name),
+    parseRoster("Family, Given\nStudent 2").students.map(({ name }) => name),
     ["Family, Given", "Student 2"],
   );
-  assert.match(readClass("Student A\nstudent  a").reading, /is listed twice/);
-  assert.equal(readClass("Student A, 1\nStudent A, 2").students.length, 2);
+  assert.match(parseRoster("Student A\nstudent  a").reading, /is listed twice/);
+  assert.equal(parseRoster("Student A, 1\nStudent A, 2").students.length, 2);
 });

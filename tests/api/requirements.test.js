@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BROWSERS, inWords, isInRange, NODE_TO_BUILD, NODE_TO_RUN } from "../../scripts/requirements.js";
 import { root } from "../../scripts/shell.js";
+import { BROWSERS, inWords, isInRange, NODE_TO_BUILD, NODE_TO_RUN } from "../../scripts/supported-versions.js";
 import { COMMAND } from "../support/command.js";
 import { read } from "../support/sources.js";
 

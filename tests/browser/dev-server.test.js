@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
 import { createServer } from "vite";
-import { devConfig } from "../../scripts/dev-config.js";
+import { devConfig } from "../../scripts/dev-server-config.js";
 import { figureFolder } from "../../scripts/paths.js";
 import { goTo, launch, settled, visit } from "../support/browser.js";
 

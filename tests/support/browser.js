@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { findChromium } from "../../scripts/browser.js";
+import { findChromium } from "../../scripts/find-browsers.js";
 import { root } from "../../scripts/shell.js";
 
 export const SINGLE_FILE = pathToFileURL(join(root, "dist", "evenhand.html")).href;

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
-import { findFirefox } from "../../scripts/browser.js";
+import { findFirefox } from "../../scripts/find-browsers.js";
 import { PROJECTOR, settled } from "./browser.js";
 import { scratchFolder } from "./folder.js";
 

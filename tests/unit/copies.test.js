@@ -11,18 +11,18 @@ import { workbook } from "../support/workbook.js";
 const { audit } = await importSource("api/node.ts");
 const { compile } = await importSource("formats/course/compile.ts");
 const { studentsCopy } = await importSource("formats/course/student-and-lecturer-copies.ts");
-const { sharedTables } = await importSource("formats/course/tables-to-share.ts");
-const { checkTable } = await importSource("formats/course/tables.ts");
+const { sharedTables } = await importSource("formats/course/find-used-columns.ts");
+const { checkTable } = await importSource("formats/course/load-tables.ts");
 const { compileHomework, readHeader } = await importSource("teaching/homework/compile.ts");
 const { SIMULATED } = await importSource("teaching/homework/student-tables.ts");
 const { withFrontMatter } = await importSource("teaching/editor/markdown-edits.ts");
-const { withCourseTable } = await importSource("teaching/editor/dropped-table.ts");
+const { withCourseTable } = await importSource("teaching/editor/add-dropped-table.ts");
 
 const filesOf = (texts) =>
   new Map(Object.entries(texts).map(([name, text]) => [name, new Uint8Array(Buffer.from(text))]));
 const ofCourse = (markdown) => compile(markdown, new Map());
 const ofHomework = (markdown) => compileHomework(readHeader(markdown, new Map()), SIMULATED);
-const said = ({ problems }) => problems.map(({ line, message }) => `${line} ${message}`);
+const said = ({ diagnostics }) => diagnostics.map(({ line, message }) => `${line} ${message}`);
 const slidesOf = ({ chapters }) => chapters.flatMap(({ slides }) => slides);
 
 async function shared(markdown, files) {
@@ -151,7 +151,7 @@ test("any mixture of text, code, comments and notes gives students the same slid
   for (let run = 0; run < 300; run++) {
     const markdown = `# A\n${Array.from({ length: 10 }, () => pieces[Math.floor(random() * pieces.length)]).join("\n")}`;
     const course = ofCourse(markdown);
-    if (course.problems.length > 0) continue;
+    if (course.diagnostics.length > 0) continue;
     const copy = studentsCopy(course, []).markdown;
     assert.deepEqual([marksIn(copy), shown(ofCourse(copy))], [[], shown(course)], markdown);
     made++;

@@ -1,8 +1,8 @@
 // The bundled data sets are packed by the build, and unpacked by the page.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { byColumn } from "../../scripts/columns.js";
 import { importSource } from "../../scripts/import-source.js";
+import { byColumn } from "../../scripts/pack-columns.js";
 
 const { fromColumns } = await importSource("data/unpack-columns.ts");
 const { EXAMPLES } = await importSource("data/examples.ts");

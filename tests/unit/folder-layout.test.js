@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { layoutProblems } from "../../scripts/folder-layout.js";
+import { layoutErrors } from "../../scripts/check-folder-layout.js";
 
 /** The module `high` uses `low`, one of whose files is given. */
 const withLow = (path, source) =>
-  layoutProblems({
+  layoutErrors({
     "lib.rs": "pub use high::{Other, Thing};",
     "high/mod.rs": "use crate::low::Part;",
     "low/mod.rs": "",
@@ -21,15 +21,15 @@ test("a cycle is found however its path is written", () => {
     ["low/part.rs", "use super::super::high::Thing;"],
     ["low/mod.rs", "use super::high;"],
   ]) {
-    const problems = withLow(path, source);
-    assert.equal(problems.length, 1, source);
-    assert.ok(problems[0].includes(`src/${path} uses high`), problems[0]);
+    const errors = withLow(path, source);
+    assert.equal(errors.length, 1, source);
+    assert.ok(errors[0].includes(`src/${path} uses high`), errors[0]);
   }
 });
 
 test("a cycle through three modules names each step", () => {
-  const [problem] = layoutProblems({ "a.rs": "use crate::b;", "b/x.rs": "use crate::c;", "c/mod.rs": "use crate::a;" });
-  assert.match(problem, /a\.rs uses b.*x\.rs uses c.*mod\.rs uses a/);
+  const [error] = layoutErrors({ "a.rs": "use crate::b;", "b/x.rs": "use crate::c;", "c/mod.rs": "use crate::a;" });
+  assert.match(error, /a\.rs uses b.*x\.rs uses c.*mod\.rs uses a/);
 });
 
 test("comments, strings, tests and inner modules of the same name are no dependency", () => {
@@ -46,14 +46,14 @@ test("comments, strings, tests and inner modules of the same name are no depende
 test("an eleventh folder is refused", () => {
   const folders = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`f${at}/mod.rs`, ""]));
   assert.deepEqual(
-    [10, 11].map((count) => layoutProblems(folders(count)).length),
+    [10, 11].map((count) => layoutErrors(folders(count)).length),
     [0, 1],
   );
 });
 
 test("in www, a cycle is found through any kind of import, and none within a folder", () => {
   const problemsWith = (source) =>
-    layoutProblems({ "high/a.ts": 'import { b } from "../low/deep/b.js";', "low/deep/b.ts": source }, "www");
+    layoutErrors({ "high/a.ts": 'import { b } from "../low/deep/b.js";', "low/deep/b.ts": source }, "www");
   for (const source of [
     'import type { A } from "../../high/a.js";',
     'export * from "../../high/a.js";',

@@ -8,8 +8,8 @@ import { root } from "../../scripts/shell.js";
 import { found, read } from "../support/sources.js";
 
 const { audit, join: joinTables } = await importSource("api/node.ts");
-const { inLabTerms } = await importSource("lab/state/control-names.ts");
-const { withFlagNames } = await importSource("cli/print.ts");
+const { inLabTerms } = await importSource("lab/state/setting-labels.ts");
+const { withFlagNames } = await importSource("cli/format-results.ts");
 const declared = await importSource("api/options.ts");
 
 const refusal = (call) => call.then(assert.fail, (error) => error);

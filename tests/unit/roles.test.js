@@ -5,7 +5,7 @@ import { importSource } from "../../scripts/import-source.js";
 
 await importSource("api/node.ts");
 const { assignRoles } = await importSource("data/assign-roles.ts");
-const { auditOptions, withDefaults, isScore } = await importSource("results/roles.ts");
+const { auditOptions, withDefaults, isScore } = await importSource("results/column-roles.ts");
 const { planTests } = await importSource("results/test-plan.ts");
 const { runAudit } = await importSource("lab/state/run-audit.ts");
 

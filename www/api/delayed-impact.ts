@@ -1,8 +1,8 @@
 import type { DelayedImpact } from "../runtime/generated/types.js";
 import { callCore } from "../runtime/worker-calls.js";
-import { check, type Given } from "./declaration.js";
+import { check, type Given } from "./option-schema.js";
 import { DELAYED_IMPACT } from "./options.js";
-import { inOneStep } from "./progress.js";
+import { reportWhenDone } from "./progress.js";
 
 export type { DelayedImpact, GroupImpact } from "../runtime/generated/types.js";
 
@@ -11,5 +11,5 @@ export interface DelayedImpactOptions extends Given<typeof DELAYED_IMPACT> {}
 /** What one round of lending under a policy does to each group's mean credit score, on the bundled credit tables. */
 export async function delayedImpact(options?: DelayedImpactOptions): Promise<DelayedImpact> {
   const { signal, onProgress, ...terms } = check(DELAYED_IMPACT, options);
-  return inOneStep(onProgress, callCore("delayedImpact", [terms], signal));
+  return reportWhenDone(onProgress, callCore("delayedImpact", [terms], signal));
 }

@@ -1,11 +1,11 @@
 // The package's entry. Everything exported here is promised to keep working.
-import { runTest } from "../runtime/permutations.js";
-import { withTable } from "../runtime/table.js";
+import { runTest } from "../runtime/parallel-permutations.js";
+import { withTable } from "../runtime/remote-table.js";
 import { callCore } from "../runtime/worker-calls.js";
-import { check } from "./declaration.js";
+import { checkTableCall } from "./check-table-options.js";
+import { check } from "./option-schema.js";
 import { ADMISSIONS, AUDIT, COMPARE, FIND_THRESHOLDS, PERMUTATION_TEST, POWER, SIMULATE } from "./options.js";
-import { inOneStep } from "./progress.js";
-import { checkTableCall } from "./table-call.js";
+import { reportWhenDone } from "./progress.js";
 import type {
   Admissions,
   AdmissionsOptions,
@@ -26,7 +26,7 @@ import type {
 export { type ErrorCode, EvenhandError } from "../runtime/error.js";
 export * from "./delayed-impact.js";
 export * from "./mitigate.js";
-export * from "./tables.js";
+export * from "./table-io.js";
 export * from "./train.js";
 export type * from "./types.js";
 
@@ -34,21 +34,21 @@ export type * from "./types.js";
 export async function audit(csv: Csv, options: AuditOptions): Promise<Audit> {
   const { signal, onProgress, reference, ...columns } = checkTableCall(AUDIT, options);
   const report = withTable(csv, (table) => table.call("audit", [columns, reference], signal));
-  return inOneStep(onProgress, report);
+  return reportWhenDone(onProgress, report);
 }
 
 /** Each group's threshold under a rule. Give them to `audit` as `thresholds`, for this table or a later one. */
 export async function findThresholds(csv: Csv, options: ThresholdOptions): Promise<Record<string, number>> {
   const { signal, onProgress, ...settings } = checkTableCall(FIND_THRESHOLDS, options);
   const thresholds = withTable(csv, (table) => table.call("thresholds", [settings, settings], signal));
-  return Object.fromEntries(await inOneStep(onProgress, thresholds));
+  return Object.fromEntries(await reportWhenDone(onProgress, thresholds));
 }
 
 /** Several models' accuracy and gaps on the same people, with paired intervals for their differences. */
 export async function compare(csv: Csv, options: CompareOptions): Promise<ModelComparison> {
   const { signal, onProgress, ...settings } = checkTableCall(COMPARE, options);
   const comparison = withTable(csv, (table) => table.call("compare", [settings, settings], signal));
-  return inOneStep(onProgress, comparison);
+  return reportWhenDone(onProgress, comparison);
 }
 
 /** Tests whether a gap is more than chance, by a conditional permutation test. */

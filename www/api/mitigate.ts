@@ -1,12 +1,12 @@
 // Training with a method that narrows a gap, and finding the features that predict the group.
 import type { Constraint, Learner, Proxies, RowCounts, Weights } from "../runtime/generated/types.js";
 import { isNeural, type MitigationMethod, PLAIN, type RepresentationMethod } from "../runtime/mitigation-methods.js";
-import { openTrainer, withTrainer } from "../runtime/training.js";
+import { openTrainer, withTrainer } from "../runtime/remote-trainer.js";
 import type { Representation } from "../runtime/types.js";
-import { badOption, type Given, pick } from "./declaration.js";
+import { checkTableCall } from "./check-table-options.js";
+import { badOption, type Given, pick } from "./option-schema.js";
 import { FEATURES, FIND_PROXIES, MITIGATE } from "./options.js";
-import { inOneStep } from "./progress.js";
-import { checkTableCall } from "./table-call.js";
+import { reportWhenDone } from "./progress.js";
 import type { Audit, Csv, Warning } from "./types.js";
 
 export type { Constraint, Learner, MitigationMethod, Proxies, Representation, RepresentationMethod };
@@ -43,19 +43,19 @@ export interface MitigateResult {
 /** Trains a classifier by one of the methods, and audits it on rows that it has not seen. */
 export async function mitigate(csv: Csv, options: MitigateOptions): Promise<MitigateResult> {
   const { signal, onProgress, seed, ...settings } = checkTableCall(MITIGATE, options);
-  const reach = (done: number): void => onProgress?.({ done, total: 100 });
+  const progress = (done: number): void => onProgress?.({ done, total: 100 });
   if (settings.input && isNeural(settings.method)) {
-    const fault = `cannot go with “${settings.method}”, which trains its own network. Choose a method such as “${PLAIN}”.`;
-    throw badOption("input", fault);
+    const reason = `cannot go with “${settings.method}”, which trains its own network. Choose a method such as “${PLAIN}”.`;
+    throw badOption("input", reason);
   }
   const { decision, drawn, score, performance, mechanism, ...result } = await withTrainer(
     openTrainer(csv, pick(FEATURES, settings), signal),
     (trainer) => {
-      reach(0);
-      return trainer.train(settings, seed, { signal, onPercent: (percent) => percent > 0 && reach(percent) });
+      progress(0);
+      return trainer.train(settings, seed, { signal, onPercent: (percent) => percent > 0 && progress(percent) });
     },
   );
-  reach(100);
+  progress(100);
   return {
     ...result,
     decision: Float64Array.from(decision),
@@ -70,5 +70,5 @@ export async function findProxies(csv: Csv, options: ProxyOptions): Promise<Prox
   const proxies = withTrainer(openTrainer(csv, columns, signal), (trainer) =>
     trainer.call("proxies", [testRows && Float64Array.from(testRows), seed], signal),
   );
-  return inOneStep(onProgress, proxies);
+  return reportWhenDone(onProgress, proxies);
 }

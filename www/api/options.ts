@@ -1,9 +1,9 @@
 // The options of the API. They are declared in Rust; only those that cancel a call and report on it are added here.
 import * as core from "../runtime/generated/options.js";
 import type { Progress, TestProgress } from "../runtime/types.js";
-import { option } from "./declaration.js";
-import { declare } from "./from-core.js";
-import { programmatic } from "./kinds.js";
+import { programmatic } from "./option-kinds.js";
+import { option } from "./option-schema.js";
+import { declare } from "./options-from-rust.js";
 
 const isSignal = (input: unknown): boolean => "aborted" in Object(input);
 const isFunction = (input: unknown): boolean => typeof input === "function";

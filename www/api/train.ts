@@ -2,10 +2,10 @@
 
 import { fitFolds } from "../runtime/cross-validation.js";
 import type { Coefficient, TrainReport, WhatIf } from "../runtime/generated/types.js";
-import { withColumn, withTable } from "../runtime/table.js";
-import type { Given } from "./declaration.js";
+import { withColumn, withTable } from "../runtime/remote-table.js";
+import { checkTableCall } from "./check-table-options.js";
+import type { Given } from "./option-schema.js";
 import { TRAIN } from "./options.js";
-import { checkTableCall } from "./table-call.js";
 import type { Csv, Table } from "./types.js";
 
 export type { Coefficient, WhatIf };
@@ -26,9 +26,9 @@ export interface TrainResult extends TrainReport {
 /** Scores each row by a model of the others, and says what the model has learnt. */
 export async function train(csv: Csv, options: TrainOptions): Promise<TrainResult> {
   const { signal, onProgress, column = TRAIN.column.defaultValue ?? "", ...settings } = checkTableCall(TRAIN, options);
-  const reach = (share: number): void => onProgress?.({ done: Math.floor(100 * share), total: 100 });
+  const progress = (share: number): void => onProgress?.({ done: Math.floor(100 * share), total: 100 });
   const result = await withTable(csv, async (table) => {
-    const { report, scores, folds } = await fitFolds(table, settings, signal, reach);
+    const { report, scores, folds } = await fitFolds(table, settings, signal, progress);
     try {
       const isAsked = settings.person !== undefined || settings.changes !== undefined;
       const whatIf = isAsked && { whatIf: await folds.call("whatIf", [settings], signal) };
@@ -37,6 +37,6 @@ export async function train(csv: Csv, options: TrainOptions): Promise<TrainResul
       folds.release();
     }
   });
-  reach(1);
+  progress(1);
   return result;
 }

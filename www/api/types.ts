@@ -1,6 +1,6 @@
 // The public types. Those of options follow from their declarations, and most results' are generated from Rust.
 import type { Progress } from "../runtime/types.js";
-import type { Given } from "./declaration.js";
+import type { Given } from "./option-schema.js";
 import type * as declared from "./options.js";
 
 export type {
@@ -18,8 +18,8 @@ export type {
   Warning,
 } from "../runtime/generated/types.js";
 export type { Csv, PermutationTestResult, Progress, Table, TestProgress } from "../runtime/types.js";
-export type { Label } from "./kinds.js";
-export type { Condition, Formula } from "./steps.js";
+export type { Label } from "./option-kinds.js";
+export type { Condition, Formula } from "./preparation-kinds.js";
 
 export interface Controls<P = Progress> {
   signal?: AbortSignal | undefined;

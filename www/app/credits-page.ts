@@ -1,6 +1,6 @@
 // The page of credits and licences.
 import { html, render, type TemplateResult } from "lit";
-import { loadAsset } from "../runtime/assets.js";
+import { loadAsset } from "../runtime/load-asset.js";
 import "./credits-page.css";
 
 function notice(section: string): TemplateResult {

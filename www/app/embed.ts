@@ -3,7 +3,7 @@ import fontUrl from "@fontsource-variable/source-sans-3/files/source-sans-3-lati
 import type { Figure } from "../figures/shared/base-figure.js";
 import { fitToHeight } from "../figures/shared/fit-to-height.js";
 import { isForDeck, releaseFocus } from "../lecture/keyboard-focus.js";
-import { loadAsset } from "../runtime/assets.js";
+import { loadAsset } from "../runtime/load-asset.js";
 import { redrawPlots } from "../ui/plot.js";
 
 const figures = import.meta.glob("../figures/*.ts", { eager: true });

@@ -5,12 +5,12 @@ import "../ui/theme/page.css";
 import { embeddedCourse } from "../lecture/custom-course/embedded-course.js";
 import { onPresentationChange, presentationState, updatePresentation } from "../lecture/presentation-state.js";
 import { connectWindows, isSpeaker } from "../lecture/window-sync.js";
-import { markOpened, readLink, settleLink } from "../ui/link.js";
-import { DAMAGED_LINK, dismissNotice, notify } from "../ui/notice.js";
+import { DAMAGED_LINK, dismissNotice, notify } from "../ui/toast.js";
+import { markOpened, readLink, settleLink } from "../ui/url-state.js";
 import { cacheForOffline } from "./offline/register.js";
 // It must see every step of the history, also before any stored work is opened.
 import "../runtime/storage/keyring.js";
-import { otherScheme, useScheme } from "../ui/theme/scheme.js";
+import { otherScheme, useScheme } from "../ui/theme/colour-scheme.js";
 
 interface View {
   element: HTMLElement;
@@ -103,7 +103,7 @@ async function route(): Promise<void> {
   markOpened();
   dismissNotice();
   if (!state) notify(DAMAGED_LINK);
-  if (course?.fault) notify(course.fault);
+  if (course?.loadError) notify(course.loadError);
   view.open?.(path, state ?? new URLSearchParams());
   if (!isSpeaker) updatePresentation({ view: name });
 }

@@ -1,5 +1,5 @@
 // Starts the single file, which holds the page's script gzipped. The security policy knows that script by its hash.
-import { loadPacked } from "../runtime/assets.js";
+import { loadPacked } from "../runtime/load-asset.js";
 
 async function start(): Promise<void> {
   const text = new TextDecoder().decode(await loadPacked("#packed-script"));

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { fromText } from "../api/declaration.js";
-import { FLAGS } from "./usage.js";
+import { fromText } from "../api/option-schema.js";
+import { FLAGS } from "./flags-and-help.js";
 
 export interface Invocation {
   command: keyof typeof FLAGS | "help" | "version";

@@ -5,16 +5,16 @@ import { fileURLToPath } from "node:url";
 import { MAX_BYTES, tooLargeMessage } from "../formats/course/attachments.js";
 import { type Compiled, compile } from "../formats/course/compile.js";
 import { withCourse } from "../formats/course/course-file.js";
-import { errorsOf, type Problem } from "../formats/course/problems.js";
-import { firstRows, namesOf, type SharedTable, sizeOf } from "../formats/course/shared-table.js";
-import { lackedBy, lecturersCopy, studentsCopy } from "../formats/course/student-and-lecturer-copies.js";
-import { checkCourse } from "../formats/course/tables-to-share.js";
+import { type Diagnostic, errorsOf } from "../formats/course/diagnostics.js";
+import { checkCourse } from "../formats/course/find-used-columns.js";
+import { lecturersCopy, studentsCopy, studentsCopyNote } from "../formats/course/student-and-lecturer-copies.js";
+import { firstRows, namesOf, type SharedTable, sizeOf } from "../formats/course/student-columns.js";
 import { counted, listed, quoted } from "../results/format-text.js";
 import { toJson } from "../results/json.js";
 import type { Invocation } from "./arguments.js";
-import { bytesOf, checkTarget, save } from "./files.js";
-import { print } from "./output.js";
-import { printable, tableText } from "./print.js";
+import { checkOverwrite, readBytes, save } from "./files.js";
+import { printable, tableText } from "./format-results.js";
+import { print } from "./stdout.js";
 
 const SINGLE_FILE = join(dirname(fileURLToPath(import.meta.url)), "..", "evenhand.html");
 
@@ -22,7 +22,7 @@ const SINGLE_FILE = join(dirname(fileURLToPath(import.meta.url)), "..", "evenhan
  * The files that the Markdown names, in any letter case. Those beside a missing one are listed, empty, so that the
  * nearest can be named.
  */
-async function filesNamed(markdown: string, folder: string): Promise<Map<string, Uint8Array>> {
+async function readAttachments(markdown: string, folder: string): Promise<Map<string, Uint8Array>> {
   const files = new Map<string, Uint8Array>();
   let total = 0;
   for (const path of compile(markdown, files).folder.missing) {
@@ -38,21 +38,21 @@ async function filesNamed(markdown: string, folder: string): Promise<Map<string,
     }
     total += (await stat(resolve(folder, found))).size;
     if (total > MAX_BYTES) throw new Error(tooLargeMessage(total));
-    files.set(path, await bytesOf(resolve(folder, found)));
+    files.set(path, await readBytes(resolve(folder, found)));
   }
   return files;
 }
 
-function report(file: string, problems: Problem[]): void {
-  const lines = problems.map(({ line, message, isWarning }) =>
+function printDiagnostics(file: string, diagnostics: Diagnostic[]): void {
+  const lines = diagnostics.map(({ line, message, isWarning }) =>
     printable(`${file}, line ${line}: ${isWarning ? "Warning: " : ""}${message}`),
   );
-  const faults = errorsOf(problems).length;
-  if (faults > 0) throw new Error([...lines, `Nothing was written: fix ${counted(faults, "error")} first.`].join("\n"));
+  const errors = errorsOf(diagnostics).length;
+  if (errors > 0) throw new Error([...lines, `Nothing was written: fix ${counted(errors, "error")} first.`].join("\n"));
   for (const line of lines) console.error(line);
 }
 
-const slidesIn = ({ chapters }: Compiled): number => chapters.flatMap(({ slides }) => slides).length;
+const countSlides = ({ chapters }: Compiled): number => chapters.flatMap(({ slides }) => slides).length;
 
 function tableLines(table: SharedTable): string {
   const { columns, own } = table;
@@ -68,7 +68,7 @@ function tableLines(table: SharedTable): string {
   return [...lines.map(printable), tableText(firstRows(table))].join("\n");
 }
 
-function contents({ sharesNotes }: Compiled, isLecturers: boolean): string {
+function describeCopy({ sharesNotes }: Compiled, isLecturers: boolean): string {
   if (isLecturers)
     return "This is the lecturer’s copy, with your notes, your comments and the whole of each table. Do not give it to students.";
   return sharesNotes
@@ -85,20 +85,19 @@ export async function makeCourse({ files: [file = ""], options, json }: Invocati
   const out = String(
     options.out ?? `${file.replace(/\.(md|markdown|txt)$/i, "")}${isLecturers ? "-lecturer" : ""}.html`,
   );
-  const markdown = new TextDecoder().decode(await bytesOf(file));
-  const course = compile(markdown, await filesNamed(markdown, dirname(file)));
-  const { shared, problems } = await checkCourse(course);
-  report(file, problems);
-  if (course.isStudentsCopy) console.error(lackedBy(course));
+  const markdown = new TextDecoder().decode(await readBytes(file));
+  const course = compile(markdown, await readAttachments(markdown, dirname(file)));
+  const { shared, diagnostics } = await checkCourse(course);
+  printDiagnostics(file, diagnostics);
+  if (course.isStudentsCopy) console.error(studentsCopyNote(course));
 
   const { used } = course.folder;
-  await checkTarget(out, [file, SINGLE_FILE, ...Array.from(used.keys(), (path) => resolve(dirname(file), path))]);
+  await checkOverwrite(out, [file, SINGLE_FILE, ...Array.from(used.keys(), (path) => resolve(dirname(file), path))]);
   const copy = isLecturers ? lecturersCopy({ markdown, files: used }, shared) : studentsCopy(course, shared);
   await save(out, withCourse(await readFile(SINGLE_FILE, "utf8"), copy));
-  const wrote = printable(
-    `Wrote ${quoted(out)}: ${counted(slidesIn(course), "slide")} after the cover and the contents.`,
-  );
-  const text = [`${wrote}\n${contents(course, isLecturers)}`, ...(isLecturers ? [] : shared.map(tableLines))].join(
+  const slides = countSlides(course);
+  const wrote = printable(`Wrote ${quoted(out)}: ${counted(slides, "slide")} after the cover and the contents.`);
+  const text = [`${wrote}\n${describeCopy(course, isLecturers)}`, ...(isLecturers ? [] : shared.map(tableLines))].join(
     "\n\n",
   );
   const tables = shared.map((table) => ({
@@ -107,6 +106,6 @@ export async function makeCourse({ files: [file = ""], options, json }: Invocati
     columns: namesOf(table),
     leftOut: namesOf(table, false),
   }));
-  const result = { out, title: course.title, slides: slidesIn(course), files: [...used.keys()], copy: reader, tables };
+  const result = { out, title: course.title, slides, files: [...used.keys()], copy: reader, tables };
   await print(json ? toJson(result) : text);
 }

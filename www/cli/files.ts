@@ -2,9 +2,9 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { EvenhandError, join, type ReadOptions, readTable, type Table } from "../api/node.js";
-import { checkSize } from "../runtime/table.js";
+import { checkSize } from "../runtime/remote-table.js";
 
-export async function bytesOf(file: string): Promise<Uint8Array> {
+export async function readBytes(file: string): Promise<Uint8Array> {
   if (file === "-") return buffer(process.stdin);
   const unreadable = (cause: Error): never => {
     throw new EvenhandError("unreadable-file", `“${file}” could not be read: ${cause.message}`, { cause });
@@ -13,19 +13,19 @@ export async function bytesOf(file: string): Promise<Uint8Array> {
   return readFile(file).catch(unreadable);
 }
 
-/** With the columns of the file `partner`, if there is one. */
+/** Reads a table, and joins the file `partner` to it if one is given. */
 export async function open(file: string, reading: ReadOptions, partner?: string, on?: string): Promise<Table> {
-  const table = await readTable(await bytesOf(file), reading);
+  const table = await readTable(await readBytes(file), reading);
   if (partner === undefined) return table;
   try {
-    return await join(table, await bytesOf(partner), { on });
+    return await join(table, await readBytes(partner), { on });
   } finally {
     table.dispose();
   }
 }
 
 /** Refuses to write over a file that the command reads. */
-export async function checkTarget(target: string, sources: string[]): Promise<void> {
+export async function checkOverwrite(target: string, sources: string[]): Promise<void> {
   const identity = (file: string): Promise<string | undefined> =>
     stat(file, { bigint: true }).then(
       ({ dev, ino }) => `${dev} ${ino}`,

@@ -1,18 +1,18 @@
 // The `evenhand` command.
-import { pick, without } from "../api/declaration.js";
 import { type EvenhandError, power, simulate, type Table } from "../api/node.js";
+import { pick, without } from "../api/option-schema.js";
 import { READING } from "../api/options.js";
 import type { ReadOptions } from "../api/types.js";
 import { toJson } from "../results/json.js";
 import { powerSentences } from "../results/power-analysis.js";
 import type { PowerOptions } from "../runtime/generated/types.js";
-import { ANALYSES, type Command, type Outcome } from "./analyses.js";
 import { type Invocation, parse } from "./arguments.js";
-import { checkTarget, open, save } from "./files.js";
-import { print } from "./output.js";
-import { printable, warningLine, withFlagNames } from "./print.js";
+import { checkOverwrite, open, save } from "./files.js";
+import { FILES, USAGE } from "./flags-and-help.js";
+import { printable, warningLine, withFlagNames } from "./format-results.js";
 import { serve } from "./serve.js";
-import { FILES, USAGE } from "./usage.js";
+import { print } from "./stdout.js";
+import { ANALYSES, type Command, type Outcome } from "./table-commands.js";
 
 const LISTS_OF_COLUMNS = ["group", "groups", "controls", "features", "predictions"];
 
@@ -33,7 +33,7 @@ function splitLists(options: Record<string, unknown>, table: Table): Record<stri
 
 async function analyse(command: Command, file: string, options: Record<string, unknown>): Promise<Outcome> {
   const { join, on, out } = options as Partial<Record<keyof typeof FILES, string>>;
-  if (out !== undefined) await checkTarget(out, [file, join ?? []].flat());
+  if (out !== undefined) await checkOverwrite(out, [file, join ?? []].flat());
   const opened: Table[] = [];
   const openFile = async (name: string): Promise<Table> => {
     const table = await open(name, pick(READING, options) as ReadOptions, join, on);

@@ -1,17 +1,17 @@
 // A table with its columns in their roles, read as the lab would read it.
 
-import { check, pick } from "../api/declaration.js";
+import { check, pick } from "../api/option-schema.js";
 import { PREPARATION, READING } from "../api/options.js";
 import type { Table } from "../api/types.js";
-import { auditOptions, guessedRoles, NO_ROLES, type Roles, withDefaults } from "../results/roles.js";
-import { startCore } from "../runtime/core.js";
+import { auditOptions, guessedRoles, NO_ROLES, type Roles, withDefaults } from "../results/column-roles.js";
+import { startCore } from "../runtime/core-main-thread.js";
 import type { Preview } from "../runtime/generated/types.js";
-import { openTable, withTable } from "../runtime/table.js";
+import { openTable, withTable } from "../runtime/remote-table.js";
 
 export interface TableWithRoles {
   table: Table;
   preview: Preview;
-  /** With all that the lab would guess. */
+  /** Including the roles that the lab would guess. */
   roles: Roles;
 }
 

@@ -1,5 +1,5 @@
 // The bundled data sets. Each is fetched or decoded only when it is first used.
-import { loadPacked } from "../runtime/assets.js";
+import { loadPacked } from "../runtime/load-asset.js";
 import adult from "./adult.csv?url";
 import adultPredictions from "./adult_predictions.csv?url";
 import berkeley from "./berkeley.csv?url";

@@ -1,4 +1,4 @@
-/** Apart from the tables themselves, which the command does not carry. */
+/** In a file of its own, so that the command can use the names without bundling the tables. */
 export const EXAMPLE_NAMES = [
   "adult",
   "compas",

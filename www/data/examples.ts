@@ -1,6 +1,6 @@
 // Tables that are one click away, each with the settings that show its point.
 
-import type { Roles } from "../results/roles.js";
+import type { Roles } from "../results/column-roles.js";
 import { page } from "../runtime/page-module.js";
 import { DATA, type DataSet } from "./datasets.js";
 import type { EXAMPLE_NAMES } from "./example-names.js";

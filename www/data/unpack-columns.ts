@@ -6,7 +6,7 @@ interface Header {
 
 const LINE_FEED = 10;
 
-/** The CSV file that scripts/columns.js rearranged. */
+/** The CSV file that scripts/pack-columns.js rearranged. */
 export function fromColumns(packed: Uint8Array): Uint8Array {
   const start = packed.indexOf(LINE_FEED) + 1;
   const { rows, bytes, levels }: Header = JSON.parse(new TextDecoder().decode(packed.subarray(0, start)));

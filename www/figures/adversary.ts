@@ -44,7 +44,7 @@ class Adversary extends AdultNetworkFigure<typeof FIELDS> {
         formula(tex`L_Y - ${fixed(lambda)}\,L_S`),
         html`<p>The adversary learns to predict sex from the representation. Its gradient is multiplied by −λ before it reaches the encoder.</p>`,
       ],
-      stage: frame && plot(representationChart(frame.picture)),
+      stage: frame && plot(representationChart(frame.snapshot)),
       caption: frame && resultOf(frame, "the representation", constraint),
     };
   }

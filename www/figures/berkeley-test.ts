@@ -43,13 +43,13 @@ class BerkeleyTest extends Figure<typeof FIELDS> {
     const bar = this.choices("statistic");
     if (!this.#tests.value) return waiting({ bar, panel });
     const [pooled, within] = this.#tests.value;
-    const picture = (title: string, result: PermutationTestResult) =>
+    const nullPlot = (title: string, result: PermutationTestResult) =>
       plot({ ...nullChart({ ...result, kind: result.method.statistic }), title });
     const measured = statistic === "correlation" ? "men’s advantage" : "the difference";
     const verdict = ({ p }: PermutationTestResult): string => (p <= LEVEL ? "significant" : "not significant");
     return {
       bar,
-      stage: sideBySide(picture("Among everyone", pooled), picture("Within departments", within)),
+      stage: sideBySide(nullPlot("Among everyone", pooled), nullPlot("Within departments", within)),
       panel,
       caption: html`With gender permuted among everyone, ${measured} is ${verdict(pooled)} (p = ${pValue(pooled.p)}).
         Permuted only within departments, it is <b>${verdict(within)} (p = ${pValue(within.p)})</b>.`,

@@ -39,10 +39,10 @@ function interpretation({ cluster, visits, likeness }: State, hasTooMany: boolea
   const isValid = cluster === "patient" || visits === 1 || likeness === 0;
   if (isValid)
     return hasTooMany ? "That is due to chance: a valid test gives about 5%." : "A valid test gives about 5%.";
-  const fault = `The test counts ${count(PEOPLE * visits)} people where there are ${PEOPLE}.`;
+  const overcount = `The test counts ${count(PEOPLE * visits)} people where there are ${PEOPLE}.`;
   return hasTooMany
-    ? `${fault} Cluster the rows by patient.`
-    : `${fault} Their rows differ so much that this has little effect.`;
+    ? `${overcount} Cluster the rows by patient.`
+    : `${overcount} Their rows differ so much that this has little effect.`;
 }
 
 class Clusters extends Figure<typeof FIELDS> {

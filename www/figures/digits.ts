@@ -60,16 +60,16 @@ const MIN_CONTRAST = 0.2;
 
 /** One row of images, counted from the top. Differences are drawn about grey, since they may be negative. */
 function strip(title: string, values: number[], row: number, isSigned: boolean): Mark[] {
-  const reach = Math.max(MIN_CONTRAST, ...values.map(Math.abs));
+  const extent = Math.max(MIN_CONTRAST, ...values.map(Math.abs));
   const [x, y, colours] = [[], [], []] as [number[], number[], number[]];
   const byte = (value = 0): number =>
-    Math.round(255 * Math.min(1, Math.max(0, isSigned ? 0.5 + value / reach / 2 : value / reach)));
+    Math.round(255 * Math.min(1, Math.max(0, isSigned ? 0.5 + value / extent / 2 : value / extent)));
   for (let image = 0; image < DIGITS; image++) {
     for (let pixel = 0; pixel < SIDE ** 2; pixel++) {
       x.push(image * STRIDE + (pixel % SIDE));
       y.push(-row * ROW - Math.floor(pixel / SIDE) - 1);
       colours.push(
-        [0, 1, 2].reduce((rgb, plane) => 256 * rgb + byte(values[(3 * image + plane) * SIDE ** 2 + pixel]), 0),
+        [0, 1, 2].reduce((rgb, channel) => 256 * rgb + byte(values[(3 * image + channel) * SIDE ** 2 + pixel]), 0),
       );
     }
   }
@@ -89,9 +89,9 @@ function imageChart({ training, original, output, removed }: DigitSnapshot, meth
   ];
   const meanColour = (values: number[], image: number): string =>
     [0, 1, 2]
-      .map((plane) =>
+      .map((channel) =>
         values
-          .slice((3 * image + plane) * SIDE ** 2)
+          .slice((3 * image + channel) * SIDE ** 2)
           .slice(0, SIDE ** 2)
           .reduce((sum, value) => sum + value, 0),
       )
@@ -141,7 +141,7 @@ class Digits extends TrainingFigure<typeof FIELDS, DigitSnapshot, DigitEvaluatio
     const [csv] = await Promise.all([DATA.digits.load(), debounceSlider()]);
     const run = openRun("DigitRun", new TextDecoder().decode(csv), this.setup(state), state.seed);
     return {
-      picture: (percent) => run.call("picture", [percent], signal),
+      snapshot: (percent) => run.call("picture", [percent], signal),
       evaluation: (percent) => run.call("evaluation", [percent], signal),
       baseline: () => run.call("baseline", [], signal),
       release: () => run.release(),
@@ -153,7 +153,7 @@ class Digits extends TrainingFigure<typeof FIELDS, DigitSnapshot, DigitEvaluatio
     frame: Frame<DigitSnapshot, DigitEvaluation> | undefined,
   ): TrainingView<DigitEvaluation> {
     return {
-      stage: frame && plot(imageChart(frame.picture, method)),
+      stage: frame && plot(imageChart(frame.snapshot, method)),
       panel: [
         this.menu("method"),
         this.sliders("strength", "bias"),

@@ -41,8 +41,8 @@ class FairAutoencoder extends AdultNetworkFigure<typeof FIELDS> {
       stage:
         frame &&
         (show === "code"
-          ? plot(representationChart(frame.picture))
-          : personTable(frame.picture, person, ["Decoded", "As the other sex"])),
+          ? plot(representationChart(frame.snapshot))
+          : personTable(frame.snapshot, person, ["Decoded", "As the other sex"])),
       caption: frame && resultOf(frame, "the representation"),
     };
   }

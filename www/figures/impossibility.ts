@@ -6,7 +6,7 @@ import { fixed, percent, points } from "../results/format-text.js";
 import { calibrationChart, distributionChart, shownGroups } from "../results/score-charts.js";
 import type { GroupReport, Impossibility as Model, ThresholdPair } from "../runtime/generated/page.js";
 import { page } from "../runtime/page-module.js";
-import { withTable } from "../runtime/table.js";
+import { withTable } from "../runtime/remote-table.js";
 import { plot } from "../ui/plot.js";
 import { criteriaRow, groupName } from "../ui/tables.js";
 import { ThresholdDrag } from "../ui/threshold-drag.js";

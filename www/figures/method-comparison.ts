@@ -1,7 +1,7 @@
 // Every method that needs no representation, on the same splits of Adult, beside published figures.
 
 import { css, html } from "lit";
-import { without } from "../api/declaration.js";
+import { without } from "../api/option-schema.js";
 import { count, percent, signedPoints } from "../results/format-text.js";
 import { keysOf } from "../results/metric-names.js";
 import { GAPS, LEARNERS, methodInfo, optionsFor, withSpread } from "../results/mitigation-names.js";

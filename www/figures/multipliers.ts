@@ -76,7 +76,7 @@ class Multipliers extends Figure<typeof FIELDS> {
     const isFixed = gaps.length === 1;
     const gap = gaps.at(-1) ?? 0;
     const when = isFixed ? "Set by hand" : `After ${counted(gaps.length, "round")}`;
-    const reach = Math.max(0.22, ...gaps.map((value) => 1.1 * Math.abs(value)));
+    const extent = Math.max(0.22, ...gaps.map((value) => 1.1 * Math.abs(value)));
     const multiplier = fixed(multipliers.at(-1));
     const objective =
       kind === "fixed"
@@ -93,7 +93,7 @@ class Multipliers extends Figure<typeof FIELDS> {
           plot(
             trace("The multiplier λ", multipliers, { max: Math.max(0.6, 1.05 * Math.max(...multipliers)) }, isFixed),
           ),
-          plot(trace("The gap g in training", gaps, { min: -reach, max: reach, percent: true }, isFixed)),
+          plot(trace("The gap g in training", gaps, { min: -extent, max: extent, percent: true }, isFixed)),
         ),
       ],
       caption: html`<b>${when}, λ = ${multiplier} and g = ${signedPoints(gap)} points. ${verdict(gaps)}</b>

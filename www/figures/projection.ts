@@ -28,30 +28,30 @@ const ARROWS: [keyof Arrows, string, Colour][] = [
 
 function arrowChart(arrows: Arrows | undefined): Chart {
   // Both axes take their scale from the arrows, since the two gradients differ greatly in length.
-  const reach = (axis: 0 | 1): number =>
+  const extent = (axis: 0 | 1): number =>
     1.15 * (Math.max(...Object.values(arrows ?? {}).map((tip) => Math.abs(tip[axis])), 0) || 1);
   // The adversary's gradient almost vanishes as training converges, so only its direction is drawn.
-  const drawn: Arrows | undefined = arrows && { ...arrows, adversary: [0.8 * reach(0), 0] };
+  const drawn: Arrows | undefined = arrows && { ...arrows, adversary: [0.8 * extent(0), 0] };
   const marks: Mark[] = drawn
     ? ARROWS.map(([key, text, colour]) => arrow([0, 0], drawn[key], { colour, size: 3, text }))
     : [];
   return {
     title: "The latest update",
     summary: arrows ? `Along the adversary’s direction, the update is ${amount(arrows.combined[0])}.` : "None yet.",
-    x: { min: -reach(0), max: reach(0), hidden: true },
-    y: { min: -0.1 * reach(1), max: reach(1), hidden: true },
+    x: { min: -extent(0), max: extent(0), hidden: true },
+    y: { min: -0.1 * extent(1), max: extent(1), hidden: true },
     marks: [verticalLine(0, { colour: "muted", size: 1, open: true }), ...marks],
   };
 }
 
-function scoreChart(picture: TableSnapshot): Chart {
-  const { edges = [], shares = [] } = picture.chances ?? {};
+function scoreChart(snapshot: TableSnapshot): Chart {
+  const { edges = [], shares = [] } = snapshot.chances ?? {};
   return {
     title: "What the adversary sees",
     summary: "Each group’s predicted probabilities of a high income.",
     x: { label: "Predicted probability of a high income", min: 0, max: 1, percent: true },
     y: { min: 0, max: Math.max(0.7, ...shares.flat()), percent: true },
-    marks: groupsOf(picture).flatMap(({ name, rank, at }) =>
+    marks: groupsOf(snapshot).flatMap(({ name, rank, at }) =>
       steps(edges, shares[at] ?? [], { colour: groupStyle(rank).colour, open: rank === 1, text: name }),
     ),
   };
@@ -88,7 +88,7 @@ class Projection extends AdultNetworkFigure<typeof FIELDS> {
       ],
       stage:
         frame &&
-        html`<div class="column curves">${plot(arrowChart(frame.picture.arrows ?? undefined))}${plot(scoreChart(frame.picture))}</div>`,
+        html`<div class="column curves">${plot(arrowChart(frame.snapshot.arrows ?? undefined))}${plot(scoreChart(frame.snapshot))}</div>`,
       caption: frame && resultOf(frame, "the score", constraint),
     };
   }

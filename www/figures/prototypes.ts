@@ -21,11 +21,11 @@ const FIELDS = {
 };
 type State = StateOf<typeof FIELDS>;
 
-function mixChart(picture: TableSnapshot): Chart {
-  const { means, weights } = picture.code as RepresentationSnapshot;
+function mixChart(snapshot: TableSnapshot): Chart {
+  const { means, weights } = snapshot.code as RepresentationSnapshot;
   const scores = weights.slice(0, -1);
   const order = [...scores.keys()].sort((a, b) => (scores[a] ?? 0) - (scores[b] ?? 0));
-  const groups = groupsOf(picture).map((group) => ({
+  const groups = groupsOf(snapshot).map((group) => ({
     ...group,
     shares: order.map((at) => means[group.at]?.[at] ?? 0),
   }));
@@ -57,7 +57,7 @@ class Prototypes extends AdultNetworkFigure<typeof FIELDS> {
         formula(tex`L_Y + \lambda_X L_X + ${fixed(parity)}\,L_Z`),
         html`<p>A row’s representation is its similarity to each prototype. If the two bars of every prototype match, the groups have the same mean score, whatever the prototypes’ scores are.</p>`,
       ],
-      stage: frame && plot(mixChart(frame.picture)),
+      stage: frame && plot(mixChart(frame.snapshot)),
       caption: frame && resultOf(frame, "the representation"),
     };
   }

@@ -3,7 +3,7 @@ import { html } from "lit";
 import { count, counted, fixed, percent, points } from "../results/format-text.js";
 import { proxyChart } from "../results/mitigation-charts.js";
 import type { Mitigation, Proxies } from "../runtime/generated/types.js";
-import type { Trainer } from "../runtime/training.js";
+import type { Trainer } from "../runtime/remote-trainer.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { ADULT_SEED, adultTrainer, trainOnAdult, withRatesChart } from "./shared/mitigation-results.js";
 import { range, type StateOf } from "./shared/setting-fields.js";

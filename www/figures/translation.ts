@@ -37,7 +37,7 @@ class Translation extends AdultNetworkFigure<typeof FIELDS> {
         this.sliders("lambda", "rho"),
         viewControl(state, this.menu("column"), (change) => this.set(change)),
       ],
-      stage: frame && rewrittenRows(state, frame.picture, ["Translated"], "translated rows"),
+      stage: frame && rewrittenRows(state, frame.snapshot, ["Translated"], "translated rows"),
       caption: frame && html`${resultOf(frame, "the new rows", state.constraint)} ${spouseLabelsSentence(frame)}`,
     };
   }

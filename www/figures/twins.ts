@@ -45,7 +45,7 @@ class Twins extends AdultNetworkFigure<typeof FIELDS> {
               and the TPR gap ${signedPoints(nearest.tprGap)}, at ${percent(nearest.accuracy)} accuracy.</p>`
           : "",
       ],
-      stage: frame && rewrittenRows(state, frame.picture, ["GAN", "Nearest neighbour"], "contrastive examples"),
+      stage: frame && rewrittenRows(state, frame.snapshot, ["GAN", "Nearest neighbour"], "contrastive examples"),
       caption: frame && html`${resultOf(frame, "the augmented data")} ${spouseLabelsSentence(frame)}`,
     };
   }

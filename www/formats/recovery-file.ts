@@ -1,14 +1,14 @@
 // A recovery file holds a tab's secrets, for encrypted work that no other file of the user's opens.
 import * as v from "valibot";
 import { allKeys, notifyListeners, onStorageChange } from "../runtime/storage/database.js";
-import { lockOf } from "../runtime/storage/encryption.js";
+import { secretId } from "../runtime/storage/encryption.js";
 import { heldSecrets, holdSecret, isOnlyInTab, releaseSecret } from "../runtime/storage/keyring.js";
-import { isEnvelopeOf, readEnvelope, toEnvelope } from "./envelope.js";
+import { isEnvelopeOf, readEnvelope, toEnvelope } from "./versioned-json.js";
 
 const KIND = "evenhand recovery";
 const FORMAT = { version: 1, schema: v.object({ secrets: v.array(v.string()) }) };
 
-/** The user has a file that gives these, so whatever they encrypt can be read from now on. */
+/** Adds secrets that the user has in a file to the keyring, so that their records can be decrypted. */
 export function unlock(...secrets: string[]): void {
   for (const secret of secrets) holdSecret(secret, { hasFile: true });
   notifyListeners();
@@ -38,7 +38,7 @@ export async function withoutRecovery(files: File[]): Promise<File[]> {
 async function releaseUnused(): Promise<void> {
   const secrets = heldSecrets().filter(isOnlyInTab);
   const keys = secrets.length > 0 ? await allKeys() : [];
-  for (const secret of secrets) if (!keys.some((key) => key.includes(lockOf(secret)))) releaseSecret(secret);
+  for (const secret of secrets) if (!keys.some((key) => key.includes(secretId(secret)))) releaseSecret(secret);
 }
 
 onStorageChange((change) => change && "deleted" in change && setTimeout(releaseUnused));

@@ -1,13 +1,13 @@
-// Several files as one, and one as several.
+// Creates and extracts zip archives.
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { quoted } from "../results/format-text.js";
 
-export interface Named {
+export interface NamedFile {
   name: string;
   bytes: Uint8Array;
 }
 
-export function zipped(entries: Iterable<readonly [name: string, content: string | Uint8Array]>): Blob {
+export function createZip(entries: Iterable<readonly [name: string, content: string | Uint8Array]>): Blob {
   const files = Array.from(entries, ([name, content]) => [
     // A path out of the folder would be refused by whatever unpacks it.
     name.replace(/^(\.\.\/|\/)+/, ""),
@@ -19,16 +19,16 @@ export function zipped(entries: Iterable<readonly [name: string, content: string
 }
 
 /** Folders, and what macOS and Windows leave in them. */
-const LITTER = /\/$|(^|\/)(\.|__MACOSX\/|Thumbs\.db$|desktop\.ini$)/;
+const JUNK_FILES = /\/$|(^|\/)(\.|__MACOSX\/|Thumbs\.db$|desktop\.ini$)/;
 
 export const isZip = (name: string): boolean => /\.zip$/i.test(name);
 
 /** What a zip holds, by path. It is refused if that is more than so many bytes. */
-export function filesIn({ name, bytes }: Named, mostBytes: number): Named[] {
+export function unzip({ name, bytes }: NamedFile, maxBytes: number): NamedFile[] {
   let total = 0;
   const filter = ({ name, originalSize }: { name: string; originalSize: number }): boolean => {
     total += originalSize;
-    return !LITTER.test(name) && total <= mostBytes;
+    return !JUNK_FILES.test(name) && total <= maxBytes;
   };
   let files: Record<string, Uint8Array>;
   try {
@@ -36,20 +36,20 @@ export function filesIn({ name, bytes }: Named, mostBytes: number): Named[] {
   } catch {
     throw new Error(`${quoted(name)} is a damaged zip file.`);
   }
-  if (total > mostBytes)
+  if (total > maxBytes)
     throw new Error(
-      `${quoted(name)} holds more than ${mostBytes / 1e6} MB. Unpack it, and bring the files that are wanted.`,
+      `${quoted(name)} holds more than ${maxBytes / 1e6} MB. Unpack it, and bring the files that are wanted.`,
     );
   return Object.entries(files).map(([name, bytes]) => ({ name, bytes }));
 }
 
-export const read = async (file: File): Promise<Named> => ({
+export const readFile = async (file: File): Promise<NamedFile> => ({
   name: file.name,
   bytes: new Uint8Array(await file.arrayBuffer()),
 });
 
-/** The files, with each zip's own in its place. */
-export async function unzipped(files: File[], mostBytes: number): Promise<Named[]> {
-  const all = await Promise.all(files.map(read));
-  return all.flatMap((file) => (isZip(file.name) ? filesIn(file, mostBytes) : file));
+/** Reads the files, and replaces each zip with its contents. */
+export async function expandZips(files: File[], maxBytes: number): Promise<NamedFile[]> {
+  const all = await Promise.all(files.map(readFile));
+  return all.flatMap((file) => (isZip(file.name) ? unzip(file, maxBytes) : file));
 }

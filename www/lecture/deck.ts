@@ -1,9 +1,9 @@
 // The slides as a reveal.js deck.
 import Reveal from "reveal.js";
 import "reveal.js/reveal.css";
-import { notify } from "../ui/notice.js";
+import { notify } from "../ui/toast.js";
 import { isForDeck } from "./keyboard-focus.js";
-import type { Presenter, Stage } from "./presenter.js";
+import type { Presenter, Stage } from "./presenter-interface.js";
 import { answersIn, openAnswers } from "./slide-loader.js";
 import { isSpeaker, openSpeaker } from "./window-sync.js";
 

@@ -1,7 +1,7 @@
 // Binds the figure on a slide to the presentation state: its settings, its open tables and whether it was cancelled.
 import type { Figure } from "../figures/shared/base-figure.js";
-import { DAMAGED_LINK, notify } from "../ui/notice.js";
 import type { Plot } from "../ui/plot.js";
+import { DAMAGED_LINK, notify } from "../ui/toast.js";
 import { presentationState, updatePresentation } from "./presentation-state.js";
 
 const plotsOf = (figure: Figure): Plot[] => [...figure.renderRoot.querySelectorAll<Plot>("evenhand-plot")];

@@ -1,5 +1,5 @@
 // The dialog of the glossary. It opens before its content has loaded, so that keys typed meanwhile do not reach the deck.
-import { notify } from "../ui/notice.js";
+import { notify } from "../ui/toast.js";
 import type { Glossary } from "./glossary/glossary.js";
 import "./glossary-dialog.css";
 

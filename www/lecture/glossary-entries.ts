@@ -1,7 +1,7 @@
 // The glossary's entries and the formula sheet, on a screen or on paper.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { Formula, Source, Term } from "./extract-content.js";
+import type { Formula, Source, Term } from "./extract-glossary.js";
 import "./glossary-entries.css";
 
 /** An element can have only one parent, and an entry is shown in several. */

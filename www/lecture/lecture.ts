@@ -1,7 +1,7 @@
 // The lecture: shows the presentation state, and writes its route, slide, mode and figure in the link.
 import { html, nothing, render } from "lit";
-import { addressOf, writeLink } from "../ui/link.js";
-import { DAMAGED_LINK, dismissNotice, notify } from "../ui/notice.js";
+import { DAMAGED_LINK, dismissNotice, notify } from "../ui/toast.js";
+import { addressOf, writeLink } from "../ui/url-state.js";
 import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./chapter-routes.js";
 import { type Chapter, course } from "./course.js";
 import { presentDeck } from "./deck.js";
@@ -18,7 +18,7 @@ import {
   type SlidePosition,
   updatePresentation,
 } from "./presentation-state.js";
-import type { Presenter, Stage } from "./presenter.js";
+import type { Presenter, Stage } from "./presenter-interface.js";
 import { presentPrint } from "./print-view.js";
 import { bindQuestion, type ShowReply } from "./questions.js";
 import { presentReading } from "./reading-view.js";

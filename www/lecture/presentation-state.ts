@@ -1,6 +1,6 @@
 // The state of the presentation. Every view follows this one record, in the projector's window and the speaker's.
 import { acrossReload } from "../runtime/storage/web-storage.js";
-import { keptScheme, type Scheme } from "../ui/theme/scheme.js";
+import { keptScheme, type Scheme } from "../ui/theme/colour-scheme.js";
 
 export type Mode = "slides" | "read" | "print" | "handout";
 

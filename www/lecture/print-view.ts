@@ -1,5 +1,5 @@
 // Every slide at once, a page each, with its figure drawn and its answer open.
-import type { Presenter, Stage } from "./presenter.js";
+import type { Presenter, Stage } from "./presenter-interface.js";
 
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 

@@ -1,5 +1,5 @@
 // The slides as one page to scroll, with their notes as the text between. It reflows, so it reads well on a phone.
-import type { Presenter, Stage } from "./presenter.js";
+import type { Presenter, Stage } from "./presenter-interface.js";
 import { answersIn, openAnswers } from "./slide-loader.js";
 
 /** The current slide is the one at this fraction of the window's height. */

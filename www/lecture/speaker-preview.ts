@@ -4,8 +4,8 @@ import { routeOf } from "./chapter-routes.js";
 import { course } from "./course.js";
 import { showTables } from "./figure-binding.js";
 import { presentationState } from "./presentation-state.js";
-import { showContents, slideFrame } from "./slide-frame.js";
 import { answersIn, openAnswers, Slides } from "./slide-loader.js";
+import { showContents, slideFrame } from "./slide-thumbnail.js";
 
 function showState(slide: string, figure: Figure): void {
   const state = new URLSearchParams(presentationState.figures[slide]);

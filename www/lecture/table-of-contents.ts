@@ -2,7 +2,7 @@
 import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
-import { copyLink } from "../ui/notice.js";
+import { copyLink } from "../ui/toast.js";
 import { indexInRoute, minutesOf, readRoute, withChapter, writeRoute } from "./chapter-routes.js";
 import type { Chapter, Course } from "./course.js";
 import "./table-of-contents.css";

@@ -1,6 +1,6 @@
 // Synchronises the projector's and the speaker's windows. Each posts its changes; on connecting, the projector's state wins.
-import { followLink } from "../ui/link.js";
-import { notify } from "../ui/notice.js";
+import { notify } from "../ui/toast.js";
+import { followLink } from "../ui/url-state.js";
 import {
   onPresentationChange,
   type PresentationState,

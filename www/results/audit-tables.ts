@@ -1,11 +1,11 @@
 // An audit's numbers as tables.
 import type { Audit, GroupReport } from "../runtime/generated/types.js";
 import { significanceNote } from "./criterion-notes.js";
-import { type Cell, type DataTable, estimateCell, gapCell } from "./data-table.js";
 import { amount, count, DASH, fixed, listed, percent, points, quoted, signedPoints } from "./format-text.js";
 import { fourFifthsTable } from "./four-fifths.js";
 import { CRITERIA, DERIVED_RATES, keysOf, RATES, type RateName } from "./metric-names.js";
 import { studyCaption } from "./study-design.js";
+import { type Cell, type DataTable, estimateCell, gapCell } from "./text-table.js";
 
 export const definedRates = (audit: Pick<Audit, "overall">): RateName[] =>
   keysOf(RATES).filter((rate) => audit.overall[rate] !== null && !DERIVED_RATES.includes(rate));

@@ -1,7 +1,7 @@
 // The four-fifths rule, as sentences and as a table.
 import type { Audit, GroupReport, ImpactRatio } from "../runtime/generated/types.js";
-import { type Cell, type DataTable, estimateCell } from "./data-table.js";
 import { count, counted, DASH, fixed, percent, quoted, range } from "./format-text.js";
+import { type Cell, type DataTable, estimateCell } from "./text-table.js";
 
 type Basis = "impactRatio" | "impactRatioWithoutTiny";
 

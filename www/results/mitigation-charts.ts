@@ -3,7 +3,7 @@
 import type { Constraint, Criteria, Proxies } from "../runtime/generated/types.js";
 import type { Compared } from "../runtime/method-comparison.js";
 import { PLAIN, RANDOM } from "../runtime/mitigation-methods.js";
-import type { Setting } from "../runtime/training.js";
+import type { Setting } from "../runtime/remote-trainer.js";
 import {
   type Chart,
   dots,

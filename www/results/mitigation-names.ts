@@ -2,7 +2,7 @@
 
 import type { Constraint, Learner, Spread, TrainingOptions } from "../runtime/generated/types.js";
 import { METHODS, type MitigationMethod, PLAIN } from "../runtime/mitigation-methods.js";
-import type { Setting } from "../runtime/training.js";
+import type { Setting } from "../runtime/remote-trainer.js";
 import { DASH, points } from "./format-text.js";
 
 export const CONSTRAINTS: Record<Constraint, string> = {

@@ -1,7 +1,7 @@
 // Several models side by side, as tables.
 import type { ComparedModel, ModelComparison, ModelDifference, Weights } from "../runtime/generated/types.js";
-import { type Cell, type DataTable, estimateCell, gapCell } from "./data-table.js";
 import { amount, fixed, percent, points, quoted, signedPoints } from "./format-text.js";
+import { type Cell, type DataTable, estimateCell, gapCell } from "./text-table.js";
 
 export const PAIRED =
   "The models are evaluated on the same people, so their differences have paired intervals. Marked differences are " +

@@ -61,8 +61,8 @@ export function nullChart({
   const text = `Observed ${amount(statistic)}${p === undefined ? "" : `, p = ${pValue(p)}`}`;
   const style = { colour: "accent", size: 3, series: "Observed" } as const;
   // Drawn to scale, a far-off statistic would squeeze the whole distribution into one bar.
-  const reach = 1.5 * (high - low);
-  const side = Number(statistic > high + reach) - Number(statistic < low - reach);
+  const margin = 1.5 * (high - low);
+  const side = Number(statistic > high + margin) - Number(statistic < low - margin);
   const [near, far] = side > 0 ? [high, high + 0.15 * (high - low)] : [low, low - 0.15 * (high - low)];
   // Near the left edge, a centred label would run into the axis's numbers.
   const lean = Number(statistic < low + 0.2 * (high - low));

@@ -1,10 +1,10 @@
 // The permutation tests that the core plans for a table's roles, with their titles.
-import { pick } from "../api/declaration.js";
+import { pick } from "../api/option-schema.js";
 import { PERMUTATION_TEST } from "../api/options.js";
 import type { PermutationTestOptions } from "../api/types.js";
 import type { Preview, Remark, TestPlanOptions } from "../runtime/generated/types.js";
+import { askCore, auditOptions, decidedIn, type Roles, type TESTS } from "./column-roles.js";
 import { quoted } from "./format-text.js";
-import { askCore, auditOptions, decidedIn, type Roles, type TESTS } from "./roles.js";
 import { HYPOTHESES } from "./test-text.js";
 
 export interface PlannedTest {

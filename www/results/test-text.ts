@@ -1,7 +1,6 @@
 // A permutation test in sentences and tables.
 import type { PermutationTestResult } from "../api/types.js";
 import type { Estimate, Hypothesis, StatisticKind } from "../runtime/generated/types.js";
-import { type DataTable, estimateCell } from "./data-table.js";
 import {
   amount,
   count,
@@ -15,6 +14,7 @@ import {
   range,
   signedPoints,
 } from "./format-text.js";
+import { type DataTable, estimateCell } from "./text-table.js";
 
 export const LEVEL = 0.05;
 

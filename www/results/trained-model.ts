@@ -1,8 +1,8 @@
 // A trained model as sentences, tables and a chart.
 import type { Coefficient, Fit, Flips, TrainReport, WhatIf } from "../runtime/generated/types.js";
 import { type Chart, label, segments } from "./chart-types.js";
-import { type Cell, type DataTable, estimateCell } from "./data-table.js";
 import { amount, count, counted, fixed, listed, percent, quoted } from "./format-text.js";
+import { type Cell, type DataTable, estimateCell } from "./text-table.js";
 
 const MAX_PLOTTED = 15;
 const MAX_DECIMALS = 12;

@@ -1,9 +1,9 @@
 // A file's bytes as text, in a worker. Workbooks and gzip are known by their first bytes.
 import { getBOMEncoding } from "@exodus/bytes/encoding-browser.js";
-import { aboutOption } from "./error.js";
-import { asDamage, checkUnpacked } from "./limits.js";
-import { sheetText } from "./workbook.js";
+import { optionError } from "./error.js";
+import { asFileError, checkUnpacked } from "./limits.js";
 import type { Payload } from "./worker-protocol.js";
+import { sheetText } from "./xlsx-to-csv.js";
 
 export interface Unpacking {
   encoding?: string;
@@ -39,7 +39,7 @@ async function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) chunks.push(next.value.slice());
   } catch (error) {
-    throw asDamage(error, "This gzip file is damaged or cut short. Download it again, or unpack it yourself.");
+    throw asFileError(error, "This gzip file is damaged or cut short. Download it again, or unpack it yourself.");
   }
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
@@ -47,7 +47,7 @@ async function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
 export async function textOf(payload: Payload, { encoding, sheet }: Unpacking = {}): Promise<string> {
   const content = typeof payload !== "string" && startsWith(payload, GZIP) ? await gunzip(payload) : payload;
   if (typeof content !== "string" && startsWith(content, ZIP)) return (await sheetText(content, sheet)).normalize();
-  if (sheet !== undefined) throw aboutOption("sheet", "is only for an .xlsx workbook.");
+  if (sheet !== undefined) throw optionError("sheet", "is only for an .xlsx workbook.");
   if (typeof content === "string") return content.normalize();
   const decoder = new TextDecoder(getBOMEncoding(content) ?? encoding);
   // As a stream, since Node 20 otherwise takes windows-1252 for ISO 8859-1, and loses letters such as Š.

@@ -2,7 +2,7 @@ import type { ErrorCode as CoreErrorCode, Notice } from "./generated/types.js";
 
 export type ErrorCode = CoreErrorCode | "cancelled" | "unsupported" | "worker-failed";
 
-type Place = Pick<Notice<ErrorCode>, "template" | "option" | "column" | "line">;
+type ErrorLocation = Pick<Notice<ErrorCode>, "template" | "option" | "column" | "line">;
 
 /** Every failure: `code` is stable, and `message` names the column, line or value at fault and what to do. */
 export class EvenhandError extends Error {
@@ -17,7 +17,7 @@ export class EvenhandError extends Error {
   /** The line of the file at fault, from 1. */
   readonly line: number | null;
 
-  constructor(code: ErrorCode, message: string, details: Place & { cause?: unknown } = {}) {
+  constructor(code: ErrorCode, message: string, details: ErrorLocation & { cause?: unknown } = {}) {
     super(message, details);
     this.code = code;
     this.template = details.template ?? null;
@@ -31,7 +31,10 @@ export class EvenhandError extends Error {
 export type Message = Pick<Notice<unknown>, "message" | "template">;
 
 /** A message in a front end's own words: `nameOf` is given an option, or an option and one of its values. */
-export function spell({ message, template }: Message, nameOf: (option: string, value?: string) => string): string {
+export function formatMessage(
+  { message, template }: Message,
+  nameOf: (option: string, value?: string) => string,
+): string {
   const spellPart = (part: string, at: number): string => {
     if (at % 2 === 0) return part;
     const [option, value] = part.split("=");
@@ -40,10 +43,10 @@ export function spell({ message, template }: Message, nameOf: (option: string, v
   return template?.split("`").map(spellPart).join("") ?? message;
 }
 
-/** Says “The option NAME”, and then its `fault`, in the form that the core throws. */
-export const aboutOption = (option: string, fault: string): Notice<"bad-option"> => ({
+/** Says “The option NAME”, and then its `reason`, in the form that the core throws. */
+export const optionError = (option: string, reason: string): Notice<"bad-option"> => ({
   code: "bad-option",
-  message: `The option “${option}” ${fault}`,
-  template: `The option \`${option}\` ${fault.replaceAll("`", "``")}`,
+  message: `The option “${option}” ${reason}`,
+  template: `The option \`${option}\` ${reason.replaceAll("`", "``")}`,
   option,
 });

@@ -1,6 +1,6 @@
 // Comparisons of methods over several splits of a table.
 import type { Performance, Spread, TrainingScore, Warning } from "./generated/types.js";
-import { networkOf, type Setting, type Trainer } from "./training.js";
+import { networkOf, type Setting, type Trainer } from "./remote-trainer.js";
 import { callCore } from "./worker-calls.js";
 import { poolSize } from "./worker-pool.js";
 
@@ -31,7 +31,7 @@ async function summarise(options: Setting, scores: TrainingScore[], signal: Abor
 }
 
 /** Settings that need the same network go together, so that it is trained once. */
-function families(settings: Setting[]): Setting[][] {
+function groupByNetwork(settings: Setting[]): Setting[][] {
   const byNetwork = new Map<unknown, Setting[]>();
   for (const setting of settings) {
     const key = JSON.stringify(networkOf(setting)) ?? setting;
@@ -49,7 +49,7 @@ export async function compare(
   report: (results: (Compared | undefined)[], share: number) => void,
 ): Promise<Compared[]> {
   const results = new Map<Setting, Compared>();
-  const jobs = families(settings).flatMap((family) => {
+  const jobs = groupByNetwork(settings).flatMap((family) => {
     const bySplit = new Map<number, TrainingScore[]>();
     const cost = family.some(networkOf) ? NETWORK_COST : 1;
     return Array.from({ length: splits }, (_, split) => ({ family, bySplit, split, cost, share: 0 }));
@@ -57,25 +57,26 @@ export async function compare(
   const waiting = [...jobs];
   const total = jobs.reduce((sum, { cost }) => sum + cost, 0);
   const inOrder = (): (Compared | undefined)[] => settings.map((setting) => results.get(setting));
-  const announce = (): void => report(inOrder(), jobs.reduce((sum, { cost, share }) => sum + cost * share, 0) / total);
+  const reportProgress = (): void =>
+    report(inOrder(), jobs.reduce((sum, { cost, share }) => sum + cost * share, 0) / total);
 
   const run = async (job: (typeof jobs)[number]): Promise<void> => {
     const { family, bySplit, split } = job;
-    const reach = (percent: number): void => {
+    const progress = (percent: number): void => {
       job.share = percent / 100;
-      announce();
+      reportProgress();
     };
-    bySplit.set(split, await trainer.score(family, split + 1, { signal, onPercent: reach }));
+    bySplit.set(split, await trainer.score(family, split + 1, { signal, onPercent: progress }));
     for (const [at, setting] of bySplit.size === splits ? family.entries() : []) {
       const scores = Array.from({ length: splits }, (_, split) => bySplit.get(split)?.[at] as TrainingScore);
       results.set(setting, await summarise(setting, scores, signal));
     }
-    reach(100);
+    progress(100);
   };
   const lane = async (): Promise<void> => {
     for (let next = waiting.shift(); next; next = waiting.shift()) await run(next);
   };
-  announce();
+  reportProgress();
   // A failure empties the queue, and is passed on only once no lane can report any more.
   const lanes = Array.from({ length: Math.min(poolSize(), MAX_CONCURRENCY) }, () =>
     lane().finally(() => waiting.splice(0)),

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import type { Platform } from "./platform.js";
+import type { Platform } from "./worker-platform.js";
 
 /** Gives a Node worker the two globals of a browser's. */
 const PRELUDE = `

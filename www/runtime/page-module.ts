@@ -1,7 +1,7 @@
 // The module on the page's own thread, for drawing and for figures that must keep up with a slider.
 import initialise, * as page from "./generated/page.js";
 import moduleUrl from "./generated/page.wasm?url";
-import { loadModule } from "./wasm-module.js";
+import { loadModule } from "./load-wasm.js";
 
 let started: Promise<unknown> | undefined;
 

@@ -43,9 +43,9 @@ export class Remote<K extends ResourceKind> {
     method: M,
     parameters: ParametersOf<Resources[K][M]>,
     signal?: AbortSignal,
-    onShare?: (share: number) => void,
+    onFraction?: (share: number) => void,
   ): Promise<ResultOf<Resources[K][M]>> {
-    const result = submit(this.#build, method, parameters, this.#resource, signal, onShare);
+    const result = submit(this.#build, method, parameters, this.#resource, signal, onFraction);
     return result as Promise<ResultOf<Resources[K][M]>>;
   }
 

@@ -1,10 +1,10 @@
 // Workers that each do one call at a time. All that a worker holds can be built again, so any may be ended at any time.
 import { EvenhandError } from "./error.js";
-import { platform, type Thread } from "./platform.js";
-import { loadModule } from "./wasm-module.js";
+import { loadModule } from "./load-wasm.js";
+import { platform, type Thread } from "./worker-platform.js";
 import type { Payload, Reply, ResourceKind } from "./worker-protocol.js";
 
-/** A cancelled call that has not returned after this many milliseconds takes its worker with it. */
+/** A cancelled call that has not returned after this many milliseconds has its worker terminated. */
 const CANCEL_TIMEOUT = 150;
 /** WebAssembly's memory never shrinks, so a worker that has grown past this is ended once it holds nothing. */
 const MAX_IDLE_MEMORY = 256e6;
@@ -30,7 +30,7 @@ interface Task {
   method: string;
   parameters: unknown[];
   resource: Resource | undefined;
-  onShare: ((share: number) => void) | undefined;
+  onFraction: ((share: number) => void) | undefined;
   resolve(value: unknown): void;
   reject(error: EvenhandError): void;
 }
@@ -58,14 +58,14 @@ export async function submit(
   parameters: unknown[],
   resource?: Resource,
   signal?: AbortSignal,
-  onShare?: (share: number) => void,
+  onFraction?: (share: number) => void,
 ): Promise<unknown> {
   const module = await loadModule(build.moduleUrl);
   if (signal?.aborted) throw cancellation(signal);
   let cancel = (): void => {};
   return new Promise((resolve, reject) => {
-    const task: Task = { build, module, method, parameters, resource, onShare, resolve, reject };
-    cancel = () => abandon(task, cancellation(signal as AbortSignal));
+    const task: Task = { build, module, method, parameters, resource, onFraction, resolve, reject };
+    cancel = () => cancelTask(task, cancellation(signal as AbortSignal));
     signal?.addEventListener("abort", cancel);
     waiting.add(task);
     dispatch();
@@ -80,12 +80,12 @@ export function release(id: number): void {
   }
 }
 
-function abandon(task: Task, error: EvenhandError): void {
+function cancelTask(task: Task, error: EvenhandError): void {
   task.reject(error);
-  task.onShare = undefined;
+  task.onFraction = undefined;
   if (waiting.delete(task)) return;
   setTimeout(() => {
-    for (const worker of workers) if (worker.task === task) end(worker);
+    for (const worker of workers) if (worker.task === task) terminate(worker);
     dispatch();
   }, CANCEL_TIMEOUT);
 }
@@ -104,11 +104,11 @@ function dispatch(): void {
 }
 
 function workerFor({ build, module, resource }: Task): PooledWorker | undefined {
-  const able = [...workers].filter((worker) => worker.build === build);
-  const holders = able.filter((worker) => resource && worker.holds.has(resource.id));
+  const pool = [...workers].filter((worker) => worker.build === build);
+  const holders = pool.filter((worker) => resource && worker.holds.has(resource.id));
   const isIdle = (worker: PooledWorker): boolean => !worker.task;
   if (holders.length > 0 && !resource?.shared) return holders.find(isIdle);
-  return holders.find(isIdle) ?? able.find(isIdle) ?? (able.length < poolSize() ? start(build, module) : undefined);
+  return holders.find(isIdle) ?? pool.find(isIdle) ?? (pool.length < poolSize() ? start(build, module) : undefined);
 }
 
 function assign(worker: PooledWorker, task: Task): void {
@@ -135,13 +135,13 @@ function start(build: Build, module: WebAssembly.Module): PooledWorker {
   return worker;
 }
 
-function end(worker: PooledWorker): void {
+function terminate(worker: PooledWorker): void {
   workers.delete(worker);
   worker.thread.terminate();
 }
 
 function endIfBloated(worker: PooledWorker): void {
-  if (!worker.task && worker.holds.size === 0 && worker.memory > MAX_IDLE_MEMORY) end(worker);
+  if (!worker.task && worker.holds.size === 0 && worker.memory > MAX_IDLE_MEMORY) terminate(worker);
 }
 
 function receive(worker: PooledWorker, reply: Reply): void {
@@ -149,16 +149,16 @@ function receive(worker: PooledWorker, reply: Reply): void {
   const { task } = worker;
   if ("share" in reply) {
     try {
-      task?.onShare?.(reply.share);
+      task?.onFraction?.(reply.share);
     } catch (error) {
-      if (task) abandon(task, error as EvenhandError);
+      if (task) cancelTask(task, error as EvenhandError);
     }
     return;
   }
   worker.task = undefined;
   worker.thread.setBusy(false);
   if ("crash" in reply) {
-    end(worker);
+    terminate(worker);
     const message = `The worker stopped (${reply.crash}), perhaps for lack of memory. Nothing is lost: try again, with fewer rows or columns if it recurs.`;
     task?.reject(new EvenhandError("worker-failed", message));
   } else {
@@ -167,7 +167,7 @@ function receive(worker: PooledWorker, reply: Reply): void {
       task?.resolve(reply.value);
     } else {
       if (task?.resource && !reply.held) worker.holds.delete(task.resource.id);
-      task?.reject(new EvenhandError(reply.refusal.code, reply.refusal.message, reply.refusal));
+      task?.reject(new EvenhandError(reply.coreError.code, reply.coreError.message, reply.coreError));
     }
     endIfBloated(worker);
   }

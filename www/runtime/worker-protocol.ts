@@ -25,10 +25,10 @@ export interface Call {
 export type Request = { start: WebAssembly.Module } | { call: Call } | { release: number };
 
 export type Reply =
-  /** So much of the call is done, and it goes on. */
+  /** Progress: the fraction of the call that is done. */
   | { share: number }
   | { value: unknown; memory: number }
-  /** The core refused. `held` says whether the resource was built before it did. */
-  | { refusal: core.Notice<core.ErrorCode>; held: boolean; memory: number }
+  /** The core returned an error. `held` says whether the resource was built before that. */
+  | { coreError: core.Notice<core.ErrorCode>; held: boolean; memory: number }
   /** The core trapped, and cannot be used again. */
   | { crash: string };

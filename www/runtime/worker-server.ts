@@ -11,12 +11,12 @@ interface Held {
 }
 
 /** For each kind of object that takes more than its constructor, how it is made from its payload and set-up. */
-type Makers = { [K in ResourceKind]?: (payload: Payload, ...setup: never[]) => Promise<Held> };
+type Factories = { [K in ResourceKind]?: (payload: Payload, ...setup: never[]) => Promise<Held> };
 
 /** A call reports again only once it has come this much further. */
 const MIN_PROGRESS_STEP = 0.01;
 
-export function serve(bindings: Bindings, makers: Makers = {}): void {
+export function serve(bindings: Bindings, factories: Factories = {}): void {
   const held = new Map<number, Held>();
   let memory: WebAssembly.Memory;
   let reported = 0;
@@ -26,7 +26,7 @@ export function serve(bindings: Bindings, makers: Makers = {}): void {
     try {
       if (resource?.parts) {
         const { id, kind, parts } = resource;
-        const make = makers[kind];
+        const make = factories[kind];
         held.set(id, make ? await Reflect.apply(make, undefined, parts) : new (Reflect.get(bindings, kind))(...parts));
       }
       const target = (resource ? held.get(resource.id) : bindings) as object;
@@ -34,8 +34,8 @@ export function serve(bindings: Bindings, makers: Makers = {}): void {
       return { value, memory: memory.buffer.byteLength };
     } catch (thrown) {
       if (thrown instanceof Error) return { crash: thrown.message };
-      const refusal = thrown as Notice<ErrorCode>;
-      return { refusal, held: held.has(resource?.id ?? -1), memory: memory.buffer.byteLength };
+      const coreError = thrown as Notice<ErrorCode>;
+      return { coreError, held: held.has(resource?.id ?? -1), memory: memory.buffer.byteLength };
     }
   }
 
@@ -57,7 +57,7 @@ export function serve(bindings: Bindings, makers: Makers = {}): void {
     postMessage({ share } satisfies Reply);
   });
 
-  // In turn, so that an object is not released while it is still being made.
+  // Requests run one at a time, so that an object is not released while it is still being made.
   let last = Promise.resolve();
   globalThis.onmessage = ({ data: request }: MessageEvent<Request>): void => {
     last = last.then(() => handle(request)).catch((error) => postMessage({ crash: String(error) } satisfies Reply));

@@ -2,7 +2,7 @@
 
 import { textOf } from "./decode-file.js";
 import * as core from "./generated/core.js";
-import type { Addition, Reading } from "./table.js";
+import type { Addition, Reading } from "./remote-table.js";
 import type { Payload } from "./worker-protocol.js";
 import { serve } from "./worker-server.js";
 

@@ -21,7 +21,7 @@ export interface GraphArrow {
   kind?: "unfair" | "lit" | undefined;
 }
 
-export interface GraphDrawing {
+export interface GraphDiagram {
   title: string;
   size: [width: number, height: number];
   nodes: GraphNode[];
@@ -124,7 +124,7 @@ function drawArrow(arrow: GraphArrow, from: GraphNode, to: GraphNode, press?: ()
   ].map((part) => svg`<g class="arrow ${arrow.kind ?? ""}">${part}</g>`);
 }
 
-export function causalGraph({ title, size, nodes, arrows, onArrow, onNode }: GraphDrawing): TemplateResult {
+export function causalGraph({ title, size, nodes, arrows, onArrow, onNode }: GraphDiagram): TemplateResult {
   const ends = ({ from, to }: GraphArrow): [GraphNode, GraphNode] => [nodes[from], nodes[to]] as [GraphNode, GraphNode];
   const drawn = arrows.map((arrow, at) => drawArrow(arrow, ...ends(arrow), onArrow && (() => onArrow(at))));
   const words = arrows.map((arrow) => {

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Colour } from "../results/chart-types.js";
-import type { AnyJob } from "./job.js";
+import type { AnyJob } from "./background-job.js";
 import { deferSliderTouch } from "./pointer-drag.js";
 
 export const inputValue = (event: Event): string => (event.target as HTMLInputElement).value;

@@ -2,7 +2,7 @@
 import { toBase64 } from "@exodus/bytes/base64.js";
 import fontUrl from "@fontsource-variable/source-sans-3/files/source-sans-3-latin-wght-normal.woff2?url";
 import type { Chart } from "../results/chart-types.js";
-import { loadAsset } from "../runtime/assets.js";
+import { loadAsset } from "../runtime/load-asset.js";
 import { cssColour, FONT, paint, type Surface, toSvg } from "./draw-chart.js";
 
 const PNG_DENSITY = 3;
@@ -37,22 +37,22 @@ export const pngOf = (canvas: HTMLCanvasElement): Promise<Blob> =>
 
 export async function svgFile(chart: Chart, surface: Surface): Promise<Blob> {
   const { font, height, baseline, ink, paper } = headingOf(chart, surface);
-  const picture = new DOMParser().parseFromString(toSvg(chart, surface), "image/svg+xml").documentElement;
+  const svgRoot = new DOMParser().parseFromString(toSvg(chart, surface), "image/svg+xml").documentElement;
   const add = (tag: string, attributes: Record<string, string | number>, text = ""): void => {
-    const element = picture.appendChild(document.createElementNS(picture.namespaceURI, tag));
+    const element = svgRoot.appendChild(document.createElementNS(svgRoot.namespaceURI, tag));
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
     element.textContent = text;
   };
   // The core draws on a grid that is finer than pixels.
-  const [, , across = 0, down = 0] = (picture.getAttribute("viewBox") ?? "").split(" ").map(Number);
+  const [, , across = 0, down = 0] = (svgRoot.getAttribute("viewBox") ?? "").split(" ").map(Number);
   const detail = across / surface.width;
   const transform = `scale(${detail}) translate(0 ${-height})`;
-  picture.setAttribute("height", String(surface.height + height));
-  picture.setAttribute("viewBox", `0 ${-detail * height} ${across} ${down + detail * height}`);
+  svgRoot.setAttribute("height", String(surface.height + height));
+  svgRoot.setAttribute("viewBox", `0 ${-detail * height} ${across} ${down + detail * height}`);
   add("rect", { transform, width: surface.width, height, fill: paper });
   add("text", { transform, x: MARGIN, y: baseline, fill: ink, style: `font: ${font}` }, chart.title);
   add("style", {}, await fontFace());
-  return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  return new Blob([new XMLSerializer().serializeToString(svgRoot)], { type: "image/svg+xml" });
 }
 
 export function pngFile(chart: Chart, surface: Surface): Promise<Blob> {

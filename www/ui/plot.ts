@@ -151,7 +151,7 @@ export class Plot extends LitElement {
         if (showsTable && !this.#isScrolledTo(scroller)) this.#showTable(scroller.scrollTop);
       },
     };
-    const picture = html`<canvas role="img" aria-label="${title}. ${summary}"
+    const canvasView = html`<canvas role="img" aria-label="${title}. ${summary}"
       class=${this.onPointer ? "grippable" : nothing} @pointerdown=${grab}></canvas>`;
     return html`
       <header>
@@ -160,7 +160,7 @@ export class Plot extends LitElement {
         <button class="quiet" aria-label="Save as SVG" @click=${() => this.#save("svg")}>SVG</button>
         <button class="quiet" aria-label="Save as PNG" @click=${() => this.#save("png")}>PNG</button>
       </header>
-      <div class="surface" @scroll=${onScroll}>${showsTable ? dataTable(tableOf(this.chart)) : picture}</div>
+      <div class="surface" @scroll=${onScroll}>${showsTable ? dataTable(tableOf(this.chart)) : canvasView}</div>
       <span class="probe" hidden></span>
     `;
   }

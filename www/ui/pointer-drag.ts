@@ -11,10 +11,10 @@ const DRAG_THRESHOLD_PX = 8;
  */
 export function followPointer(down: PointerEvent, report: (phase: Phase, at: MouseEvent) => void): void {
   if (down.button !== 0 || !down.isPrimary) return;
-  const picture = down.currentTarget as HTMLElement;
+  const surface = down.currentTarget as HTMLElement;
   const following = new AbortController();
   const listen = (type: `pointer${"move" | "up" | "cancel"}`, listener: (event: PointerEvent) => void): void =>
-    picture.addEventListener(type, (event) => event.pointerId === down.pointerId && listener(event), {
+    surface.addEventListener(type, (event) => event.pointerId === down.pointerId && listener(event), {
       signal: following.signal,
     });
   let isDragging = false;
@@ -39,7 +39,7 @@ export function followPointer(down: PointerEvent, report: (phase: Phase, at: Mou
     // The browser has started to scroll, so the drag ends where it began.
     if (isDragging) report("end", down);
   });
-  picture.setPointerCapture(down.pointerId);
+  surface.setPointerCapture(down.pointerId);
   if (down.pointerType === "mouse") hold();
 }
 

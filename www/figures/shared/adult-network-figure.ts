@@ -11,7 +11,7 @@ import type { Frame, Run } from "./training-playback.js";
 
 export type AdultFrame = Frame<TableSnapshot, TableEvaluation>;
 
-/** The groups as they are shown, women first, each with its position in the picture's lists. */
+/** The groups as they are shown, women first, each with its position in the snapshot's lists. */
 export const groupsOf = ({ groups }: TableSnapshot): { name: string; rank: number; at: number }[] =>
   groups.map((name, at) => ({ name: displayName(name), rank: displayOrder(name), at })).sort((a, b) => a.rank - b.rank);
 
@@ -53,7 +53,7 @@ export abstract class AdultNetworkFigure<F extends TrainingFields> extends Train
   protected override async open(state: StateOf<F>, signal: AbortSignal): Promise<Run<TableSnapshot, TableEvaluation>> {
     const run = await (await adultTrainer(signal)).openRun(this.setup(state), state.seed);
     return {
-      picture: (percent) => run.call("picture", [percent], signal),
+      snapshot: (percent) => run.call("picture", [percent], signal),
       evaluation: (percent) => run.call("evaluation", [percent, this.downstream], signal),
       baseline: () => run.call("baseline", [], signal),
       release: () => run.release(),

@@ -1,8 +1,8 @@
 // The base class of every figure: state from attributes and links, presets, layout and background jobs.
 import { type CSSResultGroup, html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { startPage } from "../../runtime/page-module.js";
+import { type AnyJob, Job, messageOf } from "../../ui/background-job.js";
 import { choices, errorNote, failureNote, field, progressBar, select, slider } from "../../ui/controls.js";
-import { type AnyJob, Job, messageOf } from "../../ui/job.js";
 import { theme } from "../../ui/theme-styles.js";
 import layout from "./base-figure.css?inline";
 import handout from "./handout-figure.css?inline";

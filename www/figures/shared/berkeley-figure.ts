@@ -2,7 +2,7 @@
 import { readTable } from "../../api/index.js";
 import { DATA } from "../../data/datasets.js";
 import type { Mediation } from "../../runtime/generated/types.js";
-import { withTable } from "../../runtime/table.js";
+import { withTable } from "../../runtime/remote-table.js";
 import { Figure } from "./base-figure.js";
 import { wholePercent } from "./caption-phrases.js";
 import { loadOnce } from "./load-once.js";

@@ -1,7 +1,7 @@
 // The four predictors of first-year grades at law school, fitted once, and the settings of the counterfactual.
 import { DATA } from "../../data/datasets.js";
 import type { Predictors, Switch } from "../../runtime/generated/types.js";
-import { withTable } from "../../runtime/table.js";
+import { withTable } from "../../runtime/remote-table.js";
 import { Remote } from "../../runtime/worker-calls.js";
 import { loadOnce } from "./load-once.js";
 import { choice, type StateOf } from "./setting-fields.js";

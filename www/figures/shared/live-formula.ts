@@ -1,4 +1,4 @@
-// A typeset formula with a figure's live numbers inside. The TeX is set at build time, by scripts/plugins/formulas.js.
+// A typeset formula with a figure's live numbers inside. The TeX is set at build time, by scripts/plugins/typeset-formulas.js.
 import ams from "katex/dist/fonts/KaTeX_AMS-Regular.woff2?url";
 import caligraphic from "katex/dist/fonts/KaTeX_Caligraphic-Regular.woff2?url";
 import bold from "katex/dist/fonts/KaTeX_Main-Bold.woff2?url";

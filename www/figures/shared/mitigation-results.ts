@@ -5,8 +5,8 @@ import { type Chart, groupStyle, label, type Mark } from "../../results/chart-ty
 import { percent, points } from "../../results/format-text.js";
 import { CONSTRAINTS } from "../../results/mitigation-names.js";
 import type { Audit, Constraint, Mitigation, TrainingOptions } from "../../runtime/generated/types.js";
-import { openTrainer, type Trainer } from "../../runtime/training.js";
-import type { Job } from "../../ui/job.js";
+import { openTrainer, type Trainer } from "../../runtime/remote-trainer.js";
+import type { Job } from "../../ui/background-job.js";
 import { plot } from "../../ui/plot.js";
 import { debounceSlider } from "./animation.js";
 import { sideBySide } from "./base-figure.js";

@@ -11,10 +11,10 @@ import { displayOrder } from "./mitigation-results.js";
 const MAX_LOG_ODDS = 8;
 const MAX_LABELS = 8;
 
-export function representationChart(picture: TableSnapshot): Chart {
-  const { group, score, tell } = picture.code as RepresentationSnapshot;
-  const towardWomen = displayOrder(picture.groups[0] ?? "") === 0 ? 1 : -1;
-  const marks = groupsOf(picture).map(({ name, rank, at }) => {
+export function representationChart(snapshot: TableSnapshot): Chart {
+  const { group, score, tell } = snapshot.code as RepresentationSnapshot;
+  const towardWomen = displayOrder(snapshot.groups[0] ?? "") === 0 ? 1 : -1;
+  const marks = groupsOf(snapshot).map(({ name, rank, at }) => {
     const own = (values: number[]): number[] => values.filter((_, row) => group[row] === at);
     const up = own(tell).map((value) => towardWomen * value);
     return dots(own(score), up, { ...groupStyle(rank), size: 3, opacity: 0.65, text: name });
@@ -38,10 +38,10 @@ export const personStyles = css`
 `;
 
 /** Women with a high income come first, since they are the fewest. */
-export function personTable(picture: TableSnapshot, which: number, versions: string[]): TemplateResult | string {
+export function personTable(snapshot: TableSnapshot, which: number, versions: string[]): TemplateResult | string {
   const order = ({ group, outcome }: TableSnapshot["people"][number]): number =>
-    displayOrder(picture.groups[group] ?? "") + (outcome ? 0 : 2);
-  const cells = [0, 1, 2, 3].map((cell) => picture.people.filter((person) => order(person) === cell));
+    displayOrder(snapshot.groups[group] ?? "") + (outcome ? 0 : 2);
+  const cells = [0, 1, 2, 3].map((cell) => snapshot.people.filter((person) => order(person) === cell));
   const own = cells[which % cells.length] ?? [];
   const person = own[Math.floor(which / cells.length) % own.length];
   if (!person) return "";
@@ -49,7 +49,7 @@ export function personTable(picture: TableSnapshot, which: number, versions: str
   return dataTable({
     caption: `${who}. All but very small changes are underlined.`,
     header: ["Column", "Recorded", ...versions],
-    rows: picture.columns.map((name, at) => [
+    rows: snapshot.columns.map((name, at) => [
       name,
       ...person.versions.map((cells) => {
         const { value = "", changed = false } = cells[at] ?? {};
@@ -60,8 +60,8 @@ export function personTable(picture: TableSnapshot, which: number, versions: str
 }
 
 /** Each group's bar in each row of a horizontal bar chart. */
-function horizontalBars(picture: TableSnapshot, lengths: (group: number) => number[]): Mark[] {
-  return groupsOf(picture).map(({ name, rank, at }) => {
+function horizontalBars(snapshot: TableSnapshot, lengths: (group: number) => number[]): Mark[] {
+  return groupsOf(snapshot).map(({ name, rank, at }) => {
     const ends = lengths(at);
     const rows = ends.map((_, row) => ends.length - 1 - row + 0.19 - 0.38 * rank);
     return segments(new Float64Array(ends.length), rows, ends, rows, {
@@ -72,19 +72,19 @@ function horizontalBars(picture: TableSnapshot, lengths: (group: number) => numb
   });
 }
 
-export function changedChart(picture: TableSnapshot): Chart {
-  const { features } = picture;
+export function changedChart(snapshot: TableSnapshot): Chart {
+  const { features } = snapshot;
   const [most] = features.toSorted((a, b) => Math.max(...b.changed) - Math.max(...a.changed));
   return {
     title: "Which columns changed",
     summary: `The most changed is ${most?.name}.`,
     x: { label: "Share of the group’s rows", min: 0, max: 1, percent: true },
     y: { categories: features.map(({ name }) => name).reverse() },
-    marks: horizontalBars(picture, (group) => features.map(({ changed }) => changed[group] ?? 0)),
+    marks: horizontalBars(snapshot, (group) => features.map(({ changed }) => changed[group] ?? 0)),
     table: {
       caption: "Share of each group’s rows that changed",
-      header: ["Column", ...groupsOf(picture).map(({ name }) => name)],
-      rows: features.map(({ name, changed }) => [name, ...groupsOf(picture).map(({ at }) => percent(changed[at], 0))]),
+      header: ["Column", ...groupsOf(snapshot).map(({ name }) => name)],
+      rows: features.map(({ name, changed }) => [name, ...groupsOf(snapshot).map(({ at }) => percent(changed[at], 0))]),
     },
   };
 }
@@ -92,24 +92,24 @@ export function changedChart(picture: TableSnapshot): Chart {
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Each label's share of a group, as recorded and as rewritten. */
-export function countsChart(picture: TableSnapshot, feature: FeatureChanges, rewritten: string): Chart {
+export function countsChart(snapshot: TableSnapshot, feature: FeatureChanges, rewritten: string): Chart {
   const labels = feature.labels.slice(0, MAX_LABELS);
   const shares = (group: number, isAfter: boolean): number[] => {
     const moves = feature.moves[group] ?? [];
     const size = (label: number): number => sum(isAfter ? moves.map((row) => row[label] ?? 0) : (moves[label] ?? []));
     return labels.map((_, label) => size(label) / (sum(moves.flat()) || 1));
   };
-  const recorded = horizontalBars(picture, (group) => shares(group, false)).map(({ x2 = [], y }, rank) => {
+  const recorded = horizontalBars(snapshot, (group) => shares(group, false)).map(({ x2 = [], y }, rank) => {
     const [low, high] = [-0.17, 0.17].map((by) => Array.from(y, (row) => row + by)) as [number[], number[]];
     return segments(x2, low, x2, high, { colour: "ink", size: 3, text: rank === 0 ? "As recorded" : "" });
   });
-  const groups = groupsOf(picture);
+  const groups = groupsOf(snapshot);
   return {
     title: `“${feature.name}” in the ${rewritten}`,
     summary: labelChangesSentence(feature, feature.name === "relationship" ? ["Wife", "Husband"] : labels.slice(0, 2)),
     x: { label: "Share of the group’s rows", min: 0, max: 1, percent: true },
     y: { categories: labels.toReversed() },
-    marks: [...horizontalBars(picture, (group) => shares(group, true)), ...recorded],
+    marks: [...horizontalBars(snapshot, (group) => shares(group, true)), ...recorded],
     table: {
       caption: `Percent of each group: recorded, in the ${rewritten}, and the difference`,
       header: ["Value", ...groups.flatMap(({ name }) => [name, "after", "change"])],

@@ -48,15 +48,15 @@ export function scoreLine({ group, colour, threshold, counts, onMove }: ScoreLin
     const y = FLOOR - ROW - level * Math.min(ROW, (FLOOR - ROW) / Math.max(1, stackSize - 1));
     return svg`<g class=${counts(one) ? "" : "faded"}>${person({ x: left(one.score) + 1, y, style: colour.style, solid: one.outcome })}</g>`;
   });
-  const moveTo = (picture: Element, { clientX }: MouseEvent): void => {
-    const box = picture.getBoundingClientRect();
+  const moveTo = (svgRoot: Element, { clientX }: MouseEvent): void => {
+    const box = svgRoot.getBoundingClientRect();
     const scale = Math.min(box.width / WIDTH, box.height / (FLOOR + 13));
     const x = WIDTH / 2 + (clientX - box.left - box.width / 2) / scale;
     onMove(Math.min(MAX_THRESHOLD, Math.max(0, Math.round((x - MARGIN) / COLUMN) * SCORE_STEP)));
   };
   const grab = (down: PointerEvent): void => {
-    const picture = down.currentTarget as Element;
-    followPointer(down, (_, event) => moveTo(picture, event));
+    const svgRoot = down.currentTarget as Element;
+    followPointer(down, (_, event) => moveTo(svgRoot, event));
   };
   const number = (x: number, content: TemplateResult): TemplateResult =>
     svg`<g class="number" style="--at: ${x}px">${content}</g>`;

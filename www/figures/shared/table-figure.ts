@@ -3,8 +3,8 @@
 import { html } from "lit";
 import { assignRoles, type TableWithRoles } from "../../data/assign-roles.js";
 import { EXAMPLES, type Example } from "../../data/examples.js";
+import { columnOf, type Roles } from "../../results/column-roles.js";
 import { amount, listed, quoted } from "../../results/format-text.js";
-import { columnOf, type Roles } from "../../results/roles.js";
 import type { Warning } from "../../runtime/generated/types.js";
 import { slider } from "../../ui/controls.js";
 import { Figure } from "./base-figure.js";

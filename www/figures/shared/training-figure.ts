@@ -23,7 +23,7 @@ export interface TrainingView<Evaluation> extends View {
 
 export abstract class TrainingFigure<
   F extends TrainingFields,
-  Picture extends { losses: LossCurves },
+  Snapshot extends { losses: LossCurves },
   Evaluation extends object,
 > extends Figure<F> {
   static override styles = [
@@ -39,18 +39,18 @@ export abstract class TrainingFigure<
     `,
   ];
 
-  readonly #frame = this.job<Frame<Picture, Evaluation>>();
-  #playback: Playback<Picture, Evaluation> | undefined;
+  readonly #frame = this.job<Frame<Snapshot, Evaluation>>();
+  #playback: Playback<Snapshot, Evaluation> | undefined;
   #key = "";
 
   /** The part of the state that defines a run. Any change to it starts a new one. */
   protected abstract setup(state: StateOf<F>): unknown;
 
   /** `signal` ends with the run. */
-  protected abstract open(state: StateOf<F>, signal: AbortSignal): Promise<Run<Picture, Evaluation>>;
+  protected abstract open(state: StateOf<F>, signal: AbortSignal): Promise<Run<Snapshot, Evaluation>>;
 
   /** The frame is missing until a worker has answered. */
-  protected abstract show(state: StateOf<F>, frame: Frame<Picture, Evaluation> | undefined): TrainingView<Evaluation>;
+  protected abstract show(state: StateOf<F>, frame: Frame<Snapshot, Evaluation> | undefined): TrainingView<Evaluation>;
 
   protected override compute(state: StateOf<F>): void {
     const key = JSON.stringify([this.setup(state), state.seed]);
@@ -77,7 +77,7 @@ export abstract class TrainingFigure<
   #trainingControls({ until }: StateOf<F>): TemplateResult {
     const reached = (): number => this.#playback?.percent ?? 0;
     const isPlaying = this.#frame.running && reached() < until;
-    const losses = this.#frame.value?.picture.losses;
+    const losses = this.#frame.value?.snapshot.losses;
     const stopAt = (until: number): void => this.set({ until } as Partial<StateOf<F>>);
     const train = async (): Promise<void> => {
       // Through the state, so that the figure in the speaker's window restarts too.
@@ -101,7 +101,7 @@ export abstract class TrainingFigure<
   protected override view(state: StateOf<F>): View {
     const frame = this.#frame.value;
     const { bar, stage, panel, caption, probePlot } = this.show(state, frame);
-    const losses = frame?.picture.losses;
+    const losses = frame?.snapshot.losses;
     return {
       bar: [this.#trainingControls(state), bar],
       stage:

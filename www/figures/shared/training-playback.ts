@@ -5,8 +5,8 @@ import type { LossCurves } from "../../runtime/generated/nets.js";
 const EVALUATION_INTERVAL = 10;
 
 /** A run in a worker. Each call first trains up to the given percent. */
-export interface Run<Picture, Evaluation> {
-  picture(percent: number): Promise<Picture>;
+export interface Run<Snapshot, Evaluation> {
+  snapshot(percent: number): Promise<Snapshot>;
   evaluation(percent: number): Promise<Evaluation>;
   /** The evaluation without the network. */
   baseline(): Promise<Evaluation>;
@@ -15,8 +15,8 @@ export interface Run<Picture, Evaluation> {
 
 export type WithBaseline<Evaluation> = Evaluation & { baseline: Evaluation };
 
-export interface Frame<Picture, Evaluation> {
-  picture: Picture;
+export interface Frame<Snapshot, Evaluation> {
+  snapshot: Snapshot;
   /** The latest, and all so far with the batches at which they were made. There is none in the very first frame. */
   evaluation: WithBaseline<Evaluation> | undefined;
   history: [batch: number, evaluation: WithBaseline<Evaluation>][];
@@ -24,18 +24,18 @@ export interface Frame<Picture, Evaluation> {
   untrainedMessage: string | undefined;
 }
 
-type Opener<Picture, Evaluation> = (signal: AbortSignal) => Promise<Run<Picture, Evaluation>>;
+type Opener<Snapshot, Evaluation> = (signal: AbortSignal) => Promise<Run<Snapshot, Evaluation>>;
 
-export class Playback<Picture extends { losses: LossCurves }, Evaluation extends object> {
+export class Playback<Snapshot extends { losses: LossCurves }, Evaluation extends object> {
   /** How far the worker has been told to go. */
   percent = 0;
-  readonly #open: Opener<Picture, Evaluation>;
+  readonly #open: Opener<Snapshot, Evaluation>;
   readonly #evaluations = new Map<number, WithBaseline<Evaluation>>();
   #baseline: Evaluation | undefined;
-  #shown: { percent: number; picture: Picture } | undefined;
-  #worker: { run: Promise<Run<Picture, Evaluation>>; end: AbortController } | undefined;
+  #shown: { percent: number; snapshot: Snapshot } | undefined;
+  #worker: { run: Promise<Run<Snapshot, Evaluation>>; end: AbortController } | undefined;
 
-  constructor(open: Opener<Picture, Evaluation>) {
+  constructor(open: Opener<Snapshot, Evaluation>) {
     this.#open = open;
   }
 
@@ -54,7 +54,7 @@ export class Playback<Picture extends { losses: LossCurves }, Evaluation extends
     this.percent = percent;
   }
 
-  #run(): Promise<Run<Picture, Evaluation>> {
+  #run(): Promise<Run<Snapshot, Evaluation>> {
     if (!this.#worker) {
       const end = new AbortController();
       this.#worker = { run: this.#open(end.signal), end };
@@ -62,21 +62,21 @@ export class Playback<Picture extends { losses: LossCurves }, Evaluation extends
     return this.#worker.run;
   }
 
-  #frameOf(picture: Picture): Frame<Picture, Evaluation> {
-    const { done } = picture.losses;
+  #frameOf(snapshot: Snapshot): Frame<Snapshot, Evaluation> {
+    const { done } = snapshot.losses;
     const history = [...this.#evaluations].filter(([batch]) => batch <= done).sort(([a], [b]) => a - b);
     const [batch, evaluation] = history.at(-1) ?? [];
     const untrainedMessage = done === 0 ? "The network is not trained yet. Press Train." : "Training…";
-    return { picture, history, evaluation, untrainedMessage: batch ? undefined : untrainedMessage };
+    return { snapshot, history, evaluation, untrainedMessage: batch ? undefined : untrainedMessage };
   }
 
   async play(
     until: number,
     signal: AbortSignal,
-    report: (frame: Frame<Picture, Evaluation>) => void,
-  ): Promise<Frame<Picture, Evaluation>> {
+    report: (frame: Frame<Snapshot, Evaluation>) => void,
+  ): Promise<Frame<Snapshot, Evaluation>> {
     if (this.percent > until) this.rewind(until);
-    const callRun = async <T>(call: (run: Run<Picture, Evaluation>) => Promise<T>): Promise<T> => {
+    const callRun = async <T>(call: (run: Run<Snapshot, Evaluation>) => Promise<T>): Promise<T> => {
       const run = await this.#run();
       signal.throwIfAborted();
       const answer = await call(run);
@@ -86,11 +86,11 @@ export class Playback<Picture extends { losses: LossCurves }, Evaluation extends
     try {
       for (let percent = this.percent; ; percent++) {
         this.percent = percent;
-        const picture =
-          this.#shown?.percent === percent ? this.#shown.picture : await callRun((run) => run.picture(percent));
-        this.#shown = { percent, picture };
-        report(this.#frameOf(picture));
-        const { done } = picture.losses;
+        const snapshot =
+          this.#shown?.percent === percent ? this.#shown.snapshot : await callRun((run) => run.snapshot(percent));
+        this.#shown = { percent, snapshot };
+        report(this.#frameOf(snapshot));
+        const { done } = snapshot.losses;
         if ((percent === until || percent % EVALUATION_INTERVAL === 0) && !this.#evaluations.has(done)) {
           this.#baseline ??= await callRun((run) => run.baseline());
           this.#evaluations.set(done, {
@@ -98,7 +98,7 @@ export class Playback<Picture extends { losses: LossCurves }, Evaluation extends
             baseline: this.#baseline,
           });
         }
-        if (percent === until) return this.#frameOf(picture);
+        if (percent === until) return this.#frameOf(snapshot);
       }
     } catch (error) {
       if (!signal.aborted) this.rewind(0);

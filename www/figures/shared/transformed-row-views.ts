@@ -28,12 +28,14 @@ export const nextPerson = (onClick: () => void): TemplateResult =>
 /** `versions` head the person's columns, and `rewritten` is what the new rows are called. */
 export function rewrittenRows(
   { show, column, person }: State,
-  picture: TableSnapshot,
+  snapshot: TableSnapshot,
   versions: string[],
   rewritten: string,
 ): unknown {
-  if (show === "person") return personTable(picture, person, versions);
-  return plot(show === "columns" ? changedChart(picture) : countsChart(picture, featureOf(picture, column), rewritten));
+  if (show === "person") return personTable(snapshot, person, versions);
+  return plot(
+    show === "columns" ? changedChart(snapshot) : countsChart(snapshot, featureOf(snapshot, column), rewritten),
+  );
 }
 
 /** The control that the current view needs, if any. */
@@ -43,5 +45,5 @@ export const viewControl = (
   onPerson: (change: { person: number }) => void,
 ): unknown => ({ person: nextPerson(() => onPerson({ person: person + 1 })), columns: "", values: columnMenu })[show];
 
-export const spouseLabelsSentence = ({ picture, untrainedMessage }: AdultFrame): string =>
-  untrainedMessage ? "" : labelChangesSentence(featureOf(picture, "relationship"), ["Wife", "Husband"]);
+export const spouseLabelsSentence = ({ snapshot, untrainedMessage }: AdultFrame): string =>
+  untrainedMessage ? "" : labelChangesSentence(featureOf(snapshot, "relationship"), ["Wife", "Husband"]);

@@ -1,13 +1,13 @@
 // The images and tables that a lecturer's Markdown names.
 import { toBase64 } from "@exodus/bytes/base64.js";
 import { quoted } from "../../results/format-text.js";
-import { nearestHint, type Problem } from "./problems.js";
+import { type Diagnostic, nearestHint } from "./diagnostics.js";
 import { cleanSvg } from "./strip-svg-metadata.js";
 
 /** By path, from the Markdown file's folder. */
 export type Files = ReadonlyMap<string, Uint8Array>;
 
-/** Of all the files of one course, which must still be one page that a browser opens at once. */
+/** The limit on a course's files in total, so that a browser can still open the saved page quickly. */
 export const MAX_BYTES = 50e6;
 
 const IMAGE_TYPES = new Map(
@@ -21,17 +21,17 @@ export const isImage = (path: string): boolean => imageTypeOf(path) !== undefine
 export const tooLargeMessage = (bytes: number): string =>
   `The images and tables take ${Math.ceil(bytes / 1e6)} MB, and the limit is ${MAX_BYTES / 1e6} MB.`;
 
-/** As a link writes it, with `%20` for a space, or as Windows does. */
-function pathOf(written: string): string {
+/** Accepts percent-encoding, such as `%20` for a space, and Windows backslashes. */
+function normalisePath(written: string): string {
   const path = written.replaceAll("\\", "/").replace(/^(\.\/)+/, "");
   return path.replace(/(%[\da-f]{2})+/gi, (escapes) => new URLSearchParams(`=${escapes}`).get("") ?? "").normalize();
 }
 
-const nameOf = (path: string): string => path.split("/").at(-1)?.toLowerCase() ?? "";
+const baseName = (path: string): string => path.split("/").at(-1)?.toLowerCase() ?? "";
 
 /** An image's path, and its bytes as others get them. */
-export const asShown = (written: string, bytes: Uint8Array): [path: string, bytes: Uint8Array] => [
-  pathOf(written),
+export const publishedImage = (written: string, bytes: Uint8Array): [path: string, bytes: Uint8Array] => [
+  normalisePath(written),
   imageTypeOf(written) === "svg+xml" ? cleanSvg(bytes) : bytes,
 ];
 
@@ -44,11 +44,11 @@ export class Folder {
   /** Paths that were named and not found. */
   readonly missing = new Set<string>();
   readonly #files: Files;
-  readonly #problems: Problem[];
+  readonly #diagnostics: Diagnostic[];
 
-  constructor(files: Files, problems: Problem[]) {
+  constructor(files: Files, diagnostics: Diagnostic[]) {
     this.#files = files;
-    this.#problems = problems;
+    this.#diagnostics = diagnostics;
   }
 
   /** A file that was dropped on the page has lost its folder, and one from a zip any folders above the Markdown's. */
@@ -58,15 +58,15 @@ export class Folder {
       paths.find((other) => other === path) ??
       paths.find((other) => other.normalize().toLowerCase() === path.toLowerCase()) ??
       paths.find((other) => other === path.replace(/^(\.\.\/|\/)+/, "")) ??
-      paths.find((other) => other.normalize().toLowerCase() === nameOf(path))
+      paths.find((other) => other.normalize().toLowerCase() === baseName(path))
     );
   }
 
   find(written: string, line: number): Uint8Array | undefined {
-    const path = pathOf(written);
+    const path = normalisePath(written);
     if (/^([a-z][a-z\d+.-]+:|\/\/)/i.test(path)) {
       const message = `${quoted(written)} is on the web, and evenhand loads nothing from the web. Save it beside this file.`;
-      this.#problems.push({ line, message });
+      this.#diagnostics.push({ line, message });
       return undefined;
     }
     const match = this.#match(path);
@@ -77,7 +77,7 @@ export class Folder {
     }
     this.missing.add(path);
     const alike = [...this.#files.keys()].filter((other) => isImage(other) === isImage(path));
-    this.#problems.push({ line, message: `The file ${quoted(path)} is missing.${nearestHint(path, alike)}` });
+    this.#diagnostics.push({ line, message: `The file ${quoted(path)} is missing.${nearestHint(path, alike)}` });
     return undefined;
   }
 
@@ -87,32 +87,30 @@ export class Folder {
     const type = imageTypeOf(written);
     if (!type && !written.includes("//")) {
       const kinds = [...IMAGE_TYPES.keys()].join(", ");
-      this.#problems.push({
-        line,
-        message: `${quoted(written)} is not an image that browsers can show. Use one of: ${kinds}.`,
-      });
+      const message = `${quoted(written)} is not an image that browsers can show. Use one of: ${kinds}.`;
+      this.#diagnostics.push({ line, message });
       return undefined;
     }
     const bytes = this.find(written, line);
     if (!bytes) return undefined;
     this.images.set(written, bytes);
-    return `data:image/${type};base64,${base64Of(asShown(written, bytes)[1])}`;
+    return `data:image/${type};base64,${base64Of(publishedImage(written, bytes)[1])}`;
   }
 
   /** The files in use, and any other that the text names, as it may in a comment. */
   namedIn(markdown: string): Files {
-    const text = pathOf(markdown).toLowerCase();
-    return new Map([...this.used, ...[...this.#files].filter(([path]) => text.includes(nameOf(path)))]);
+    const text = normalisePath(markdown).toLowerCase();
+    return new Map([...this.used, ...[...this.#files].filter(([path]) => text.includes(baseName(path)))]);
   }
 
-  /** Once every file has been looked up. */
+  /** Call it after every file has been looked up. */
   checkSize(): void {
     const bytes = [...this.used.values()].reduce((sum, { length }) => sum + length, 0);
-    if (bytes > MAX_BYTES) this.#problems.push({ line: 1, message: tooLargeMessage(bytes) });
+    if (bytes > MAX_BYTES) this.#diagnostics.push({ line: 1, message: tooLargeMessage(bytes) });
   }
 }
 
-/** The editor compiles at every keystroke. */
+/** Cached, since the editor compiles at every keystroke. */
 const encoded = new WeakMap<Uint8Array, string>();
 
 export function base64Of(bytes: Uint8Array): string {

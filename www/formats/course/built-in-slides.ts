@@ -18,7 +18,7 @@ export const FIGURE_TAGS = Object.keys(import.meta.glob("../../figures/*.ts")).m
 export const nameOf = (chapter: ChapterOutline, { id }: Slide): string =>
   CHAPTERS.some((other) => other.id === id) ? `${chapter.id}/${id}` : id;
 
-export const LIBRARY = new Map(
+export const BUILT_INS = new Map(
   CHAPTERS.flatMap((chapter): [string, BuiltInSlides][] => {
     const kept = SHORT_FORMS.get(chapter.id);
     const short = { chapter, slides: chapter.slides.filter(({ id }) => kept?.includes(id)) };
@@ -31,9 +31,9 @@ export const LIBRARY = new Map(
 );
 
 /** A name may be copied from a link, with its `#/`, and any slide may be given with its chapter. */
-export function lookUp(typed: string): BuiltInSlides | undefined {
+export function findBuiltIn(typed: string): BuiltInSlides | undefined {
   const name = typed.toLowerCase().replace(/^#?\//, "").replace(/\?.*/, "");
   const [chapter, slide] = name.split("/");
-  const single = LIBRARY.get(slide ?? "");
-  return LIBRARY.get(name) ?? (single?.chapter.id === chapter ? single : undefined);
+  const single = BUILT_INS.get(slide ?? "");
+  return BUILT_INS.get(name) ?? (single?.chapter.id === chapter ? single : undefined);
 }

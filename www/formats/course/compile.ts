@@ -1,25 +1,25 @@
-// A course's Markdown as chapters of slides, with all that is wrong in it. It needs no page, so the command uses it too.
+// Compiles a course's Markdown into chapters of slides, and diagnostics. It needs no DOM, so the command uses it too.
 import { EXAMPLE_NAMES } from "../../data/example-names.js";
 import { quoted } from "../../results/format-text.js";
 import { type Files, Folder } from "./attachments.js";
-import { type BuiltInSlides, CHAPTERS, FRONT, LIBRARY, lookUp } from "./built-in-slides.js";
-import { choiceIn, languageIn, readFrontMatter, type Setting, textIn } from "./front-matter.js";
+import { BUILT_INS, type BuiltInSlides, CHAPTERS, FRONT, findBuiltIn } from "./built-in-slides.js";
+import { byLine, type Diagnostic, unknownNameMessage } from "./diagnostics.js";
+import { readChoice, readFrontMatter, readLanguage, readText, type Setting } from "./front-matter.js";
+import { readUserTable, type UserTable } from "./load-tables.js";
 import type { ChapterOutline, Slide } from "./outline-types.js";
-import { readWritten, type Written } from "./parse-slide.js";
-import { byLine, type Problem, unknownNameMessage } from "./problems.js";
+import { type ParsedSlide, parseSlide } from "./parse-slide.js";
 import { type Context, plainText } from "./render-markdown.js";
-import { type OwnSlide, ownSlide, SLIDE_COMMANDS } from "./render-slide.js";
-import { namesIn, type Part, readSource, type Source } from "./split-markdown.js";
-import { type OwnTable, readOwnTable } from "./tables.js";
+import { type CustomSlide, renderSlide, SLIDE_COMMANDS } from "./render-slide.js";
+import { namesIn, type ParsedFile, type Part, splitMarkdown } from "./split-markdown.js";
 
 export interface PlacedSlide extends Slide {
   /** What in the Markdown put it there. */
   part: Part;
-  content: { own: OwnSlide } | { chapter: string; slide: string };
+  content: { own: CustomSlide } | { chapter: string; slide: string };
 }
 
 export interface Compiled {
-  source: Source;
+  source: ParsedFile;
   title: string;
   subtitle: string | undefined;
   author: string | undefined;
@@ -31,10 +31,10 @@ export interface Compiled {
   /** Whether the students' copy has the speaker's notes. */
   sharesNotes: boolean;
   isStudentsCopy: boolean;
-  tables: OwnTable[];
+  tables: UserTable[];
   chapters: ChapterOutline<PlacedSlide>[];
   folder: Folder;
-  problems: Problem[];
+  diagnostics: Diagnostic[];
 }
 
 const SETTINGS = ["title", "subtitle", "author", "logo", "lang", "notes", "copy", "data"] as const;
@@ -49,7 +49,7 @@ const PAGE_IDS = [
 ];
 
 /** A title as a name for links. Links are kept, so this must go on giving the same one. */
-export function nameFrom(title: string): string {
+export function slugify(title: string): string {
   const words =
     title
       .normalize("NFKD")
@@ -63,8 +63,8 @@ export function nameFrom(title: string): string {
     .replace(/-$/, "");
 }
 
-/** Gives out each name once. */
-function namer(taken: Iterable<string>): (wanted: string) => string {
+/** Makes names unique, by adding a number to any that is taken. */
+function uniqueNamer(taken: Iterable<string>): (wanted: string) => string {
   const given = new Set(taken);
   return (wanted) => {
     let name = wanted;
@@ -74,12 +74,12 @@ function namer(taken: Iterable<string>): (wanted: string) => string {
   };
 }
 
-class Outliner {
+class OutlineBuilder {
   readonly chapters: ChapterOutline<PlacedSlide>[] = [];
-  readonly #chapterName = namer([FRONT.id]);
-  readonly #borrowedName = namer([]);
+  readonly #chapterName = uniqueNamer([FRONT.id]);
+  readonly #builtInName = uniqueNamer([]);
   /** A link to a built-in slide keeps its meaning, whatever headings the lecturer writes. */
-  readonly #ownName = namer([...PAGE_IDS, ...CHAPTERS.flatMap(({ slides }) => slides.map(({ id }) => id))]);
+  readonly #ownName = uniqueNamer([...PAGE_IDS, ...CHAPTERS.flatMap(({ slides }) => slides.map(({ id }) => id))]);
   /** The built-in chapter that is being continued. A chapter that the lecturer began takes any slide. */
   #continues: ChapterOutline | "declared" | undefined;
 
@@ -87,59 +87,56 @@ class Outliner {
     this.chapters.push({ id: this.#chapterName(id), title, summary, slides: [] });
   }
 
-  borrow({ chapter, slides }: BuiltInSlides, part: Part): void {
+  addBuiltIn({ chapter, slides }: BuiltInSlides, part: Part): void {
     const isNew = this.#continues !== chapter || slides[0] === chapter.slides[0];
     if (this.#continues !== "declared" && isNew) {
       this.#begin(chapter);
       this.#continues = chapter;
     }
     for (const slide of slides) {
-      const first = this.#borrowedName(slide.id);
+      const first = this.#builtInName(slide.id);
       const id = first === slide.id ? first : this.#ownName(first);
       this.chapters.at(-1)?.slides.push({ ...slide, id, part, content: { chapter: chapter.id, slide: slide.id } });
     }
   }
 
-  add(own: OwnSlide, { heading, attributes, line }: Written, part: Part, problems: Problem[]): void {
+  add(own: CustomSlide, { heading, attributes, line }: ParsedSlide, part: Part, diagnostics: Diagnostic[]): void {
     const title = plainText(heading?.text ?? "") || "Untitled slide";
     const { id: wanted, "data-timing": timing = DEFAULT_SECONDS } = attributes;
-    const id = this.#ownName(nameFrom(wanted ?? title));
+    const id = this.#ownName(slugify(wanted ?? title));
     if (wanted !== undefined && id !== wanted) {
       const cause = NAME.test(wanted) ? "is taken" : "must have only lower-case letters, digits and hyphens";
-      problems.push({ line, message: `The id ${quoted(wanted)} ${cause}. Use one such as ${quoted(id)}.` });
+      diagnostics.push({ line, message: `The id ${quoted(wanted)} ${cause}. Use one such as ${quoted(id)}.` });
     }
     const seconds = Number(timing);
     if (!(seconds >= 0 && Number.isFinite(seconds)))
-      problems.push({ line, message: "“data-timing” takes a number of seconds." });
-    if (own.isOpening || this.chapters.length === 0) this.#begin({ id: nameFrom(title), title, summary: "" });
+      diagnostics.push({ line, message: "“data-timing” takes a number of seconds." });
+    if (own.isOpening || this.chapters.length === 0) this.#begin({ id: slugify(title), title, summary: "" });
     if (own.isOpening) this.#continues = "declared";
     this.chapters.at(-1)?.slides.push({ id, title, seconds: seconds || 0, part, content: { own } });
   }
 }
 
-function tablesIn(data: Setting | undefined, { folder, problems }: Context): OwnTable[] {
-  if (data?.texts.length)
-    problems.push({
-      line: data.line,
-      message: "Under “data”, indent a line for each table, such as “loans: loans.csv”.",
-    });
+function readTables(data: Setting | undefined, { folder, diagnostics }: Context): UserTable[] {
+  if (data?.texts.length) {
+    const message = "Under “data”, indent a line for each table, such as “loans: loans.csv”.";
+    diagnostics.push({ line: data.line, message });
+  }
   return (data?.settings ?? []).flatMap((entry) => {
     const { line } = entry;
     const name = entry.name.toLowerCase();
     if (!/^[\w-]+$/.test(name))
-      problems.push({ line, message: `A table’s name goes in links, so write it as ${quoted(nameFrom(name))}.` });
-    if (EXAMPLE_NAMES.some((bundled) => bundled === name))
-      problems.push({
-        line,
-        message: `${quoted(name)} takes the place of the lab’s own example of that name.`,
-        isWarning: true,
-      });
-    const table = readOwnTable(entry, folder, problems);
+      diagnostics.push({ line, message: `A table’s name goes in links, so write it as ${quoted(slugify(name))}.` });
+    if (EXAMPLE_NAMES.some((bundled) => bundled === name)) {
+      const message = `${quoted(name)} takes the place of the lab’s own example of that name.`;
+      diagnostics.push({ line, message, isWarning: true });
+    }
+    const table = readUserTable(entry, folder, diagnostics);
     return table ? [{ ...table, name }] : [];
   });
 }
 
-function checkLinks(chapters: Compiled["chapters"], tables: string[], problems: Problem[]): void {
+function checkLinks(chapters: Compiled["chapters"], tables: string[], diagnostics: Diagnostic[]): void {
   const slides = chapters.flatMap(({ slides }) => slides);
   const ids = [...FRONT.slides, ...slides].map(({ id }) => id);
   for (const { text, line } of slides.flatMap(({ content }) =>
@@ -150,59 +147,57 @@ function checkLinks(chapters: Compiled["chapters"], tables: string[], problems: 
     const example = state.get("example");
     if (!path.startsWith("#")) continue;
     if (path.startsWith("#/") && !ids.includes(path.slice(2)))
-      problems.push({ line, message: unknownNameMessage("slide", path.slice(2), ids) });
+      diagnostics.push({ line, message: unknownNameMessage("slide", path.slice(2), ids) });
     if (example !== null && !tables.includes(example))
-      problems.push({ line, message: unknownNameMessage("table", example, tables) });
+      diagnostics.push({ line, message: unknownNameMessage("table", example, tables) });
     if (state.size > 0 && !state.has("v"))
-      problems.push({ line, message: `This link needs its version: ${quoted(`${path}?v=1&${query}`)}.` });
+      diagnostics.push({ line, message: `This link needs its version: ${quoted(`${path}?v=1&${query}`)}.` });
   }
 }
 
 export function compile(markdown: string, files: Files): Compiled {
-  const source = readSource(markdown);
-  const problems = [...source.problems];
-  const folder = new Folder(files, problems);
-  const context: Context = { folder, problems, maths: "htmlAndMathml" };
-  const settings = readFrontMatter(source.frontMatter, SETTINGS, problems);
+  const source = splitMarkdown(markdown);
+  const diagnostics = [...source.diagnostics];
+  const folder = new Folder(files, diagnostics);
+  const context: Context = { folder, diagnostics, maths: "htmlAndMathml" };
+  const settings = readFrontMatter(source.frontMatter, SETTINGS, diagnostics);
   const [title, subtitle, author, logo] = [settings.title, settings.subtitle, settings.author, settings.logo].map(
-    (setting) => textIn(setting, problems),
+    (setting) => readText(setting, diagnostics),
   );
-  const tables = tablesIn(settings.data, context);
+  const tables = readTables(settings.data, context);
   const tableNames = (settings.data?.settings ?? []).map(({ name }) => name.toLowerCase());
 
-  const outliner = new Outliner();
+  const outliner = new OutlineBuilder();
   for (const part of source.parts) {
     const line = part.lines[0].number;
     if (part.kind === "written") {
-      const written = readWritten(part, SLIDE_COMMANDS, "course", problems);
-      outliner.add(ownSlide(written, tableNames, context), written, part, problems);
+      const written = parseSlide(part, SLIDE_COMMANDS, "course", diagnostics);
+      outliner.add(renderSlide(written, tableNames, context), written, part, diagnostics);
     }
     if (part.kind !== "use") continue;
-    if (namesIn(part).length === 0) problems.push({ line, message: "“@use” needs the name of a chapter or a slide." });
+    if (namesIn(part).length === 0)
+      diagnostics.push({ line, message: "“@use” needs the name of a chapter or a slide." });
     for (const name of namesIn(part)) {
-      const borrowed = lookUp(name);
-      if (borrowed) outliner.borrow(borrowed, part);
-      else if (FRONT.slides.some(({ id }) => id === name.toLowerCase()))
-        problems.push({
-          line,
-          message: "Every course starts with its cover and contents, so this line does nothing.",
-          isWarning: true,
-        });
-      else problems.push({ line, message: unknownNameMessage("chapter or slide", name, LIBRARY.keys()) });
+      const builtIn = findBuiltIn(name);
+      if (builtIn) outliner.addBuiltIn(builtIn, part);
+      else if (FRONT.slides.some(({ id }) => id === name.toLowerCase())) {
+        const message = "Every course starts with its cover and contents, so this line does nothing.";
+        diagnostics.push({ line, message, isWarning: true });
+      } else diagnostics.push({ line, message: unknownNameMessage("chapter or slide", name, BUILT_INS.keys()) });
     }
   }
   const { chapters } = outliner;
-  checkLinks(chapters, [...tableNames, ...EXAMPLE_NAMES], problems);
+  checkLinks(chapters, [...tableNames, ...EXAMPLE_NAMES], diagnostics);
   const cover = {
     title: title ?? "Untitled course",
     subtitle,
     author,
     logo: logo && folder.image(logo, settings.logo?.line ?? 1),
     logoPath: logo,
-    lang: languageIn(settings.lang, problems),
+    lang: readLanguage(settings.lang, diagnostics),
   };
-  const sharesNotes = choiceIn(settings.notes, ["private", "shared"], problems) === "shared";
-  const isStudentsCopy = choiceIn(settings.copy, ["students"], problems) !== undefined;
+  const sharesNotes = readChoice(settings.notes, ["private", "shared"], diagnostics) === "shared";
+  const isStudentsCopy = readChoice(settings.copy, ["students"], diagnostics) !== undefined;
   folder.checkSize();
-  return { source, ...cover, sharesNotes, isStudentsCopy, tables, chapters, folder, problems: byLine(problems) };
+  return { source, ...cover, sharesNotes, isStudentsCopy, tables, chapters, folder, diagnostics: byLine(diagnostics) };
 }

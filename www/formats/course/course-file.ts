@@ -1,21 +1,21 @@
 // A course as it is saved: evenhand's single file, with the Markdown and its files inside one element.
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import * as v from "valibot";
-import { jsonInPage, readEnvelope, toEnvelope, withJsonElement } from "../envelope.js";
+import { jsonInPage, readEnvelope, toEnvelope, withJsonElement } from "../versioned-json.js";
 import { base64Of, type Files } from "./attachments.js";
 
 /** What a lecturer writes: a course, or homework. */
-export interface Manuscript {
+export interface MarkdownSource {
   markdown: string;
   files: Files;
 }
 
-export interface SavedCourse extends Manuscript {
+export interface SavedCourse extends MarkdownSource {
   /** In a lecturer's copy: the students' tables, which it shows in place of its own. */
-  tables?: Manuscript | undefined;
+  tables?: MarkdownSource | undefined;
 }
 
-export const MANUSCRIPT = {
+export const SOURCE_FIELDS = {
   markdown: v.string(),
   files: v.pipe(
     v.array(
@@ -35,10 +35,10 @@ const KIND = "evenhand course";
 const ELEMENT = "evenhand-course";
 const COURSE = {
   version: 1,
-  schema: v.object({ kind: v.literal(KIND), ...MANUSCRIPT, tables: v.optional(v.object(MANUSCRIPT)) }),
+  schema: v.object({ kind: v.literal(KIND), ...SOURCE_FIELDS, tables: v.optional(v.object(SOURCE_FIELDS)) }),
 };
 
-export const writeManuscript = ({ markdown, files }: Manuscript): { markdown: string; files: string[][] } => ({
+export const encodeSource = ({ markdown, files }: MarkdownSource): { markdown: string; files: string[][] } => ({
   markdown,
   files: Array.from(files, ([path, bytes]) => [path, base64Of(bytes)]),
 });
@@ -47,12 +47,12 @@ export const withCourse = (page: string, course: SavedCourse): string =>
   withJsonElement(
     page,
     ELEMENT,
-    toEnvelope(COURSE, KIND, { ...writeManuscript(course), tables: course.tables && writeManuscript(course.tables) }),
+    toEnvelope(COURSE, KIND, { ...encodeSource(course), tables: course.tables && encodeSource(course.tables) }),
   );
 
 export const readCourse = (json: string): SavedCourse => readEnvelope(COURSE, json);
 
-export function courseIn(page: string): Manuscript {
+export function extractCourse(page: string): MarkdownSource {
   const json = jsonInPage(page, ELEMENT);
   if (!json) throw new Error("It is a web page with no course in it, or one that was cut short.");
   return readCourse(json);

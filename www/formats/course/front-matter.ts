@@ -1,7 +1,7 @@
 // The YAML at the top of a lecturer's file, with the line of each setting.
 import { type Document, isMap, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
 import { quoted } from "../../results/format-text.js";
-import { type Problem, unknownNameMessage } from "./problems.js";
+import { type Diagnostic, unknownNameMessage } from "./diagnostics.js";
 import { type Line, textOf } from "./split-markdown.js";
 
 /** The Markdown's version. Raise it when an older release would misread a file, and go on reading earlier ones. */
@@ -19,7 +19,7 @@ export interface Setting {
 const ADVICE =
   "Each line is “name: value”, indented with spaces. Put quotes around a value that has a colon or starts with a sign.";
 
-function read(frontMatter: Line[], problems: Problem[]): Setting[] {
+function read(frontMatter: Line[], diagnostics: Diagnostic[]): Setting[] {
   const lineCounter = new LineCounter();
   // Failsafe, so that every value is text: the language `no` is Norwegian.
   const document = parseDocument(textOf(frontMatter.slice(1, -1)), {
@@ -31,7 +31,7 @@ function read(frontMatter: Line[], problems: Problem[]): Setting[] {
   const [error] = document.errors;
   if (error || (document.contents && !isMap(document.contents))) {
     const cause = error?.code === "DUPLICATE_KEY" ? "This setting is given twice." : ADVICE;
-    problems.push({ line: lineAt(error?.pos[0]), message: `The front matter cannot be read. ${cause}` });
+    diagnostics.push({ line: lineAt(error?.pos[0]), message: `The front matter cannot be read. ${cause}` });
     return [];
   }
   const settingsIn = (node: unknown): Setting[] =>
@@ -44,56 +44,59 @@ function read(frontMatter: Line[], problems: Problem[]): Setting[] {
   return settingsIn(document.contents);
 }
 
-/** By their names in lower case. Any other name is a fault. */
+/** Indexes the settings by name, ignoring case. An unknown name is an error. */
 export function knownSettings<Name extends string>(
   settings: Setting[],
   names: readonly Name[],
-  problems: Problem[],
+  diagnostics: Diagnostic[],
 ): Partial<Record<Name, Setting>> {
   const entries = settings.flatMap((setting) => {
     const name = names.find((known) => known.toLowerCase() === setting.name.toLowerCase());
-    if (!name) problems.push({ line: setting.line, message: unknownNameMessage("setting", setting.name, names) });
+    if (!name) diagnostics.push({ line: setting.line, message: unknownNameMessage("setting", setting.name, names) });
     return name ? [[name, setting]] : [];
   });
   return Object.fromEntries(entries);
 }
 
 /** A list, such as one of authors, is joined by commas. */
-export function textIn(setting: Setting | undefined, problems: Problem[]): string | undefined {
+export function readText(setting: Setting | undefined, diagnostics: Diagnostic[]): string | undefined {
   if (setting?.settings.length)
-    problems.push({ line: setting.line, message: `${quoted(setting.name)} takes one line of text.` });
+    diagnostics.push({ line: setting.line, message: `${quoted(setting.name)} takes one line of text.` });
   return setting?.texts.join(", ") || undefined;
 }
 
-export function choiceIn(setting: Setting | undefined, choices: string[], problems: Problem[]): string | undefined {
-  const choice = textIn(setting, problems)?.toLowerCase();
+export function readChoice(
+  setting: Setting | undefined,
+  choices: string[],
+  diagnostics: Diagnostic[],
+): string | undefined {
+  const choice = readText(setting, diagnostics)?.toLowerCase();
   if (!setting || choice === undefined || choices.includes(choice)) return choice;
-  problems.push({ line: setting.line, message: `${quoted(setting.name)} takes ${choices.map(quoted).join(" or ")}.` });
+  const message = `${quoted(setting.name)} takes ${choices.map(quoted).join(" or ")}.`;
+  diagnostics.push({ line: setting.line, message });
   return undefined;
 }
 
 export function readFrontMatter<Name extends string>(
   frontMatter: Line[],
   names: readonly Name[],
-  problems: Problem[],
+  diagnostics: Diagnostic[],
 ): Partial<Record<Name, Setting>> {
-  const settings = knownSettings(read(frontMatter, problems), [...names, "version"], problems);
-  const version = textIn(settings.version, problems) ?? VERSION;
+  const settings = knownSettings(read(frontMatter, diagnostics), [...names, "version"], diagnostics);
+  const version = readText(settings.version, diagnostics) ?? VERSION;
   if (version !== VERSION) {
     const message = `This file is in version ${quoted(version)} of the format, and this release of evenhand reads version ${VERSION}.`;
-    problems.push({ line: settings.version?.line ?? 1, message });
+    diagnostics.push({ line: settings.version?.line ?? 1, message });
   }
   return settings;
 }
 
 /** A language tag in its usual spelling. */
-export function languageIn(setting: Setting | undefined, problems: Problem[]): string {
-  const tag = textIn(setting, problems)?.replace("_", "-") ?? "en";
+export function readLanguage(setting: Setting | undefined, diagnostics: Diagnostic[]): string {
+  const tag = readText(setting, diagnostics)?.replace("_", "-") ?? "en";
   if (/^[a-z]{2,3}(-[a-z\d]{2,8})*$/i.test(tag)) return tag;
-  problems.push({
-    line: setting?.line ?? 1,
-    message: `${quoted(tag)} is not a language tag. Give one such as en, de or pt-BR.`,
-  });
+  const message = `${quoted(tag)} is not a language tag. Give one such as en, de or pt-BR.`;
+  diagnostics.push({ line: setting?.line ?? 1, message });
   return "en";
 }
 

@@ -39,18 +39,18 @@ export const answerWithin = (unit: Unit, value: number, tolerance: number): Nume
 /** On the arcsine scale, a share of n permutations has a standard error of 1 / (2 √n), however small the share. */
 export function pValueAnswer(p: number, permutations: number): NumericAnswer {
   const angle = Math.asin(Math.sqrt(p));
-  const reach = (MONTE_CARLO_Z / 2) * Math.sqrt(1 / STUDENT_PERMUTATIONS + 1 / permutations);
-  const low = Math.sin(Math.max(angle - reach, 0)) ** 2;
+  const margin = (MONTE_CARLO_Z / 2) * Math.sqrt(1 / STUDENT_PERMUTATIONS + 1 / permutations);
+  const low = Math.sin(Math.max(angle - margin, 0)) ** 2;
   // The student's p counts the observed table as one more permutation.
-  const high = Math.sin(Math.min(angle + reach, Math.PI / 2)) ** 2 + 1 / STUDENT_PERMUTATIONS;
+  const high = Math.sin(Math.min(angle + margin, Math.PI / 2)) ** 2 + 1 / STUDENT_PERMUTATIONS;
   return { unit: "p", value: p, low, high: Math.min(high, 1) };
 }
 
 /** What a typed number may plainly mean. The likeliest comes first. */
-function meanings(number: TypedNumber, unit: Unit): number[] {
+function interpretations(number: TypedNumber, unit: Unit): number[] {
   const { values, isPercent } = number;
   return values.flatMap((value) => {
-    if (unit === "size") return meanings({ ...number, values: [Math.abs(value)] }, "gap");
+    if (unit === "size") return interpretations({ ...number, values: [Math.abs(value)] }, "gap");
     if (isPercent) return [value / 100];
     if (unit === "share") return Math.abs(value) > 1 ? [value / 100] : [value];
     // A gap is asked for in points, but 0.042 is a fair way to write 4.2 of them.
@@ -59,7 +59,7 @@ function meanings(number: TypedNumber, unit: Unit): number[] {
   });
 }
 
-export function shown(value: number, unit: Unit): string {
+export function formatAnswer(value: number, unit: Unit): string {
   if (unit === "share") return percent(value);
   if (unit === "gap") return `${signedPoints(value)} points`;
   if (unit === "size") return `${points(value)} points`;
@@ -69,16 +69,16 @@ export function shown(value: number, unit: Unit): string {
 }
 
 /** How a typed answer will be understood. It gives nothing of the key away. */
-export function readingOf(typed: string, unit: Unit): string {
+export function describeInput(typed: string, unit: Unit): string {
   const number = readNumber(typed);
   if (!number) return "This cannot be read as one number.";
-  const readings = [...new Set(meanings(number, unit).map((value) => shown(value, unit)))];
+  const readings = [...new Set(interpretations(number, unit).map((value) => formatAnswer(value, unit)))];
   const side = number.bound ? `${number.bound} ` : "";
   return `Read as ${side}${readings.join(" or ")}.`;
 }
 
 function checkBound(number: TypedNumber, key: NumericAnswer): AnswerCheck {
-  const [limit = 0] = meanings(number, key.unit);
+  const [limit = 0] = interpretations(number, key.unit);
   const holds = number.bound === "<" ? key.low <= limit : key.high >= limit;
   if (!holds) return { isRight: false, remark: "" };
   // “p < 0.001” is how the smallest p-values are reported.
@@ -94,7 +94,7 @@ export function checkAnswer(typed: string, key: NumericAnswer): AnswerCheck {
   const rounding = key.unit === "p" ? Math.min(number.step / (number.isPercent ? 100 : 1), COARSEST_P) / 2 : 0;
   const slack = rounding + EPSILON * Math.max(Math.abs(key.low), Math.abs(key.high));
   const fits = (value: number): boolean => value >= key.low - slack && value <= key.high + slack;
-  const meant = meanings(number, key.unit);
+  const meant = interpretations(number, key.unit);
   if (meant.some(fits)) return { isRight: true, remark: "" };
   if (meant.some((value) => fits(-value))) return { isRight: false, remark: "The size is right, but not the sign." };
   const isOffByHundred = key.unit !== "p" && meant.some((value) => fits(value * 100) || fits(value / 100));

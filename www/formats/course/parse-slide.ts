@@ -1,16 +1,16 @@
-// What a lecturer wrote between two rules: a heading, text, a question, its answer and notes.
+// Parses the Markdown between two horizontal rules: a heading, text, a question, its answer and notes.
 import { distance } from "fastest-levenshtein";
 import { quoted } from "../../results/format-text.js";
-import { emptyQuestion, type Medium, nearAnswers, nearNotes, noteInHomework } from "./misspelt-markers.js";
+import { emptyQuestion, type FileKind, misspeltAnswers, misspeltNotes, noteInHomework } from "./answer-leak-checks.js";
+import { type Diagnostic, nearest, unknownNameMessage } from "./diagnostics.js";
 import { answerWithin, type NumericAnswer } from "./numeric-answer.js";
 import { readNumber } from "./parse-number.js";
-import { nearest, type Problem, unknownNameMessage } from "./problems.js";
 import { type Line, type Part, textOf } from "./split-markdown.js";
 import { withoutComments } from "./strip-comments.js";
 
 interface Option {
   text: Line[];
-  why: Line[];
+  feedback: Line[];
   isRight: boolean;
 }
 
@@ -21,9 +21,9 @@ export interface Command {
   line: number;
 }
 
-export interface Written {
+export interface ParsedSlide {
   line: number;
-  /** All of them, without comments. */
+  /** All the slide's lines, without comments. */
   lines: Line[];
   heading: (Line & { level: number }) | undefined;
   /** What reveal.js's `<!-- .slide: … -->` gives. */
@@ -38,48 +38,50 @@ export interface Written {
 const HEADING = /^ {0,3}(#{1,6})\s+(.*?)(?:\s+#+)?\s*$/;
 const ATTRIBUTES = /<!--\s*\.slide:(.*?)-->/;
 const OPTION = /^ {0,3}(?:[-*+]|\d+[.)])\s+\[\s*(x?)\s*\]\s+(.*)$/i;
-const WHY = /^\s*>\s?/;
+const FEEDBACK = /^\s*>\s?/;
 const COMMAND = /^\s*@([a-z]+)\b:?(.*)$/i;
 const SECTION = /^\s*(?:(answer)|notes?):\s*/i;
 
 /** A word after `@` is a command only if it is one, or nearly so. */
-function commandIn({ text, number }: Line, names: string[], problems: Problem[]): Command | undefined {
+function parseCommand({ text, number }: Line, names: string[], diagnostics: Diagnostic[]): Command | undefined {
   const [, typed, rest = ""] = COMMAND.exec(text) ?? [];
   const name = typed?.toLowerCase();
   if (!name) return undefined;
   if (names.includes(name)) return { name, rest: rest.trim(), line: number };
   const all = [...names, "use"].map((known) => `@${known}`);
   if (distance(`@${name}`, nearest(`@${name}`, all) ?? "") <= 2)
-    problems.push({ line: number, message: unknownNameMessage("command", `@${typed}`, all) });
+    diagnostics.push({ line: number, message: unknownNameMessage("command", `@${typed}`, all) });
   return undefined;
 }
 
-function checkQuestion({ options, commands, line }: Written, problems: Problem[]): void {
+function checkQuestion({ options, commands, line }: ParsedSlide, diagnostics: Diagnostic[]): void {
   const rights = options.filter(({ isRight }) => isRight).length;
   if (options.length > 0 && (rights !== 1 || options.length < 2)) {
     const message = "A choice needs two or more options, and exactly one marked as right, with “- [x]”.";
-    problems.push({ line: options[0]?.text[0]?.number ?? line, message });
+    diagnostics.push({ line: options[0]?.text[0]?.number ?? line, message });
   }
   const second = commands.filter(({ name }) => name !== "points")[options.length > 0 ? 0 : 1];
-  if (second)
-    problems.push({ line: second.line, message: "This is a second question. Put a line of three hyphens before it." });
+  if (second) {
+    const message = "This is a second question. Put a line of three hyphens before it.";
+    diagnostics.push({ line: second.line, message });
+  }
 }
 
 /** Whether all that could be its question is hidden. A heading may be the question, if nothing says otherwise. */
-function isEmptyQuestion({ heading, body, options, commands, answer }: Written): boolean {
+function isEmptyQuestion({ heading, body, options, commands, answer }: ParsedSlide): boolean {
   const [first] = answer;
   if (!first || options.length > 0 || textOf(body).trim() !== "") return false;
   if (!heading || answer.some(({ text, isLiteral }) => !isLiteral && OPTION.test(text))) return true;
   return !/[?？]\W*$/.test(heading.text) && commands.some(({ name, line }) => name !== "points" && line > first.number);
 }
 
-function checkHidden(written: Written, medium: Medium, problems: Problem[]): void {
+function checkHidden(written: ParsedSlide, kind: FileKind, diagnostics: Diagnostic[]): void {
   const { body, options, answer, notes } = written;
-  const explanations = [...options.flatMap(({ why }) => why), ...answer];
-  problems.push(...nearAnswers([...body, ...options.flatMap(({ text }) => text.slice(1))], medium));
-  problems.push(...nearNotes([...body, ...explanations], medium));
-  if (medium === "homework" && notes[0]) problems.push(noteInHomework(notes[0].number));
-  if (isEmptyQuestion(written)) problems.push(emptyQuestion(answer[0]?.number ?? written.line));
+  const explanations = [...options.flatMap(({ feedback }) => feedback), ...answer];
+  diagnostics.push(...misspeltAnswers([...body, ...options.flatMap(({ text }) => text.slice(1))], kind));
+  diagnostics.push(...misspeltNotes([...body, ...explanations], kind));
+  if (kind === "homework" && notes[0]) diagnostics.push(noteInHomework(notes[0].number));
+  if (isEmptyQuestion(written)) diagnostics.push(emptyQuestion(answer[0]?.number ?? written.line));
 }
 
 function slideAttributes(lines: Line[]): Record<string, string> {
@@ -89,10 +91,10 @@ function slideAttributes(lines: Line[]): Record<string, string> {
   );
 }
 
-/** `commandNames` are those that this kind of file knows. */
-export function readWritten(part: Part, commandNames: string[], medium: Medium, problems: Problem[]): Written {
+/** `commands` are those that this kind of file knows. */
+export function parseSlide(part: Part, commands: string[], kind: FileKind, diagnostics: Diagnostic[]): ParsedSlide {
   const lines = withoutComments(part.lines);
-  const written: Written = {
+  const written: ParsedSlide = {
     line: part.lines[0].number,
     lines,
     heading: undefined,
@@ -115,7 +117,7 @@ export function readWritten(part: Part, commandNames: string[], medium: Medium, 
     const heading = hasText ? null : HEADING.exec(line.text);
     const opening = SECTION.exec(line.text);
     const listed = section === written.body ? OPTION.exec(line.text) : null;
-    const command = commandIn(line, commandNames, problems);
+    const command = parseCommand(line, commands, diagnostics);
     hasText ||= !isBlank;
     if (heading) written.heading = { ...line, text: heading[2] ?? "", level: heading[1]?.length ?? 2 };
     else if (command) written.commands.push(command);
@@ -124,17 +126,19 @@ export function readWritten(part: Part, commandNames: string[], medium: Medium, 
       section.push({ ...line, text: line.text.slice(opening[0].length) });
       option = undefined;
     } else if (listed) {
-      option = { text: [{ ...line, text: listed[2] ?? "" }], why: [], isRight: listed[1] !== "" };
+      option = { text: [{ ...line, text: listed[2] ?? "" }], feedback: [], isRight: listed[1] !== "" };
       written.options.push(option);
-    } else if (option && WHY.test(line.text)) option.why.push({ ...line, text: line.text.replace(WHY, "") });
-    else if (option && /^\s+\S/.test(line.text)) (option.why.length > 0 ? option.why : option.text).push(line);
+    } else if (option && FEEDBACK.test(line.text))
+      option.feedback.push({ ...line, text: line.text.replace(FEEDBACK, "") });
+    else if (option && /^\s+\S/.test(line.text))
+      (option.feedback.length > 0 ? option.feedback : option.text).push(line);
     else {
       if (!isBlank) option = undefined;
       section.push(line);
     }
   }
-  checkQuestion(written, problems);
-  checkHidden(written, medium, problems);
+  checkQuestion(written, diagnostics);
+  checkHidden(written, kind, diagnostics);
   return written;
 }
 
@@ -159,23 +163,23 @@ export function exactNumber(text: string): { value: number; step: number; isPerc
 const FRACTIONS_TOLERANCE = 0.005;
 
 /** With no tolerance given, whatever rounds to the number is right. */
-export function fixedKey({ rest, line }: Command, problems: Problem[]): NumericAnswer | undefined {
+export function literalAnswer({ rest, line }: Command, diagnostics: Diagnostic[]): NumericAnswer | undefined {
   const [subject, given] = splitTolerance(rest);
   const number = exactNumber(subject);
   const tolerance = given === undefined ? undefined : exactNumber(given);
-  const fault = (message: string): undefined => void problems.push({ line, message });
+  const fail = (message: string): undefined => void diagnostics.push({ line, message });
   if (!number || (given !== undefined && !(tolerance && tolerance.value >= 0)))
-    return fault(`${quoted(rest)} is not a number with a tolerance. Write one such as “@number 0.42 ± 0.01”.`);
+    return fail(`${quoted(rest)} is not a number with a tolerance. Write one such as “@number 0.42 ± 0.01”.`);
   if (tolerance?.isPercent && !number.isPercent)
-    return fault(
+    return fail(
       "The tolerance is in per cent and the number is not, which can be read in two ways. Give both in one unit.",
     );
   const scale = number.isPercent && !tolerance?.isPercent ? 100 : 1;
   if (tolerance && scale > 1 && tolerance.value < 0.1 && tolerance.value > 0)
-    return fault(
+    return fail(
       "The number is in per cent and the tolerance is not, which can be read in two ways. Give both in one unit.",
     );
-  const reach = tolerance ? tolerance.value / scale : number.step / 2 || FRACTIONS_TOLERANCE;
-  if (!number.isPercent) return answerWithin("number", number.value, reach);
-  return answerWithin(/(p\.? ?p\.?|points?|pts?)$/i.test(subject) ? "gap" : "share", number.value, reach);
+  const margin = tolerance ? tolerance.value / scale : number.step / 2 || FRACTIONS_TOLERANCE;
+  if (!number.isPercent) return answerWithin("number", number.value, margin);
+  return answerWithin(/(p\.? ?p\.?|points?|pts?)$/i.test(subject) ? "gap" : "share", number.value, margin);
 }

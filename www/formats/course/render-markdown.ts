@@ -1,12 +1,12 @@
-// Markdown with maths and images, as HTML. It is not yet safe for a page: see sanitise.ts.
+// Markdown with maths and images, as HTML. It is not yet safe for a page: see sanitise-html.ts.
 import katex from "katex";
 import { Marked, type Token, type TokenizerAndRendererExtension } from "marked";
 import { quoted } from "../../results/format-text.js";
 import type { Folder } from "./attachments.js";
-import type { Problem } from "./problems.js";
+import type { Diagnostic } from "./diagnostics.js";
 import { type Line, textOf } from "./split-markdown.js";
 
-export interface Mention {
+export interface Located {
   text: string;
   line: number;
 }
@@ -14,14 +14,14 @@ export interface Mention {
 export interface Rendered {
   html: string;
   /** The opening tag of each figure. */
-  figures: Mention[];
+  figures: Located[];
   /** Where its links lead. */
-  links: Mention[];
+  links: Located[];
 }
 
 export interface Context {
   folder: Folder;
-  problems: Problem[];
+  diagnostics: Diagnostic[];
   /** MathML alone needs no style sheet or font. */
   maths: "htmlAndMathml" | "mathml";
 }
@@ -37,20 +37,20 @@ const ATTRIBUTE = /([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const IMAGE_SOURCE = /(<img\b(?:"[^"]*"|'[^']*'|[^>"'])*?\ssrc\s*=\s*)(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
 
-const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-const unescaped = (text: string): string =>
+const unescapeHtml = (text: string): string =>
   text.replace(
     /&(?:(amp|lt|gt|quot|apos)|#(\d{1,5}));/g,
     (_, name, code) => ENTITIES[name] ?? String.fromCodePoint(code),
   );
 
-/** Of an opening tag, by their names in lower case. */
+/** An opening tag's attributes, by their names in lower case. */
 export const attributesOf = (tag: string): Record<string, string> =>
   Object.fromEntries(
     Array.from(tag.matchAll(ATTRIBUTE), ([, name = "", ...quotings]) => [
       name.toLowerCase(),
-      unescaped(quotings.join("")),
+      unescapeHtml(quotings.join("")),
     ]),
   );
 
@@ -79,8 +79,8 @@ function mathsExtensions(
   ];
 }
 
-/** At every depth. */
-export function tokensIn(markdown: string): Token[] {
+/** All tokens, including nested ones. */
+export function tokenise(markdown: string): Token[] {
   const marked = new Marked({ extensions: mathsExtensions(() => "") });
   const tokens: Token[] = [];
   marked.walkTokens(marked.lexer(markdown), (token) => void tokens.push(token));
@@ -88,33 +88,33 @@ export function tokensIn(markdown: string): Token[] {
 }
 
 /** The lines have no comments. `isInline` is for text that stands within a heading or a button. */
-export function renderMarkdown(lines: Line[], { folder, problems, maths }: Context, isInline = false): Rendered {
+export function renderMarkdown(lines: Line[], { folder, diagnostics, maths }: Context, isInline = false): Rendered {
   const source = textOf(lines);
   const lineOf = (piece: string): number => {
     const start = piece.trim().split("\n")[0] ?? "";
     return (lines.find(({ text }) => text.includes(start)) ?? lines[0])?.number ?? 1;
   };
-  const figures: Mention[] = [];
-  const links: Mention[] = [];
+  const figures: Located[] = [];
+  const links: Located[] = [];
 
   const typeset = (tex: string, displayMode: boolean, raw: string): string => {
     try {
       return katex.renderToString(tex, { displayMode, output: maths, strict: "ignore" });
     } catch (error) {
       const cause = error instanceof katex.ParseError ? error.rawMessage : String(error);
-      problems.push({ line: lineOf(raw), message: `This formula cannot be typeset. ${cause}.` });
-      return `<code>${escaped(raw)}</code>`;
+      diagnostics.push({ line: lineOf(raw), message: `This formula cannot be typeset. ${cause}.` });
+      return `<code>${escapeHtml(raw)}</code>`;
     }
   };
   const warnIfActive = (text: string): void => {
     const [found, tag] = ACTIVE.exec(text) ?? [];
     if (!found) return;
     const message = `${quoted(tag ? `<${tag}>` : found)} is left out: a course runs no scripts, and loads nothing from elsewhere.`;
-    problems.push({ line: lineOf(found), message, isWarning: true });
+    diagnostics.push({ line: lineOf(found), message, isWarning: true });
   };
   const walkTokens = (token: Token): void => {
     if (token.type === "link") {
-      links.push({ text: unescaped(token.href), line: lineOf(token.href) });
+      links.push({ text: unescapeHtml(token.href), line: lineOf(token.href) });
       if (/^javascript:/i.test(token.href)) warnIfActive(token.href);
     }
     if (token.type !== "html") return;
@@ -124,11 +124,11 @@ export function renderMarkdown(lines: Line[], { folder, problems, maths }: Conte
     for (const [tag] of markup.matchAll(ANCHOR)) links.push({ text: attributesOf(tag).href ?? "", line: lineOf(tag) });
     token.text = markup.replace(IMAGE_SOURCE, (_, before, ...quotings) => {
       const path = quotings.slice(0, 3).join("");
-      return `${before}"${escaped(folder.image(path, lineOf(path)) ?? "")}"`;
+      return `${before}"${escapeHtml(folder.image(path, lineOf(path)) ?? "")}"`;
     });
   };
   const image = ({ href, text }: { href: string; text: string }): string =>
-    `<img src="${escaped(folder.image(href, lineOf(href)) ?? "")}" alt="${escaped(text)}">`;
+    `<img src="${escapeHtml(folder.image(href, lineOf(href)) ?? "")}" alt="${escapeHtml(text)}">`;
 
   const marked = new Marked({ extensions: mathsExtensions(typeset), walkTokens, renderer: { image } });
   const html = isInline ? marked.parseInline(source, { async: false }) : marked.parse(source, { async: false });

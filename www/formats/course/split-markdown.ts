@@ -1,5 +1,5 @@
 // A lecturer's Markdown file, cut into its front matter and its parts. Courses and homework share this layout.
-import type { Problem } from "./problems.js";
+import type { Diagnostic } from "./diagnostics.js";
 
 export interface Line {
   text: string;
@@ -15,11 +15,11 @@ export interface Part {
   lines: [Line, ...Line[]];
 }
 
-export interface Source {
+export interface ParsedFile {
   /** With the rule above it and the one below. Empty if there is none. */
   frontMatter: Line[];
   parts: Part[];
-  problems: Problem[];
+  diagnostics: Diagnostic[];
 }
 
 const RULE = /^ {0,3}-{3,}\s*$/;
@@ -39,7 +39,7 @@ function openedBy(text: string): [name: string, end: RegExp] | undefined {
   return /^\s*\$\$(?!.*\$\$)/.test(plain) ? ["formula", /\$\$/] : undefined;
 }
 
-function markLiteral(lines: Line[], problems: Problem[]): void {
+function markLiteral(lines: Line[], diagnostics: Diagnostic[]): void {
   let open: { name: string; end: RegExp; line: number } | undefined;
   for (const line of lines) {
     line.isLiteral = open !== undefined;
@@ -50,7 +50,7 @@ function markLiteral(lines: Line[], problems: Problem[]): void {
       open = opened && { name: opened[0], end: opened[1], line: line.number };
     }
   }
-  if (open) problems.push({ line: open.line, message: `This ${open.name} is never closed.` });
+  if (open) diagnostics.push({ line: open.line, message: `This ${open.name} is never closed.` });
 }
 
 function partsOf(lines: Line[]): Part[] {
@@ -78,23 +78,22 @@ function partsOf(lines: Line[]): Part[] {
   return parts;
 }
 
-export function readSource(markdown: string): Source {
+export function splitMarkdown(markdown: string): ParsedFile {
   const lines = markdown
     .replace(/^\ufeff/, "")
     .split(/\r\n?|\n/)
     .map((text, at) => ({ text, number: at + 1, isLiteral: false }));
-  const problems: Problem[] = [];
+  const diagnostics: Diagnostic[] = [];
   const first = lines.findIndex((line) => !isBlank(line));
   const hasFrontMatter = RULE.test(lines[first]?.text ?? "");
   const last = hasFrontMatter ? lines.findIndex(({ text }, at) => at > first && RULE.test(text)) : -1;
-  if (hasFrontMatter && last < 0)
-    problems.push({
-      line: first + 1,
-      message: "The front matter is never closed. End it with a line of three hyphens.",
-    });
+  if (hasFrontMatter && last < 0) {
+    const message = "The front matter is never closed. End it with a line of three hyphens.";
+    diagnostics.push({ line: first + 1, message });
+  }
   const body = lines.slice(last + 1);
-  markLiteral(body, problems);
-  return { frontMatter: last < 0 ? [] : lines.slice(first, last + 1), parts: partsOf(body), problems };
+  markLiteral(body, diagnostics);
+  return { frontMatter: last < 0 ? [] : lines.slice(first, last + 1), parts: partsOf(body), diagnostics };
 }
 
 /** The names on a line of `@use`, as typed. */
@@ -106,7 +105,7 @@ export const namesIn = ({ lines }: Part): string[] =>
     .filter(Boolean);
 
 /** The file with these parts in place of its own. */
-export function withParts({ frontMatter }: Source, parts: { kind: Part["kind"]; text: string }[]): string {
+export function withParts({ frontMatter }: ParsedFile, parts: { kind: Part["kind"]; text: string }[]): string {
   const body = parts.map(({ kind, text }, at) => {
     if (at === 0) return text;
     const isList = kind !== "written" && parts[at - 1]?.kind !== "written";

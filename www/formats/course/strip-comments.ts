@@ -1,5 +1,5 @@
 // A lecturer's lines without their comments: HTML's, LaTeX's, and Markdown's `[//]: # (…)`. Code keeps its own.
-import { tokensIn } from "./render-markdown.js";
+import { tokenise } from "./render-markdown.js";
 import { type Line, textOf } from "./split-markdown.js";
 import { withCleanSvgUrls } from "./strip-svg-metadata.js";
 
@@ -21,7 +21,7 @@ function firstHtmlComment(text: string): Comment | undefined {
   const starts = Array.from(text.matchAll(OPENING), ({ index }) => index);
   if (starts.length === 0) return undefined;
   const labelled = (start: number): string => `<!--\ue000${start}\ue000`;
-  const tokens = tokensIn(text.replace(OPENING, (_, start: number) => labelled(start)));
+  const tokens = tokenise(text.replace(OPENING, (_, start: number) => labelled(start)));
   const code = tokens.filter(({ type }) => type === "code" || type === "codespan");
   const start = starts.find((one) => !code.some(({ raw }) => raw.includes(labelled(one))));
   if (start === undefined) return undefined;
@@ -56,7 +56,7 @@ function cut(lines: Line[], { start, end, isBlock }: Comment): Line[] {
 function withoutTexComments(lines: Line[]): Line[] {
   const text = textOf(lines);
   if (!text.includes("%")) return lines;
-  const formulas = tokensIn(text).flatMap((token): string[] => ("tex" in token ? token.tex.split("\n") : []));
+  const formulas = tokenise(text).flatMap((token): string[] => ("tex" in token ? token.tex.split("\n") : []));
   return formulas.reduce((all, formula) => {
     const kept = BEFORE_TEX_COMMENT.exec(formula)?.[0];
     return kept ? all.map((line) => ({ ...line, text: line.text.replace(formula, () => kept) })) : all;

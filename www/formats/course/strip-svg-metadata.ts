@@ -2,7 +2,7 @@
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 
 /** CDATA is matched so that it is passed over: a comment's signs are text in there. */
-const UNSEEN =
+const METADATA =
   /(<!\[CDATA\[[\s\S]*?\]\]>)|<!--[\s\S]*?-->|<\?xml\s[^>]*>|<metadata\b(?:[^>]*\/>|[\s\S]*?<\/metadata\s*>)/g;
 /** The file's name and folder, and the whole drawing as draw.io keeps it. */
 const EDITORS_ATTRIBUTE =
@@ -17,16 +17,16 @@ function encodingOf(bytes: Uint8Array): string {
   return /^<\?xml[^>]*encoding=["'](iso-8859-15?|windows-125\d|shift_jis|gbk)["']/i.exec(start)?.[1] ?? "utf-8";
 }
 
-/** The editor compiles at every keystroke. */
+/** Cached, since the editor compiles at every keystroke. */
 const cleaned = new WeakMap<Uint8Array, Uint8Array>();
 
-/** In UTF-8. */
+/** The result is in UTF-8. */
 export function cleanSvg(bytes: Uint8Array): Uint8Array {
   const clean =
     cleaned.get(bytes) ??
     new TextEncoder().encode(
       withCleanSvgUrls(new TextDecoder(encodingOf(bytes)).decode(bytes))
-        .replace(UNSEEN, "$1")
+        .replace(METADATA, "$1")
         .replace(TAG, (tag) => tag.replace(EDITORS_ATTRIBUTE, ""))
         .replace(STYLE, (style) => style.replace(/\/\*[\s\S]*?\*\//g, "")),
     );
@@ -43,7 +43,7 @@ function cleanBase64(text: string): string {
   }
 }
 
-/** The same for each SVG that a text holds as a data URL. */
+/** Strips the metadata of each SVG that a text holds as a data URL. */
 export const withCleanSvgUrls = (text: string): string =>
   text
     .replace(/(data:image\/svg\+xml[\w;=-]*;base64,)([\w+/=]+)/gi, (_, start, data) => start + cleanBase64(data))

@@ -1,37 +1,37 @@
 // The two copies of a course. The students' is written afresh, from only what they may have.
 import { gzipSync, strToU8 } from "fflate";
 import { stringify } from "yaml";
-import { toText } from "../../api/declaration.js";
+import { toText } from "../../api/option-schema.js";
+import { ROLES } from "../../results/column-roles.js";
 import { listed } from "../../results/format-text.js";
-import { ROLES } from "../../results/roles.js";
-import { asShown } from "./attachments.js";
+import { publishedImage } from "./attachments.js";
 import { type Compiled, compile } from "./compile.js";
-import type { Manuscript, SavedCourse } from "./course-file.js";
+import type { MarkdownSource, SavedCourse } from "./course-file.js";
+import { errorsOf } from "./diagnostics.js";
 import { asSettings } from "./front-matter.js";
-import { readWritten } from "./parse-slide.js";
-import { errorsOf } from "./problems.js";
+import type { UserTable } from "./load-tables.js";
+import { parseSlide } from "./parse-slide.js";
 import { SLIDE_COMMANDS } from "./render-slide.js";
-import { namesOf, type SharedTable } from "./shared-table.js";
 import { namesIn, type Part, textOf, withParts } from "./split-markdown.js";
 import { withCleanSvgUrls } from "./strip-svg-metadata.js";
-import type { OwnTable } from "./tables.js";
+import { namesOf, type SharedTable } from "./student-columns.js";
 
 const SLIDE_ATTRIBUTES = ["id", "data-timing"];
 /** A table that came in a workbook or a gzip might not fit in a course as plain text. */
 const MAX_PLAIN_BYTES = 5e6;
 
-/** The editor asks at every keystroke. */
+/** Cached, since the editor needs the bytes at every keystroke. */
 const encoded = new WeakMap<string[], Uint8Array>();
 
-/** As the students' copy has it. */
-export function asOwnTable({ own, records, roles }: SharedTable): OwnTable {
+/** The table as it is in the students' copy. */
+export function studentsTable({ own, records, roles }: SharedTable): UserTable {
   const bytes = encoded.get(records) ?? strToU8(`${records.join("\n")}\n`);
   encoded.set(records, bytes);
   return { ...own, bytes, roles };
 }
 
 function tableFile(table: SharedTable): [path: string, bytes: Uint8Array] {
-  const { name, bytes } = asOwnTable(table);
+  const { name, bytes } = studentsTable(table);
   return bytes.length > MAX_PLAIN_BYTES ? [`${name}.csv.gz`, gzipSync(bytes, { mtime: 0 })] : [`${name}.csv`, bytes];
 }
 
@@ -48,7 +48,7 @@ function dataOf(tables: SharedTable[]): { data: object | undefined; files: Map<s
 }
 
 function slideText(part: Part, sharesNotes: boolean): string {
-  const { lines, notes, attributes } = readWritten(part, SLIDE_COMMANDS, "course", []);
+  const { lines, notes, attributes } = parseSlide(part, SLIDE_COMMANDS, "course", []);
   const hidden = new Set(sharesNotes ? [] : notes.map(({ number }) => number));
   const text = textOf(lines.filter(({ number }) => !hidden.has(number))).replace(/^\s*\n|\s+$/g, "");
   const given = SLIDE_ATTRIBUTES.flatMap((name) => (name in attributes ? `${name}="${attributes[name]}"` : []));
@@ -91,36 +91,28 @@ function bodyOf({ source, sharesNotes }: Compiled, images: Map<string, string>):
 const slideIds = ({ chapters }: Compiled): string =>
   chapters.flatMap(({ slides }) => slides.map(({ id }) => id)).join();
 
-/** The course must have no fault. */
-export function studentsCopy(course: Compiled, tables: SharedTable[]): Manuscript {
+/** The course must have no errors. */
+export function studentsCopy(course: Compiled, tables: SharedTable[]): MarkdownSource {
   const { title, subtitle, author, lang, logoPath, sharesNotes, folder } = course;
   const images = imageNames(course);
   const { data, files } = dataOf(tables);
-  for (const [written, bytes] of folder.images) files.set(...asShown(images.get(written) ?? written, bytes));
+  for (const [written, bytes] of folder.images) files.set(...publishedImage(images.get(written) ?? written, bytes));
   const logo = logoPath && (images.get(logoPath) ?? withCleanSvgUrls(logoPath));
-  const settings = {
-    copy: "students",
-    title,
-    subtitle,
-    author,
-    logo,
-    lang,
-    notes: sharesNotes ? "shared" : undefined,
-    data,
-  };
+  const notes = sharesNotes ? "shared" : undefined;
+  const settings = { copy: "students", title, subtitle, author, logo, lang, notes, data };
   const markdown = `${frontMatter(settings)}\n${bodyOf(course, images)}`;
 
   // Reading it back also finds which images are still named, once the notes have gone.
   const copy = compile(markdown, files);
-  const [fault] = errorsOf(copy.problems);
-  if (fault || slideIds(copy) !== slideIds(course)) {
-    const cause = fault?.message ?? "Without its comments it has other slides. Put each comment on lines of its own.";
+  const [error] = errorsOf(copy.diagnostics);
+  if (error || slideIds(copy) !== slideIds(course)) {
+    const cause = error?.message ?? "Without its comments it has other slides. Put each comment on lines of its own.";
     throw new Error(`The students’ copy cannot be made. ${cause}`);
   }
   return { markdown, files: copy.folder.used };
 }
 
-export const lackedBy = ({ sharesNotes, tables }: Compiled): string => {
+export const studentsCopyNote = ({ sharesNotes, tables }: Compiled): string => {
   const lacked = [
     "comments",
     ...(sharesNotes ? [] : ["speaker’s notes"]),
@@ -130,7 +122,7 @@ export const lackedBy = ({ sharesNotes, tables }: Compiled): string => {
 };
 
 /** The whole source, to edit and to present from. It shows the students' tables, so that the class sees the same numbers. */
-export function lecturersCopy(source: Manuscript, tables: SharedTable[]): SavedCourse {
+export function lecturersCopy(source: MarkdownSource, tables: SharedTable[]): SavedCourse {
   const { data, files } = dataOf(tables);
   return { ...source, tables: data && { markdown: frontMatter({ data }), files } };
 }

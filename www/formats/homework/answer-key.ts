@@ -1,9 +1,9 @@
 // The lecturer's file: the homework as it was written, every student's right answers, and any marking done so far.
 import * as v from "valibot";
 import { idOf } from "../../runtime/sha256.js";
-import { MANUSCRIPT, writeManuscript } from "../course/course-file.js";
+import { encodeSource, SOURCE_FIELDS } from "../course/course-file.js";
 import { UNITS } from "../course/numeric-answer.js";
-import { isEnvelopeOf, readEnvelope, toEnvelope } from "../envelope.js";
+import { isEnvelopeOf, readEnvelope, toEnvelope } from "../versioned-json.js";
 import { STUDENT, TASK } from "./student-file.js";
 
 const KIND = "evenhand key";
@@ -17,12 +17,12 @@ const EXPECTED = v.variant("kind", [
   v.object({ kind: v.literal("text") }),
 ]);
 
-/** `whys` go with its options, and `comment` is what a good answer says. Both are HTML. */
+/** `whys` has the feedback for each option, and `comment` is the model answer. Both are HTML, and stored fields. */
 const KEYED_TASK = v.object({ ...TASK, whys: v.array(v.string()), comment: v.string() });
 
 const HAND_IN = v.object({ file: v.string(), student: v.string(), savedAt: v.number(), answers: v.array(v.string()) });
 
-const HAND_MARK = v.object({
+const MANUAL_MARK = v.object({
   student: v.string(),
   task: v.number(),
   /** The answer that it was given to. It does not count for another. */
@@ -45,7 +45,7 @@ const KEY = v.pipe(
     /** When it was set. Of two keys of one homework, the later is used. */
     revision: v.optional(v.number()),
     title: v.string(),
-    ...MANUSCRIPT,
+    ...SOURCE_FIELDS,
     /** Every student's table follows from it. */
     secret: v.string(),
     roster: v.string(),
@@ -59,7 +59,7 @@ const KEY = v.pipe(
       }),
     ),
     marking: v.optional(
-      v.object({ handIns: v.array(HAND_IN), marks: v.array(HAND_MARK), preferences: v.array(PREFERENCE) }),
+      v.object({ handIns: v.array(HAND_IN), marks: v.array(MANUAL_MARK), preferences: v.array(PREFERENCE) }),
     ),
   }),
   v.check(({ tasks, students }) => students.every(({ expected }) => expected.length === tasks.length)),
@@ -70,7 +70,7 @@ export type Student = Key["students"][number];
 export type Expected = v.InferOutput<typeof EXPECTED>;
 export type KeyedTask = v.InferOutput<typeof KEYED_TASK>;
 export type HandIn = v.InferOutput<typeof HAND_IN>;
-export type HandMark = v.InferOutput<typeof HAND_MARK>;
+export type ManualMark = v.InferOutput<typeof MANUAL_MARK>;
 export type Preference = v.InferOutput<typeof PREFERENCE>;
 
 /** The same for two keys that were set from the same text, table and roster. */
@@ -86,7 +86,7 @@ export function isLaterKey(key: Key, other: Key): boolean {
 const FORMAT = { version: 1, schema: KEY };
 
 export const writeKey = (key: Key): string =>
-  `${JSON.stringify(toEnvelope(FORMAT, KIND, { ...key, ...writeManuscript(key) }))}\n`;
+  `${JSON.stringify(toEnvelope(FORMAT, KIND, { ...key, ...encodeSource(key) }))}\n`;
 
 export const isKey = (text: string): boolean => isEnvelopeOf(KIND, text);
 

@@ -1,14 +1,14 @@
 // A class as a learning platform or a spreadsheet lists it: a name on each line, perhaps with an email or a number.
 import { counted, quoted } from "../../results/format-text.js";
 
-export interface Enrolled {
+export interface RosterEntry {
   name: string;
   /** What a learning platform knows them by. It may be empty. */
   identifier: string;
 }
 
-export interface Class {
-  students: Enrolled[];
+export interface Roster {
+  students: RosterEntry[];
   /** How the text was understood, or why it was not. */
   reading: string;
   hasError: boolean;
@@ -20,10 +20,10 @@ const COUNT = /^(\d+)\s*(?:students?|pupils?|people|tables?)?\.?$/i;
 const FAILED_COUNT = /^\P{L}*$|^\P{L}*\p{Nd}/u;
 const ADVICE = `Give from 1 to ${MAX_STUDENTS} students: a number, or a name on each line.`;
 
-const faulty = (reading: string): Class => ({ students: [], reading, hasError: true });
+const invalid = (reading: string): Roster => ({ students: [], reading, hasError: true });
 
 /** A number of students, or a line for each. */
-function readNames(text: string): Class {
+function readNames(text: string): Roster {
   const lines = text
     .split(/[\r\n]+/)
     .map((line) => line.trim())
@@ -31,9 +31,9 @@ function readNames(text: string): Class {
   const only = lines.length === 1 ? lines[0] : undefined;
   const digits = only?.match(COUNT)?.[1];
   const size = digits ? Number(digits) : lines.length;
-  if (size < 1 || size > MAX_STUDENTS) return faulty(ADVICE);
-  const classOf = (names: string[], reading: string): Class => ({
-    students: names.map(enrolled),
+  if (size < 1 || size > MAX_STUDENTS) return invalid(ADVICE);
+  const classOf = (names: string[], reading: string): Roster => ({
+    students: names.map(parseEntry),
     reading,
     hasError: false,
   });
@@ -42,7 +42,7 @@ function readNames(text: string): Class {
     return classOf(names, `${counted(size, "student")}, numbered.`);
   }
   if (!only) return classOf(lines, `${counted(size, "student")}, by name.`);
-  if (FAILED_COUNT.test(only)) return faulty(`${quoted(only)} is not a number or a name. ${ADVICE}`);
+  if (FAILED_COUNT.test(only)) return invalid(`${quoted(only)} is not a number or a name. ${ADVICE}`);
   return classOf(lines, `One student, named ${quoted(only)}. For more, give a number or a name on each line.`);
 }
 
@@ -66,7 +66,7 @@ function cellsOf(line: string): string[] {
     .filter(Boolean);
 }
 
-function enrolled(line: string): Enrolled {
+function parseEntry(line: string): RosterEntry {
   const cells = cellsOf(line);
   const identifiers = cells.length > 1 ? cells.filter((cell) => /^\S*[@\d]\S*$/.test(cell)) : [];
   if (identifiers.length === 0)
@@ -77,19 +77,19 @@ function enrolled(line: string): Enrolled {
 }
 
 /** The same for the same student, however the line is typed. */
-export const identityOf = ({ name, identifier }: Enrolled): string =>
+export const identityOf = ({ name, identifier }: RosterEntry): string =>
   (identifier || name).normalize().toLowerCase().replace(/\s+/g, " ");
 
-export function readClass(text: string): Class {
+export function parseRoster(text: string): Roster {
   const lines = text.split(/[\r\n]+/).filter((line) => cellsOf(line).length > 0);
   const hasHeader = lines.length > 1 && cellsOf(lines[0] ?? "").some((cell) => HEADER.test(cell));
   const { students, reading, hasError } = readNames(lines.slice(Number(hasHeader)).join("\n"));
-  if (hasError) return faulty(reading);
+  if (hasError) return invalid(reading);
   const twice = students.find(
     (student, at) => students.findIndex((other) => identityOf(other) === identityOf(student)) < at,
   );
   if (twice)
-    return faulty(
+    return invalid(
       `${quoted(twice.identifier || twice.name)} is listed twice. Put a different email or number after each name.`,
     );
   const identified = students.filter(({ identifier }) => identifier).length;

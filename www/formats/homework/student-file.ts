@@ -1,22 +1,22 @@
 // A student's file: their tasks and their table, and once it is handed in, their answers. It holds no right answer.
 import * as v from "valibot";
 import { UNITS } from "../course/numeric-answer.js";
-import { jsonElement, jsonInPage, readEnvelope, toEnvelope } from "../envelope.js";
+import { jsonElement, jsonInPage, readEnvelope, toEnvelope } from "../versioned-json.js";
 
 const ELEMENT = "evenhand-homework";
 
-const ASKED = v.variant("kind", [
+const ANSWER_FORMAT = v.variant("kind", [
   v.object({ kind: v.literal("number"), unit: v.picklist(UNITS) }),
   /** Each option is HTML. An answer is the place of one, from 0. */
   v.object({ kind: v.literal("choice"), options: v.array(v.string()) }),
   v.object({ kind: v.literal("text") }),
 ]);
 
-export const TASK = { title: v.string(), prompt: v.string(), points: v.number(), asked: ASKED };
+export const TASK = { title: v.string(), prompt: v.string(), points: v.number(), asked: ANSWER_FORMAT };
 
 export const STUDENT = { id: v.string(), name: v.string(), identifier: v.string() };
 
-const SHEET = v.object({
+const STUDENT_FILE = v.object({
   kind: v.picklist(["evenhand homework", "evenhand hand-in"]),
   /** The same for all of a class's files. */
   homework: v.string(),
@@ -34,16 +34,16 @@ const SHEET = v.object({
   savedAt: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(8e15)), 0),
 });
 
-export type Asked = v.InferOutput<typeof ASKED>;
-export type Sheet = v.InferOutput<typeof SHEET>;
-export type SheetTask = Sheet["tasks"][number];
+export type AnswerFormat = v.InferOutput<typeof ANSWER_FORMAT>;
+export type StudentFile = v.InferOutput<typeof STUDENT_FILE>;
+export type StudentTask = StudentFile["tasks"][number];
 
-const FORMAT = { version: 1, schema: SHEET };
+const FORMAT = { version: 1, schema: STUDENT_FILE };
 
-export const sheetElement = (sheet: Sheet): string => jsonElement(ELEMENT, toEnvelope(FORMAT, sheet.kind, sheet));
+export const sheetElement = (sheet: StudentFile): string => jsonElement(ELEMENT, toEnvelope(FORMAT, sheet.kind, sheet));
 
-export const isSheet = (text: string): boolean =>
+export const isStudentFile = (text: string): boolean =>
   text.includes(`id="${ELEMENT}"`) || text.includes('content="evenhand homework"');
 
 /** Throws if it is damaged, or of a later version. */
-export const readSheet = (page: string): Sheet => readEnvelope(FORMAT, jsonInPage(page, ELEMENT));
+export const readStudentFile = (page: string): StudentFile => readEnvelope(FORMAT, jsonInPage(page, ELEMENT));

@@ -1,12 +1,12 @@
 // The homework that goes with the open table, and the student's answers to it. Every tab shows the same answers.
 import * as v from "valibot";
-import { UNREADABLE } from "../../formats/envelope.js";
-import { isSheet, readSheet, type Sheet } from "../../formats/homework/student-file.js";
+import { isStudentFile, readStudentFile, type StudentFile } from "../../formats/homework/student-file.js";
 import { unlock } from "../../formats/recovery-file.js";
-import { NO_ROLES } from "../../results/roles.js";
+import { UNREADABLE } from "../../formats/versioned-json.js";
+import { NO_ROLES } from "../../results/column-roles.js";
 import { digest } from "../../runtime/sha256.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
-import { OldRecords } from "../../runtime/storage/old-databases.js";
+import { LegacyRecords } from "../../runtime/storage/legacy-databases.js";
 import { Collection, type Records, type Stored } from "../../runtime/storage/record-collection.js";
 import { blankProject, SETTINGS } from "../state/project.js";
 import { isPage, type Reopened } from "../state/project-file.js";
@@ -19,10 +19,10 @@ export interface Conflict {
   others: Map<number, string>;
 }
 
-const answerName = ({ student }: Sheet, task: number): string => `answer/${student.id}/${task}`;
+const answerName = ({ student }: StudentFile, task: number): string => `answer/${student.id}/${task}`;
 
 /** The table and the settings that the tasks assume. */
-export function startOf(sheet: Sheet): Reopened {
+export function startOf(sheet: StudentFile): Reopened {
   const settings = v.safeParse(SETTINGS, sheet.settings);
   if (!settings.success) throw new Error(UNREADABLE);
   const table = { name: sheet.title, fingerprint: digest(sheet.table), rows: sheet.rows, isPasted: false };
@@ -49,15 +49,15 @@ export class Tasks {
     this.loaded = this.#collection.loaded.then(() => this.#migrate());
   }
 
-  get #stored(): Stored<Sheet> | undefined {
-    return this.fingerprint ? this.#collection.list<Sheet>(`sheet/${this.fingerprint}`)[0] : undefined;
+  get #stored(): Stored<StudentFile> | undefined {
+    return this.fingerprint ? this.#collection.list<StudentFile>(`sheet/${this.fingerprint}`)[0] : undefined;
   }
 
   get #records(): Records {
     return this.#collection.under(this.#stored?.secret);
   }
 
-  get sheet(): Sheet | undefined {
+  get sheet(): StudentFile | undefined {
     return this.#stored?.value;
   }
 
@@ -78,8 +78,8 @@ export class Tasks {
   /** `undefined` if the file is not homework. */
   async openFile(file: File): Promise<Reopened | undefined> {
     const text = (await isPage(file)) ? await file.text() : "";
-    if (!isSheet(text)) return undefined;
-    const sheet = readSheet(text);
+    if (!isStudentFile(text)) return undefined;
+    const sheet = readStudentFile(text);
     const start = startOf(sheet);
     await this.loaded;
     await this.#collection.refresh();
@@ -88,17 +88,18 @@ export class Tasks {
     return start;
   }
 
-  async #store(sheet: Sheet): Promise<Records> {
+  async #store(sheet: StudentFile): Promise<Records> {
     const { fingerprint, secret } = await hashFile(bytesOf(sheet.table));
     unlock(secret);
     const records = this.#collection.under(secret);
     const name = `sheet/${fingerprint}`;
-    if (sheet.savedAt >= (records.get<Sheet>(name)?.value.savedAt ?? 0)) records.set(name, { ...sheet, answers: [] });
+    if (sheet.savedAt >= (records.get<StudentFile>(name)?.value.savedAt ?? 0))
+      records.set(name, { ...sheet, answers: [] });
     return records;
   }
 
   /** A blank in the file erases nothing. Returns the answers that were replaced. */
-  #mergeAnswers(sheet: Sheet, records: Records): Conflict["others"] {
+  #mergeAnswers(sheet: StudentFile, records: Records): Conflict["others"] {
     const others: Conflict["others"] = new Map();
     for (const [task, answer] of sheet.answers.slice(0, sheet.tasks.length).entries()) {
       const name = answerName(sheet, task);
@@ -126,7 +127,7 @@ export class Tasks {
   }
 
   /** Includes the answers from other tabs. */
-  async handIn(sheet: Sheet): Promise<Sheet> {
+  async handIn(sheet: StudentFile): Promise<StudentFile> {
     await this.#collection.refresh();
     const { answers } = this;
     const [latest] = this.#records.list(`answer/${sheet.student.id}/`);
@@ -141,8 +142,8 @@ export class Tasks {
   }
 
   async #migrate(): Promise<void> {
-    const old = await OldRecords.read("records", "student/");
-    for (const sheet of old.takeAll<Sheet>("student/sheet/")) {
+    const old = await LegacyRecords.read("records", "student/");
+    for (const sheet of old.takeAll<StudentFile>("student/sheet/")) {
       const records = await this.#store(sheet);
       this.#mergeAnswers(sheet, records);
       const typed = old.takeAll<{ task: number; text: string; typedAt: number }>(`student/answer/${sheet.student.id}/`);

@@ -1,6 +1,6 @@
 // Standalone pages with no scripts: a student's homework, hand-in and feedback.
 import { html, nothing, type TemplateResult } from "lit";
-import { type Sheet, type SheetTask, sheetElement } from "../../formats/homework/student-file.js";
+import { type StudentFile, type StudentTask, sheetElement } from "../../formats/homework/student-file.js";
 import { amount } from "../../results/format-text.js";
 import { slug } from "../../ui/download.js";
 import { markup } from "../../ui/render-to-html.js";
@@ -10,7 +10,7 @@ import styles from "./printable-page.css?inline";
 
 export const pointsText = (points: number): string => `${amount(points)} ${points === 1 ? "point" : "points"}`;
 
-export const taskName = ({ title }: SheetTask, at: number): string =>
+export const taskName = ({ title }: StudentTask, at: number): string =>
   title ? `${at + 1}. ${title}` : `Task ${at + 1}`;
 
 /** Numbered, since two names may give one file name. */
@@ -18,7 +18,7 @@ export const fileName = (name: string, at: number, ending: string): string =>
   `${[String(at + 1).padStart(3, "0"), slug(name), ending].filter(Boolean).join("-")}.html`;
 
 /** A student's answer, as text. For multiple choice, the chosen option. */
-export function answerShown({ asked }: SheetTask, answer: string): unknown {
+export function answerShown({ asked }: StudentTask, answer: string): unknown {
   if (answer.trim() === "") return html`<i>No answer</i>`;
   const option = asked.kind === "choice" ? asked.options[Number(answer)] : undefined;
   return option === undefined ? html`<span class="typed">${answer}</span>` : sanitise(option);
@@ -37,13 +37,13 @@ ${markup(html`<main>${content}</main>`)}${tail}
 `;
 }
 
-export function sheetPage(sheet: Sheet): string {
+export function sheetPage(sheet: StudentFile): string {
   const { title, student, introduction, tasks, answers, lang } = sheet;
   const isHandIn = sheet.kind === "evenhand hand-in";
   const advice = isHandIn
     ? "This is the file to hand in. To change an answer, drop it on evenhand’s lab and save it again."
     : "To do this homework, open your course’s file or evenhand, choose “Lab”, and drop this file on it. Your own table and these tasks open there.";
-  const task = (one: SheetTask, at: number): TemplateResult => html`<article lang=${lang}>
+  const task = (one: StudentTask, at: number): TemplateResult => html`<article lang=${lang}>
     <h2>${taskName(one, at)} <small>${pointsText(one.points)}</small></h2>
     ${sanitise(one.prompt)}
     ${one.asked.kind === "choice" && !isHandIn ? html`<ol type="A">${one.asked.options.map((option) => html`<li>${sanitise(option)}</li>`)}</ol>` : nothing}

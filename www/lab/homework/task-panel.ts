@@ -4,8 +4,8 @@ import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
 import { DEFAULT_MISS_COST } from "../../api/options.js";
-import { readingOf, type Unit } from "../../formats/course/numeric-answer.js";
-import type { Sheet, SheetTask } from "../../formats/homework/student-file.js";
+import { describeInput, type Unit } from "../../formats/course/numeric-answer.js";
+import type { StudentFile, StudentTask } from "../../formats/homework/student-file.js";
 import { listed } from "../../results/format-text.js";
 import { keysOf } from "../../results/metric-names.js";
 import { markExported } from "../../runtime/storage/database.js";
@@ -13,8 +13,8 @@ import { inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { sanitise } from "../../ui/sanitise-html.js";
 import { whereKept } from "../../ui/storage-notes.js";
-import { controlsOf } from "../state/control-names.js";
-import type { LabSession } from "../state/session.js";
+import type { LabSession } from "../state/project-navigation.js";
+import { controlsOf } from "../state/setting-labels.js";
 import type { Settings } from "../state/settings.js";
 import { answerShown, pointsText, sheetPage, taskName } from "./printable-page.js";
 import "./task-panel.css";
@@ -42,7 +42,7 @@ const SAFE_SETTINGS: (keyof Settings)[] = [
 
 const safe = (markup: string): unknown => guard([markup], () => sanitise(markup));
 
-function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks): TemplateResult {
+function control({ asked }: StudentTask, at: number, answer: string, tasks: Tasks): TemplateResult {
   const label = `Answer to task ${at + 1}`;
   const onInput = (event: Event): void => tasks.answer(at, inputValue(event));
   if (asked.kind === "text")
@@ -50,7 +50,7 @@ function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks)
   if (asked.kind === "number") {
     return html`<div class="row">
       <input type="text" autocomplete="off" aria-label=${label} aria-describedby="reading-${at}" placeholder=${EXAMPLES[asked.unit]} .value=${live(answer)} @input=${onInput} />
-      <span class="aside" id="reading-${at}">${answer.trim() === "" ? "" : readingOf(answer, asked.unit)}</span>
+      <span class="aside" id="reading-${at}">${answer.trim() === "" ? "" : describeInput(answer, asked.unit)}</span>
     </div>`;
   }
   const option = (text: string, place: number): TemplateResult =>
@@ -59,7 +59,7 @@ function control({ asked }: SheetTask, at: number, answer: string, tasks: Tasks)
 }
 
 /** The controls that differ from the homework's settings. */
-function changedControls(sheet: Sheet, chosen: Settings): string[] {
+function changedControls(sheet: StudentFile, chosen: Settings): string[] {
   const first: Settings = sheet.settings;
   // Choosing a rule writes out the cost that it was chosen with.
   const settingText = (settings: Settings, option: keyof Settings): string =>
@@ -72,7 +72,7 @@ function changedControls(sheet: Sheet, chosen: Settings): string[] {
 }
 
 /** Of two answers, from an opened file and from this browser, the one that is not shown. */
-function otherAnswer(task: SheetTask, at: number, tasks: Tasks): unknown {
+function otherAnswer(task: StudentTask, at: number, tasks: Tasks): unknown {
   const other = tasks.conflict?.others.get(at);
   if (other === undefined) return nothing;
   return html`<p class="note" role="status">Your file and this browser had different answers. The other one is <q>${answerShown(task, other)}</q>.
@@ -96,7 +96,7 @@ export function tasksPanel(session: LabSession): unknown {
     download(`${name}.html`, new Blob([sheetPage(await tasks.handIn(sheet))], { type: "text/html" }));
     markExported();
   };
-  const task = (one: SheetTask, at: number): TemplateResult =>
+  const task = (one: StudentTask, at: number): TemplateResult =>
     html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${safe(one.prompt)} 
       ${control(one, at, answers[at] ?? "", tasks)} ${otherAnswer(one, at, tasks)}</article>`;
   const panel = html`<aside class="tasks" aria-label="Homework">

@@ -9,7 +9,7 @@ import { causalGraph } from "../../ui/causal-graph.js";
 import { dataTable } from "../../ui/tables.js";
 import { adviceText } from "../sections/audit/criterion-guide.js";
 import { validationResults } from "../sections/audit/threshold-validation.js";
-import { graphOf, weightsOf } from "../sections/causes/graph-image.js";
+import { diagramOf, weightsOf } from "../sections/causes/graph-image.js";
 import { effectsView } from "../sections/causes/path-effects.js";
 import { designNote } from "../sections/data/study-design-controls.js";
 import { comparisonResults } from "../sections/mitigate/model-comparison.js";
@@ -34,13 +34,13 @@ import {
 import { powerResults } from "../sections/test/power-planner.js";
 import { modelResults, whatIfText } from "../sections/train/model-results.js";
 import { proxyResults } from "../sections/train/proxy-results.js";
-import { columnsOf, readDrawing } from "../state/causal-graph.js";
-import { adviceFor } from "../state/criterion-advice.js";
+import { columnsOf, parseGraph } from "../state/causal-graph.js";
+import { adviceFor } from "../state/criterion-questionnaire.js";
 import type { MitigatedModel } from "../state/mitigated-model.js";
 import { rowsLeftText } from "../state/preparation-steps.js";
 import { extremeNotes, plottedGroups, reportCharts, ruleSentence, scoreCharts } from "../state/thresholds.js";
-import { readPlan } from "../state/training-plan.js";
-import { type Analysis, recordOf } from "./analysis.js";
+import { readPlan } from "../state/training-settings.js";
+import { type Analysis, recordOf } from "./collect-results.js";
 import { modelCard } from "./model-card.js";
 
 export interface Chapter {
@@ -198,10 +198,10 @@ export const CHAPTERS: Chapter[] = [
     title: "Causes",
     name: "the causal graph",
     content({ settings, pathResult, unfinished }) {
-      const drawing = readDrawing(settings.graph ?? "");
-      if (!drawing) return undefined;
-      const weights = weightsOf(drawing, pathResult);
-      const rows = drawing.arrows.map(([from, to, unfair], at) => [
+      const graph = parseGraph(settings.graph ?? "");
+      if (!graph) return undefined;
+      const weights = weightsOf(graph, pathResult);
+      const rows = graph.arrows.map(([from, to, unfair], at) => [
         `${from} → ${to}`,
         weights[at] ?? DASH,
         unfair ? "unfair" : "allowed",
@@ -209,9 +209,9 @@ export const CHAPTERS: Chapter[] = [
       const arrows = dataTable({ caption: "Arrows", header: ["Arrow", "Weight", "Marked as"], rows });
       return () => [
         designNote(settings),
-        html`<div class="tiles">${causalGraph(graphOf(drawing, pathResult))}${arrows}</div>`,
+        html`<div class="tiles">${causalGraph(diagramOf(graph, pathResult))}${arrows}</div>`,
         note(unfinished.paths),
-        pathResult && effectsView(columnsOf(pathResult.drawing), pathResult.report),
+        pathResult && effectsView(columnsOf(pathResult.graph), pathResult.report),
       ];
     },
   },

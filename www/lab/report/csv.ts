@@ -3,9 +3,9 @@
 
 import { groupsWithoutRate } from "../../results/criterion-notes.js";
 import { toCsv } from "../../results/csv.js";
-import type { Cell } from "../../results/data-table.js";
 import { fourFifthsTable } from "../../results/four-fifths.js";
 import { keysOf, RATES } from "../../results/metric-names.js";
+import type { Cell } from "../../results/text-table.js";
 import { termOf } from "../../results/trained-model.js";
 import type {
   Audit,
@@ -22,11 +22,11 @@ import { comparisonSentences, warningsOf } from "../sections/mitigate/trade-off-
 import { CANCELLED } from "../sections/result-cards.js";
 import type { PathResult, PowerResult } from "../state/analysis-jobs.js";
 import { columnsOf } from "../state/causal-graph.js";
-import { inLabTerms } from "../state/control-names.js";
 import type { MitigatedModel } from "../state/mitigated-model.js";
 import type { FoundProxies, MitigationResults } from "../state/project.js";
-import type { TestRun } from "../state/test-runs.js";
-import { type Analysis, recordOf } from "./analysis.js";
+import type { TestRun } from "../state/run-permutation-tests.js";
+import { inLabTerms } from "../state/setting-labels.js";
+import { type Analysis, recordOf } from "./collect-results.js";
 
 type Value = Estimate | number | null | undefined;
 type Row = [section: string, subject: string, measure: string, value: Value];
@@ -207,13 +207,13 @@ const mitigationRows = (remedies: MitigationResults): Row[] => [
   ...warningRows("remedies", warningsOf(remedies.results)),
 ];
 
-function pathRows({ drawing, report: { effects, margins, observed, contrast, rows, warnings } }: PathResult): Row[] {
-  const columns = columnsOf(drawing);
+function pathRows({ graph, report: { effects, margins, observed, contrast, rows, warnings } }: PathResult): Row[] {
+  const columns = columnsOf(graph);
   const within = (value: number, margin: number | undefined): Value =>
     margin === undefined ? value : { value, low: value - margin, high: value + margin };
-  const whole = `${drawing.source} → ${drawing.target}`;
+  const whole = `${graph.source} → ${graph.target}`;
   return [
-    ...drawing.arrows.flatMap(([from, to, unfair], at) =>
+    ...graph.arrows.flatMap(([from, to, unfair], at) =>
       rowsOf("arrow", `${from} → ${to}`, { weight: effects.weights[at], unfair: flag(unfair) }),
     ),
     ...effects.paths.flatMap(({ nodes, effect, unfair }, at) => {

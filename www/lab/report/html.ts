@@ -12,8 +12,8 @@ import tokens from "../../ui/theme/tokens.css?inline";
 import resultStyles from "../sections/result-cards.css?inline";
 import type { ChartRenderer, ChartRenderers } from "../sections/result-cards.js";
 import { PROJECT_ELEMENT, type Saved } from "../state/project-file.js";
-import { type Analysis, groupOf } from "./analysis.js";
 import { aside, CHAPTERS, type Chapter, note } from "./chapters.js";
+import { type Analysis, groupOf } from "./collect-results.js";
 import reportStyles from "./report.css?inline";
 
 function contentsNote({ disclosure }: Analysis, { rows }: Saved): string {

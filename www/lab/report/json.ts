@@ -5,8 +5,8 @@ import { CANCELLED } from "../sections/result-cards.js";
 import { columnsOf } from "../state/causal-graph.js";
 import type { MitigatedModel } from "../state/mitigated-model.js";
 import type { Saved } from "../state/project-file.js";
-import type { TestRun } from "../state/test-runs.js";
-import type { Analysis } from "./analysis.js";
+import type { TestRun } from "../state/run-permutation-tests.js";
+import type { Analysis } from "./collect-results.js";
 
 const testJson = ({ title, result, error, adjusted, isCancelled }: TestRun): object => ({
   title,
@@ -61,7 +61,7 @@ export function resultsJson(analysis: Analysis, saved: Saved): string {
     compared,
     proxies: project.proxies,
     remedies: project.remedies && { ...project.remedies, opened: opened && mitigatedJson(opened) },
-    paths: pathResult && { graph: pathResult.drawing, columns: columnsOf(pathResult.drawing), ...pathResult.report },
+    paths: pathResult && { graph: pathResult.graph, columns: columnsOf(pathResult.graph), ...pathResult.report },
     outdated,
     unfinished,
     ...saved,

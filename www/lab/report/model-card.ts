@@ -6,10 +6,10 @@ import { largestGroups } from "../../results/largest-groups.js";
 import { CRITERIA } from "../../results/metric-names.js";
 import { studySentences } from "../../results/study-design.js";
 import { LIMITS } from "../sections/result-cards.js";
-import { inLabTerms, listedQuoted } from "../state/control-names.js";
-import { adviceFor } from "../state/criterion-advice.js";
+import { adviceFor } from "../state/criterion-questionnaire.js";
+import { inLabTerms, listedQuoted } from "../state/setting-labels.js";
 import { ruleSentence } from "../state/thresholds.js";
-import { type Analysis, groupOf } from "./analysis.js";
+import { type Analysis, groupOf } from "./collect-results.js";
 
 export const CARD_TEXTS = {
   details: { title: "Model details", hint: "Who made it, when, and what kind of model it is" },

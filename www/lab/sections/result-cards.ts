@@ -13,8 +13,8 @@ import { answer, driversTable, effectSentence, methodSentence, question } from "
 import type { Audit, Direction, GroupReport, Warning } from "../../runtime/generated/types.js";
 import { errorNote } from "../../ui/controls.js";
 import { confusionMatrix, criteriaRow, dataTable } from "../../ui/tables.js";
-import { inLabTerms } from "../state/control-names.js";
-import type { TestRun } from "../state/test-runs.js";
+import type { TestRun } from "../state/run-permutation-tests.js";
+import { inLabTerms } from "../state/setting-labels.js";
 
 const MAX_CONFUSION_MATRICES = 12;
 const MAX_TABLE_ROWS = 60;

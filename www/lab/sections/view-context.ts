@@ -1,8 +1,8 @@
 // The context that each section renders from.
 import type { TemplateResult } from "lit";
 import type { Preview } from "../../runtime/generated/types.js";
+import type { LabSession } from "../state/project-navigation.js";
 import type { AuditResult } from "../state/run-audit.js";
-import type { LabSession } from "../state/session.js";
 import type { Workspace } from "../state/workspace.js";
 import type { Section } from "./section-names.js";
 

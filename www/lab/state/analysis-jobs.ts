@@ -1,25 +1,25 @@
 // The jobs that start automatically: the audit, its tests, the power analysis, the path effects and the model comparison.
 
-import { check, without } from "../../api/declaration.js";
 import { audit, compare, power } from "../../api/index.js";
+import { check, without } from "../../api/option-schema.js";
 import { AUDIT } from "../../api/options.js";
 import type { Audit, AuditOptions, Table } from "../../api/types.js";
+import { auditOptions } from "../../results/column-roles.js";
 import { quoted } from "../../results/format-text.js";
-import { auditOptions } from "../../results/roles.js";
 import { planTests } from "../../results/test-plan.js";
 import { EvenhandError } from "../../runtime/error.js";
 import type { ModelComparison, PathReport, Power } from "../../runtime/generated/types.js";
-import { withTable } from "../../runtime/table.js";
-import { type AnyJob, Job } from "../../ui/job.js";
-import { type Drawing, questionOf, readDrawing } from "./causal-graph.js";
+import { withTable } from "../../runtime/remote-table.js";
+import { type AnyJob, Job } from "../../ui/background-job.js";
+import { type CausalGraph, parseGraph, questionOf } from "./causal-graph.js";
 import { compareOptions } from "./compare-options.js";
-import { listedQuoted } from "./control-names.js";
-import { gapRangeMessage, isPlanRequested, type PowerPlan, powerPlan } from "./power-plan.js";
+import { gapRangeMessage, isPlanRequested, type PowerPlan, powerPlan } from "./power-analysis-inputs.js";
 import { type AuditResult, runAudit } from "./run-audit.js";
+import { markCancelled, runTests, type TestRun } from "./run-permutation-tests.js";
 import type { SettingConflict } from "./setting-conflicts.js";
+import { listedQuoted } from "./setting-labels.js";
 import type { Settings } from "./settings.js";
 import type { LoadedTable } from "./table-source.js";
-import { markCancelled, runTests, type TestRun } from "./test-runs.js";
 import type { Workspace } from "./workspace.js";
 
 export interface PowerResult {
@@ -28,7 +28,7 @@ export interface PowerResult {
 }
 
 export interface PathResult {
-  drawing: Drawing;
+  graph: CausalGraph;
   report: PathReport;
 }
 
@@ -43,13 +43,13 @@ export async function computePower(plan: PowerPlan): Promise<PowerResult> {
 export async function fitPaths(
   table: Table,
   options: AuditOptions,
-  drawing: Drawing,
+  graph: CausalGraph,
   signal: AbortSignal,
 ): Promise<PathResult> {
-  const question = questionOf(drawing, options.reference?.toString());
+  const question = questionOf(graph, options.reference?.toString());
   const columns = check(AUDIT, without(options, "threshold", "thresholds", "top"));
   return {
-    drawing,
+    graph,
     report: await withTable(table, (remote) => remote.call("pathEffects", [columns, question], signal)),
   };
 }
@@ -174,10 +174,10 @@ export class AnalysisJobs {
   }
 
   #followPaths({ key, table }: LoadedTable, options: AuditOptions): void {
-    const { graph = "" } = this.#workspace.settings;
-    const drawing = readDrawing(graph);
+    const { graph: json = "" } = this.#workspace.settings;
+    const graph = parseGraph(json);
     const used = without(options, "threshold", "thresholds", "top");
-    if (drawing) this.paths.follow([key, used, graph], (signal) => fitPaths(table, options, drawing, signal));
+    if (graph) this.paths.follow([key, used, json], (signal) => fitPaths(table, options, graph, signal));
     else resetJob(this.paths);
   }
 }

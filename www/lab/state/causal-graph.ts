@@ -1,13 +1,13 @@
 // The user's causal graph, as stored in the link, and the edits that can be made to it.
 import * as v from "valibot";
-import { columnOf } from "../../results/roles.js";
+import { columnOf } from "../../results/column-roles.js";
 import type { PathQuestion, Preview } from "../../runtime/generated/types.js";
 import type { GraphNode } from "../../ui/causal-graph.js";
 import type { Settings } from "./settings.js";
 
 export const MAX_COLUMNS = 8;
 
-const DRAWING = v.pipe(
+const GRAPH_SCHEMA = v.pipe(
   v.string(),
   v.parseJson(),
   v.strictObject({
@@ -26,23 +26,23 @@ const DRAWING = v.pipe(
   }),
 );
 
-export type Drawing = v.InferOutput<typeof DRAWING>;
+export type CausalGraph = v.InferOutput<typeof GRAPH_SCHEMA>;
 
 /** `undefined` if the text is damaged. */
-export function readDrawing(text: string): Drawing | undefined {
-  const result = v.safeParse(DRAWING, text);
+export function parseGraph(text: string): CausalGraph | undefined {
+  const result = v.safeParse(GRAPH_SCHEMA, text);
   return result.success ? result.output : undefined;
 }
 
 /** In a crowded graph, weights would hide nodes, so only the list of arrows shows them. */
-export const isCrowded = ({ others }: Drawing): boolean => others.length > 2;
+export const isCrowded = ({ others }: CausalGraph): boolean => others.length > 2;
 
-export const sizeOf = (drawing: Drawing): [number, number] => (isCrowded(drawing) ? [640, 500] : [480, 340]);
+export const sizeOf = (graph: CausalGraph): [number, number] => (isCrowded(graph) ? [640, 500] : [480, 340]);
 
-export const columnsOf = ({ source, target, others }: Drawing): string[] => [source, target, ...others];
+export const columnsOf = ({ source, target, others }: CausalGraph): string[] => [source, target, ...others];
 
 /** One unfair arrow, from the group to the prediction. `undefined` if the table has no second column. */
-export function firstDrawing({ group, prediction, count }: Settings, preview: Preview): Drawing | undefined {
+export function initialGraph({ group, prediction, count }: Settings, preview: Preview): CausalGraph | undefined {
   const preferred = [group?.[0], prediction].flatMap((name) => columnOf(preview, name)?.name ?? []);
   const rest = preview.columns.map(({ name }) => name).filter((name) => name !== count);
   const [source, target] = new Set([...preferred, ...rest]);
@@ -51,60 +51,60 @@ export function firstDrawing({ group, prediction, count }: Settings, preview: Pr
 }
 
 /** Adds an arrow, or removes it if it exists. An opposite arrow is reversed. */
-export function withArrow(drawing: Drawing, from: string, to: string): Drawing {
-  const rest = drawing.arrows.filter(([a, b]) => !(a === from && b === to) && !(a === to && b === from));
-  const wasThere = drawing.arrows.some(([a, b]) => a === from && b === to);
-  return { ...drawing, arrows: wasThere ? rest : [...rest, [from, to, false]] };
+export function withArrow(graph: CausalGraph, from: string, to: string): CausalGraph {
+  const rest = graph.arrows.filter(([a, b]) => !(a === from && b === to) && !(a === to && b === from));
+  const wasThere = graph.arrows.some(([a, b]) => a === from && b === to);
+  return { ...graph, arrows: wasThere ? rest : [...rest, [from, to, false]] };
 }
 
-export const withUnfairToggled = (drawing: Drawing, at: number): Drawing => ({
-  ...drawing,
-  arrows: drawing.arrows.map(([from, to, unfair], other) => [from, to, unfair !== (other === at)]),
+export const withUnfairToggled = (graph: CausalGraph, at: number): CausalGraph => ({
+  ...graph,
+  arrows: graph.arrows.map(([from, to, unfair], other) => [from, to, unfair !== (other === at)]),
 });
 
-export const withoutColumn = (drawing: Drawing, name: string): Drawing => ({
-  ...drawing,
-  others: drawing.others.filter((other) => other !== name),
-  arrows: drawing.arrows.filter(([from, to]) => from !== name && to !== name),
+export const withoutColumn = (graph: CausalGraph, name: string): CausalGraph => ({
+  ...graph,
+  others: graph.others.filter((other) => other !== name),
+  arrows: graph.arrows.filter(([from, to]) => from !== name && to !== name),
 });
 
 /** Makes one of the graph's columns the source or the target, in exchange for the one that was. */
-export function withRole(drawing: Drawing, role: "source" | "target", name: string): Drawing {
+export function withRole(graph: CausalGraph, role: "source" | "target", name: string): CausalGraph {
   const swap = (other: string): string => {
-    if (other === name) return drawing[role];
-    return other === drawing[role] ? name : other;
+    if (other === name) return graph[role];
+    return other === graph[role] ? name : other;
   };
-  const source = swap(drawing.source);
-  const target = swap(drawing.target);
-  const labels = source === drawing.source ? {} : { compared: undefined, reference: undefined };
-  return { ...drawing, source, target, others: drawing.others.map(swap), ...labels };
+  const source = swap(graph.source);
+  const target = swap(graph.target);
+  const labels = source === graph.source ? {} : { compared: undefined, reference: undefined };
+  return { ...graph, source, target, others: graph.others.map(swap), ...labels };
 }
 
-export function questionOf(drawing: Drawing, reference: string | undefined): PathQuestion {
-  const columns = columnsOf(drawing);
-  const ends = ([from, to]: Drawing["arrows"][number]) => ({ from: columns.indexOf(from), to: columns.indexOf(to) });
+export function questionOf(graph: CausalGraph, reference: string | undefined): PathQuestion {
+  const columns = columnsOf(graph);
+  const ends = ([from, to]: CausalGraph["arrows"][0]) => ({ from: columns.indexOf(from), to: columns.indexOf(to) });
   return {
     columns,
-    arrows: drawing.arrows.map(ends),
-    unfair: drawing.arrows.filter(([, , unfair]) => unfair).map(ends),
+    arrows: graph.arrows.map(ends),
+    unfair: graph.arrows.filter(([, , unfair]) => unfair).map(ends),
     source: 0,
     target: 1,
-    compared: drawing.compared,
-    reference: drawing.reference ?? reference,
+    compared: graph.compared,
+    reference: graph.reference ?? reference,
   };
 }
 
 /** Nodes on an ellipse, so that arrows avoid them: source left, target right, the rest above and below. */
-export function placed(drawing: Drawing): GraphNode[] {
-  const angles = drawing.others.map((_, at) => {
-    const onThisSide = Math.ceil((drawing.others.length - (at % 2)) / 2);
+export function placed(graph: CausalGraph): GraphNode[] {
+  const angles = graph.others.map((_, at) => {
+    const onThisSide = Math.ceil((graph.others.length - (at % 2)) / 2);
     const turn = Math.PI * (1 - (Math.floor(at / 2) + 1) / (onThisSide + 1));
     return at % 2 === 0 ? turn : -turn;
   });
-  const [width, height] = sizeOf(drawing);
+  const [width, height] = sizeOf(graph);
   const across = width / 2;
   const up = height / 2;
-  return columnsOf(drawing).map((name, at) => {
+  return columnsOf(graph).map((name, at) => {
     const angle = [Math.PI, 0, ...angles][at] ?? 0;
     return { name, x: across + (across - 70) * Math.cos(angle), y: up - (up - 24) * Math.sin(angle) };
   });

@@ -1,9 +1,9 @@
 // The options for comparing the models whose predictions are in the table.
-import { pick } from "../../api/declaration.js";
+import { pick } from "../../api/option-schema.js";
 import { COMPARE } from "../../api/options.js";
 import type { CompareOptions } from "../../api/types.js";
-import { columnOf, isScore } from "../../results/roles.js";
-import { core } from "../../runtime/core.js";
+import { columnOf, isScore } from "../../results/column-roles.js";
+import { core } from "../../runtime/core-main-thread.js";
 import type { Preview } from "../../runtime/generated/types.js";
 import type { Settings } from "./settings.js";
 

@@ -1,9 +1,9 @@
 // Joining a second file makes a new table, which is then stored and reported like any other.
 import { join } from "../../api/index.js";
 import type { Table } from "../../api/types.js";
-import { withTable } from "../../runtime/table.js";
-import { inLabTerms } from "./control-names.js";
+import { withTable } from "../../runtime/remote-table.js";
 import type { Join } from "./project.js";
+import { inLabTerms } from "./setting-labels.js";
 import { bytesOf, type LoadedTable, memorySource, type TableSource } from "./table-source.js";
 
 async function toSource(name: string, table: Table, droppedColumns: number, signal: AbortSignal): Promise<TableSource> {

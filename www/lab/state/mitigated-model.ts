@@ -3,9 +3,9 @@ import { readTable } from "../../api/index.js";
 import { CRITERIA } from "../../results/metric-names.js";
 import type { PlannedTest } from "../../results/test-plan.js";
 import type { Mitigation, RowLabels } from "../../runtime/generated/types.js";
-import type { Setting, Trainer } from "../../runtime/training.js";
-import type { Job, Report } from "../../ui/job.js";
-import { markCancelled, runTests, type TestRun } from "./test-runs.js";
+import type { Setting, Trainer } from "../../runtime/remote-trainer.js";
+import type { Job, Report } from "../../ui/background-job.js";
+import { markCancelled, runTests, type TestRun } from "./run-permutation-tests.js";
 import { SEED } from "./trained-scores.js";
 
 export interface MitigatedModel {

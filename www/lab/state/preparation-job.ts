@@ -1,8 +1,8 @@
 // Adds or undoes a preparation step. It is tried first, so a step that fails changes nothing.
-import { check, pick } from "../../api/declaration.js";
+import { check, pick } from "../../api/option-schema.js";
 import { PREPARATION } from "../../api/options.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
-import { Job } from "../../ui/job.js";
+import { Job } from "../../ui/background-job.js";
 import { joinTables, undoJoin } from "./join-tables.js";
 import { type Settings, withColumnRenamed } from "./settings.js";
 import { bytesOf, loadTable, prepareTable, type TableSource } from "./table-source.js";

@@ -1,5 +1,5 @@
 // Describes each preparation step in words, in the order that the API applies them.
-import { without } from "../../api/declaration.js";
+import { without } from "../../api/option-schema.js";
 import type { Condition, Formula, Label } from "../../api/types.js";
 import { counted, listed, quoted } from "../../results/format-text.js";
 import type { Preview } from "../../runtime/generated/types.js";

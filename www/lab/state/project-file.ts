@@ -1,7 +1,7 @@
 // Embeds a project in a report or a JSON file, and reads it back.
 import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import * as v from "valibot";
-import { jsonInPage, UNREADABLE } from "../../formats/envelope.js";
+import { jsonInPage, UNREADABLE } from "../../formats/versioned-json.js";
 import { type Project, readProject, writeProject } from "./project.js";
 import { bytesOf, type Content, contentOf, memorySource, type TableSource } from "./table-source.js";
 

@@ -1,9 +1,9 @@
 // Projects and tables in the browser's storage. A tab writes only its own keys, so tabs never overwrite each other.
 
-import { hashFile, lockOf } from "../../runtime/storage/encryption.js";
+import { hashFile, secretId } from "../../runtime/storage/encryption.js";
 import { deleteFile, deleteFiles, loadFile, saveFile } from "../../runtime/storage/file-store.js";
 import { holdSecret, IS_STORAGE_SHARED, releaseSecret } from "../../runtime/storage/keyring.js";
-import { OldRecords } from "../../runtime/storage/old-databases.js";
+import { LegacyRecords } from "../../runtime/storage/legacy-databases.js";
 import { Collection } from "../../runtime/storage/record-collection.js";
 import { acrossReload, loadValue, saveValue } from "../../runtime/storage/web-storage.js";
 import type { Project } from "./project.js";
@@ -64,7 +64,7 @@ export class ProjectStore {
     if (own) holdSecret(own.secret, { hasFile: true });
     this.#projects.under(secret).set(entry.key, entry);
     if (own) saveFile(tableName(entry.fingerprint), bytesOf(own.content), secret);
-    if (before && lockOf(before.secret) !== lockOf(secret)) this.delete(before);
+    if (before && secretId(before.secret) !== secretId(secret)) this.delete(before);
     else if (before && before.fingerprint !== entry.fingerprint) this.#deleteTableIfUnused(before);
   }
 
@@ -91,7 +91,7 @@ export class ProjectStore {
   }
 
   async #migrate(): Promise<void> {
-    const [projects, tables] = await Promise.all([OldRecords.read("works"), OldRecords.read("tables")]);
+    const [projects, tables] = await Promise.all([LegacyRecords.read("works"), LegacyRecords.read("tables")]);
     const secrets = new Map<string | undefined, string>();
     const entries = [
       ...projects.takeAll<StoredProject>(),

@@ -1,12 +1,12 @@
 // A project: the lab's state, as plain data. The screen, the report and storage are views of it.
 // Results that are quick to recompute, such as the audit, are not stored. Field names are a stored format.
 import * as v from "valibot";
-import { check } from "../../api/declaration.js";
+import { check } from "../../api/option-schema.js";
 import { FOLD_FEATURES } from "../../api/options.js";
-import { type Format, readEnvelope } from "../../formats/envelope.js";
+import { type Format, readEnvelope } from "../../formats/versioned-json.js";
+import { NO_ROLES } from "../../results/column-roles.js";
 import { keysOf } from "../../results/metric-names.js";
 import { CONSTRAINTS, LEARNERS } from "../../results/mitigation-names.js";
-import { NO_ROLES } from "../../results/roles.js";
 import type { Warning } from "../../runtime/generated/types.js";
 import { INPUT_IDS, METHOD_IDS } from "../../runtime/mitigation-methods.js";
 import { type Settings, validationError } from "./settings.js";

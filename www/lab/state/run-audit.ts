@@ -1,12 +1,12 @@
 // The lab's audit: the API's audit, plus the sorted scores and any thresholds that a rule sets.
 
-import { check } from "../../api/declaration.js";
 import { audit } from "../../api/index.js";
+import { check } from "../../api/option-schema.js";
 import { AUDIT } from "../../api/options.js";
 import type { Audit, AuditOptions, Table } from "../../api/types.js";
-import { thresholdsOf } from "../../results/roles.js";
+import { thresholdsOf } from "../../results/column-roles.js";
 import type { ThresholdOptions } from "../../runtime/generated/types.js";
-import { withTable } from "../../runtime/table.js";
+import { withTable } from "../../runtime/remote-table.js";
 import type { Settings } from "./settings.js";
 import type { Scores, Thresholds } from "./thresholds.js";
 

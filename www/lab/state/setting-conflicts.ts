@@ -1,12 +1,12 @@
 // Carries settings over to another table, and explains those that must be dropped.
-import { without } from "../../api/declaration.js";
+import { without } from "../../api/option-schema.js";
+import { columnOf, guessedRoles, withDefaults } from "../../results/column-roles.js";
 import { listed } from "../../results/format-text.js";
 import { keysOf } from "../../results/metric-names.js";
-import { columnOf, guessedRoles, withDefaults } from "../../results/roles.js";
 import type { Preview } from "../../runtime/generated/types.js";
-import { columnsOf, readDrawing } from "./causal-graph.js";
-import { controlsOf, listedQuoted } from "./control-names.js";
+import { columnsOf, parseGraph } from "./causal-graph.js";
 import type { Project, TrainingBasis } from "./project.js";
+import { controlsOf, listedQuoted } from "./setting-labels.js";
 import { missingColumns, type Settings, STEPS } from "./settings.js";
 
 /** Scores whose range is this many times wider or narrower are on another scale. */
@@ -95,16 +95,16 @@ function scaleConflict(chosen: Settings, preview: Preview, before: Scale | undef
 }
 
 function graphConflict(chosen: Settings, preview: Preview): SettingConflict | undefined {
-  const drawing = readDrawing(chosen.graph ?? "");
-  if (!drawing) return undefined;
-  const missing = columnsOf(drawing).filter((name) => !columnOf(preview, name));
+  const graph = parseGraph(chosen.graph ?? "");
+  if (!graph) return undefined;
+  const missing = columnsOf(graph).filter((name) => !columnOf(preview, name));
   if (missing.length > 0) return { options: ["graph"], reason: `The graph needs ${listedQuoted(missing)}.` };
-  const { compared, reference, ...shape } = drawing;
-  const labels = columnOf(preview, drawing.source)?.labels?.map((label) => label.toLowerCase());
+  const { compared, reference, ...shape } = graph;
+  const labels = columnOf(preview, graph.source)?.labels?.map((label) => label.toLowerCase());
   // The labels of a column that is cut into bands are not known here.
   if (
     !labels ||
-    Object.hasOwn(withDefaults({ ...guessedRoles(preview), ...chosen }, preview).bands ?? {}, drawing.source)
+    Object.hasOwn(withDefaults({ ...guessedRoles(preview), ...chosen }, preview).bands ?? {}, graph.source)
   )
     return undefined;
   const unknownNames = [compared ?? [], reference ?? []]

@@ -1,13 +1,13 @@
 // The lab's settings: the API's options and a few of its own. They go in the link; the table never does.
-import { check, fromText, type Given, namedColumns, option, pick, toText } from "../../api/declaration.js";
-import * as kind from "../../api/kinds.js";
+import * as kind from "../../api/option-kinds.js";
+import { check, fromText, type Given, namedColumns, option, pick, toText } from "../../api/option-schema.js";
 import { MODELS, READING, TEST_PLAN, TRAIN } from "../../api/options.js";
 import type { Audit } from "../../api/types.js";
+import { columnOf, ROLES } from "../../results/column-roles.js";
 import { keysOf } from "../../results/metric-names.js";
-import { columnOf, ROLES } from "../../results/roles.js";
 import type { EvenhandError } from "../../runtime/error.js";
 import type { Preview } from "../../runtime/generated/types.js";
-import { type Answers, QUESTIONS } from "./criterion-advice.js";
+import { type Answers, QUESTIONS } from "./criterion-questionnaire.js";
 import { PLOTTED_RATES, RULES } from "./thresholds.js";
 
 export const PLANNED_RATES = ["selection", "tpr", "fpr"] as const;

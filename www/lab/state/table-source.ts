@@ -1,14 +1,14 @@
 // Where a table comes from, and reading it.
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { check, pick, without } from "../../api/declaration.js";
+import { check, pick, without } from "../../api/option-schema.js";
 import { PREPARATION, READING } from "../../api/options.js";
 import type { Table } from "../../api/types.js";
-import { startCore } from "../../runtime/core.js";
+import { startCore } from "../../runtime/core-main-thread.js";
 import type { Preview } from "../../runtime/generated/types.js";
 import { startPage } from "../../runtime/page-module.js";
+import { checkSize, openTable, withTable } from "../../runtime/remote-table.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
-import { checkSize, openTable, withTable } from "../../runtime/table.js";
-import { isTransient } from "../../ui/job.js";
+import { isTransient } from "../../ui/background-job.js";
 import { readingOf, type Settings, STEPS } from "./settings.js";
 import { withScores } from "./trained-scores.js";
 

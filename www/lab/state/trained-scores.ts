@@ -1,10 +1,10 @@
 // Trained models' scores as table columns. Only the options (the recipe) are stored: the seed reproduces the scores.
-import { check } from "../../api/declaration.js";
+import { check } from "../../api/option-schema.js";
 import { TRAIN } from "../../api/options.js";
 import type { TrainOptions } from "../../api/train.js";
 import type { Table } from "../../api/types.js";
 import { type Fitted, fitFolds } from "../../runtime/cross-validation.js";
-import { withColumn, withTable } from "../../runtime/table.js";
+import { withColumn, withTable } from "../../runtime/remote-table.js";
 
 export const SEED = 1;
 

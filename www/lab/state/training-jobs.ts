@@ -1,20 +1,20 @@
 // The jobs that the user starts: a model, the proxy search and the mitigation methods. Results outlast their settings.
-import { check, toText, without } from "../../api/declaration.js";
+import { check, toText, without } from "../../api/option-schema.js";
 import { FEATURES, FOLD_FEATURES } from "../../api/options.js";
 import type { TrainOptions } from "../../api/train.js";
+import { columnOf } from "../../results/column-roles.js";
 import { quoted } from "../../results/format-text.js";
-import { columnOf } from "../../results/roles.js";
 import type { Fitted } from "../../runtime/cross-validation.js";
 import type { Constraint, Warning, WhatIf } from "../../runtime/generated/types.js";
 import { type Compared, compare } from "../../runtime/method-comparison.js";
-import { openTrainer, type Setting, type Trainer, withTrainer } from "../../runtime/training.js";
-import { type AnyJob, Job } from "../../ui/job.js";
+import { openTrainer, type Setting, type Trainer, withTrainer } from "../../runtime/remote-trainer.js";
+import { type AnyJob, Job } from "../../ui/background-job.js";
 import { resetJob } from "./analysis-jobs.js";
 import { evaluateMethod, type MitigatedModel } from "./mitigated-model.js";
 import type { MitigationResults, Project, TrainingBasis, WhatIfInput } from "./project.js";
 import { RESET_PREDICTIONS } from "./settings.js";
 import { cacheScores, fitModel, readRecipe, recipeOf, SEED } from "./trained-scores.js";
-import { dataOptions, type Plan, readPlan, trials, writePlan } from "./training-plan.js";
+import { dataOptions, type Plan, readPlan, trials, writePlan } from "./training-settings.js";
 import type { Workspace } from "./workspace.js";
 
 /** A key that does not depend on the order of the options. */

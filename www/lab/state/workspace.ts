@@ -1,19 +1,19 @@
 // The open project and its table, and every way to change them. It has no DOM.
 
-import { without } from "../../api/declaration.js";
+import { without } from "../../api/option-schema.js";
 import { READING } from "../../api/options.js";
 import type { Table } from "../../api/types.js";
+import { guessedRoles, withDefaults } from "../../results/column-roles.js";
 import { listed, quoted } from "../../results/format-text.js";
 import { keysOf } from "../../results/metric-names.js";
-import { guessedRoles, withDefaults } from "../../results/roles.js";
 import type { Preview } from "../../runtime/generated/types.js";
-import { type AnyJob, Job } from "../../ui/job.js";
+import { type AnyJob, Job } from "../../ui/background-job.js";
 import { AnalysisJobs } from "./analysis-jobs.js";
-import { controlsNamed, controlsOf, inLabTerms, listedQuoted } from "./control-names.js";
+import { unseal } from "./encrypted-settings.js";
 import { PreparationJob } from "./preparation-job.js";
 import { blankProject, type Join, type Project } from "./project.js";
-import { unseal } from "./sealed-settings.js";
 import { adaptSettings, hasColumnsOf, resolveConflict, type SettingConflict, scaleOf } from "./setting-conflicts.js";
+import { controlsNamed, controlsOf, inLabTerms, listedQuoted } from "./setting-labels.js";
 import { missingColumns, type Settings, STEPS, validationError } from "./settings.js";
 import { type LoadedTable, loadTable, releaseTable, type TableSource } from "./table-source.js";
 import { TrainingJobs } from "./training-jobs.js";

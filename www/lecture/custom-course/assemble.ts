@@ -1,7 +1,7 @@
 // A compiled course as the lecture shows it, and its tables as the lab and the figures take them.
 import type { Example } from "../../data/examples.js";
 import type { Compiled, PlacedSlide } from "../../formats/course/compile.js";
-import type { OwnTable } from "../../formats/course/tables.js";
+import type { UserTable } from "../../formats/course/load-tables.js";
 import { BUILT_IN, type Chapter, type Course } from "../course.js";
 import { withFormulaStyles } from "../parse-chapter.js";
 import { coverOf, sectionOf } from "./slide-layout.js";
@@ -55,7 +55,7 @@ export function assemble(compiled: Compiled): Course {
   return { title, author, front, chapters, shortForms: [], presets: [] };
 }
 
-export const examplesOf = (tables: OwnTable[]): Map<string, Example> =>
+export const examplesOf = (tables: UserTable[]): Map<string, Example> =>
   new Map(
     tables.map(({ name, title, credit, bytes, roles }) => [
       name,

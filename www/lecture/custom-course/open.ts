@@ -2,7 +2,7 @@
 import { offerTables } from "../../data/examples.js";
 import { compile } from "../../formats/course/compile.js";
 import { readCourse } from "../../formats/course/course-file.js";
-import { messageOf } from "../../ui/job.js";
+import { messageOf } from "../../ui/background-job.js";
 import { useCourse } from "../course.js";
 import { assemble, examplesOf } from "./assemble.js";
 
@@ -10,7 +10,7 @@ export interface Opened {
   title?: string;
   /** Offers the course's tables again, after the editor has offered a draft's. */
   offerTables(): void;
-  fault?: string;
+  loadError?: string;
 }
 
 /** It was checked when it was saved, so it is shown even if a later release finds errors in it. */
@@ -23,7 +23,7 @@ export function openCourse(json: string): Opened {
     offerTables(tables);
     return { title: compiled.title, offerTables: () => offerTables(tables) };
   } catch (error) {
-    const fault = `This file’s course cannot be opened, so the built-in lecture is shown. ${messageOf(error)}`;
-    return { offerTables() {}, fault };
+    const loadError = `This file’s course cannot be opened, so the built-in lecture is shown. ${messageOf(error)}`;
+    return { offerTables() {}, loadError };
   }
 }

@@ -2,8 +2,8 @@
 import { html, nothing, render, type TemplateResult } from "lit";
 import { FIGURE_TAGS } from "../../formats/course/built-in-slides.js";
 import type { Compiled, PlacedSlide } from "../../formats/course/compile.js";
-import { shown } from "../../formats/course/numeric-answer.js";
-import type { OwnSlide, Question } from "../../formats/course/render-slide.js";
+import { formatAnswer } from "../../formats/course/numeric-answer.js";
+import type { CustomSlide, Question } from "../../formats/course/render-slide.js";
 import { letter } from "../../results/format-text.js";
 import { sanitise } from "../../ui/sanitise-html.js";
 import "./slides.css";
@@ -34,17 +34,18 @@ function asked(question: Question): TemplateResult {
     return html`<div class="reply" data-key=${question.kind === "number" ? JSON.stringify(question.key) : nothing}></div>`;
   const { options } = question;
   return html`<ol class="cards options" style="--across: ${options.length <= 3 ? options.length : Math.ceil(options.length / 2)}">
-    ${options.map(({ text, why, isRight }) => html`<li ?data-right=${isRight}><span>${sanitise(text)}</span><span class="why" hidden>${sanitise(why)}</span></li>`)}
+    ${options.map(({ text, feedback, isRight }) => html`<li ?data-right=${isRight}><span>${sanitise(text)}</span><span class="why" hidden>${sanitise(feedback)}</span></li>`)}
   </ol>`;
 }
 
 /** The right option or number, and then the lecturer's words. */
-function answerOf({ question, answer }: OwnSlide): DocumentFragment | undefined {
+function answerOf({ question, answer }: CustomSlide): DocumentFragment | undefined {
   const right = question?.kind === "choice" ? question.options.findIndex(({ isRight }) => isRight) : -1;
-  const why = question?.kind === "choice" ? question.options[right]?.why : "";
-  const lead = question?.kind === "number" ? shown(question.key.value, question.key.unit) : right >= 0 && letter(right);
+  const feedback = question?.kind === "choice" ? question.options[right]?.feedback : "";
+  const lead =
+    question?.kind === "number" ? formatAnswer(question.key.value, question.key.unit) : right >= 0 && letter(right);
   if (!answer && !lead) return undefined;
-  const content = sanitise(answer || `<p>${why}</p>`);
+  const content = sanitise(answer || `<p>${feedback}</p>`);
   const first = content.firstElementChild?.matches("p") ? content.firstElementChild : content;
   if (lead) first.prepend(Object.assign(document.createElement("b"), { textContent: `${lead}.` }), " ");
   return content;
@@ -67,7 +68,7 @@ function aroundFigure(body: DocumentFragment): Node[] | undefined {
   return [above, figure, body];
 }
 
-export function sectionOf({ id, title }: PlacedSlide, slide: OwnSlide, lang: string): HTMLElement {
+export function sectionOf({ id, title }: PlacedSlide, slide: CustomSlide, lang: string): HTMLElement {
   const body = sanitise(slide.body, FIGURE_TAGS);
   const answer = answerOf(slide);
   const question = [

@@ -1,6 +1,6 @@
 // Finds terms, formulas and slides by any of a term's names.
 import MiniSearch, { type SearchOptions } from "minisearch";
-import { type Content, type Formula, type Passage, type Term, textOf } from "../extract-content.js";
+import { type Content, type Formula, type Passage, type Term, textOf } from "../extract-glossary.js";
 import { indexedWordsOf, normalise, phraseOf, wordsOf } from "./tokenise.js";
 
 export interface FoundSlide extends Passage {

@@ -1,5 +1,5 @@
 // Finds the works that a text cites, by their authors and year.
-import { textOf } from "../extract-content.js";
+import { textOf } from "../extract-glossary.js";
 
 const YEAR = /\b(?:1[89]|20)\d\d[a-z]?\b/g;
 const NAME = /\p{Lu}[\p{L}’'-]+/gu;

@@ -7,7 +7,7 @@ import { loadValue, saveValue } from "./web-storage.js";
 const NAME = "evenhand";
 const STORE = "rows";
 /** Browsers allow sessionStorage about five million characters. */
-const MAX_CARRIED = 3e6;
+const MAX_BACKUP_LENGTH = 3e6;
 
 export interface Row {
   /** When it was written, in milliseconds. */
@@ -225,7 +225,7 @@ async function adopt(key: string, row: Row): Promise<void> {
   if (pending.size === refused.size) notifyListeners();
 }
 
-type Carried = [key: string, stamp: number, data: string | string[]];
+type BackupRow = [key: string, stamp: number, data: string | string[]];
 
 const sizeOf = ({ data }: Row): number =>
   typeof data === "string" ? data.length : data.reduce((sum, { length }) => sum + (4 * length) / 3, 0);
@@ -233,34 +233,34 @@ const sizeOf = ({ data }: Row): number =>
 addEventListener("beforeunload", (event) => storageStatus.isAtRisk && event.preventDefault());
 
 addEventListener("pagehide", () => {
-  let room = MAX_CARRIED;
-  const carried = [...pending]
+  let room = MAX_BACKUP_LENGTH;
+  const backup = [...pending]
     .sort(([, a], [, b]) => sizeOf(a) - sizeOf(b))
     .filter(([key, row]) => {
       room -= key.length + sizeOf(row);
       return room >= 0;
     })
     .map(
-      ([key, { stamp, data }]): Carried => [
+      ([key, { stamp, data }]): BackupRow => [
         key,
         stamp,
         typeof data === "string" ? data : data.map((chunk) => toBase64(chunk)),
       ],
     );
-  saveValue("sessionStorage", "pending", carried);
+  saveValue("sessionStorage", "pending", backup);
 });
 
 /** The copy is cleared, so that it cannot bring back what is deleted later. */
-function takeCarried(): void {
-  for (const [key, stamp, data] of loadValue<Carried[]>("sessionStorage", "pending") ?? []) {
+function restoreBackup(): void {
+  for (const [key, stamp, data] of loadValue<BackupRow[]>("sessionStorage", "pending") ?? []) {
     if (!pending.has(key))
       adopt(key, { stamp, data: typeof data === "string" ? data : data.map((chunk) => fromBase64(chunk)) });
   }
   saveValue("sessionStorage", "pending", []);
 }
 
-takeCarried();
-addEventListener("pageshow", takeCarried);
+restoreBackup();
+addEventListener("pageshow", restoreBackup);
 navigator.storage?.persisted?.().then(
   (isPersistent) => {
     storageStatus.isPersistent ||= isPersistent;

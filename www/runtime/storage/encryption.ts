@@ -14,13 +14,13 @@ const cipher = managedNonce(xchacha20poly1305);
 
 export const newSecret = (): string => bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
 
-const locks = new Map<string, string>();
+const secretIds = new Map<string, string>();
 
-/** The public name of what a secret encrypts. It is empty for what is stored as it is. */
-export function lockOf(secret: string | undefined): string {
+/** A public id for a secret, used in storage keys. It is empty for unencrypted data. */
+export function secretId(secret: string | undefined): string {
   if (!IS_STORAGE_SHARED || secret === undefined) return "";
-  if (!locks.has(secret)) locks.set(secret, idOf("lock", secret));
-  return locks.get(secret) as string;
+  if (!secretIds.has(secret)) secretIds.set(secret, idOf("lock", secret));
+  return secretIds.get(secret) as string;
 }
 
 /** The row's key is authenticated, so that one row cannot be passed off as another. */

@@ -1,11 +1,11 @@
 // Tables and images in the database. They are read only when they are needed, and never change under their name.
 import { concatBytes } from "@noble/hashes/utils.js";
 import { deleteRows, hasRow, readRows, writeRow } from "./database.js";
-import { chunksOf, cipherFor, lockOf } from "./encryption.js";
+import { chunksOf, cipherFor, secretId } from "./encryption.js";
 
 const PREFIX = "file|";
 
-const keyOf = (name: string, secret: string | undefined): string => `${PREFIX}${name}|${lockOf(secret)}|`;
+const keyOf = (name: string, secret: string | undefined): string => `${PREFIX}${name}|${secretId(secret)}|`;
 
 /** Files that are being encrypted, so that each is written once, and can be read meanwhile. */
 const writing = new Map<string, Uint8Array>();
@@ -18,7 +18,7 @@ export async function saveFile(name: string, bytes: Uint8Array, secret: string |
   const isNew = !(await hasRow(key));
   for await (const chunk of isNew ? chunksOf(bytes) : []) {
     // A view would be stored with the whole of its buffer.
-    data.push(secret && lockOf(secret) ? cipherFor(secret, key + data.length).encrypt(chunk) : chunk.slice());
+    data.push(secret && secretId(secret) ? cipherFor(secret, key + data.length).encrypt(chunk) : chunk.slice());
   }
   // It may have been deleted meanwhile.
   if (writing.delete(key) && isNew) await writeRow(key, { stamp: Date.now(), data });
@@ -30,7 +30,7 @@ export async function loadFile(name: string, secret: string | undefined): Promis
   if (writing.has(key)) return writing.get(key);
   const chunks = (await readRows(key)).get(key)?.data as Uint8Array[] | undefined;
   const plain = (chunk: Uint8Array, at: number): Uint8Array =>
-    secret && lockOf(secret) ? cipherFor(secret, key + at).decrypt(chunk) : chunk;
+    secret && secretId(secret) ? cipherFor(secret, key + at).decrypt(chunk) : chunk;
   try {
     return chunks && concatBytes(...chunks.map(plain));
   } catch {

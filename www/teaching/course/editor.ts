@@ -4,28 +4,33 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { offerTables } from "../../data/examples.js";
 import type { Files, Folder } from "../../formats/course/attachments.js";
-import { CHAPTERS, FIGURE_TAGS, FRONT, LIBRARY, nameOf } from "../../formats/course/built-in-slides.js";
+import { BUILT_INS, CHAPTERS, FIGURE_TAGS, FRONT, nameOf } from "../../formats/course/built-in-slides.js";
 import { type Compiled, compile, type PlacedSlide } from "../../formats/course/compile.js";
-import { courseIn, type Manuscript, withCourse } from "../../formats/course/course-file.js";
-import { byLine, type Problem } from "../../formats/course/problems.js";
-import type { SharedTable } from "../../formats/course/shared-table.js";
+import { extractCourse, type MarkdownSource, withCourse } from "../../formats/course/course-file.js";
+import { byLine, type Diagnostic } from "../../formats/course/diagnostics.js";
+import { checkCourse, sharedTables } from "../../formats/course/find-used-columns.js";
+import { type CheckedTable, checkTable } from "../../formats/course/load-tables.js";
 import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
-import { asOwnTable, lackedBy, lecturersCopy, studentsCopy } from "../../formats/course/student-and-lecturer-copies.js";
-import { type CheckedTable, checkTable } from "../../formats/course/tables.js";
-import { checkCourse, sharedTables } from "../../formats/course/tables-to-share.js";
+import {
+  lecturersCopy,
+  studentsCopy,
+  studentsCopyNote,
+  studentsTable,
+} from "../../formats/course/student-and-lecturer-copies.js";
+import type { SharedTable } from "../../formats/course/student-columns.js";
 import { minutesOf } from "../../lecture/chapter-routes.js";
 import { examplesOf } from "../../lecture/custom-course/assemble.js";
 import { singleFile } from "../../lecture/custom-course/embedded-course.js";
 import { counted, listed, quoted } from "../../results/format-text.js";
 import { markExported } from "../../runtime/storage/database.js";
+import { Job } from "../../ui/background-job.js";
 import { download, slug } from "../../ui/download.js";
-import { Job } from "../../ui/job.js";
+import { withCourseTable } from "../editor/add-dropped-table.js";
 import { Editor, type Row } from "../editor/base-editor.js";
-import { withCourseTable } from "../editor/dropped-table.js";
-import { partAt, spliced, used, withFrontMatter } from "../editor/markdown-edits.js";
-import { identity } from "../editor/object-id.js";
+import { partAt, spliceParts, useDirective, withFrontMatter } from "../editor/markdown-edits.js";
+import { objectId } from "../editor/object-id.js";
 import { sharedTableView, sharingPanel } from "../editor/sharing-preview.js";
-import { courseDraftOptions } from "./drafts.js";
+import { courseDraftOptions } from "./initial-draft.js";
 import { CoursePreview } from "./preview.js";
 import { snippets, TEMPLATES } from "./templates.js";
 
@@ -65,9 +70,9 @@ export class CourseEditor extends Editor {
     return sharedTables(this.#course, this.#tables.value ?? []);
   }
 
-  get #problems(): Problem[] {
+  get #diagnostics(): Diagnostic[] {
     const all = [this.#course, ...(this.#tables.value ?? []), ...this.#shared];
-    return byLine(all.flatMap(({ problems }) => problems));
+    return byLine(all.flatMap(({ diagnostics }) => diagnostics));
   }
 
   /** The draft's tables are the lab's examples from now on. */
@@ -76,11 +81,11 @@ export class CourseEditor extends Editor {
   }
 
   protected override reopen(text: string): void {
-    this.draft.open(courseIn(text));
+    this.draft.open(extractCourse(text));
   }
 
-  protected override folderOf(manuscript: Manuscript): Folder {
-    return (manuscript === this.draft ? this.#course : compile(manuscript.markdown, manuscript.files)).folder;
+  protected override folderOf(source: MarkdownSource): Folder {
+    return (source === this.draft ? this.#course : compile(source.markdown, source.files)).folder;
   }
 
   protected override withTable = withCourseTable;
@@ -102,10 +107,10 @@ export class CourseEditor extends Editor {
   override willUpdate(): void {
     if (this.draft.isLoading || this.hidden) return;
     const course = this.#course;
-    const tables = course.tables.map(({ bytes, share, ...table }) => [identity(bytes), table]);
+    const tables = course.tables.map(({ bytes, share, ...table }) => [objectId(bytes), table]);
     this.#tables.follow(tables, (signal) => Promise.all(course.tables.map((table) => checkTable(table, signal))));
     // Figures and links show the students' tables, so that the lecturer sees the numbers that they will.
-    const shared = this.#shared.map(asOwnTable);
+    const shared = this.#shared.map(studentsTable);
     const shown = course.tables.map((own) => shared.find(({ name }) => name === own.name) ?? own);
     offerTables(examplesOf(shown));
     if (this.#tables.running) return;
@@ -120,8 +125,8 @@ export class CourseEditor extends Editor {
         id,
         written,
         chapters,
-        shown.map(({ bytes, roles }) => [identity(bytes), roles]),
-        identity(this.draft.files),
+        shown.map(({ bytes, roles }) => [objectId(bytes), roles]),
+        objectId(this.draft.files),
       ]),
     );
   }
@@ -130,8 +135,8 @@ export class CourseEditor extends Editor {
     this.attempt(async () => {
       const course = this.#course;
       const { markdown } = this.draft;
-      const { shared, problems } = await checkCourse(course);
-      this.throwOnErrors(problems);
+      const { shared, diagnostics } = await checkCourse(course);
+      this.throwOnErrors(diagnostics);
       const copy =
         reader === "students"
           ? studentsCopy(course, shared)
@@ -146,17 +151,18 @@ export class CourseEditor extends Editor {
     const [first] = slides;
     if (!first) return { name: namesIn(part).join(" "), detail: "not found" };
     if (slides.length === 1) return { name: first.title, detail: part.kind === "use" ? "built in" : "yours" };
-    const name = listed(namesIn(part).map((typed) => LIBRARY.get(typed)?.chapter.title ?? typed));
-    const split = (): void => this.apply(spliced(this.draft.markdown, at, 1, slides.flatMap(builtInName).map(used)));
+    const name = listed(namesIn(part).map((typed) => BUILT_INS.get(typed)?.chapter.title ?? typed));
+    const split = (): void =>
+      this.apply(spliceParts(this.draft.markdown, at, 1, slides.flatMap(builtInName).map(useDirective)));
     const actions = html`<button class="quiet" aria-label="Split ${quoted(name)} into its slides" @click=${split}>Split</button>`;
     return { name, detail: counted(slides.length, "slide"), actions };
   }
 
-  #adders(): TemplateResult {
+  #addMenus(): TemplateResult {
     const option = (value: string, text = value): TemplateResult => html`<option value=${value}>${text}</option>`;
     const chapters = CHAPTERS.flatMap(({ id, title }) => [
       option(id, title),
-      LIBRARY.has(`${id}_short`) ? option(`${id}_short`, `${title}, short`) : nothing,
+      BUILT_INS.has(`${id}_short`) ? option(`${id}_short`, `${title}, short`) : nothing,
     ]);
     const slides = CHAPTERS.map(
       (chapter) =>
@@ -170,9 +176,9 @@ export class CourseEditor extends Editor {
     const write = (name: string): void =>
       this.add({ kind: "written", text: own[name] ?? `## A heading\n\n<${name}></${name}>` });
     return html`<div class="adders">
-      ${this.adder("Add a built-in chapter…", chapters, (name) => this.add(used(name)))}
-      ${this.adder("Add a built-in slide…", slides, (name) => this.add(used(name)))}
-      ${this.adder("Add your own…", written, write)}
+      ${this.actionMenu("Add a built-in chapter…", chapters, (name) => this.add(useDirective(name)))}
+      ${this.actionMenu("Add a built-in slide…", slides, (name) => this.add(useDirective(name)))}
+      ${this.actionMenu("Add your own…", written, write)}
     </div>`;
   }
 
@@ -196,8 +202,8 @@ export class CourseEditor extends Editor {
     const set = (path: string[], value: unknown): void =>
       this.draft.change({ markdown: withFrontMatter(this.draft.markdown, path, value) });
     const shared = this.#shared;
-    // Or the text box would jump at each such slip.
-    const isStale = shared.length < this.#lastShared.length && this.#problems.some(this.#isInFrontMatter);
+    // Keep the last tables during a typo in the front matter, or the text box would jump.
+    const isStale = shared.length < this.#lastShared.length && this.#diagnostics.some(this.#isInFrontMatter);
     if (!isStale) this.#lastShared = shared;
     const view = (table: SharedTable): TemplateResult => {
       const { name } = table.own;
@@ -211,7 +217,7 @@ export class CourseEditor extends Editor {
     return sharingPanel(summary, this.#lastShared.map(view), isStale);
   }
 
-  #isInFrontMatter = ({ line }: Problem): boolean => line <= (this.#course.source.frontMatter.at(-1)?.number ?? 1);
+  #isInFrontMatter = ({ line }: Diagnostic): boolean => line <= (this.#course.source.frontMatter.at(-1)?.number ?? 1);
 
   override render(): TemplateResult {
     const heading = html`<h1>Your course</h1>
@@ -225,17 +231,17 @@ export class CourseEditor extends Editor {
     return html`
       ${heading}
       ${this.toolbar(title, TEMPLATES, savers)}
-      ${isStudentsCopy ? html`<p class="note" role="status">${lackedBy(this.#course)}</p>` : nothing} ${this.#sharing()}
+      ${isStudentsCopy ? html`<p class="note" role="status">${studentsCopyNote(this.#course)}</p>` : nothing} ${this.#sharing()}
       <div class="editor" aria-busy=${isBusy || this.draft.isBusy || this.#tables.running}>
         <div class="stack">
           <h2>Slides <small>${this.#slides.length}, in ${counted(minutesOf(chapters), "minute")}</small></h2>
-          ${this.#adders()} ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
+          ${this.#addMenus()} ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
         </div>
         <div class="stack"><h2>Markdown</h2>${this.textBox("The course’s Markdown")}</div>
         <div class="stack">
           <h2>Preview</h2>
           ${frame} ${this.#stepper()} ${remarks.map((remark) => html`<p class="note">${remark}</p>`)}
-          ${this.problemList(this.#problems)}
+          ${this.diagnosticList(this.#diagnostics)}
           ${notes.length > 0 ? html`<div class="script" role="group" aria-label="Notes">${notes}</div>` : nothing}
         </div>
       </div>

@@ -1,13 +1,13 @@
-// The slide that is being written, live, and what only a page can tell is wrong with it.
+// A live preview of the slide being written, with the checks that need a DOM, such as overflow.
 
 import type { Figure } from "../../figures/shared/base-figure.js";
 import { kebab } from "../../figures/shared/setting-fields.js";
 import type { Compiled } from "../../formats/course/compile.js";
-import { unknownNameMessage } from "../../formats/course/problems.js";
+import { unknownNameMessage } from "../../formats/course/diagnostics.js";
 import { assemble } from "../../lecture/custom-course/assemble.js";
 import { bindQuestion } from "../../lecture/questions.js";
-import { showContents, slideFrame } from "../../lecture/slide-frame.js";
 import { Slides } from "../../lecture/slide-loader.js";
+import { showContents, slideFrame } from "../../lecture/slide-thumbnail.js";
 import { quoted } from "../../results/format-text.js";
 
 const TOO_FULL = "This slide is too long for a projector. Shorten it, or split it with a line of three hyphens.";

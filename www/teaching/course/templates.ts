@@ -3,18 +3,18 @@ import example from "../../../examples/course/course.md?raw";
 import loans from "../../../examples/course/loans.csv?raw";
 import logo from "../../../examples/course/logo.svg?raw";
 import { CHAPTERS } from "../../formats/course/built-in-slides.js";
-import type { Manuscript } from "../../formats/course/course-file.js";
+import type { MarkdownSource } from "../../formats/course/course-file.js";
 import { PRESETS } from "../../formats/course/preset-routes.js";
 import { QUESTIONS } from "../editor/question-templates.js";
 
 const FRONT_MATTER = "---\ntitle: Fairness in machine learning\nauthor: Your name\nlang: en\n---\n\n";
 
-const ofChapters = (names: string[]): Manuscript => ({
+const ofChapters = (names: string[]): MarkdownSource => ({
   markdown: `${FRONT_MATTER}${names.map((name) => `@use ${name}\n`).join("")}`,
   files: new Map(),
 });
 
-export const DEFAULT_TEMPLATE: Manuscript = {
+export const DEFAULT_TEMPLATE: MarkdownSource = {
   markdown: `${FRONT_MATTER}# Welcome
 
 Write here, and see it beside you. Maths goes between dollar signs: $P(\\hat Y = 1 \\mid S)$.
@@ -30,7 +30,7 @@ Note: This is for the speaker view. Students get it only if you tick “Include 
 
 const encoder = new TextEncoder();
 
-export const TEMPLATES: Record<string, () => Manuscript> = {
+export const TEMPLATES: Record<string, () => MarkdownSource> = {
   "A new course": () => DEFAULT_TEMPLATE,
   "The example course": () => ({
     markdown: example,

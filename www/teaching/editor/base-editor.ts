@@ -3,29 +3,29 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import { type Folder, isImage, MAX_BYTES, tooLargeMessage } from "../../formats/course/attachments.js";
-import type { Manuscript } from "../../formats/course/course-file.js";
-import { errorsOf, type Problem } from "../../formats/course/problems.js";
-import { type Part, readSource } from "../../formats/course/split-markdown.js";
+import type { MarkdownSource } from "../../formats/course/course-file.js";
+import { type Diagnostic, errorsOf } from "../../formats/course/diagnostics.js";
+import { type Part, splitMarkdown } from "../../formats/course/split-markdown.js";
 import "../../lab/lab.css";
 import { withoutRecovery } from "../../formats/recovery-file.js";
-import { unzipped, zipped } from "../../formats/zip.js";
+import { createZip, expandZips } from "../../formats/zip.js";
 import { counted, quoted } from "../../results/format-text.js";
 import { markExported } from "../../runtime/storage/database.js";
+import { messageOf } from "../../ui/background-job.js";
 import { errorNote, inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { acceptDrops, filePicker } from "../../ui/file-input.js";
-import { messageOf } from "../../ui/job.js";
-import { LightElement } from "../../ui/light-element.js";
+import { LightElement } from "../../ui/light-dom-element.js";
 import type { Advice } from "../../ui/storage-notes.js";
 import { Draft, type DraftOptions } from "./draft.js";
 import { draftFooter, draftNotes, draftOption } from "./draft-views.js";
 import "./base-editor.css";
-import { type Edited, moved, type Piece, partAt, spliced, withParagraph } from "./markdown-edits.js";
+import { type Edited, movePart, type Piece, partAt, spliceParts, withParagraph } from "./markdown-edits.js";
 
 const MARKDOWN = /\.(md|markdown)$/i;
 const SAVED = /\.(html?|json)$/i;
 const TABLE = /\.(csv|tsv|txt|data?|gz|xlsx)$/i;
-const MAX_PROBLEMS = 20;
+const MAX_DIAGNOSTICS = 20;
 
 export interface Row {
   name: string;
@@ -53,48 +53,48 @@ export abstract class Editor extends LightElement {
   /** Opens a file that this editor saved. */
   protected abstract reopen(text: string): void | Promise<void>;
   /** The Markdown with a table named in its front matter. */
-  protected abstract withTable: (manuscript: Manuscript, name: string, bytes: Uint8Array) => Promise<string>;
+  protected abstract withTable: (source: MarkdownSource, name: string, bytes: Uint8Array) => Promise<string>;
   /** The files that a text names. */
-  protected abstract folderOf(manuscript: Manuscript): Folder;
+  protected abstract folderOf(source: MarkdownSource): Folder;
 
-  /** Goes on in a new draft. One that is not `isFresh` is another version of the open one. */
-  protected openDraft(manuscript: Manuscript, _isFresh: boolean): void {
-    this.draft.open(manuscript);
+  /** Opens a new draft. One that is not `isFresh` is another version of the open one. */
+  protected openDraft(source: MarkdownSource, _isFresh: boolean): void {
+    this.draft.open(source);
   }
 
   protected withImage(markdown: string, name: string): string {
-    const { parts } = readSource(markdown);
+    const { parts } = splitMarkdown(markdown);
     const part = parts[partAt(parts, this.line)];
     const image = `![${name.replace(/\.\w+$|[[\]]/g, "")}](<${name}>)`;
     if (part?.kind !== "written")
-      return spliced(markdown, partAt(parts, this.line) + 1, 0, [{ kind: "written", text: image }]).markdown;
+      return spliceParts(markdown, partAt(parts, this.line) + 1, 0, [{ kind: "written", text: image }]).markdown;
     return withParagraph(markdown, Math.min(this.line, part.lines.at(-1)?.number ?? this.line), image);
   }
 
-  /** A manuscript opens as a draft of its own. Any other file joins the open one, and is named in the text if it is not yet. */
+  /** A Markdown or saved file opens as a draft of its own. Any other file joins the open one, and is named in the text if it is not yet. */
   async #take(given: File[]): Promise<void> {
     const bytes = given.reduce((sum, { size }) => sum + size, 0);
     // A lecturer's copy has its files and the students' tables in base64, and evenhand beside them.
     if (bytes > 3 * MAX_BYTES) throw new Error(tooLargeMessage(bytes));
-    const read = await unzipped(await withoutRecovery(given), MAX_BYTES);
-    const [manuscript, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
-    if (second) throw new Error(`Open one at a time: ${quoted(manuscript?.name ?? "")} or ${quoted(second.name)}.`);
-    const others = read.filter((file) => file !== manuscript);
+    const read = await expandZips(await withoutRecovery(given), MAX_BYTES);
+    const [main, second] = read.filter(({ name }) => MARKDOWN.test(name) || SAVED.test(name));
+    if (second) throw new Error(`Open one at a time: ${quoted(main?.name ?? "")} or ${quoted(second.name)}.`);
+    const others = read.filter((file) => file !== main);
     const stray = others.find(({ name }) => !isImage(name) && !TABLE.test(name));
-    if (stray && !manuscript) throw new Error(`${quoted(stray.name)} is not an image, a table or a Markdown file.`);
+    if (stray && !main) throw new Error(`${quoted(stray.name)} is not an image, a table or a Markdown file.`);
 
-    const text = manuscript && new TextDecoder().decode(manuscript.bytes);
-    const isMarkdown = MARKDOWN.test(manuscript?.name ?? "");
+    const text = main && new TextDecoder().decode(main.bytes);
+    const isMarkdown = MARKDOWN.test(main?.name ?? "");
     try {
       if (text !== undefined && !isMarkdown) await this.reopen(text);
     } catch (error) {
-      throw new Error(`${quoted(manuscript?.name ?? "")} cannot be opened. ${messageOf(error)}`);
+      throw new Error(`${quoted(main?.name ?? "")} cannot be opened. ${messageOf(error)}`);
     }
     await this.draft.settled();
     const files = new Map([...this.draft.files, ...others.map(({ name, bytes }) => [name, bytes] as const)]);
     if (isMarkdown) return this.openDraft({ markdown: text ?? "", files }, false);
     let { markdown } = this.draft;
-    for (const { name, bytes } of manuscript ? [] : others) {
+    for (const { name, bytes } of main ? [] : others) {
       if (this.folderOf({ markdown, files }).used.has(name)) continue;
       markdown = isImage(name)
         ? this.withImage(markdown, name)
@@ -129,8 +129,8 @@ export abstract class Editor extends LightElement {
 
   /** After the part that the caret is in, or at the end if it is in none. */
   protected add(...pieces: Piece[]): void {
-    const { parts } = readSource(this.draft.markdown);
-    this.apply(spliced(this.draft.markdown, partAt(parts, this.line) + 1 || parts.length, 0, pieces));
+    const { parts } = splitMarkdown(this.draft.markdown);
+    this.apply(spliceParts(this.draft.markdown, partAt(parts, this.line) + 1 || parts.length, 0, pieces));
   }
 
   get #box(): HTMLTextAreaElement | null {
@@ -165,24 +165,24 @@ export abstract class Editor extends LightElement {
       @input=${onInput} @keyup=${follow} @click=${follow}></textarea>`;
   }
 
-  protected problemList(problems: Problem[]): unknown {
-    if (problems.length === 0) return nothing;
-    const item = ({ line, message, isWarning }: Problem): TemplateResult => {
+  protected diagnosticList(diagnostics: Diagnostic[]): unknown {
+    if (diagnostics.length === 0) return nothing;
+    const item = ({ line, message, isWarning }: Diagnostic): TemplateResult => {
       const show = (): void => {
         this.#box?.focus();
         this.goTo(line);
       };
       return html`<li class="note ${isWarning ? "" : "error"}"><button class="quiet" @click=${show}>Line ${line}</button> ${message}</li>`;
     };
-    const more = problems.length - MAX_PROBLEMS;
-    return html`<ul class="problems" aria-label="Problems">${problems.slice(0, MAX_PROBLEMS).map(item)}${more > 0 ? html`<li>And ${more} more.</li>` : nothing}</ul>`;
+    const more = diagnostics.length - MAX_DIAGNOSTICS;
+    return html`<ul class="problems" aria-label="Problems">${diagnostics.slice(0, MAX_DIAGNOSTICS).map(item)}${more > 0 ? html`<li>And ${more} more.</li>` : nothing}</ul>`;
   }
 
   /** Throws if any of them stops a file from being made. */
-  protected throwOnErrors(problems: Problem[]): void {
-    const faults = errorsOf(problems);
-    const [first] = faults;
-    if (first) throw new Error(`Fix ${counted(faults.length, "error")} first. Line ${first.line}: ${first.message}`);
+  protected throwOnErrors(diagnostics: Diagnostic[]): void {
+    const errors = errorsOf(diagnostics);
+    const [first] = errors;
+    if (first) throw new Error(`Fix ${counted(errors.length, "error")} first. Line ${first.line}: ${first.message}`);
   }
 
   protected partList(label: string, parts: Part[], rowOf: (part: Part, at: number) => Row): TemplateResult {
@@ -194,12 +194,12 @@ export abstract class Editor extends LightElement {
       const move = (by: number, text: string, direction: string): TemplateResult => {
         const to = shown[place + by]?.at;
         return html`<button class="quiet" aria-label="Move ${quoted(name)} ${direction}" aria-disabled=${to === undefined}
-          @click=${() => to !== undefined && this.apply(moved(this.draft.markdown, at, to))}>${text}</button>`;
+          @click=${() => to !== undefined && this.apply(movePart(this.draft.markdown, at, to))}>${text}</button>`;
       };
       return html`<li aria-current=${at === current}>
         <button class="name" @click=${() => this.goTo(line)}><span>${name}</span> <small>${detail}</small></button>
         <span class="actions">${actions}${move(-1, "↑", "earlier")}${move(1, "↓", "later")}
-          <button class="quiet" aria-label="Remove ${quoted(name)}" @click=${() => this.apply(spliced(this.draft.markdown, at, 1, []))}>×</button></span>
+          <button class="quiet" aria-label="Remove ${quoted(name)}" @click=${() => this.apply(spliceParts(this.draft.markdown, at, 1, []))}>×</button></span>
       </li>`;
     };
     // By name, so that a row that is moved at the keyboard keeps the focus.
@@ -209,7 +209,7 @@ export abstract class Editor extends LightElement {
   }
 
   /** A menu that acts at once, and goes back to its heading. */
-  protected adder(label: string, options: unknown, onChoice: (value: string) => void): TemplateResult {
+  protected actionMenu(label: string, options: unknown, onChoice: (value: string) => void): TemplateResult {
     const onChange = (event: Event): void => {
       const menu = event.target as HTMLSelectElement;
       onChoice(menu.value);
@@ -223,19 +223,19 @@ export abstract class Editor extends LightElement {
     const { markdown } = this.draft;
     const name = slug(title) || "untitled";
     const files = this.folderOf(this.draft).namedIn(markdown);
-    if (files.size > 0) download(`${name}-source.zip`, zipped([[`${name}.md`, markdown], ...files]));
+    if (files.size > 0) download(`${name}-source.zip`, createZip([[`${name}.md`, markdown], ...files]));
     else download(`${name}.md`, new Blob([markdown], { type: "text/markdown" }));
     markExported();
   }
 
   protected toolbar(
     title: string,
-    starts: Record<string, () => Promise<Manuscript> | Manuscript>,
+    starts: Record<string, () => Promise<MarkdownSource> | MarkdownSource>,
     primary: unknown,
   ): TemplateResult {
     const start = (name: string): Promise<void> =>
       this.attempt(async () => {
-        this.openDraft(await (starts[name] as () => Manuscript)(), true);
+        this.openDraft(await (starts[name] as () => MarkdownSource)(), true);
         this.goTo(1);
       });
     const { others } = this.draft;
@@ -249,12 +249,12 @@ export abstract class Editor extends LightElement {
         ${primary}
         <button @click=${() => this.saveSource(title)}>Save the source</button>
         ${filePicker("Open or add files", this.take)}
-        ${this.adder(
+        ${this.actionMenu(
           "Start from…",
           Object.keys(starts).map((name) => html`<option>${name}</option>`),
           start,
         )}
-        ${others.length > 0 ? this.adder("Other drafts…", others.map(draftOption), switchTo) : nothing}
+        ${others.length > 0 ? this.actionMenu("Other drafts…", others.map(draftOption), switchTo) : nothing}
         <button ?disabled=${!this.draft.canUndo} @click=${() => this.attempt(() => this.draft.undo())}>Undo</button>
       </div>
       ${errorNote(this.failure)}

@@ -1,6 +1,6 @@
 // An editor's drafts in the browser's storage. A draft is a few records, so tabs keep in step field by field.
 import { type Files, isImage } from "../../formats/course/attachments.js";
-import type { Manuscript } from "../../formats/course/course-file.js";
+import type { MarkdownSource } from "../../formats/course/course-file.js";
 import { idOf } from "../../runtime/sha256.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
 import { deleteFiles, loadFile, saveFile } from "../../runtime/storage/file-store.js";
@@ -9,11 +9,11 @@ import { Collection, type Records } from "../../runtime/storage/record-collectio
 
 export interface DraftInfo {
   id: string;
-  /** Homework's. Where storage is shared, all of the draft is encrypted under it. */
+  /** Only homework has one. Where storage is shared, all of the draft is encrypted under it. */
   secret?: string | undefined;
   /** The draft that was open before this one, which Undo goes back to. */
   previous?: string | undefined;
-  /** Stands for the saved course that it started as. */
+  /** A hash of the saved course that it started as. */
   origin?: string | undefined;
 }
 
@@ -104,7 +104,7 @@ export class DraftStore {
   }
 
   /** Adds a draft that is not open, unless it is there already. */
-  async add(info: DraftInfo, { markdown, files }: Manuscript, details: object = {}): Promise<void> {
+  async add(info: DraftInfo, { markdown, files }: MarkdownSource, details: object = {}): Promise<void> {
     if (info.secret) holdSecret(info.secret, { hasFile: false });
     if (this.listed.some(({ id }) => id === info.id)) return;
     const fields = { ...details, markdown: { text: markdown }, files: await this.saveFiles(info, files) };

@@ -1,7 +1,7 @@
 // What an editor says of its drafts: their names, where they are kept, and deleting one.
 import { html, nothing, type TemplateResult } from "lit";
-import { readFrontMatter, textIn } from "../../formats/course/front-matter.js";
-import { readSource } from "../../formats/course/split-markdown.js";
+import { readFrontMatter, readText } from "../../formats/course/front-matter.js";
+import { splitMarkdown } from "../../formats/course/split-markdown.js";
 import { counted, listed, quoted, timeOf } from "../../results/format-text.js";
 import { type Advice, failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
 import type { Draft } from "./draft.js";
@@ -11,8 +11,8 @@ import type { ListedDraft } from "./draft-store.js";
 const OPENING_LENGTH = 5000;
 
 function titleOf(markdown: string): string {
-  const { frontMatter } = readSource(markdown.slice(0, OPENING_LENGTH));
-  return textIn(readFrontMatter(frontMatter, ["title"], []).title, []) ?? "Untitled";
+  const { frontMatter } = splitMarkdown(markdown.slice(0, OPENING_LENGTH));
+  return readText(readFrontMatter(frontMatter, ["title"], []).title, []) ?? "Untitled";
 }
 
 export const draftOption = ({ id, markdown, changedAt }: ListedDraft): TemplateResult =>

@@ -1,7 +1,7 @@
-// The manuscript that an editor has open. It is stored as it changes, with its history, and every tab shows the same.
+// The Markdown source that an editor has open. It is stored as it changes, with its history, and every tab shows the same.
 // Opening a file or starting afresh makes another draft, so nothing is written over.
 import type { Files } from "../../formats/course/attachments.js";
-import type { Manuscript } from "../../formats/course/course-file.js";
+import type { MarkdownSource } from "../../formats/course/course-file.js";
 import { onStorageChange } from "../../runtime/storage/database.js";
 import { newSecret } from "../../runtime/storage/encryption.js";
 import { IS_STORAGE_SHARED } from "../../runtime/storage/keyring.js";
@@ -20,13 +20,13 @@ interface Text {
 export interface DraftOptions {
   kind: "course" | "homework";
   /** What is shown until there is a draft. */
-  first: Manuscript;
-  /** Stands for `first`, if that is the saved course which this page holds. */
+  first: MarkdownSource;
+  /** A hash of `first`, if that is the saved course which this page holds. */
   origin?: string | undefined;
   migrate(store: DraftStore): Promise<void>;
 }
 
-export class Draft implements Manuscript {
+export class Draft implements MarkdownSource {
   markdown: string;
   files: Files;
   /** Until its records and files have been read. */
@@ -101,7 +101,7 @@ export class Draft implements Manuscript {
     this.#readFiles(true);
   }
 
-  /** Takes up what other tabs have changed. */
+  /** Applies changes from other tabs. */
   #follow(isFirst = false): void {
     if (this.#isWriting || (this.isLoading && !isFirst)) return;
     const [latest] = this.store.listed;
@@ -221,7 +221,7 @@ export class Draft implements Manuscript {
     this.#isTyping = true;
   }
 
-  change({ markdown = this.markdown, files = this.files }: Partial<Manuscript>): void {
+  change({ markdown = this.markdown, files = this.files }: Partial<MarkdownSource>): void {
     this.#isTyping = false;
     this.hasConflict = false;
     this.#write(() => {
@@ -241,7 +241,7 @@ export class Draft implements Manuscript {
   }
 
   /** Goes on in a new draft. Homework gets a new secret unless one is given. */
-  open({ markdown: given, files }: Manuscript, secret?: string, details: object = {}): void {
+  open({ markdown: given, files }: MarkdownSource, secret?: string, details: object = {}): void {
     const markdown = given.replace(/\r\n?/g, "\n");
     // So that Undo finds the saved course, with its files.
     if (this.#info.origin) this.#write(() => {});

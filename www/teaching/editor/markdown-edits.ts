@@ -1,6 +1,6 @@
-// Changes to a manuscript that buttons make: to its list of parts, and to its front matter.
+// Edits to the Markdown that buttons make: to its list of parts, and to its front matter.
 import { withSetting } from "../../formats/course/front-matter.js";
-import { type Part, readSource, textOf, withParts } from "../../formats/course/split-markdown.js";
+import { type Part, splitMarkdown, textOf, withParts } from "../../formats/course/split-markdown.js";
 
 export interface Piece {
   kind: Part["kind"];
@@ -13,11 +13,11 @@ export interface Edited {
   line: number;
 }
 
-export const used = (name: string): Piece => ({ kind: "use", text: `@use ${name}` });
+export const useDirective = (name: string): Piece => ({ kind: "use", text: `@use ${name}` });
 
 /** Like an array's `splice`, on the parts. */
-export function spliced(markdown: string, at: number, removed: number, added: Piece[]): Edited {
-  const source = readSource(markdown);
+export function spliceParts(markdown: string, at: number, removed: number, added: Piece[]): Edited {
+  const source = splitMarkdown(markdown);
   const pieces = source.parts
     .map(({ kind, lines }) => ({ kind, text: textOf(lines) }))
     .toSpliced(at, removed, ...added);
@@ -29,9 +29,9 @@ export function spliced(markdown: string, at: number, removed: number, added: Pi
   };
 }
 
-export function moved(markdown: string, from: number, to: number): Edited {
-  const { kind, lines } = readSource(markdown).parts[from] as Part;
-  return spliced(spliced(markdown, from, 1, []).markdown, to, 0, [{ kind, text: textOf(lines) }]);
+export function movePart(markdown: string, from: number, to: number): Edited {
+  const { kind, lines } = splitMarkdown(markdown).parts[from] as Part;
+  return spliceParts(spliceParts(markdown, from, 1, []).markdown, to, 0, [{ kind, text: textOf(lines) }]);
 }
 
 /** The place of the part that a line is in, or of the last one before it; -1 in the front matter. */
@@ -40,7 +40,7 @@ export const partAt = (parts: Part[], line: number): number =>
 
 /** Nothing else of the text changes. */
 export function withFrontMatter(markdown: string, path: string[], value: unknown): string {
-  const { frontMatter } = readSource(markdown);
+  const { frontMatter } = splitMarkdown(markdown);
   const rest = markdown.split(/\r\n?|\n/).slice(frontMatter.at(-1)?.number ?? 0);
   return [withSetting(frontMatter, path, value), ...rest].join("\n");
 }

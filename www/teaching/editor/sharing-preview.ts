@@ -1,7 +1,7 @@
 // What students will get of a table: its size, a tick for each column, and its first rows. Both editors show it.
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { firstRows, type SharedColumn, type SharedTable, sizeOf } from "../../formats/course/shared-table.js";
+import { firstRows, type SharedColumn, type SharedTable, sizeOf } from "../../formats/course/student-columns.js";
 import { dataTable } from "../../ui/tables.js";
 import "./sharing-preview.css";
 

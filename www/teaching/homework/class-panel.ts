@@ -2,29 +2,29 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { contentIdOf, writeKey } from "../../formats/homework/answer-key.js";
-import { readClass } from "../../formats/homework/roster.js";
+import { parseRoster } from "../../formats/homework/roster.js";
 import { unlock } from "../../formats/recovery-file.js";
-import { zipped } from "../../formats/zip.js";
+import { createZip } from "../../formats/zip.js";
 import { fileName, sheetPage } from "../../lab/homework/printable-page.js";
 import { counted, quoted } from "../../results/format-text.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { newSecret } from "../../runtime/storage/encryption.js";
+import { Job, type JobHost } from "../../ui/background-job.js";
 import { errorNote, field, inputValue, progressBar } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
-import { Job, type JobHost } from "../../ui/job.js";
 import type { Draft } from "../editor/draft.js";
-import { identity } from "../editor/object-id.js";
-import { answersCsv } from "../marking/exports.js";
+import { objectId } from "../editor/object-id.js";
+import { answersCsv } from "../marking/export-grades.js";
 import { compileHomework, type Homework, readHeader } from "./compile.js";
-import { type LastKey, lastKeyOf, storeKey } from "./drafts.js";
+import { type LastKey, lastKeyOf, storeKey } from "./drafts-from-keys.js";
 import { type HomeworkRequest, inWordingOf, type SetHomework, setHomework } from "./generate-files.js";
 
-/** What the editor contributes to an order. */
-export type Written = Omit<HomeworkRequest, "roster" | "secret" | "worded" | "earlier">;
+/** The part of a `HomeworkRequest` that the editor supplies. */
+export type EditorOutput = Omit<HomeworkRequest, "roster" | "secret" | "worded" | "earlier">;
 
-function withKeyWording({ manuscript, homework, frame }: Written, given: LastKey | undefined): Homework {
+function withKeyWording({ source, homework, dataset }: EditorOutput, given: LastKey | undefined): Homework {
   if (!given) return homework;
-  return inWordingOf(given.tasks, compileHomework(readHeader(given.markdown, manuscript.files), frame), homework);
+  return inWordingOf(given.tasks, compileHomework(readHeader(given.markdown, source.files), dataset), homework);
 }
 
 export class ClassPanel {
@@ -47,7 +47,7 @@ export class ClassPanel {
 
   get #inputs(): string {
     const { info, markdown, files } = this.#draft;
-    return JSON.stringify([info.id, markdown, identity(files), this.#roster]);
+    return JSON.stringify([info.id, markdown, objectId(files), this.#roster]);
   }
 
   /** Withdraws the files once the draft or the class is no longer what they were set from. */
@@ -57,36 +57,34 @@ export class ClassPanel {
   }
 
   /** The earlier homework keeps its draft, as it was set. */
-  #branchOff(earlier: LastKey, secret: string): void {
+  #forkDraft(earlier: LastKey, secret: string): void {
     const { markdown, files } = this.#draft;
     this.#draft.change({ markdown: earlier.markdown });
     this.#draft.open({ markdown, files }, secret, { roster: this.#roster });
     this.#setFrom = this.#inputs;
   }
 
-  #start(finished: () => Written): void {
+  #start(finished: () => EditorOutput): void {
     this.job.start(async (signal, report) => {
       const written = finished();
       const roster = this.#roster;
-      const { hasError, reading } = readClass(roster);
+      const { hasError, reading } = parseRoster(roster);
       if (hasError) throw new Error(reading);
       const last = this.#draft.detail<LastKey>("given");
       // Under another title it is other homework, whose tables must not follow from the first one's key.
       const isOther = last !== undefined && last.title !== written.homework.title;
       const given = isOther ? undefined : last;
       const secret = isOther ? newSecret() : (this.#draft.info.secret as string);
-      const order = { ...written, worded: withKeyWording(written, given), earlier: given?.answers, roster, secret };
-      const set = await setHomework(order, signal, report);
+      const request = { ...written, worded: withKeyWording(written, given), earlier: given?.answers, roster, secret };
+      const set = await setHomework(request, signal, report);
       signal.throwIfAborted();
       // Setting an old version again, unchanged, must not make it the latest.
       const isUnchanged = given?.contentId === contentIdOf(set.key);
-      const key = {
-        ...set.key,
-        revision: isUnchanged ? given.revision : Math.max(Date.now(), (given?.revision ?? 0) + 1),
-      };
+      const revision = isUnchanged ? given.revision : Math.max(Date.now(), (given?.revision ?? 0) + 1);
+      const key = { ...set.key, revision };
       this.#outdated = given?.studentIds.filter((id) => !key.students.some((student) => student.id === id)).length ?? 0;
       this.#earlierTitle = isOther ? last.title : undefined;
-      if (isOther) this.#branchOff(last, secret);
+      if (isOther) this.#forkDraft(last, secret);
       this.#draft.setDetail("given", lastKeyOf(key));
       await storeKey(key, { hasFile: false });
       return { ...set, key };
@@ -98,7 +96,7 @@ export class ClassPanel {
     const saveSheets = (): void =>
       download(
         `${name}-students.zip`,
-        zipped(sheets.map((sheet, at) => [fileName(sheet.student.name, at, ""), sheetPage(sheet)])),
+        createZip(sheets.map((sheet, at) => [fileName(sheet.student.name, at, ""), sheetPage(sheet)])),
       );
     const saveKey = (): void => {
       download(`${name}-key.json`, new Blob([writeKey(key)], { type: "application/json" }));
@@ -124,7 +122,7 @@ export class ClassPanel {
         it to <a href="#marking">mark the hand-ins</a>.</p>`;
   }
 
-  #step(isReady: boolean, finished: () => Written): unknown {
+  #step(isReady: boolean, finished: () => EditorOutput): unknown {
     const { value: set, running, share, error } = this.job;
     if (running) return progressBar("Making each student’s table and answers", share, () => this.job.cancel());
     if (set) return this.#files(set);
@@ -134,14 +132,14 @@ export class ClassPanel {
     ];
   }
 
-  /** `finished` gives the homework, and throws if it has a fault. */
-  view(isReady: boolean, finished: () => Written): TemplateResult {
+  /** `finished` gives the homework, and throws if it has an error. */
+  view(isReady: boolean, finished: () => EditorOutput): TemplateResult {
     const roster = this.#roster;
     const box = html`<textarea rows="6" .value=${live(roster)} @input=${(event: Event) => this.#draft.setDetail("roster", inputValue(event))}></textarea>`;
     return html`<section class="results class">
       <h2>Your class</h2>
       ${field("Students", box, "A name on each line, with any email or student number after it. Names never leave this tab.")}
-      <p class="aside" role="status">${roster.trim() === "" ? "" : readClass(roster).reading}</p>
+      <p class="aside" role="status">${roster.trim() === "" ? "" : parseRoster(roster).reading}</p>
       ${this.#step(isReady, finished)}
     </section>`;
   }

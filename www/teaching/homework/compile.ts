@@ -1,24 +1,24 @@
-// Homework's Markdown as tasks, with all that is wrong in it.
+// Compiles homework's Markdown into tasks and diagnostics.
 import { type Files, Folder } from "../../formats/course/attachments.js";
-import { languageIn, readFrontMatter, textIn } from "../../formats/course/front-matter.js";
+import { byLine, type Diagnostic, unknownNameMessage } from "../../formats/course/diagnostics.js";
+import { readFrontMatter, readLanguage, readText } from "../../formats/course/front-matter.js";
+import { readUserTable, type UserTable } from "../../formats/course/load-tables.js";
 import { readNumber } from "../../formats/course/parse-number.js";
 import {
   type Command,
   exactNumber,
-  fixedKey,
-  readWritten,
+  literalAnswer,
+  type ParsedSlide,
+  parseSlide,
   splitTolerance,
-  type Written,
 } from "../../formats/course/parse-slide.js";
-import { byLine, type Problem, unknownNameMessage } from "../../formats/course/problems.js";
 import { type Context, plainText, renderMarkdown } from "../../formats/course/render-markdown.js";
-import { type Line, namesIn, type Part, readSource, type Source } from "../../formats/course/split-markdown.js";
-import { type OwnTable, readOwnTable } from "../../formats/course/tables.js";
+import { type Line, namesIn, type ParsedFile, type Part, splitMarkdown } from "../../formats/course/split-markdown.js";
 import type { Expected, KeyedTask } from "../../formats/homework/answer-key.js";
-import type { Asked } from "../../formats/homework/student-file.js";
+import type { AnswerFormat } from "../../formats/homework/student-file.js";
 import { count, quoted } from "../../results/format-text.js";
-import { messageOf } from "../../ui/job.js";
-import { type Measure, readMeasure, UNIT_OF } from "./parse-measure.js";
+import { messageOf } from "../../ui/background-job.js";
+import { type Measure, readMeasure, UNIT_OF } from "./parse-metric-query.js";
 import { type HomeworkTable, SIMULATED_CONFOUNDER } from "./student-tables.js";
 import { BANK, bankTasks } from "./task-bank.js";
 
@@ -29,10 +29,10 @@ export interface Task extends KeyedTask {
 
 /** What the front matter says. The tasks can be compiled only once its table has been read. */
 export interface Header {
-  source: Source;
+  source: ParsedFile;
   title: string;
   lang: string;
-  own: OwnTable | undefined;
+  own: UserTable | undefined;
   isSimulated: boolean;
   rows: { text: string; line: number } | undefined;
   confounder: string | undefined;
@@ -46,7 +46,7 @@ export interface Homework {
   introduction: string;
   rows: number;
   tasks: Task[];
-  problems: Problem[];
+  diagnostics: Diagnostic[];
 }
 
 const COMMANDS = ["number", "text", "verdict", "points"];
@@ -54,32 +54,32 @@ const VERDICTS = ["Yes: the gap is significant", "These data do not show it: the
 const DEFAULT_ROWS = 2000;
 const MIN_ROWS = 100;
 const MAX_ROWS = 20_000;
-/** Of a lecturer's own table. With much more, two students' answers would agree within the tolerance. */
+/** The share of a lecturer's rows that each student gets. With much more, two students' answers would agree within the tolerance. */
 const DEFAULT_SHARE = 1 / 2;
 const MAX_SHARE = 0.9;
 
 export function readHeader(markdown: string, files: Files): Header {
-  const source = readSource(markdown);
-  const problems = [...source.problems];
-  const folder = new Folder(files, problems);
+  const source = splitMarkdown(markdown);
+  const diagnostics = [...source.diagnostics];
+  const folder = new Folder(files, diagnostics);
   const { title, lang, table, rows, confounder } = readFrontMatter(
     source.frontMatter,
     ["title", "lang", "table", "rows", "confounder"],
-    problems,
+    diagnostics,
   );
   return {
     source,
-    title: textIn(title, problems) ?? "Homework",
-    lang: languageIn(lang, problems),
-    own: table && readOwnTable(table, folder, problems),
+    title: readText(title, diagnostics) ?? "Homework",
+    lang: readLanguage(lang, diagnostics),
+    own: table && readUserTable(table, folder, diagnostics),
     isSimulated: !table,
-    rows: rows && { text: textIn(rows, problems) ?? "", line: rows.line },
-    confounder: textIn(confounder, problems) ?? (table ? undefined : SIMULATED_CONFOUNDER),
-    context: { folder, problems, maths: "mathml" },
+    rows: rows && { text: readText(rows, diagnostics) ?? "", line: rows.line },
+    confounder: readText(confounder, diagnostics) ?? (table ? undefined : SIMULATED_CONFOUNDER),
+    context: { folder, diagnostics, maths: "mathml" },
   };
 }
 
-function rowsOf({ rows, own }: Header, { records }: HomeworkTable, problems: Problem[]): number {
+function rowsOf({ rows, own }: Header, { records }: HomeworkTable, diagnostics: Diagnostic[]): number {
   const available = records ? records.length - 1 : Infinity;
   const most = Math.min(MAX_ROWS, Math.floor(MAX_SHARE * available));
   const usual = Math.min(DEFAULT_ROWS, Math.floor(DEFAULT_SHARE * available));
@@ -87,10 +87,8 @@ function rowsOf({ rows, own }: Header, { records }: HomeworkTable, problems: Pro
   const fewest = records ? 2 : MIN_ROWS;
   if (Number.isInteger(wanted) && wanted >= fewest && wanted <= most) return wanted;
   const reason = records ? " Each student gets a different sample of your table’s rows." : "";
-  problems.push({
-    line: rows?.line ?? own?.line ?? 1,
-    message: `“rows” takes a whole number from ${fewest} to ${count(most)}.${reason}`,
-  });
+  const message = `“rows” takes a whole number from ${fewest} to ${count(most)}.${reason}`;
+  diagnostics.push({ line: rows?.line ?? own?.line ?? 1, message });
   return usual;
 }
 
@@ -108,46 +106,46 @@ function toleranceOf(text: string | undefined, measure: Measure): number | undef
   return tolerance.value;
 }
 
-function commanded(command: Command, { groups, columns }: HomeworkTable, problems: Problem[]): Solved | undefined {
+function solve(command: Command, { groups, columns }: HomeworkTable, diagnostics: Diagnostic[]): Solved | undefined {
   if (command.name === "text") return { asked: { kind: "text" }, solution: { kind: "text" } };
   const [subject, tolerance] = splitTolerance(command.rest);
   if (command.name === "number" && (readNumber(subject) || !/\sof\s/i.test(subject))) {
-    const key = fixedKey(command, problems);
+    const key = literalAnswer(command, diagnostics);
     return key && { asked: { kind: "number", unit: key.unit }, solution: { kind: "number", key } };
   }
   const isVerdict = command.name === "verdict";
   try {
     const measure = readMeasure(isVerdict ? `p of ${subject}` : subject, groups, columns);
-    const asked: Asked = isVerdict
+    const asked: AnswerFormat = isVerdict
       ? { kind: "choice", options: VERDICTS }
       : { kind: "number", unit: UNIT_OF[measure.kind] };
     return { asked, solution: { measure, tolerance: toleranceOf(tolerance, measure), isVerdict } };
   } catch (error) {
-    problems.push({ line: command.line, message: messageOf(error) });
+    diagnostics.push({ line: command.line, message: messageOf(error) });
     return undefined;
   }
 }
 
-function pointsOf({ commands }: Written, problems: Problem[]): number {
+function pointsOf({ commands }: ParsedSlide, diagnostics: Diagnostic[]): number {
   const command = commands.find(({ name }) => name === "points");
   const points = command ? exactNumber(command.rest.replace(/\s*points?$/i, ""))?.value : 1;
   if (points !== undefined && points >= 0) return points;
-  problems.push({ line: command?.line ?? 1, message: "“@points” takes a number, such as 2." });
+  diagnostics.push({ line: command?.line ?? 1, message: "“@points” takes a number, such as 2." });
   return 1;
 }
 
 function html(lines: Line[], context: Context, isInline = false): string {
   const { html, figures } = renderMarkdown(lines, context, isInline);
   for (const { line } of figures)
-    context.problems.push({ line, message: "Homework holds no live figures. Put this one in the course." });
+    context.diagnostics.push({ line, message: "Homework holds no live figures. Put this one in the course." });
   return html.trim();
 }
 
-function taskOf(written: Written, part: Part, frame: HomeworkTable, context: Context): Task | undefined {
+function taskOf(written: ParsedSlide, part: Part, dataset: HomeworkTable, context: Context): Task | undefined {
   const { options, commands, heading } = written;
   const command = commands.find(({ name }) => name !== "points");
   const solved: Solved | undefined = command
-    ? commanded(command, frame, context.problems)
+    ? solve(command, dataset, context.diagnostics)
     : {
         asked: { kind: "choice", options: options.map(({ text }) => html(text, context, true)) },
         solution: { kind: "choice", rights: [options.findIndex(({ isRight }) => isRight)] },
@@ -155,45 +153,45 @@ function taskOf(written: Written, part: Part, frame: HomeworkTable, context: Con
   const words = {
     title: plainText(heading?.text ?? ""),
     prompt: html(written.body, context),
-    whys: options.map(({ why }) => html(why, context, true)),
+    whys: options.map(({ feedback }) => html(feedback, context, true)),
     comment: html(written.answer, context),
   };
-  return solved && { ...solved, ...words, points: pointsOf(written, context.problems), part };
+  return solved && { ...solved, ...words, points: pointsOf(written, context.diagnostics), part };
 }
 
 /** The bank's tasks on a line of `@use`, as if they were written on that line. */
 export function bankParts(
   part: Part,
-  frame: HomeworkTable,
+  dataset: HomeworkTable,
   confounder: string | undefined,
-  problems: Problem[],
+  diagnostics: Diagnostic[],
 ): Part[] {
   const line = part.lines[0].number;
-  if (namesIn(part).length === 0) problems.push({ line, message: "“@use” needs the name of a task in the bank." });
+  if (namesIn(part).length === 0) diagnostics.push({ line, message: "“@use” needs the name of a task in the bank." });
   return namesIn(part).flatMap((name) => {
     try {
       const entry = new Map(Object.entries(BANK)).get(name.toLowerCase());
       if (!entry) throw new Error(unknownNameMessage("task", name, Object.keys(BANK)));
-      const { parts } = readSource(bankTasks(entry, frame, confounder).join("\n---\n"));
+      const { parts } = splitMarkdown(bankTasks(entry, dataset, confounder).join("\n---\n"));
       for (const each of parts.flatMap(({ lines }) => lines)) each.number = line;
       return parts;
     } catch (error) {
-      problems.push({ line, message: messageOf(error) });
+      diagnostics.push({ line, message: messageOf(error) });
       return [];
     }
   });
 }
 
-export function compileHomework(heading: Header, frame: HomeworkTable): Homework {
-  const { source, title, lang, confounder, context } = heading;
-  const { problems } = context;
+export function compileHomework(header: Header, dataset: HomeworkTable): Homework {
+  const { source, title, lang, confounder, context } = header;
+  const { diagnostics } = context;
   const tasks: Task[] = [];
   let introduction = "";
   for (const part of source.parts.filter(({ kind }) => kind !== "comment")) {
-    for (const inner of part.kind === "use" ? bankParts(part, frame, confounder, problems) : [part]) {
-      const written = readWritten(inner, COMMANDS, "homework", problems);
+    for (const inner of part.kind === "use" ? bankParts(part, dataset, confounder, diagnostics) : [part]) {
+      const written = parseSlide(inner, COMMANDS, "homework", diagnostics);
       const isQuestion = written.options.length > 0 || written.commands.some(({ name }) => name !== "points");
-      const task = isQuestion ? taskOf(written, part, frame, context) : undefined;
+      const task = isQuestion ? taskOf(written, part, dataset, context) : undefined;
       if (task) tasks.push(task);
       if (isQuestion) continue;
       const isFirst = part === source.parts.find(({ kind }) => kind !== "comment");
@@ -202,15 +200,14 @@ export function compileHomework(heading: Header, frame: HomeworkTable): Homework
           [...(written.heading ? [{ ...written.heading, text: `### ${written.heading.text}` }] : []), ...written.body],
           context,
         );
-      else
-        problems.push({
-          line: written.line,
-          message: "This task has no question. Give it options, “@number” or “@text”.",
-        });
+      else {
+        const message = "This task has no question. Give it options, “@number” or “@text”.";
+        diagnostics.push({ line: written.line, message });
+      }
     }
   }
-  if (tasks.length === 0 && problems.length === 0) problems.push({ line: 1, message: "There are no tasks yet." });
-  const rows = rowsOf(heading, frame, problems);
+  if (tasks.length === 0 && diagnostics.length === 0) diagnostics.push({ line: 1, message: "There are no tasks yet." });
+  const rows = rowsOf(header, dataset, diagnostics);
   context.folder.checkSize();
-  return { title, lang, introduction, rows, tasks, problems: byLine(problems) };
+  return { title, lang, introduction, rows, tasks, diagnostics: byLine(diagnostics) };
 }

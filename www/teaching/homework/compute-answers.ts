@@ -6,16 +6,16 @@ import { answerWithin, type NumericAnswer, pValueAnswer } from "../../formats/co
 import type { Expected } from "../../formats/homework/answer-key.js";
 import { type AuditResult, runAudit } from "../../lab/state/run-audit.js";
 import { SEED } from "../../lab/state/trained-scores.js";
-import { dataOptions, readPlan } from "../../lab/state/training-plan.js";
+import { dataOptions, readPlan } from "../../lab/state/training-settings.js";
+import { auditOptions, columnOf, type Roles } from "../../results/column-roles.js";
 import { quoted } from "../../results/format-text.js";
-import { auditOptions, columnOf, type Roles } from "../../results/roles.js";
 import { planTests } from "../../results/test-plan.js";
 import { LEVEL } from "../../results/test-text.js";
 import type { GroupReport } from "../../runtime/generated/types.js";
 import { startPage } from "../../runtime/page-module.js";
-import { messageOf } from "../../ui/job.js";
+import { messageOf } from "../../ui/background-job.js";
 import type { Task } from "./compile.js";
-import { type Conditions, type Measure, UNIT_OF } from "./parse-measure.js";
+import { type Conditions, type Measure, UNIT_OF } from "./parse-metric-query.js";
 
 /** Ten times the lab's, so that the key adds little to a student's own Monte Carlo error. */
 const PERMUTATIONS = 10_000;

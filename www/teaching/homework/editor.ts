@@ -2,44 +2,44 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import type { Files, Folder } from "../../formats/course/attachments.js";
-import type { Manuscript } from "../../formats/course/course-file.js";
-import { byLine, type Problem } from "../../formats/course/problems.js";
+import type { MarkdownSource } from "../../formats/course/course-file.js";
+import { byLine, type Diagnostic } from "../../formats/course/diagnostics.js";
 import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
 import { count, counted, listed, quoted } from "../../results/format-text.js";
-import { Job } from "../../ui/job.js";
+import { Job } from "../../ui/background-job.js";
+import { withHomeworkTable } from "../editor/add-dropped-table.js";
 import { Editor, type Row } from "../editor/base-editor.js";
-import { withHomeworkTable } from "../editor/dropped-table.js";
-import { partAt, spliced, used, withFrontMatter } from "../editor/markdown-edits.js";
-import { identity } from "../editor/object-id.js";
+import { partAt, spliceParts, useDirective, withFrontMatter } from "../editor/markdown-edits.js";
+import { objectId } from "../editor/object-id.js";
 import { sharedTableView, sharingPanel } from "../editor/sharing-preview.js";
-import { ClassPanel, type Written } from "./class-panel.js";
+import { ClassPanel, type EditorOutput } from "./class-panel.js";
 import { bankParts, compileHomework, type Header, type Homework, readHeader } from "./compile.js";
 import { answersFor, TaskError } from "./compute-answers.js";
-import { type Selection, selectColumns, trainsModel } from "./shared-columns.js";
+import { type Selection, selectColumns, trainsModel } from "./student-columns.js";
 import { type HomeworkTable, type LoadedTable, loadHomeworkTable, SIMULATED, studentTable } from "./student-tables.js";
 import { BANK } from "./task-bank.js";
 import "./homework.css";
 import { type Expected, type Key, readKey } from "../../formats/homework/answer-key.js";
 import { pointsText } from "../../lab/homework/printable-page.js";
 import { offerNote } from "../editor/draft-views.js";
-import { migrateHomeworkDraft, openKeyAsDraft, openLatest } from "./drafts.js";
+import { migrateHomeworkDraft, openKeyAsDraft, openLatest } from "./drafts-from-keys.js";
 import { tasksPreview } from "./preview.js";
 import { DEFAULT_TEMPLATE, snippets, TEMPLATES } from "./templates.js";
 
 interface Compiled {
   markdown: string;
   files: Files;
-  frame: HomeworkTable | undefined;
-  heading: Header;
+  dataset: HomeworkTable | undefined;
+  header: Header;
   homework: Homework | undefined;
   selection: Selection | undefined;
 }
 
-function compile({ markdown, files }: Manuscript, frame: HomeworkTable | undefined): Compiled {
-  const heading = readHeader(markdown, files);
-  const homework = frame && compileHomework(heading, frame);
-  const selection = frame && homework && selectColumns(frame, heading.own, homework.tasks);
-  return { markdown, files, frame, heading, homework, selection };
+function compile({ markdown, files }: MarkdownSource, dataset: HomeworkTable | undefined): Compiled {
+  const header = readHeader(markdown, files);
+  const homework = dataset && compileHomework(header, dataset);
+  const selection = dataset && homework && selectColumns(dataset, header.own, homework.tasks);
+  return { markdown, files, dataset, header, homework, selection };
 }
 
 export class HomeworkEditor extends Editor {
@@ -63,10 +63,10 @@ export class HomeworkEditor extends Editor {
   }
 
   /** The class carries over. Fresh homework gets a secret of its own. */
-  protected override openDraft(manuscript: Manuscript, isFresh: boolean): void {
+  protected override openDraft(source: MarkdownSource, isFresh: boolean): void {
     const { draft } = this;
     const details = { roster: draft.detail("roster"), given: isFresh ? undefined : draft.detail("given") };
-    draft.open(manuscript, isFresh ? undefined : draft.info.secret, details);
+    draft.open(source, isFresh ? undefined : draft.info.secret, details);
   }
 
   #olderKeyNote(): unknown {
@@ -76,9 +76,8 @@ export class HomeworkEditor extends Editor {
     return offerNote(text, "Open the file’s version", () => this.attempt(() => openKeyAsDraft(this.draft, key)));
   }
 
-  protected override folderOf(manuscript: Manuscript): Folder {
-    return (manuscript === this.draft ? this.#current : compile(manuscript, this.#current.frame)).heading.context
-      .folder;
+  protected override folderOf(source: MarkdownSource): Folder {
+    return (source === this.draft ? this.#current : compile(source, this.#current.dataset)).header.context.folder;
   }
 
   protected override withTable = withHomeworkTable;
@@ -87,45 +86,46 @@ export class HomeworkEditor extends Editor {
     const { markdown, files } = this.draft;
     if (this.#compiled?.markdown !== markdown || this.#compiled.files !== files)
       this.#compiled = compile(this.draft, undefined);
-    const { own, isSimulated } = this.#compiled.heading;
-    const inputs = [isSimulated, own && identity(own.bytes), own?.roles, own?.lines, own?.line];
+    const { own, isSimulated } = this.#compiled.header;
+    const inputs = [isSimulated, own && objectId(own.bytes), own?.roles, own?.lines, own?.line];
     this.#loadedTable.follow(inputs, async (signal) =>
-      own ? loadHomeworkTable(own, signal) : { frame: isSimulated ? SIMULATED : undefined, problems: [] },
+      own ? loadHomeworkTable(own, signal) : { dataset: isSimulated ? SIMULATED : undefined, diagnostics: [] },
     );
-    const frame = this.#loadedTable.value?.frame;
-    if (this.#compiled.frame !== frame) this.#compiled = compile(this.draft, frame);
+    const dataset = this.#loadedTable.value?.dataset;
+    if (this.#compiled.dataset !== dataset) this.#compiled = compile(this.draft, dataset);
     return this.#compiled;
   }
 
-  get #problems(): Problem[] {
-    const { heading, homework, selection } = this.#current;
-    const { error, fault } = this.#sample;
+  get #diagnostics(): Diagnostic[] {
+    const { header, homework, selection } = this.#current;
+    const { error, errorInfo } = this.#sample;
     const failed =
-      fault instanceof TaskError
-        ? homework?.tasks.find(({ solution }) => JSON.stringify(solution) === JSON.stringify(fault.task.solution))
+      errorInfo instanceof TaskError
+        ? homework?.tasks.find(({ solution }) => JSON.stringify(solution) === JSON.stringify(errorInfo.task.solution))
         : undefined;
     const ofSample = error ? [{ line: failed?.part.lines[0].number ?? 1, message: error }] : [];
-    const ofFrame = this.#loadedTable.error
+    const ofDataset = this.#loadedTable.error
       ? [{ line: 1, message: this.#loadedTable.error }]
-      : (this.#loadedTable.value?.problems ?? []);
-    return byLine([...(homework ?? heading.context).problems, ...ofFrame, ...(selection?.problems ?? []), ...ofSample]);
+      : (this.#loadedTable.value?.diagnostics ?? []);
+    const { diagnostics } = homework ?? header.context;
+    return byLine([...diagnostics, ...ofDataset, ...(selection?.diagnostics ?? []), ...ofSample]);
   }
 
   override willUpdate(): void {
     if (this.draft.isLoading) return;
     const { homework, selection } = this.#current;
-    const frame = selection?.frame;
+    const dataset = selection?.dataset;
     this.#class.follow();
     const inputs = [
-      frame && identity(frame.records ?? frame),
+      dataset && objectId(dataset.records ?? dataset),
       homework?.rows,
       homework?.tasks.map(({ solution }) => solution),
     ];
     this.#sample.follow(inputs, async (signal) =>
-      frame && homework
+      dataset && homework
         ? answersFor(
-            (await studentTable(frame, homework.rows, "sample", signal)).csv,
-            frame.roles,
+            (await studentTable(dataset, homework.rows, "sample", signal)).csv,
+            dataset.roles,
             homework.tasks,
             signal,
           )
@@ -133,15 +133,15 @@ export class HomeworkEditor extends Editor {
     );
   }
 
-  #finished = (): Written => {
-    const { homework, frame, selection, markdown, heading } = this.#current;
-    this.throwOnErrors(this.#problems);
-    if (!homework || !frame || !selection) throw new Error("The table has not been read.");
-    return { manuscript: { markdown, files: heading.context.folder.used }, homework, frame, selection };
+  #finished = (): EditorOutput => {
+    const { homework, dataset, selection, markdown, header } = this.#current;
+    this.throwOnErrors(this.#diagnostics);
+    if (!homework || !dataset || !selection) throw new Error("The table has not been read.");
+    return { source: { markdown, files: header.context.folder.used }, homework, dataset, selection };
   };
 
   #row(part: Part, at: number): Row {
-    const { homework, frame, heading } = this.#current;
+    const { homework, dataset, header } = this.#current;
     const tasks = homework?.tasks.filter((task) => task.part === part) ?? [];
     const points = pointsText(tasks.reduce((sum, { points }) => sum + points, 0));
     if (part.kind !== "use")
@@ -150,9 +150,9 @@ export class HomeworkEditor extends Editor {
         : { name: at === 0 ? "Introduction" : "A task", detail: "" };
     const name = listed(namesIn(part).map((typed) => new Map(Object.entries(BANK)).get(typed)?.title ?? typed));
     const writeOut = (): void => {
-      const parts = frame ? bankParts(part, frame, heading.confounder, []) : [];
+      const parts = dataset ? bankParts(part, dataset, header.confounder, []) : [];
       this.apply(
-        spliced(
+        spliceParts(
           this.draft.markdown,
           at,
           1,
@@ -169,13 +169,13 @@ export class HomeworkEditor extends Editor {
   }
 
   #tableNote(): unknown {
-    const { homework, selection, heading } = this.#current;
+    const { homework, selection, header } = this.#current;
     if (!homework || !selection) return nothing;
-    const rows = `${count(homework.rows)} ${heading.isSimulated ? "simulated loan applicants" : "rows of your table"}`;
-    const advice = heading.isSimulated
+    const rows = `${count(homework.rows)} ${header.isSimulated ? "simulated loan applicants" : "rows of your table"}`;
+    const advice = header.isSimulated
       ? "To use your own table, drop it here."
       : "To send other columns, tick them below.";
-    return html`<p class="aside">Each student gets ${rows}, with ${listed(selection.frame.columns)}. ${advice}</p>`;
+    return html`<p class="aside">Each student gets ${rows}, with ${listed(selection.dataset.columns)}. ${advice}</p>`;
   }
 
   #sharing(): unknown {
@@ -192,26 +192,26 @@ export class HomeworkEditor extends Editor {
     const intro = html`<h1>Homework</h1>
       <p class="lede">Each student gets the same tasks on a table of their own, and their numbers are <a href="#marking">marked for you</a>.</p>`;
     if (this.draft.isLoading) return html`<div aria-busy="true">${intro}</div>`;
-    const { heading, homework, frame } = this.#current;
-    const { parts } = heading.source;
-    const problems = this.#problems;
-    const own = snippets(frame);
+    const { header, homework, dataset } = this.#current;
+    const { parts } = header.source;
+    const diagnostics = this.#diagnostics;
+    const own = snippets(dataset);
     const isReady = !this.#loadedTable.running && !this.#sample.running;
     const current = parts[partAt(parts, this.line)]?.lines[0].number;
     const answers = this.#sample.value;
     return html`
-      ${intro} ${this.toolbar(heading.title, TEMPLATES, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go to the class</button>`)}
+      ${intro} ${this.toolbar(header.title, TEMPLATES, html`<button class="primary" @click=${() => this.querySelector<HTMLElement>(".class textarea")?.focus()}>Go to the class</button>`)}
       ${this.#olderKeyNote()}
       <div class="editor" aria-busy=${!isReady || this.draft.isBusy || this.#class.job.running}>
         <div class="stack">
           <h2>Tasks <small>${homework?.tasks.length}</small></h2>
           <div class="adders">
-            ${this.adder(
+            ${this.actionMenu(
               "Add from the bank…",
               Object.entries(BANK).map(([name, { title }]) => html`<option value=${name}>${title}</option>`),
-              (name) => this.add(used(name)),
+              (name) => this.add(useDirective(name)),
             )}
-            ${this.adder(
+            ${this.actionMenu(
               "Add your own…",
               Object.keys(own).map((name) => html`<option>${name}</option>`),
               (name) => this.add({ kind: "written", text: own[name] ?? "" }),
@@ -222,7 +222,7 @@ export class HomeworkEditor extends Editor {
         <div class="stack"><h2>Markdown</h2>${this.textBox("The homework’s Markdown")}</div>
         <div class="stack capped">
           <h2>One student’s tasks and answers</h2>
-          ${this.problemList(problems)} ${this.#tableNote()}
+          ${this.diagnosticList(diagnostics)} ${this.#tableNote()}
           ${guard([homework, answers, current], () => (homework ? tasksPreview(homework, answers, current) : nothing))}
         </div>
       </div>

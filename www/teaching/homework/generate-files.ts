@@ -1,21 +1,21 @@
 // Setting homework: a file for each student, and the lecturer's key.
-import type { Manuscript } from "../../formats/course/course-file.js";
+import type { MarkdownSource } from "../../formats/course/course-file.js";
 import type { Expected, Key, KeyedTask, Student } from "../../formats/homework/answer-key.js";
-import { identityOf, readClass } from "../../formats/homework/roster.js";
-import type { Sheet } from "../../formats/homework/student-file.js";
+import { identityOf, parseRoster } from "../../formats/homework/roster.js";
+import type { StudentFile } from "../../formats/homework/student-file.js";
 import { quoted } from "../../results/format-text.js";
 import { idOf } from "../../runtime/sha256.js";
-import type { Report } from "../../ui/job.js";
+import type { Report } from "../../ui/background-job.js";
 import type { Homework } from "./compile.js";
 import { answersFor, TaskError } from "./compute-answers.js";
-import { type Selection, trainsModel } from "./shared-columns.js";
+import { type Selection, trainsModel } from "./student-columns.js";
 import { type HomeworkTable, studentTable } from "./student-tables.js";
 
 export interface HomeworkRequest {
-  manuscript: Manuscript;
+  source: MarkdownSource;
   homework: Homework;
   /** The whole table. */
-  frame: HomeworkTable;
+  dataset: HomeworkTable;
   selection: Selection;
   /** The tasks as an earlier key has them, from `inWordingOf`. */
   worded: Homework;
@@ -27,7 +27,7 @@ export interface HomeworkRequest {
 
 export interface SetHomework {
   key: Key;
-  sheets: Sheet[];
+  sheets: StudentFile[];
 }
 
 const wordingOf = (tasks: KeyedTask[]): unknown[] => tasks.map(({ prompt, asked }) => [prompt, asked]);
@@ -73,20 +73,20 @@ function idFor(base: string, { homework, selection, earlier }: HomeworkRequest, 
 }
 
 export async function setHomework(
-  order: HomeworkRequest,
+  request: HomeworkRequest,
   signal: AbortSignal,
   report: Report<SetHomework>,
 ): Promise<SetHomework> {
-  const { manuscript, homework, worded, frame, selection, roster, secret } = order;
+  const { source, homework, worded, dataset, selection, roster, secret } = request;
   const { title, lang, introduction, rows, tasks } = homework;
   // Of the questions and the whole table. So a key with a corrected answer, weight, roster or tick still marks the files.
-  const base = idOf(secret, title, wordingOf(worded.tasks), frame.roles, frame.records, rows);
-  const { students: enrolled } = readClass(roster);
+  const base = idOf(secret, title, wordingOf(worded.tasks), dataset.roles, dataset.records, rows);
+  const { students: enrolled } = parseRoster(roster);
   const answered: Answered[] = [];
   const tables: string[] = [];
   for (const one of enrolled) {
-    const { csv, ...bias } = await studentTable(selection.frame, rows, seedOf(secret, base, one), signal);
-    const expected = await answersFor(csv, selection.frame.roles, tasks, signal).catch((error: unknown) => {
+    const { csv, ...bias } = await studentTable(selection.dataset, rows, seedOf(secret, base, one), signal);
+    const expected = await answersFor(csv, selection.dataset.roles, tasks, signal).catch((error: unknown) => {
       if (!(error instanceof TaskError)) throw error;
       const task = `Task ${tasks.indexOf(error.task) + 1} has no answer in the table of ${quoted(one.name)}.`;
       throw new Error(`${task} ${error.message} Give each student more rows, or ask about a larger group.`);
@@ -96,20 +96,13 @@ export async function setHomework(
     report(undefined, answered.length / enrolled.length);
   }
 
-  const id = idFor(base, order, answered);
+  const id = idFor(base, request, answered);
   const students = answered.map((one) => ({ id: idOf("student", secret, id, identityOf(one)), ...one }));
   const shown = tasks.map(({ title, prompt, points, asked }) => ({ title, prompt, points, asked }));
-  const common = {
-    homework: id,
-    title,
-    lang,
-    introduction,
-    rows,
-    tasks: shown,
-    settings: { ...selection.frame.roles },
-  };
+  const settings = { ...selection.dataset.roles };
+  const common = { homework: id, title, lang, introduction, rows, tasks: shown, settings };
   const sheets = students.map(
-    ({ id, name, identifier }, at): Sheet => ({
+    ({ id, name, identifier }, at): StudentFile => ({
       kind: "evenhand homework",
       ...common,
       student: { id, name, identifier },
@@ -119,5 +112,5 @@ export async function setHomework(
     }),
   );
   const keyed = worded.tasks.map(({ part, solution, ...task }) => task);
-  return { key: { homework: id, title, ...manuscript, secret, roster, tasks: keyed, students }, sheets };
+  return { key: { homework: id, title, ...source, secret, roster, tasks: keyed, students }, sheets };
 }

@@ -1,10 +1,10 @@
 // The table that homework is about, simulated or the lecturer's own, and each student's variant of it.
 import { shake256 } from "@noble/hashes/sha3.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import type { Problem } from "../../formats/course/problems.js";
-import { preparedRoles } from "../../formats/course/shared-table.js";
-import { checkTable, type OwnTable, type Prepared } from "../../formats/course/tables.js";
-import { columnOf, type Roles } from "../../results/roles.js";
+import type { Diagnostic } from "../../formats/course/diagnostics.js";
+import { checkTable, type Prepared, type UserTable } from "../../formats/course/load-tables.js";
+import { preparedRoles } from "../../formats/course/student-columns.js";
+import { columnOf, type Roles } from "../../results/column-roles.js";
 import { callCore } from "../../runtime/worker-calls.js";
 
 export interface HomeworkTable {
@@ -36,28 +36,29 @@ export const SIMULATED: HomeworkTable = {
 export const SIMULATED_CONFOUNDER = "region";
 
 export interface LoadedTable {
-  frame?: HomeworkTable;
-  problems: Problem[];
+  dataset?: HomeworkTable;
+  diagnostics: Diagnostic[];
 }
 
-function refusal({ count, group = [], bands = {} }: Roles): string | undefined {
+function unsupportedReason({ count, group = [], bands = {} }: Roles): string | undefined {
   if (count !== undefined)
     return "Each student gets a sample of the rows, so each row must be one person, with no column of counts.";
   const banded = group.find((name) => typeof bands[name] === "number");
   return banded && `Each student’s groups must be the same, so say where to cut them, as in “bands: ${banded}=25,45”.`;
 }
 
-export async function loadHomeworkTable(own: OwnTable, signal: AbortSignal): Promise<LoadedTable> {
-  const { problems, prepared, roles, audit } = await checkTable(own, signal);
-  const fault = (message: string): LoadedTable => ({ problems: [{ line: own.line, message }] });
-  if (problems.length > 0) return { problems: problems.map((problem) => ({ ...problem, isWarning: false })) };
+export async function loadHomeworkTable(own: UserTable, signal: AbortSignal): Promise<LoadedTable> {
+  const { diagnostics, prepared, roles, audit } = await checkTable(own, signal);
+  const fail = (message: string): LoadedTable => ({ diagnostics: [{ line: own.line, message }] });
+  if (diagnostics.length > 0)
+    return { diagnostics: diagnostics.map((diagnostic) => ({ ...diagnostic, isWarning: false })) };
   if (!prepared || !roles || !audit)
-    return fault("Name the table’s “group”, “outcome” and “prediction” columns, each on a line under it.");
-  const refused = refusal(roles);
-  if (refused) return fault(refused);
+    return fail("Name the table’s “group”, “outcome” and “prediction” columns, each on a line under it.");
+  const refused = unsupportedReason(roles);
+  if (refused) return fail(refused);
 
   const { preview, records } = prepared;
-  const frame = {
+  const dataset = {
     // The students' rows are already read and prepared.
     roles: { ...preparedRoles(roles), reference: audit.reference },
     columns: preview.columns.map(({ name }) => name),
@@ -66,7 +67,7 @@ export async function loadHomeworkTable(own: OwnTable, signal: AbortSignal): Pro
     records,
     prepared,
   };
-  return { frame, problems: [] };
+  return { dataset, diagnostics: [] };
 }
 
 /** Whoever lacks the secret can learn nothing of one student's numbers from another's. */

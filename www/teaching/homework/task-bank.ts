@@ -1,6 +1,6 @@
 // Ready-made tasks. Each is Markdown such as a lecturer would write, filled in for the table.
 import { amount } from "../../results/format-text.js";
-import { inQuotes } from "./parse-measure.js";
+import { inQuotes } from "./parse-metric-query.js";
 import type { HomeworkTable } from "./student-tables.js";
 
 /** A label or a column, for prose and for a measure. */
@@ -22,7 +22,7 @@ export interface BankEntry {
   title: string;
   /** What the table must have, if not only a group and a decision. */
   needs: ("outcome" | "score" | "confounder")[];
-  /** The paragraphs of each. */
+  /** The paragraphs of each task. */
   tasks(names: Names): string[][];
 }
 

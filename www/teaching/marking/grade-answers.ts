@@ -1,7 +1,7 @@
 // The mark for each answer: by the key where it can tell, and by hand where it cannot or is overruled.
-import { checkAnswer, shown } from "../../formats/course/numeric-answer.js";
+import { checkAnswer, formatAnswer } from "../../formats/course/numeric-answer.js";
 import { exactNumber } from "../../formats/course/parse-slide.js";
-import type { Expected, HandIn, HandMark, KeyedTask, Student } from "../../formats/homework/answer-key.js";
+import type { Expected, HandIn, KeyedTask, ManualMark, Student } from "../../formats/homework/answer-key.js";
 import { letter } from "../../results/format-text.js";
 
 export interface Mark {
@@ -12,7 +12,7 @@ export interface Mark {
   isRight: boolean | undefined;
   /** What the key has to say of this answer. */
   remark: string;
-  byHand: HandMark | undefined;
+  manual: ManualMark | undefined;
 }
 
 export interface StudentResult {
@@ -31,32 +31,33 @@ export function rightAnswer(expected: Expected): string {
   if (expected.kind === "text") return "Marked by hand.";
   if (expected.kind === "choice") return `Right: ${expected.rights.map(letter).join(" or ")}.`;
   const { value, low, high, unit } = expected.key;
-  const rounded = (number: number): string => shown(unit === "number" ? Number(number.toPrecision(4)) : number, unit);
+  const rounded = (number: number): string =>
+    formatAnswer(unit === "number" ? Number(number.toPrecision(4)) : number, unit);
   return `Right: ${rounded(value)}${low === high ? "" : ` (from ${rounded(low)} to ${rounded(high)})`}.`;
 }
 
-function byKey(answer: string, expected: Expected): Pick<Mark, "isRight" | "remark"> {
+function autoGrade(answer: string, expected: Expected): Pick<Mark, "isRight" | "remark"> {
   if (answer.trim() === "") return { isRight: false, remark: "" };
   if (expected.kind === "number") return checkAnswer(answer, expected.key);
   return { isRight: expected.kind === "choice" ? expected.rights.map(String).includes(answer) : undefined, remark: "" };
 }
 
 /** `undefined` unless the text is a number from 0 to the task's points. */
-export function pointsIn(text: string, most: number): number | undefined {
+export function parsePoints(text: string, max: number): number | undefined {
   const number = /^[\d\s.,]+$/.test(text) ? exactNumber(text) : undefined;
-  return number && number.value <= most ? number.value : undefined;
+  return number && number.value <= max ? number.value : undefined;
 }
 
-function markOf(task: KeyedTask, answer: string, expected: Expected, given: HandMark | undefined): Mark {
-  const { isRight, remark } = byKey(answer, expected);
-  const byHand = given?.answer === answer ? given : undefined;
+function markOf(task: KeyedTask, answer: string, expected: Expected, given: ManualMark | undefined): Mark {
+  const { isRight, remark } = autoGrade(answer, expected);
+  const manual = given?.answer === answer ? given : undefined;
   const automatic = isRight === undefined ? undefined : Number(isRight) * task.points;
   return {
     answer,
     isRight,
     remark,
-    byHand,
-    points: byHand?.points.trim() ? pointsIn(byHand.points, task.points) : automatic,
+    manual,
+    points: manual?.points.trim() ? parsePoints(manual.points, task.points) : automatic,
   };
 }
 
@@ -64,7 +65,7 @@ export function resultOf(
   tasks: KeyedTask[],
   student: Student,
   handIn: HandIn | undefined,
-  givenTo: (task: number, answer: string) => HandMark | undefined,
+  givenTo: (task: number, answer: string) => ManualMark | undefined,
 ): StudentResult {
   if (!handIn) return { student, handIn, marks: [], total: undefined };
   const marks = tasks.map((task, at) => {

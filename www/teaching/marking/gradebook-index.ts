@@ -1,8 +1,8 @@
 // The gradebooks in this browser's storage. Where that is shared, each is encrypted under its homework's secret.
 
-import { type HandIn, type HandMark, type Key, type Preference, readKey } from "../../formats/homework/answer-key.js";
+import { type HandIn, type Key, type ManualMark, type Preference, readKey } from "../../formats/homework/answer-key.js";
 import { holdSecret } from "../../runtime/storage/keyring.js";
-import { OldRecords } from "../../runtime/storage/old-databases.js";
+import { LegacyRecords } from "../../runtime/storage/legacy-databases.js";
 import { Collection, type Stored } from "../../runtime/storage/record-collection.js";
 import { Gradebook } from "./stored-gradebook.js";
 
@@ -76,7 +76,7 @@ export class GradebookIndex {
   }
 
   async #migrate(): Promise<void> {
-    const old = await OldRecords.read("records", "marking/");
+    const old = await LegacyRecords.read("records", "marking/");
     for (const name of old.keys().filter((name) => name.endsWith("/key"))) {
       // One that cannot be read stays where it is, and does not hold up the rest.
       const key = await Promise.resolve(old.peek(name) as string)
@@ -87,12 +87,12 @@ export class GradebookIndex {
       const folder = `marking/${key.homework}/`;
       const marking = {
         handIns: old.takeAll<HandIn>(`${folder}hand-in/`),
-        marks: old.takeAll<HandMark>(`${folder}mark/`),
+        marks: old.takeAll<ManualMark>(`${folder}mark/`),
         preferences: old.takeAll<Preference>(`${folder}preference/`).map((one) => ({ ...one, givenAt: 1 })),
       };
       const { keptAt = 0 } = old.take<Listed>(`marking/list/${key.homework}`) ?? {};
       const { book } = await this.#merge({ ...key, marking }, false, keptAt);
-      book.setAside = old.take(`${folder}set-aside`) ?? book.setAside;
+      book.rejected = old.take(`${folder}set-aside`) ?? book.rejected;
       book.close();
     }
     const current = old.take<string>("marking/current");

@@ -4,40 +4,40 @@ import "../../lab/lab.css";
 import { isImage } from "../../formats/course/attachments.js";
 import { type HandIn, isLaterKey, type Key, writeKey } from "../../formats/homework/answer-key.js";
 import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
-import { zipped } from "../../formats/zip.js";
+import { createZip } from "../../formats/zip.js";
 import { pointsText, taskName } from "../../lab/homework/printable-page.js";
 import { count, counted, quoted, timeOf } from "../../results/format-text.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { acrossReload } from "../../runtime/storage/web-storage.js";
+import { Job } from "../../ui/background-job.js";
 import { choices, errorNote, field, progressBar, select } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { acceptDrops, filePicker } from "../../ui/file-input.js";
-import { Job } from "../../ui/job.js";
-import { LightElement } from "../../ui/light-element.js";
+import { LightElement } from "../../ui/light-dom-element.js";
 import { failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
-import { feedbackFiles, gradesCsv } from "./exports.js";
+import { feedbackFiles, gradesCsv } from "./export-grades.js";
 import { GradebookIndex, type Merged } from "./gradebook-index.js";
-import { addSubmissions, type Submissions, sortFiles } from "./read-submissions.js";
+import { addSubmissions, classifyFiles, type Submissions } from "./read-submissions.js";
 import type { Gradebook } from "./stored-gradebook.js";
 import "./marking.css";
 import { type StudentResult, sum } from "./grade-answers.js";
-import { type Book, classTable, sideBySide, studentView, taskTable } from "./views.js";
+import { classTable, type GradebookView, sideBySide, studentView, taskTable } from "./views.js";
 
 const TABS = { class: "Gradebook", missed: "What was missed", task: "By task", student: "By student" };
-const EMPTY: Submissions = { keys: [], received: [], setAside: [] };
+const EMPTY: Submissions = { keys: [], received: [], rejected: [] };
 
 const ADVICE = { save: "Save the marking", unlockWith: "its key" };
 
 const note = (text: string): TemplateResult => html`<p class="note" role="status">${text}</p>`;
 
-interface Place {
+interface ViewState {
   homework?: string | undefined;
   tab: keyof typeof TABS;
   task?: number;
   student?: string;
 }
 
-const waitingIn = (results: StudentResult[], task: number): number =>
+const countUnmarked = (results: StudentResult[], task: number): number =>
   results.filter(({ handIn, marks }) => handIn && marks[task]?.points === undefined).length;
 
 export class Marking extends LightElement {
@@ -50,7 +50,7 @@ export class Marking extends LightElement {
   #submissions = EMPTY;
   /** Files that are dropped while others are being read are read with them. */
   #queue: File[] = [];
-  #place: Place = acrossReload("marking", () => this.#place) ?? { tab: "class" };
+  #place: ViewState = acrossReload("marking", () => this.#place) ?? { tab: "class" };
 
   constructor() {
     super();
@@ -69,7 +69,7 @@ export class Marking extends LightElement {
     this.#store.current = book?.key?.homework;
   }
 
-  /** That of most of the hand-ins, among the keys that came with them, the open one and those kept here. */
+  /** Picks the gradebook that matches most hand-ins, from the dropped keys, the open one and the stored ones. */
   async #bookFor({ keys, received }: Submissions): Promise<Partial<Merged>> {
     const votes = (homework = ""): number => received.filter((one) => one.homework === homework).length;
     let brought: Merged | undefined;
@@ -93,11 +93,11 @@ export class Marking extends LightElement {
   #take = (files: File[]): void => {
     this.#queue = this.#reading.running ? [...this.#queue, ...files] : files;
     this.#reading.start(async (signal, report) => {
-      const sorted = await sortFiles(await withoutRecovery(this.#queue), signal, (share) => report(undefined, share));
+      const read = await classifyFiles(await withoutRecovery(this.#queue), signal, (done) => report(undefined, done));
       const submissions = {
-        ...sorted,
-        received: [...this.#submissions.received, ...sorted.received],
-        setAside: [...this.#submissions.setAside, ...sorted.setAside],
+        ...read,
+        received: [...this.#submissions.received, ...read.received],
+        rejected: [...this.#submissions.rejected, ...read.rejected],
       };
       const { book, other } = await this.#bookFor(submissions);
       signal.throwIfAborted();
@@ -123,7 +123,7 @@ export class Marking extends LightElement {
     </div>`;
   }
 
-  #goTo(place: Partial<Place>): void {
+  #goTo(place: Partial<ViewState>): void {
     this.#place = { ...this.#place, ...place };
     this.requestUpdate();
   }
@@ -143,7 +143,7 @@ export class Marking extends LightElement {
 
   #unmarkedFiles(): unknown {
     const book = this.#book?.key && this.#book;
-    const aside = (book ?? this.#submissions).setAside.map(
+    const aside = (book ?? this.#submissions).rejected.map(
       ({ file, reason }) => html`<li><b>${file}</b> ${reason}</li>`,
     );
     const items = [...aside, ...(book ? this.#duplicates(book) : [])];
@@ -153,13 +153,13 @@ export class Marking extends LightElement {
     </details>`;
   }
 
-  #tab(book: Book): unknown {
+  #tab(book: GradebookView): unknown {
     const { key, results } = book;
     const { tab, task, student } = this.#place;
     const handedIn = results.filter(({ handIn }) => handIn);
     if (tab === "missed") return taskTable(book);
     if (tab === "task") {
-      const waiting = key.tasks.map((_, at) => waitingIn(results, at));
+      const waiting = key.tasks.map((_, at) => countUnmarked(results, at));
       const at = task !== undefined && task < key.tasks.length ? task : Math.max(0, waiting.findIndex(Boolean));
       this.#place.task = at;
       const options = key.tasks.map((one, at): [string, string] => [
@@ -188,7 +188,7 @@ export class Marking extends LightElement {
 
   #gradebook(gradebook: Gradebook, key: Key): TemplateResult {
     const { results } = gradebook;
-    const book: Book = {
+    const book: GradebookView = {
       key,
       results,
       give: (...mark) => gradebook.give(...mark),
@@ -196,8 +196,8 @@ export class Marking extends LightElement {
       showTask: (task) => this.#goTo({ tab: "task", task }),
     };
     const name = slug(key.title) || "homework";
-    const waiting = key.tasks.reduce((total, _, at) => total + waitingIn(results, at), 0);
-    const toHand = (): void => book.showTask(key.tasks.findIndex((_, at) => waitingIn(results, at) > 0));
+    const waiting = key.tasks.reduce((total, _, at) => total + countUnmarked(results, at), 0);
+    const toHand = (): void => book.showTask(key.tasks.findIndex((_, at) => countUnmarked(results, at) > 0));
     const forget = async (): Promise<void> => {
       if (
         !confirm(
@@ -224,10 +224,10 @@ export class Marking extends LightElement {
       ${this.#otherKeyNote(gradebook, key)} ${this.#unmarkedFiles()}
       <div class="row">
         <button class="primary" @click=${() => download(`${name}-grades.csv`, new Blob([gradesCsv(key, results)], { type: "text/csv" }))}>Save the grades as CSV</button>
-        <button @click=${() => download(`${name}-feedback.zip`, zipped(feedbackFiles(key, results)))}>Save the feedback</button>
+        <button @click=${() => download(`${name}-feedback.zip`, createZip(feedbackFiles(key, results)))}>Save the feedback</button>
         <button @click=${saveMarking}>Save the marking</button>
       </div>
-      <div>${choices("View", Object.entries(TABS) as [Place["tab"], string][], this.#place.tab, (tab) => this.#goTo({ tab }))}</div>
+      <div>${choices("View", Object.entries(TABS) as [ViewState["tab"], string][], this.#place.tab, (tab) => this.#goTo({ tab }))}</div>
       ${this.#tab(book)}
       <div class="row between"><p class="aside">${whereKept(ADVICE)}</p>
         <button @click=${forget}>Delete this marking</button></div>

@@ -3,9 +3,9 @@
 import {
   contentIdOf,
   type HandIn,
-  type HandMark,
   isLaterKey,
   type Key,
+  type ManualMark,
   type Preference,
   readKey,
   writeKey,
@@ -15,13 +15,13 @@ import { Collection, type Records } from "../../runtime/storage/record-collectio
 import { resultOf, type StudentResult } from "./grade-answers.js";
 
 /** A file that is not marked, and why. */
-export interface SetAside {
+export interface RejectedFile {
   file: string;
   reason: string;
 }
 
 /** With the answer in it, so that a mark is still there if the lecturer goes back to an earlier hand-in. */
-export type Marked = Pick<HandMark, "student" | "task" | "answer">;
+export type Marked = Pick<ManualMark, "student" | "task" | "answer">;
 export type MarkField = "points" | "comment";
 
 const markId = ({ student, task, answer }: Marked): string => JSON.stringify([student, task, answer]);
@@ -29,7 +29,7 @@ const markId = ({ student, task, answer }: Marked): string => JSON.stringify([st
 interface Contents {
   /** By student, with the one that is marked first. */
   handIns: Map<string, HandIn[]>;
-  marks: Map<string, HandMark>;
+  marks: Map<string, ManualMark>;
   preferences: Preference[];
 }
 
@@ -37,7 +37,7 @@ export class Gradebook {
   readonly #collection: Collection;
   readonly #records: Records;
   #key: { text: string; key: Key } | undefined;
-  /** Until a record changes. */
+  /** Cleared when a record changes. */
   #cached: Contents | undefined;
 
   private constructor(homework: string, secret: string | undefined, onChange: () => void) {
@@ -87,7 +87,7 @@ export class Gradebook {
     return isLater ? stored : key;
   }
 
-  /** Makes it the latest. */
+  /** Switches to this key, by giving it the latest revision. */
   useKey(key: Key): void {
     this.merge({ ...key, marking: undefined, revision: Math.max(Date.now(), (this.key?.revision ?? 0) + 1) });
   }
@@ -107,11 +107,11 @@ export class Gradebook {
     this.#records.set(`preference/${idOf(student)}`, { student, savedAt });
   }
 
-  get setAside(): SetAside[] {
-    return this.#records.get<SetAside[]>("set-aside")?.value ?? [];
+  get rejected(): RejectedFile[] {
+    return this.#records.get<RejectedFile[]>("set-aside")?.value ?? [];
   }
 
-  set setAside(files: SetAside[]) {
+  set rejected(files: RejectedFile[]) {
     this.#records.set("set-aside", files);
   }
 
@@ -130,7 +130,7 @@ export class Gradebook {
     const handIns = new Map<string, HandIn[]>();
     for (const handIn of ranked) handIns.set(handIn.student, [...(handIns.get(handIn.student) ?? []), handIn]);
 
-    const marks = new Map<string, HandMark>();
+    const marks = new Map<string, ManualMark>();
     for (const field of ["points", "comment"] as const) {
       for (const { value, stamp } of records.list<Marked & { text: string }>(`${field}/`)) {
         const { text, ...marked } = value;

@@ -8,11 +8,11 @@ import { answerShown, pointsText, taskName } from "../../lab/homework/printable-
 import { count, DASH, percent } from "../../results/format-text.js";
 import { inputValue } from "../../ui/controls.js";
 import { sanitise } from "../../ui/sanitise-html.js";
-import { biasOf, explanation, fullMarks, pointsOutOf, statusOf } from "./exports.js";
-import { type Mark, pointsIn, rightAnswer, type StudentResult, sum } from "./grade-answers.js";
+import { biasOf, explanation, fullMarks, pointsOutOf, statusOf } from "./export-grades.js";
+import { type Mark, parsePoints, rightAnswer, type StudentResult, sum } from "./grade-answers.js";
 import type { Marked, MarkField } from "./stored-gradebook.js";
 
-export interface Book {
+export interface GradebookView {
   key: Key;
   results: StudentResult[];
   give(marked: Marked, field: MarkField, text: string): void;
@@ -29,7 +29,7 @@ function markCell(mark: Mark | undefined, task: KeyedTask): TemplateResult {
   return html`<td class=${mark.points < task.points ? "short" : nothing}>${mark.points}</td>`;
 }
 
-export function classTable({ key, results, showStudent }: Book): TemplateResult {
+export function classTable({ key, results, showStudent }: GradebookView): TemplateResult {
   const row = (result: StudentResult): TemplateResult => {
     const { student, marks, total, handIn } = result;
     return html`<tr>
@@ -54,14 +54,14 @@ function commonestMistake(task: KeyedTask, marks: Mark[]): unknown {
     .map(({ answer, remark }) =>
       answer.trim() === "" ? "" : (task.asked.kind === "choice" && answer) || remark || undefined,
     );
-  const tally = [...new Set(mistakes)].flatMap((slip) =>
-    slip === undefined ? [] : { slip, times: mistakes.filter((other) => other === slip).length },
+  const tally = [...new Set(mistakes)].flatMap((mistake) =>
+    mistake === undefined ? [] : { mistake, times: mistakes.filter((other) => other === mistake).length },
   );
   const [first] = tally.sort((a, b) => b.times - a.times);
-  return first ? html`${answerShown(task, first.slip)} (${first.times})` : DASH;
+  return first ? html`${answerShown(task, first.mistake)} (${first.times})` : DASH;
 }
 
-export function taskTable({ key, results, showTask }: Book): TemplateResult {
+export function taskTable({ key, results, showTask }: GradebookView): TemplateResult {
   const rows = key.tasks.map((task, at) => {
     const marks = results.flatMap(({ marks }) => marks[at] ?? []);
     const points = marks.flatMap(({ points }) => points ?? []);
@@ -89,16 +89,16 @@ export function taskTable({ key, results, showTask }: Book): TemplateResult {
 }
 
 function markFields(
-  { give }: Book,
+  { give }: GradebookView,
   { student }: StudentResult,
   mark: Mark,
   task: KeyedTask,
   at: number,
 ): TemplateResult {
-  const { points = "", comment = "" } = mark.byHand ?? {};
+  const { points = "", comment = "" } = mark.manual ?? {};
   const change = (field: MarkField) => (event: Event) =>
     give({ student: student.id, task: at, answer: mark.answer }, field, inputValue(event));
-  const isInvalid = points.trim() !== "" && pointsIn(points, task.points) === undefined;
+  const isInvalid = points.trim() !== "" && parsePoints(points, task.points) === undefined;
   const of = `${student.name}, task ${at + 1}`;
   return html`<div class="giving">
     <label><input type="text" inputmode="decimal" autocomplete="off" aria-label="Points for ${of}" aria-invalid=${isInvalid}
@@ -109,7 +109,7 @@ function markFields(
 }
 
 /** Those that the key cannot mark come first, and stay where they are once they are marked. */
-export function sideBySide(book: Book, at: number): TemplateResult {
+export function sideBySide(book: GradebookView, at: number): TemplateResult {
   const task = book.key.tasks[at] as KeyedTask;
   const results = book.results.filter(({ handIn }) => handIn);
   const rank = ({ marks }: StudentResult): number => [undefined, false, true].indexOf(marks[at]?.isRight);
@@ -133,7 +133,7 @@ export function sideBySide(book: Book, at: number): TemplateResult {
     )}</div>`;
 }
 
-export function studentView(book: Book, result: StudentResult): TemplateResult {
+export function studentView(book: GradebookView, result: StudentResult): TemplateResult {
   const { student, marks, total } = result;
   const card = (mark: Mark, at: number): TemplateResult => {
     const task = book.key.tasks[at] as KeyedTask;

@@ -6,7 +6,7 @@ import { callCore } from "../../../runtime/worker-calls.js";
 import type { PathResult, PowerResult } from "../../state/analysis-jobs.js";
 import type { MitigatedModel } from "../../state/mitigated-model.js";
 import type { FoundProxies, MitigationResults } from "../../state/project.js";
-import type { TestRun } from "../../state/test-runs.js";
+import type { TestRun } from "../../state/run-permutation-tests.js";
 
 type Scalar = string | number | boolean;
 
@@ -110,7 +110,7 @@ export const COMPARISON: Fields<core.ModelComparison> = {
 };
 
 export const PATH_RESULT: Fields<PathResult> = {
-  drawing: plain("source", "target", "others", "arrows", "compared", "reference"),
+  graph: plain("source", "target", "others", "arrows", "compared", "reference"),
   report: {
     ...plain("observed", "counted"),
     effects: { ...plain("weights", "total", "unfair", "allowed"), paths: plain("nodes", "effect", "unfair") },

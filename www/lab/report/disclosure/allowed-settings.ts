@@ -1,13 +1,13 @@
 // The settings that a file without rows, or a link, may hold. One that is not listed here is left out.
-import { check, pick } from "../../../api/declaration.js";
+import { check, pick } from "../../../api/option-schema.js";
 import { ROLES } from "../../../api/options.js";
 import type { Condition, Label, Table } from "../../../api/types.js";
 import { keysOf } from "../../../results/metric-names.js";
 import type { Columns, Direction } from "../../../runtime/generated/types.js";
-import { withTable } from "../../../runtime/table.js";
-import { isTransient } from "../../../ui/job.js";
-import { readDrawing } from "../../state/causal-graph.js";
-import { QUESTIONS } from "../../state/criterion-advice.js";
+import { withTable } from "../../../runtime/remote-table.js";
+import { isTransient } from "../../../ui/background-job.js";
+import { parseGraph } from "../../state/causal-graph.js";
+import { QUESTIONS } from "../../state/criterion-questionnaire.js";
 import type { Settings } from "../../state/settings.js";
 import { readRecipe } from "../../state/trained-scores.js";
 
@@ -152,14 +152,14 @@ function rulesFor(settings: Settings, context: DisclosureContext): Rules {
         typeof bands === "number" ? bands : Promise.all(bands.map((value) => cut(column, value))),
       ),
     graph: async (text) => {
-      const drawing = readDrawing(text);
-      if (!drawing) return undefined;
-      const { source, target, others, arrows } = drawing;
+      const graph = parseGraph(text);
+      if (!graph) return undefined;
+      const { source, target, others, arrows } = graph;
       const named = async (name: string | undefined): Promise<Label | undefined> => {
         const shown = name && (group(name) ?? (await label(source, name)));
         return shown === WITHHELD ? undefined : shown;
       };
-      const [compared, reference] = [await named(drawing.compared), await named(drawing.reference)];
+      const [compared, reference] = [await named(graph.compared), await named(graph.reference)];
       return JSON.stringify({ source, target, others, arrows, compared, reference });
     },
     trained: (recipes) =>

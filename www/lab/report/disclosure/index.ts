@@ -1,21 +1,21 @@
 // Builds the results and links that are shared without rows. It copies only what is allowed, so new data stay private.
-import { without } from "../../../api/declaration.js";
+import { without } from "../../../api/option-schema.js";
 import { isBundled } from "../../../data/examples.js";
 import { counted, listed } from "../../../results/format-text.js";
 import { callCore } from "../../../runtime/worker-calls.js";
-import { controlsNamed } from "../../state/control-names.js";
+import { seal } from "../../state/encrypted-settings.js";
 import { stepsOf } from "../../state/preparation-steps.js";
 import { blankProject, type Project, type Tuning } from "../../state/project.js";
-import { seal } from "../../state/sealed-settings.js";
+import { controlsNamed } from "../../state/setting-labels.js";
 import { type Settings, sharesThreshold } from "../../state/settings.js";
 import type { LoadedTable } from "../../state/table-source.js";
 import type { Workspace } from "../../state/workspace.js";
-import { type Analysis, analysisOf, SAFE_REASONS, savedProject } from "../analysis.js";
+import { type Analysis, analysisOf, SAFE_REASONS, savedProject } from "../collect-results.js";
 import { AUDIT, allowed } from "./allowed-fields.js";
 import { type DisclosureContext, shownSettings, usable, withheldOf } from "./allowed-settings.js";
-import { comparisonOf, FAILED, pathsOf, powerOf, testsOf } from "./results.js";
+import { comparisonOf, FAILED, pathsOf, powerOf, testsOf } from "./recompute-results.js";
+import { mitigationResultsOf, modelOf, proxiesOf, shownBasis } from "./retrain-models.js";
 import { type Suppressed, suppress } from "./suppression.js";
-import { mitigationResultsOf, modelOf, proxiesOf, shownBasis } from "./training.js";
 
 export interface Disclosed {
   analysis: Analysis;

@@ -1,7 +1,7 @@
 // Removes the people in small groups, as the core chooses them, and audits the rest.
-import { without } from "../../../api/declaration.js";
+import { without } from "../../../api/option-schema.js";
 import type { Table } from "../../../api/types.js";
-import { auditOptions } from "../../../results/roles.js";
+import { auditOptions } from "../../../results/column-roles.js";
 import type {
   Audit,
   Curves,
@@ -10,7 +10,7 @@ import type {
   RowCounts,
   ScopeOptions,
 } from "../../../runtime/generated/types.js";
-import { withColumn, withTable } from "../../../runtime/table.js";
+import { withColumn, withTable } from "../../../runtime/remote-table.js";
 import { callCore } from "../../../runtime/worker-calls.js";
 import { columnsOf as columnsOfGraph } from "../../state/causal-graph.js";
 import { compareOptions } from "../../state/compare-options.js";
@@ -18,7 +18,7 @@ import type { TrainingBasis } from "../../state/project.js";
 import { type AuditResult, runAudit } from "../../state/run-audit.js";
 import type { Settings } from "../../state/settings.js";
 import type { LoadedTable } from "../../state/table-source.js";
-import type { Analysis } from "../analysis.js";
+import type { Analysis } from "../collect-results.js";
 import { columnsOf, type DisclosureContext, unlessInvalid } from "./allowed-settings.js";
 
 /** What every result in a file without rows is computed from. */
@@ -79,7 +79,7 @@ async function scopesOf(
     tests.some(({ options, result }) => result && options.given !== undefined) && scope(settings),
     models &&
       scope({ ...roles, group: [models.groups].flat(), controls: [] }, { predictions: [models.predictions].flat() }),
-    pathResult && scope(roles, { graph: columnsOfGraph(pathResult.drawing) }),
+    pathResult && scope(roles, { graph: columnsOfGraph(pathResult.graph) }),
   ];
   for (const part of [analysis.model && project.model, project.proxies, project.remedies]) {
     if (part?.basis.tableKey !== loaded.fileKey) continue;

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { CRITERIA } from "../../../results/metric-names.js";
 import { choices } from "../../../ui/controls.js";
-import { type Advice, type Answers, type Question, walk } from "../../state/criterion-advice.js";
+import { type Advice, type Answers, type Question, walk } from "../../state/criterion-questionnaire.js";
 
 export const adviceText = ({ criterion, reason }: Advice): TemplateResult =>
   html`<p class="advice"><b>${CRITERIA[criterion].name} fits your setting.</b> ${reason}</p>`;

@@ -8,7 +8,7 @@ import { validationResults, validationTablePicker } from "./threshold-validation
 import "./threshold-explorer.js";
 import { findingsOf, firstTestPart } from "../data/section.js";
 import { details } from "../result-cards.js";
-import { onScreen, part } from "../shared-parts.js";
+import { onScreen, part } from "../shared-widgets.js";
 import type { AuditedView } from "../view-context.js";
 import { guide } from "./criterion-guide.js";
 

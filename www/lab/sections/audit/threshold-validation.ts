@@ -1,14 +1,14 @@
 // Validates thresholds that were tuned on one table against another table.
 import { html, nothing } from "lit";
-import type { Cell } from "../../../results/data-table.js";
 import { percent, points, quoted } from "../../../results/format-text.js";
+import type { Cell } from "../../../results/text-table.js";
 import type { Audit } from "../../../runtime/generated/types.js";
 import { dataTable } from "../../../ui/tables.js";
 import type { Project, Tuning } from "../../state/project.js";
-import type { LabSession } from "../../state/session.js";
+import type { LabSession } from "../../state/project-navigation.js";
 import { fileSource } from "../../state/table-source.js";
 import { asThresholds } from "../../state/thresholds.js";
-import { onFilePicked } from "../shared-parts.js";
+import { onFilePicked } from "../shared-widgets.js";
 
 const resultsOf = (table: string, { groups, overall, criteria }: Audit): Tuning => ({
   table,

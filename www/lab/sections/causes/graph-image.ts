@@ -1,11 +1,11 @@
 // A user's graph as an image: for the screen, the report and a file.
 
 import { amount } from "../../../results/format-text.js";
-import type { GraphArrow, GraphDrawing } from "../../../ui/causal-graph.js";
+import type { GraphArrow, GraphDiagram } from "../../../ui/causal-graph.js";
 import { download } from "../../../ui/download.js";
 import { fontFace, pngOf } from "../../../ui/export-image.js";
 import type { PathResult } from "../../state/analysis-jobs.js";
-import { columnsOf, type Drawing, isCrowded, placed, sizeOf } from "../../state/causal-graph.js";
+import { type CausalGraph, columnsOf, isCrowded, placed, sizeOf } from "../../state/causal-graph.js";
 
 const PNG_DENSITY = 3;
 const MARGIN = 16;
@@ -22,16 +22,16 @@ const STYLES = [
   "dominant-baseline",
 ];
 
-/** One for each arrow, once this very drawing has been fitted. */
-export function weightsOf(drawing: Drawing, pathResult: PathResult | undefined): (string | undefined)[] {
-  if (!pathResult || JSON.stringify(pathResult.drawing) !== JSON.stringify(drawing)) return [];
+/** One for each arrow, once this exact graph has been fitted. */
+export function weightsOf(graph: CausalGraph, pathResult: PathResult | undefined): (string | undefined)[] {
+  if (!pathResult || JSON.stringify(pathResult.graph) !== JSON.stringify(graph)) return [];
   return pathResult.report.effects.weights.map((weight) => (typeof weight === "number" ? amount(weight) : undefined));
 }
 
-export function graphOf(drawing: Drawing, pathResult: PathResult | undefined): GraphDrawing {
-  const columns = columnsOf(drawing);
-  const weights = isCrowded(drawing) ? [] : weightsOf(drawing, pathResult);
-  const arrows = drawing.arrows.map(
+export function diagramOf(graph: CausalGraph, pathResult: PathResult | undefined): GraphDiagram {
+  const columns = columnsOf(graph);
+  const weights = isCrowded(graph) ? [] : weightsOf(graph, pathResult);
+  const arrows = graph.arrows.map(
     ([from, to, unfair], at): GraphArrow => ({
       from: columns.indexOf(from),
       to: columns.indexOf(to),
@@ -43,8 +43,8 @@ export function graphOf(drawing: Drawing, pathResult: PathResult | undefined): G
   );
   return {
     title: "The causal graph. Dashed arrows are marked unfair",
-    size: sizeOf(drawing),
-    nodes: placed(drawing).map((node, at) => ({ ...node, kind: at === 0 ? "source" : undefined })),
+    size: sizeOf(graph),
+    nodes: placed(graph).map((node, at) => ({ ...node, kind: at === 0 ? "source" : undefined })),
     arrows,
   };
 }

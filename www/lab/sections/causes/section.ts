@@ -1,7 +1,7 @@
 // Path analysis over a graph that the user draws.
 import type { TemplateResult } from "lit";
 import { designNote } from "../data/study-design-controls.js";
-import { part } from "../shared-parts.js";
+import { part } from "../shared-widgets.js";
 import type { AuditedView } from "../view-context.js";
 import { graphEditor } from "./graph-editor.js";
 

@@ -1,12 +1,12 @@
 // The columns' roles, and the menus and boxes that they share with other settings.
 import { html, nothing, type TemplateResult } from "lit";
+import { classColumn, columnOf, isScore } from "../../../results/column-roles.js";
 import { quoted } from "../../../results/format-text.js";
-import { classColumn, columnOf, isScore } from "../../../results/roles.js";
 import type { Preview } from "../../../runtime/generated/types.js";
 import { asOptions, numberField, type Options, selectField } from "../../../ui/controls.js";
 import { RESET_GROUPS, RESET_PREDICTIONS, type Settings, sharesThreshold } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
-import { bandFields } from "./band-controls.js";
+import { bandFields } from "./binning-controls.js";
 
 const MAX_GROUP_COLUMNS = 4;
 
@@ -110,7 +110,7 @@ export function roleFields(workspace: Workspace, preview: Preview): TemplateResu
     )}
     ${columnMenu("Count", preview, settings.count, "One person per row", (count) => change({ count }), "If a row stands for many people")}
     ${
-      settings.decimal || analyses.audited.fault?.option === "decimal"
+      settings.decimal || analyses.audited.errorInfo?.option === "decimal"
         ? selectField("Decimal mark", marks, settings.decimal ?? "", (mark) => change({ decimal: mark || undefined }))
         : nothing
     }

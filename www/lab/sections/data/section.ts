@@ -2,21 +2,21 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { auditOptions, isScore } from "../../../results/column-roles.js";
 import { count, counted, quoted } from "../../../results/format-text.js";
-import { auditOptions, isScore } from "../../../results/roles.js";
 import type { Preview, Warning } from "../../../runtime/generated/types.js";
 import { errorNote, progressBar } from "../../../ui/controls.js";
-import { adviceFor } from "../../state/criterion-advice.js";
+import { adviceFor } from "../../state/criterion-questionnaire.js";
+import { mainTest } from "../../state/run-permutation-tests.js";
 import type { LoadedTable } from "../../state/table-source.js";
-import { mainTest } from "../../state/test-runs.js";
 import type { Workspace } from "../../state/workspace.js";
 import { summary, testCards, warningNotes } from "../result-cards.js";
-import { failure, inputErrorNote, onScreen, part, status } from "../shared-parts.js";
+import { failure, inputErrorNote, onScreen, part, status } from "../shared-widgets.js";
 import type { AuditedView, View } from "../view-context.js";
 import { readingFields } from "./parsing-controls.js";
 import { decisionFields, roleFields } from "./role-controls.js";
 import { preparationPanel } from "./step-list.js";
-import { carriedNote, earlierProjects, storageNote } from "./stored-work-notes.js";
+import { carriedNote, earlierProjects, storageNote } from "./stored-project-notices.js";
 import { designFields } from "./study-design-controls.js";
 import { tableInput } from "./table-input.js";
 import { previewTable } from "./table-preview.js";
@@ -43,7 +43,7 @@ function reading({ loaded, analyses: { audited }, settings, reread, source }: Wo
       settings,
       loaded.error !== undefined,
       /\.xls[xm]$/i.test(source?.name ?? ""),
-      [...warnings, audited.fault ?? {}],
+      [...warnings, audited.errorInfo ?? {}],
       reread,
     ),
   ];
@@ -77,7 +77,7 @@ export function tablePart({ session, workspace }: View): TemplateResult {
 export function columnControls(workspace: Workspace, preview: Preview): unknown[] {
   const { settings, analyses, change } = workspace;
   const tested = analyses.testRuns.flatMap(({ result }) => result?.warnings ?? []);
-  const locations = [analyses.audited.fault ?? {}, ...(analyses.current?.report.warnings ?? []), ...tested];
+  const locations = [analyses.audited.errorInfo ?? {}, ...(analyses.current?.report.warnings ?? []), ...tested];
   return [
     roleFields(workspace, preview),
     designFields(preview, settings, locations, change, isScore(settings, preview) ? decisionFields(workspace) : []),

@@ -1,15 +1,15 @@
 // Preparing the table: its steps, the form for another, and the table as a file. It stays folded until it is used.
 import { html, nothing, type TemplateResult } from "lit";
-import { pick } from "../../../api/declaration.js";
 import { type CsvOptions, toCsv } from "../../../api/index.js";
+import { pick } from "../../../api/option-schema.js";
 import { PREPARATION } from "../../../api/options.js";
 import { counted } from "../../../results/format-text.js";
 import { progressBar } from "../../../ui/controls.js";
 import { download, slug } from "../../../ui/download.js";
 import type { LoadedTable } from "../../state/table-source.js";
 import type { Workspace } from "../../state/workspace.js";
-import { failure } from "../shared-parts.js";
-import "./step-editor.js";
+import { failure } from "../shared-widgets.js";
+import "./preparation-step-form.js";
 import "./step-list.css";
 import { rowsLeftText, type Step, stepsOf } from "../../state/preparation-steps.js";
 

@@ -2,9 +2,9 @@
 import { html, type TemplateResult } from "lit";
 import { EXAMPLES } from "../../../data/examples.js";
 import { inputValue } from "../../../ui/controls.js";
-import type { LabSession } from "../../state/session.js";
+import type { LabSession } from "../../state/project-navigation.js";
 import { memorySource, type TableSource } from "../../state/table-source.js";
-import { onFilePicked } from "../shared-parts.js";
+import { onFilePicked } from "../shared-widgets.js";
 
 /** Longer pastes bypass the text box, which would take seconds to lay them out. */
 const MAX_TEXTAREA_LENGTH = 2_000_000;

@@ -1,7 +1,7 @@
 // The table as it was read: its first rows, under each column's role, type and values.
 import { html, nothing, type TemplateResult } from "lit";
+import { columnOf, isNumeric } from "../../../results/column-roles.js";
 import { amount, count, counted } from "../../../results/format-text.js";
-import { columnOf, isNumeric } from "../../../results/roles.js";
 import type { ColumnSummary, ColumnType, Preview } from "../../../runtime/generated/types.js";
 import { type Options, select } from "../../../ui/controls.js";
 import { RESET_GROUPS, RESET_PREDICTIONS, type Settings, STEPS } from "../../state/settings.js";

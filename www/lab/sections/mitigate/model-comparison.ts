@@ -1,10 +1,10 @@
 // Comparing models whose predictions are in the table.
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { DataTable } from "../../../results/data-table.js";
+import { columnOf } from "../../../results/column-roles.js";
 import { count, counted } from "../../../results/format-text.js";
 import { comparisonTables, PAIRED } from "../../../results/model-comparison.js";
-import { columnOf } from "../../../results/roles.js";
+import type { DataTable } from "../../../results/text-table.js";
 import type { ColumnSummary, ModelComparison, Preview } from "../../../runtime/generated/types.js";
 import { numberField } from "../../../ui/controls.js";
 import { dataTable } from "../../../ui/tables.js";
@@ -13,7 +13,7 @@ import type { Settings } from "../../state/settings.js";
 import type { Workspace } from "../../state/workspace.js";
 import { columnMenus } from "../data/role-controls.js";
 import { warningNotes } from "../result-cards.js";
-import { checkbox, failure, status, toggled } from "../shared-parts.js";
+import { checkbox, failure, status, toggled } from "../shared-widgets.js";
 
 /** With more models, their thresholds are not offered one by one. */
 const MAX_THRESHOLD_FIELDS = 12;

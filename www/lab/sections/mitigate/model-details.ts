@@ -6,7 +6,7 @@ import { counted, fixed, listed, percent, quoted } from "../../../results/format
 import { nameOf } from "../../../results/mitigation-names.js";
 import { weightsTable } from "../../../results/model-comparison.js";
 import type { Constraint } from "../../../runtime/generated/types.js";
-import type { Setting } from "../../../runtime/training.js";
+import type { Setting } from "../../../runtime/remote-trainer.js";
 import { dataTable } from "../../../ui/tables.js";
 import type { MitigatedModel } from "../../state/mitigated-model.js";
 import type { TrainingBasis } from "../../state/project.js";

@@ -5,14 +5,14 @@ import { guard } from "lit/directives/guard.js";
 import { counted, quoted } from "../../../results/format-text.js";
 import type { Constraint, ModelComparison } from "../../../runtime/generated/types.js";
 import type { Compared } from "../../../runtime/method-comparison.js";
-import { LightElement } from "../../../ui/light-element.js";
+import { LightElement } from "../../../ui/light-dom-element.js";
 import type { MitigationResults } from "../../state/project.js";
-import { candidates, targetOf, trials } from "../../state/training-plan.js";
+import { candidates, targetOf, trials } from "../../state/training-settings.js";
 import { designNote } from "../data/study-design-controls.js";
 import { warningNotes } from "../result-cards.js";
-import { failure, part } from "../shared-parts.js";
+import { failure, part } from "../shared-widgets.js";
 import { constraintMenu, featureControls, methodControls } from "../train/training-controls.js";
-import { cannotTrainNote, mitigatedView, NO_FEATURES, outdatedNote, progress } from "../train/training-parts.js";
+import { cannotTrainNote, mitigatedView, NO_FEATURES, outdatedNote, progress } from "../train/training-widgets.js";
 import type { AuditedView } from "../view-context.js";
 import { comparisonControls, comparisonResults } from "./model-comparison.js";
 import {

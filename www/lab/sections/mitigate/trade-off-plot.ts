@@ -9,10 +9,10 @@ import type { Constraint, ModelComparison, Warning } from "../../../runtime/gene
 import type { Compared } from "../../../runtime/method-comparison.js";
 import { RANDOM } from "../../../runtime/mitigation-methods.js";
 import { type PlotPointer, plot } from "../../../ui/plot.js";
-import { inLabTerms } from "../../state/control-names.js";
 import type { MitigationResults } from "../../state/project.js";
+import { inLabTerms } from "../../state/setting-labels.js";
 import { falsePositives } from "../../state/thresholds.js";
-import { type Plan, readPlan, trials } from "../../state/training-plan.js";
+import { type Plan, readPlan, trials } from "../../state/training-settings.js";
 import { basisSentence, titleOf } from "./model-details.js";
 
 type Open = (result: Compared) => void;

@@ -4,7 +4,7 @@ import { RATES } from "../../../results/metric-names.js";
 import { powerCharts, powerSentences } from "../../../results/power-analysis.js";
 import type { Audit } from "../../../runtime/generated/types.js";
 import { asOptions, numberField, selectField } from "../../../ui/controls.js";
-import { LightElement } from "../../../ui/light-element.js";
+import { LightElement } from "../../../ui/light-dom-element.js";
 import type { PowerResult } from "../../state/analysis-jobs.js";
 import {
   DEFAULT_GAP_POINTS,
@@ -12,11 +12,11 @@ import {
   type PowerPlan,
   planSentence,
   powerPlan,
-} from "../../state/power-plan.js";
+} from "../../state/power-analysis-inputs.js";
 import type { Workspace } from "../../state/workspace.js";
 import { designNote } from "../data/study-design-controls.js";
 import type { ChartRenderer } from "../result-cards.js";
-import { failure, onScreen } from "../shared-parts.js";
+import { failure, onScreen } from "../shared-widgets.js";
 
 export const powerResults = ({ plan, result }: PowerResult, renderChart: ChartRenderer): TemplateResult => html`
   <p class="aside">${planSentence(plan)}</p>

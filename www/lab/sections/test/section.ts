@@ -8,7 +8,7 @@ import { choices, numberField, selectField, ticks } from "../../../ui/controls.j
 import type { Settings } from "../../state/settings.js";
 import { type Change, columnMenu } from "../data/role-controls.js";
 import { LIMITS, testCards } from "../result-cards.js";
-import { failure, inputErrorNote, onScreen, part, status } from "../shared-parts.js";
+import { failure, inputErrorNote, onScreen, part, status } from "../shared-widgets.js";
 import type { AuditedView } from "../view-context.js";
 import { powerPlanner } from "./power-planner.js";
 

@@ -8,7 +8,7 @@ import { asOptions, field, inputValue, numberField, select } from "../../../ui/c
 import { dataTable } from "../../../ui/tables.js";
 import type { TrainingJobs } from "../../state/training-jobs.js";
 import { byRows, type ChartRenderer, warningNotes } from "../result-cards.js";
-import { failure } from "../shared-parts.js";
+import { failure } from "../shared-widgets.js";
 
 const NOT_READ = "The group is not a categorical feature of this model, so there is nothing to flip.";
 

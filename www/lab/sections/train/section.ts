@@ -1,19 +1,19 @@
 // A plain model of the user's own, and the proxies among its features.
 import { html, nothing, type TemplateResult } from "lit";
+import { columnOf } from "../../../results/column-roles.js";
 import { quoted } from "../../../results/format-text.js";
 import { LEARNERS } from "../../../results/mitigation-names.js";
-import { columnOf } from "../../../results/roles.js";
 import { asOptions, numberField, selectField } from "../../../ui/controls.js";
 import type { Project } from "../../state/project.js";
-import { candidates, MAX_FOLDS, targetOf } from "../../state/training-plan.js";
+import { candidates, MAX_FOLDS, targetOf } from "../../state/training-settings.js";
 import { designNote } from "../data/study-design-controls.js";
 import { basisSentence } from "../mitigate/model-details.js";
-import { failure, onScreen, part, status } from "../shared-parts.js";
+import { failure, onScreen, part, status } from "../shared-widgets.js";
 import type { AuditedView } from "../view-context.js";
 import { modelResults, whatIfControls } from "./model-results.js";
 import { proxyResults } from "./proxy-results.js";
 import { featureControls, learnerMenu } from "./training-controls.js";
-import { cannotTrainNote, NO_FEATURES, outdatedNote, progress } from "./training-parts.js";
+import { cannotTrainNote, NO_FEATURES, outdatedNote, progress } from "./training-widgets.js";
 
 function baselineMenus({ workspace: { settings, change, training }, preview }: AuditedView): unknown {
   const coefficients = training.model.value?.report.coefficients ?? [];

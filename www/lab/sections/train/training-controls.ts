@@ -5,9 +5,9 @@ import { CONSTRAINTS, LEARNERS, STAGES } from "../../../results/mitigation-names
 import type { Constraint, Learner } from "../../../runtime/generated/types.js";
 import { INPUT_IDS, METHOD_IDS, METHODS } from "../../../runtime/mitigation-methods.js";
 import { numberField, selectField, slider } from "../../../ui/controls.js";
-import { listedQuoted } from "../../state/control-names.js";
-import { type Candidate, isOffered, MAX_SPLITS, MAX_STEPS, type Plan } from "../../state/training-plan.js";
-import { checkbox, toggled } from "../shared-parts.js";
+import { listedQuoted } from "../../state/setting-labels.js";
+import { type Candidate, isOffered, MAX_SPLITS, MAX_STEPS, type Plan } from "../../state/training-settings.js";
+import { checkbox, toggled } from "../shared-widgets.js";
 
 /** Past this, a table has more columns than could be trained on. */
 const MAX_LISTED = 300;

@@ -1,0 +1,52 @@
+// Gzips the data and the modules that a build carries. www/runtime/load-asset.ts unpacks them.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { byColumn } from "../pack-columns.js";
+import { root } from "../shell.js";
+
+const folder = join(root, "target", "packed");
+
+/**
+ * @param {string} source a CSV file or a module
+ * @returns {string} the path of its packed copy, which is made once for each content
+ */
+export function packed(source) {
+  const bytes = readFileSync(source);
+  const hash = createHash("sha256").update(bytes).update(String(byColumn)).digest("hex").slice(0, 16);
+  // Not .gz, which some servers take as a sign to have the browser unpack it.
+  const copy = join(folder, hash, basename(source).replace(/\.\w+$/, ".bin"));
+  if (existsSync(copy)) return copy;
+  mkdirSync(dirname(copy), { recursive: true });
+  // Tests pack in parallel, and none may read half a file.
+  const draft = `${copy}.${process.pid}`;
+  writeFileSync(draft, gzipSync(source.endsWith(".csv") ? byColumn(bytes.toString()) : bytes, { level: 9 }));
+  renameSync(draft, copy);
+  return copy;
+}
+
+/**
+ * Has the URL of each such file lead to its packed copy.
+ * @param {string} extension
+ * @returns {import("vite").Plugin}
+ */
+function packedFiles(extension) {
+  return {
+    name: `packed-${extension}`,
+    enforce: "pre",
+    load: (id) =>
+      id.endsWith(`.${extension}?url`)
+        ? `export { default } from ${JSON.stringify(`${packed(id.replace("?url", ""))}?url`)};`
+        : undefined,
+  };
+}
+
+/** @type {() => import("vite").Plugin} */
+export const packedData = () => packedFiles("csv");
+
+/** @type {() => import("vite").Plugin} */
+export const packedModules = () => ({
+  ...packedFiles("wasm"),
+  config: () => ({ define: { EVENHAND_PACKS_MODULES: "true" } }),
+});

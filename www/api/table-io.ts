@@ -1,0 +1,44 @@
+// Reading tables, joining them, and writing them out.
+import { isHandle, open, openTable, payloadOf, withTable } from "../runtime/remote-table.js";
+import { checkTableCall } from "./check-table-options.js";
+import { check, type Given } from "./option-schema.js";
+import { JOIN, READ_TABLE, TO_CSV } from "./options.js";
+import { reportWhenDone } from "./progress.js";
+import type { Csv, ReadOptions, Table } from "./types.js";
+
+export interface JoinOptions extends Given<typeof JOIN> {}
+
+export interface CsvOptions extends Given<typeof TO_CSV> {}
+
+/** Parses a table once, for use in any number of calls. */
+export async function readTable(csv: string | Uint8Array, options?: ReadOptions): Promise<Table> {
+  const { signal, onProgress, ...reading } = check(READ_TABLE, options);
+  const { table } = await reportWhenDone(onProgress, openTable(csv, reading, signal));
+  return table;
+}
+
+/** Every row of `left`, with the columns of `right` beside it. Its warnings say how many rows found no partner. */
+export async function join(left: Csv, right: Csv, options?: JoinOptions): Promise<Table> {
+  const { on, signal, onProgress } = checkTableCall(JOIN, options);
+  const isWritten = isHandle(right);
+  const partner = isWritten
+    ? await withTable(right, (table) => table.call("csv", [{}, false], signal))
+    : payloadOf(right);
+  const joined = withTable(left, (table) => open(table.adding([{ partner, isWritten, on }]), signal));
+  const { table } = await reportWhenDone(onProgress, joined);
+  return table;
+}
+
+/** The table as CSV text: prepared, and with any new columns of numbers. No spreadsheet will run a label as a formula. */
+export async function toCsv(csv: Csv, options?: CsvOptions): Promise<string> {
+  const { add = [], signal, onProgress, ...preparation } = checkTableCall(TO_CSV, options);
+  const text = withTable(csv, async (table) => {
+    const whole = add.length > 0 ? table.adding(add.map(([name, values]) => ({ name, values }))) : table;
+    try {
+      return await whole.call("csv", [preparation, true], signal);
+    } finally {
+      if (whole !== table) whole.release();
+    }
+  });
+  return reportWhenDone(onProgress, text);
+}

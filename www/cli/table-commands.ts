@@ -1,0 +1,69 @@
+// What each command does with a table.
+import * as api from "../api/node.js";
+import { pick, without } from "../api/option-schema.js";
+import { FIND_THRESHOLDS, PREPARATION } from "../api/options.js";
+import { decisionColumns } from "../results/prediction-columns.js";
+import { auditText, comparisonText, mitigationText, testText, trainingText } from "./format-results.js";
+
+export interface Outcome {
+  result: object;
+  text(): string;
+  /** What `--out` saves. */
+  csv?(): Promise<string>;
+}
+
+/** The flags as options, which the API is yet to check. */
+// biome-ignore lint/suspicious/noExplicitAny: each function checks its own.
+type Options = any;
+
+/** `openOther` reads a further file in the way that this table was read. */
+type Analysis = (
+  table: api.Table,
+  options: Options,
+  openOther: (file: string) => Promise<api.Table>,
+) => Promise<Outcome>;
+
+const preparedCsv = (table: api.Table, options: Options, add?: api.CsvOptions["add"]): Promise<string> =>
+  api.toCsv(table, { ...pick(PREPARATION, options), add });
+
+/** The options with the thresholds that a rule gives, on this table or on the one in `setOn`. */
+async function withRuleThresholds(...[table, options, openOther]: Parameters<Analysis>): Promise<Options> {
+  const { setOn, rule, missCost, ...rest } = options;
+  if ([setOn, rule, missCost].every((flag) => flag === undefined)) return rest;
+  if (["threshold", "thresholds", "top"].some((flag) => flag in rest)) {
+    throw new Error("--rule sets the thresholds, so it cannot go with --threshold, --thresholds or --top.");
+  }
+  const earlier = setOn === undefined ? table : await openOther(setOn);
+  return { ...rest, thresholds: await api.findThresholds(earlier, pick(FIND_THRESHOLDS, options) as Options) };
+}
+
+export type Command = "audit" | "test" | "prepare" | "train" | "mitigate" | "compare";
+
+export const ANALYSES: Record<Command, Analysis> = {
+  async audit(table, options, openOther) {
+    const result = await api.audit(table, await withRuleThresholds(table, options, openOther));
+    return { result, text: () => auditText(result) };
+  },
+  async test(table, options) {
+    const result = await api.permutationTest(table, options);
+    return { result, text: () => testText(result) };
+  },
+  async prepare(table, options) {
+    const csv = await preparedCsv(table, options);
+    return { result: { csv }, text: () => csv, csv: async () => csv };
+  },
+  async train(table, options) {
+    const result = await api.train(table, options);
+    const csv = (): Promise<string> => preparedCsv(table, options, { [result.column]: result.scores });
+    return { result: without(result, "table"), text: () => trainingText(result), csv };
+  },
+  async mitigate(table, options) {
+    const result = await api.mitigate(table, options);
+    const csv = (): Promise<string> => preparedCsv(table, options, decisionColumns(result, table.rows));
+    return { result, text: () => mitigationText(result), csv };
+  },
+  async compare(table, options) {
+    const result = await api.compare(table, options);
+    return { result, text: () => comparisonText(result) };
+  },
+};

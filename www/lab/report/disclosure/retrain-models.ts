@@ -1,0 +1,127 @@
+// Training results for a file without rows. Models are retrained if rows are suppressed or bands are renamed.
+import { check } from "../../../api/option-schema.js";
+import { FEATURES } from "../../../api/options.js";
+import type { DisclosableFeature, TrainReport } from "../../../runtime/generated/types.js";
+import { compare } from "../../../runtime/method-comparison.js";
+import { withTable } from "../../../runtime/remote-table.js";
+import { openTrainer, type Trainer, withTrainer } from "../../../runtime/remote-trainer.js";
+import { evaluateMethod, type MitigatedModel } from "../../state/mitigated-model.js";
+import type { FoundProxies, MitigationResults, TrainingBasis } from "../../state/project.js";
+import { fitModel, SEED } from "../../state/trained-scores.js";
+import { readPlan } from "../../state/training-settings.js";
+import type { Analysis } from "../collect-results.js";
+import { allowed, MITIGATED_MODEL, MITIGATION_RESULTS, MODEL, PROXIES } from "./allowed-fields.js";
+import { columnsOf, type DisclosureContext, shownSettings, unlessInvalid, usable } from "./allowed-settings.js";
+import { listedRun } from "./recompute-results.js";
+import { asSettings, pinnedBands, recounted, type Suppressed, withBands } from "./suppression.js";
+
+interface Data {
+  options: TrainingBasis["data"];
+  /** Whether the screen's results are those of these options. */
+  isAsShown: boolean;
+  features: DisclosableFeature[];
+}
+
+export const shownBasis = async (
+  { table, tableKey, data }: TrainingBasis,
+  context: DisclosureContext,
+): Promise<TrainingBasis> => ({
+  table,
+  tableKey,
+  data: usable(await shownSettings(data, context)),
+});
+
+/** `undefined` if it was trained on another table, whose small groups cannot be known, or if too few people are left. */
+async function dataOf(
+  basis: TrainingBasis,
+  { loaded, table, filtered, count, signal }: Suppressed,
+): Promise<Data | undefined> {
+  if (basis.tableKey !== loaded.fileKey) return undefined;
+  const pinned = await pinnedBands(loaded, asSettings(basis), signal);
+  const isAsShown = count === 0 && !pinned?.areRounded;
+  const settings = isAsShown ? asSettings(basis) : filtered(withBands(asSettings(basis), pinned));
+  const asked = withTable(table, (remote) =>
+    remote.call("disclosableFeatures", [columnsOf(settings), basis.data.features], signal),
+  );
+  const features = await unlessInvalid(asked, signal);
+  return features && { options: settings as TrainingBasis["data"], isAsShown, features };
+}
+
+const withData = <T>({ options }: Data, { table, signal }: Suppressed, use: (trainer: Trainer) => Promise<T>) =>
+  unlessInvalid(withTrainer(openTrainer(table, check(FEATURES, options), signal), use), signal);
+
+/** Also returns whether a feature or a label was left out. */
+export async function modelOf(
+  { project, model }: Analysis,
+  suppressed: Suppressed,
+): Promise<[TrainReport, boolean] | undefined> {
+  const { table, signal } = suppressed;
+  const data = project.model && model && (await dataOf(project.model.basis, suppressed));
+  if (!data || !project.model || !model) return undefined;
+  const mayName = (feature: string, ...labels: (string | null)[]): boolean =>
+    data.features.some(
+      (one) => one.name === feature && labels.every((label) => label === null || one.labels.includes(label)),
+    );
+  let exact: TrainReport | undefined = model;
+  if (!data.isAsShown) {
+    const kept = (model.coefficients ?? []).filter(
+      ({ feature, baseline }) => baseline !== null && mayName(feature, baseline),
+    );
+    const baselines = Object.fromEntries(kept.map(({ feature, baseline }) => [feature, baseline ?? ""]));
+    const { learner, folds } = project.model;
+    const fitted = await unlessInvalid(fitModel(table, { ...data.options, learner, folds, baselines }, signal), signal);
+    fitted?.folds.release();
+    exact = fitted && recounted(fitted.report, model);
+  }
+  if (!exact) return undefined;
+  const coefficients =
+    exact.coefficients?.filter(({ feature, label, baseline }) => mayName(feature, label, baseline)) ?? null;
+  const importance = exact.importance.filter(({ feature }) => mayName(feature));
+  const isCut = coefficients?.length !== exact.coefficients?.length || importance.length < exact.importance.length;
+  return [await allowed({ ...exact, coefficients, importance }, MODEL, signal), isCut];
+}
+
+/** Also returns whether a feature was left out. */
+export async function proxiesOf(
+  { project: { proxies } }: Analysis,
+  suppressed: Suppressed,
+): Promise<[FoundProxies, boolean] | undefined> {
+  const { context, signal } = suppressed;
+  const data = proxies && (await dataOf(proxies.basis, suppressed));
+  if (!data) return undefined;
+  const exact = data.isAsShown
+    ? proxies
+    : await withData(data, suppressed, (trainer) => trainer.call("proxies", [undefined, SEED], signal));
+  if (!exact) return undefined;
+  const features = exact.features.filter(({ name }) => data.features.some((one) => one.name === name));
+  const listed = await allowed({ ...proxies, ...exact, features }, PROXIES, signal);
+  return [{ ...listed, basis: await shownBasis(proxies.basis, context) }, features.length < exact.features.length];
+}
+
+/** The opened model is left out if a group has fewer than `minPeople` among its held-out or its training rows. */
+export async function mitigationResultsOf(
+  { project: { remedies }, opened }: Analysis,
+  suppressed: Suppressed,
+  minPeople: number,
+): Promise<[MitigationResults, MitigatedModel | undefined] | undefined> {
+  const { context, signal } = suppressed;
+  const data = remedies && (await dataOf(remedies.basis, suppressed));
+  if (!data) return undefined;
+  const again = async (trainer: Trainer): Promise<[MitigationResults["results"], MitigatedModel | undefined]> => {
+    const trials = remedies.results.map(({ options }) => options);
+    const results = await compare(trainer, trials, readPlan(remedies.plan).splits, signal, () => {});
+    const mitigated = opened && (await evaluateMethod(trainer, opened.options, signal, () => {}));
+    return [results as MitigationResults["results"], mitigated];
+  };
+  const [results, mitigated] =
+    (data.isAsShown ? [remedies.results, opened] : await withData(data, suppressed, again)) ?? [];
+  if (!results) return undefined;
+  const listed = {
+    ...(await allowed({ ...remedies, results }, MITIGATION_RESULTS, signal)),
+    basis: await shownBasis(remedies.basis, context),
+  };
+  const audits = mitigated ? [mitigated.result.audit, mitigated.result.trainingAudit] : [];
+  if (!mitigated || audits.some(({ groups }) => groups.some(({ n }) => n < minPeople))) return [listed, undefined];
+  const tests = await Promise.all(mitigated.tests.map((run) => listedRun(run, signal)));
+  return [listed, { ...(await allowed(mitigated, MITIGATED_MODEL, signal)), tests }];
+}

@@ -1,0 +1,61 @@
+// What the sections that train have in common.
+import { html, nothing, type TemplateResult } from "lit";
+import { columnOf, isNumeric } from "../../../results/column-roles.js";
+import { quoted } from "../../../results/format-text.js";
+import { decisionColumns } from "../../../results/prediction-columns.js";
+import type { AnyJob } from "../../../ui/background-job.js";
+import { progressBar } from "../../../ui/controls.js";
+import { type MitigatedModel, mitigatedModelOf } from "../../state/mitigated-model.js";
+import type { MitigationResults } from "../../state/project.js";
+import { targetOf } from "../../state/training-settings.js";
+import type { Workspace } from "../../state/workspace.js";
+import { downloadTable } from "../data/step-list.js";
+import { mitigatedHeading, mitigatedResults, titleOf } from "../mitigate/model-details.js";
+import { outdatedSentence } from "../result-cards.js";
+import { failure, onScreen, status } from "../shared-widgets.js";
+import type { AuditedView } from "../view-context.js";
+import "./training.css";
+
+/** Why this table cannot be trained on, if it cannot. */
+export function cannotTrainNote({ workspace: { settings }, preview }: AuditedView): TemplateResult | undefined {
+  const target = targetOf(settings, preview) ?? "";
+  if (settings.count !== undefined) {
+    return html`<p class="note">Training needs one row for each person, and this table holds counts.</p>`;
+  }
+  if (!isNumeric(settings, columnOf(preview, target))) return undefined;
+  return html`<p class="note">These methods need a binary outcome, and ${quoted(target)} holds numbers.
+    Choose an outcome with labels, or make two classes with “Merge labels”, under “Prepare the table”.</p>`;
+}
+
+export const NO_FEATURES = html`<span class="aside">Tick at least one feature.</span>`;
+
+/** Beside the button that starts the job. */
+export function progress(job: AnyJob, label: string): unknown {
+  if (job.running) return progressBar(label, job.share, () => job.cancel());
+  return job.cancelled ? "Cancelled." : nothing;
+}
+
+export const outdatedNote = (reason: string | undefined): unknown =>
+  reason
+    ? html`<p class="note outdated" role="status">${outdatedSentence(reason)} Run it again to bring them up to date.</p>`
+    : nothing;
+
+export function mitigatedView(
+  { training: { opened: job }, loaded }: Workspace,
+  { basis, gap: chosen }: MitigationResults,
+): unknown {
+  const mitigated = mitigatedModelOf(job);
+  const save = ({ options, result }: MitigatedModel): unknown =>
+    loaded.value &&
+    downloadTable(loaded.value, basis.data, titleOf(options), decisionColumns(result, result.rows.read));
+  const results =
+    mitigated &&
+    html`<div class="stack opened">
+      <div class="row heading">
+        <h3>${mitigatedHeading(mitigated)}</h3>
+        <button @click=${() => save(mitigated)}>Download its predictions</button>
+      </div>
+      ${mitigatedResults(mitigated, chosen, { wide: onScreen, half: onScreen })}
+    </div>`;
+  return [job.running || job.cancelled ? status(job, "Training and testing") : nothing, failure(job), results];
+}

@@ -1,0 +1,99 @@
+// The core's messages name the API's options. The lab's name its controls.
+
+import { listed, quoted } from "../../results/format-text.js";
+import { formatMessage, type Message } from "../../runtime/error.js";
+import type { AnyJob } from "../../ui/background-job.js";
+import type { Settings } from "./settings.js";
+
+/** What each setting is called on screen. */
+const CONTROLS: Partial<
+  Record<keyof Settings | "features" | "on" | "folds" | "person" | "changes" | "postProcess", string>
+> = {
+  header: "Header",
+  separator: "Separator",
+  encoding: "Encoding",
+  sheet: "Sheet",
+  names: "Name a column",
+  decimal: "Decimal mark",
+  where: "Keep some rows",
+  merge: "Merge labels",
+  missing: "Mark a code as missing",
+  derive: "Add a column",
+  on: "Key",
+  trained: "Trained scores",
+  direction: "Direction",
+  top: "Top k",
+  folds: "Folds",
+  baselines: "Baselines",
+  person: "Row",
+  changes: "What if",
+  postProcess: "Post-processing",
+  predictions: "Models",
+  cuts: "Models’ thresholds",
+  alsoBy: "Also compare by",
+  group: "Group",
+  outcome: "Outcome",
+  prediction: "Prediction",
+  positive: "Positive label",
+  threshold: "Threshold",
+  thresholds: "Groups’ thresholds",
+  rule: "Rule for the thresholds",
+  missCost: "Cost of a false negative",
+  hidden: "Groups in the plots",
+  reference: "Reference",
+  count: "Count",
+  types: "Types of columns",
+  bands: "Bands",
+  controls: "Controls",
+  cluster: "Cluster",
+  weight: "Weight",
+  tests: "Hypotheses",
+  tested: "What to test",
+  given: "Condition on",
+  statistic: "Statistic",
+  model: "Model",
+  permutations: "Permutations",
+  steps: "Steps",
+  seed: "Seed",
+  planGap: "Gap to detect",
+  features: "Features",
+  workbench: "Features and methods",
+  graph: "Causal graph",
+};
+
+const controlOf = (option: string): string | undefined =>
+  Object.hasOwn(CONTROLS, option) ? CONTROLS[option as keyof typeof CONTROLS] : undefined;
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
+
+/** The controls of those settings that have a value. */
+export const controlsOf = (settings: Settings): string[] =>
+  Object.entries(settings).flatMap(([option, value]) => (isEmpty(value) ? [] : (controlOf(option) ?? [])));
+
+/** What some values of settings are called on screen. */
+const VALUES: Record<string, string> = {
+  "types=categorical": "“labels”",
+  "types=numeric": "“numbers”",
+  "header=false": "“None”",
+  "missCost=balanced": "balanced accuracy",
+};
+
+export function inLabTerms(notice: Message & { code?: string }): string {
+  // In training, the cost of a false negative is set under “Objective”.
+  const isObjective = (option: string): boolean => option === "missCost" && notice.code === "trivial-classifier";
+  return formatMessage(notice, (option, value) => {
+    if (value !== undefined) return VALUES[`${option}=${value}`] ?? value;
+    return quoted(isObjective(option) ? "Objective" : (controlOf(option) ?? option));
+  });
+}
+
+/** Why a job failed, if it did. */
+export const errorOf = ({ error, errorInfo }: AnyJob): string | undefined =>
+  error && inLabTerms({ message: error, template: errorInfo?.template });
+
+export const listedQuoted = (names: string[]): string => listed(names.map(quoted));
+
+/** The on-screen names of some settings, as a list. */
+export const controlsNamed = (names: readonly string[]): string =>
+  listedQuoted(names.flatMap((name) => controlOf(name) ?? []));

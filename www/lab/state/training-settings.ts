@@ -1,0 +1,143 @@
+// What the Train and Mitigate sections train. It is stored as text in the setting `workbench`, and so in the link.
+
+import * as v from "valibot";
+import { type Option, pick } from "../../api/option-schema.js";
+import { FEATURES, TRAIN, TRAINING } from "../../api/options.js";
+import { columnOf } from "../../results/column-roles.js";
+import { keysOf } from "../../results/metric-names.js";
+import { CONSTRAINTS, optionsFor } from "../../results/mitigation-names.js";
+import type { Preview } from "../../runtime/generated/types.js";
+import {
+  DEFAULT_METHODS,
+  INPUT_IDS,
+  isNeural,
+  METHOD_IDS,
+  METHODS,
+  type MitigationMethod,
+  PLAIN,
+} from "../../runtime/mitigation-methods.js";
+import type { Setting } from "../../runtime/remote-trainer.js";
+import type { TrainingBasis } from "./project.js";
+import type { Settings } from "./settings.js";
+import { readRecipe } from "./trained-scores.js";
+
+export const MAX_SPLITS = 10;
+export const MAX_STEPS = 10;
+export const MAX_FOLDS = 20;
+
+const integerUpTo = (max: number, initial: number) =>
+  v.fallback(v.pipe(v.string(), v.transform(Number), v.integer(), v.minValue(1), v.maxValue(max)), initial);
+
+const positive = (initial: number) =>
+  v.fallback(v.pipe(v.string(), v.transform(Number), v.finite(), v.gtValue(0)), initial);
+
+const asInApi = <T>({ schema, defaultValue }: Option<T, T>) => v.fallback(schema, defaultValue as T);
+
+/** A missing or invalid field takes its default. */
+const PLAN = v.object({
+  methods: v.fallback(
+    v.pipe(
+      v.string(),
+      v.transform((names) => names.split(",").filter(Boolean)),
+      v.array(v.picklist(METHOD_IDS)),
+    ),
+    DEFAULT_METHODS,
+  ),
+  /** Columns that are not features. */
+  without: v.array(v.string()),
+  /** Columns of model output that the user chose as features anyway. */
+  including: v.array(v.string()),
+  constraint: asInApi(TRAINING.constraint),
+  learner: asInApi(TRAINING.learner),
+  /** What the methods learn from: the columns, or a vendor's representation of them. */
+  input: v.fallback(v.picklist(["columns", ...INPUT_IDS]), "columns"),
+  /** The objective. "cost" uses `missCost`, and "places" selects the `top` k. */
+  aim: v.fallback(v.picklist(["accuracy", "balanced", "cost", "places"]), "accuracy"),
+  missCost: positive(4),
+  top: positive(0.1),
+  /** The constraint for post-processing each method's scores with group thresholds. */
+  postProcess: v.fallback(v.picklist(["nothing", ...keysOf(CONSTRAINTS)]), "nothing"),
+  folds: integerUpTo(MAX_FOLDS, TRAIN.folds.defaultValue ?? MAX_FOLDS),
+  splits: integerUpTo(MAX_SPLITS, 3),
+  /** Strengths tried for each method. */
+  steps: integerUpTo(MAX_STEPS, 4),
+});
+
+export type Plan = v.InferOutput<typeof PLAN>;
+
+export function readPlan(text = ""): Plan {
+  const parts = new URLSearchParams(text);
+  return v.parse(PLAN, {
+    ...Object.fromEntries(parts),
+    without: parts.getAll("without"),
+    including: parts.getAll("including"),
+  });
+}
+
+export const writePlan = ({ without, including, ...rest }: Plan): string =>
+  new URLSearchParams([
+    ...Object.entries(rest).map(([name, value]) => [name, String(value)]),
+    ...without.map((name) => ["without", name]),
+    ...including.map((name) => ["including", name]),
+  ]).toString();
+
+/** A neural method cannot learn from another representation, and top k needs a score. */
+export const isOffered = (method: MitigationMethod, { input, aim }: Plan): boolean =>
+  (input === "columns" || !isNeural(method)) && (aim !== "places" || !METHODS[method].unranked);
+
+function objectiveOptions({ aim, missCost, top }: Plan): Pick<Setting, "missCost" | "top"> {
+  if (aim === "accuracy") return {};
+  return aim === "places" ? { top } : { missCost: aim === "cost" ? missCost : aim };
+}
+
+/** The baselines, then each chosen method at each strength. An input representation always targets parity. */
+export function trials(plan: Plan): Setting[] {
+  const { methods, learner, constraint, steps, input, postProcess } = plan;
+  const isBaseline = (method: MitigationMethod): boolean => METHODS[method].stage === "baseline";
+  const optionsOf = (method: MitigationMethod): Setting => ({
+    ...optionsFor(method, learner, constraint),
+    ...objectiveOptions(plan),
+    ...(postProcess !== "nothing" && !isBaseline(method) && !METHODS[method].unscored && { postProcess }),
+  });
+  const sweep = (method: MitigationMethod): Setting[] => {
+    const options = optionsOf(method);
+    if (METHODS[method].fixed) return [options];
+    return Array.from({ length: steps }, (_, step) => ({ ...options, strength: (step + 1) / steps }));
+  };
+  const offered = METHOD_IDS.filter((method) => isOffered(method, plan));
+  const baselines = offered.filter(isBaseline).flatMap(sweep);
+  const remedies = offered.filter((method) => !isBaseline(method) && methods.includes(method)).flatMap(sweep);
+  if (input === "columns") return [...baselines, ...remedies];
+  const chained = [optionsOf(PLAIN), ...remedies];
+  return [...baselines, ...chained.map((options) => ({ ...options, input: { method: input } }))];
+}
+
+/** The column to predict: the outcome, or the prediction if there is no outcome. */
+export const targetOf = (settings: Settings, preview: Preview): string | undefined =>
+  columnOf(preview, settings.outcome ?? settings.prediction)?.name;
+
+export interface Candidate {
+  name: string;
+  /** Another model's output is not a feature by default, since a new model would only copy it. */
+  isOutput: boolean;
+  isFeature: boolean;
+}
+
+export function candidates(settings: Settings, preview: Preview, { without, including }: Plan): Candidate[] {
+  const trained = (settings.trained ?? []).map((recipe) => readRecipe(recipe)?.column);
+  const outputs = new Set([columnOf(preview, settings.prediction)?.name, ...preview.guess.outputs, ...trained]);
+  const names = new Set(preview.columns.map(({ name }) => name));
+  names.delete(targetOf(settings, preview) ?? "");
+  names.delete(columnOf(preview, settings.cluster)?.name ?? "");
+  return Array.from(names, (name) => {
+    const isOutput = outputs.has(name);
+    return { name, isOutput, isFeature: isOutput ? including.includes(name) : !without.includes(name) };
+  });
+}
+
+/** Everything that decides which rows and features there are. */
+export function dataOptions(settings: Settings, preview: Preview, plan: Plan): TrainingBasis["data"] {
+  const features = candidates(settings, preview, plan).flatMap(({ name, isFeature }) => (isFeature ? name : []));
+  const group = [...(settings.group ?? [])];
+  return { ...pick(FEATURES, settings), group, outcome: targetOf(settings, preview) ?? "", features };
+}

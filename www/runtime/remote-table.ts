@@ -1,0 +1,103 @@
+// A user's table in a worker, and the handles that stand for one.
+
+import type { Unpacking } from "./decode-file.js";
+import { EvenhandError } from "./error.js";
+import type { Preview, ReadOptions } from "./generated/core.js";
+import { MAX_BYTES, SIZE_ADVICE } from "./limits.js";
+import type { Csv, Table } from "./types.js";
+import { Remote } from "./worker-calls.js";
+import type { Payload } from "./worker-protocol.js";
+
+export interface Reading extends ReadOptions, Unpacking {}
+
+/** A column of numbers, or another table's columns. One that `isWritten` by the core has a header for certain. */
+export type Addition =
+  { name: string; values: Float64Array } | { partner: Payload; isWritten: boolean; on: string | undefined };
+
+export class RemoteTable extends Remote<"ParsedTable"> {
+  readonly #parts: [Payload, Reading, Addition[]];
+
+  constructor(payload: Payload, reading: Reading, additions: Addition[] = []) {
+    super("ParsedTable", payload, { shared: false, setup: [reading, additions] });
+    this.#parts = [payload, reading, additions];
+  }
+
+  /** A new table with more columns. It stays valid after this one is released. */
+  adding(more: Addition[]): RemoteTable {
+    const [payload, reading, additions] = this.#parts;
+    return new RemoteTable(payload, reading, [...additions, ...more]);
+  }
+}
+
+export interface Opened {
+  table: Table;
+  preview: Preview;
+}
+
+const tables = new WeakMap<object, RemoteTable>();
+
+export const isHandle = (csv: Csv): csv is Table => tables.has(csv as object);
+
+/** Lets a file be refused before it is read. */
+export function checkSize(bytes: number): void {
+  if (bytes <= MAX_BYTES) return;
+  throw new EvenhandError(
+    "too-large",
+    `The file has ${Math.ceil(bytes / 1e6)} MB, and the limit is ${MAX_BYTES / 1e6} MB. ${SIZE_ADVICE}`,
+  );
+}
+
+export function payloadOf(csv: unknown): Payload {
+  // Not `instanceof`, which fails for bytes from another frame or test sandbox.
+  if (typeof csv !== "string" && !(ArrayBuffer.isView(csv) && "length" in csv && csv.length === csv.byteLength)) {
+    throw new EvenhandError(
+      "bad-option",
+      "The table must be CSV text, a Uint8Array of a file's bytes, or what readTable returned.",
+    );
+  }
+  const content = csv as string | Uint8Array;
+  checkSize(content.length);
+  // Copied, since the caller may reuse its buffer.
+  return typeof content === "string" ? content : new Uint8Array(content);
+}
+
+/** A handle of what a preview shows. The table need not have been parsed. */
+function handleOf(remote: RemoteTable, { rows, columns, warnings }: Omit<Table, "dispose">): Table {
+  const named = columns.map(({ name, type }) => ({ name, type }));
+  const table: Table = { rows, columns: named, warnings, dispose: () => remote.release() };
+  tables.set(table, remote);
+  return table;
+}
+
+export async function open(remote: RemoteTable, signal?: AbortSignal): Promise<Opened> {
+  const preview = await remote.call("preview", [{}], signal);
+  return { table: handleOf(remote, preview), preview };
+}
+
+export const openTable = async (csv: string | Uint8Array, reading: Reading, signal?: AbortSignal): Promise<Opened> =>
+  open(new RemoteTable(payloadOf(csv), reading), signal);
+
+/** Text or bytes are parsed for this one use; a handle stays parsed. */
+export async function withTable<T>(csv: Csv, use: (table: RemoteTable) => Promise<T>): Promise<T> {
+  const kept = tables.get(csv as object);
+  const remote = kept ?? new RemoteTable(payloadOf(csv), {});
+  try {
+    return await use(remote);
+  } finally {
+    if (!kept) remote.release();
+  }
+}
+
+/** The table with a column of numbers at its end, under that name or the nearest that is free. */
+export async function withColumn(
+  remote: RemoteTable,
+  name: string,
+  values: Float64Array,
+  signal?: AbortSignal,
+): Promise<{ table: Table; column: string }> {
+  const column = await remote.call("freeName", [name], signal);
+  const { rows, columns, warnings } = await remote.call("preview", [{}], signal);
+  const all = [...columns, { name: column, type: "numeric" as const }];
+  const longer = remote.adding([{ name: column, values: values.slice() }]);
+  return { table: handleOf(longer, { rows, columns: all, warnings }), column };
+}

@@ -1,0 +1,49 @@
+// A key's Markdown, ready to be set again with the answers that its class already has.
+
+import type { MarkdownSource } from "../../formats/course/course-file.js";
+import type { Key } from "../../formats/homework/answer-key.js";
+import { listed, quoted } from "../../results/format-text.js";
+import { notify } from "../../ui/toast.js";
+import { withFrontMatter } from "../editor/markdown-edits.js";
+import { compileHomework, readHeader } from "./compile.js";
+import { answersFor } from "./compute-answers.js";
+import { baseOf, isSameValue, seedOf } from "./generate-files.js";
+import { featuresOf, selectColumns, trainsModel } from "./student-columns.js";
+import { loadHomeworkTable, studentTable } from "./student-tables.js";
+
+/**
+ * A key of 0.2.0 has no ticks, and its models learnt from every column. Those that its answers depend on are ticked.
+ */
+export async function sourceFromKey(key: Key): Promise<MarkdownSource> {
+  const { markdown, files, homework: id, secret, students } = key;
+  const { signal } = new AbortController();
+  const header = readHeader(markdown, files);
+  const { own } = header;
+  const isUnticked = own && own.share.names.length === 0 && id === baseOf(id);
+  const dataset = isUnticked ? (await loadHomeworkTable(own, signal)).dataset : undefined;
+  if (!own || !dataset?.prepared) return { markdown, files };
+  const { tasks, rows } = compileHomework(header, dataset);
+  const { features, dataset: unticked } = selectColumns(dataset, own, tasks);
+  if (!features) return { markdown, files };
+
+  const training = tasks.filter(trainsModel);
+  const keepsAnswers = async (names: string[]): Promise<boolean> => {
+    const given = selectColumns(dataset, { ...own, share: { ...own.share, names } }, tasks).dataset;
+    for (const student of students) {
+      const { csv } = await studentTable(given, rows, seedOf(secret, id, student), signal);
+      const answers = await answersFor(csv, given.roles, training, signal).catch(() => []);
+      if (!training.every((task, at) => isSameValue(answers[at], student.expected[tasks.indexOf(task)]))) return false;
+    }
+    return true;
+  };
+  let names = featuresOf(dataset).filter((name) => !unticked.columns.includes(name));
+  for (const name of [...names]) {
+    const others = names.filter((other) => other !== name);
+    if (await keepsAnswers(others)) names = others;
+  }
+  if (names.length === 0) return { markdown, files };
+  notify(
+    `This key’s answers depend on ${listed(names.map(quoted))}, which the class already has. They are ticked, so a new student gets them too.`,
+  );
+  return { markdown: withFrontMatter(markdown, ["table", "share"], names), files };
+}

@@ -1,0 +1,35 @@
+// A message over the page, which stays until it is closed or replaced.
+import { currentLink } from "./url-state.js";
+
+export const DAMAGED_LINK = "This link is damaged, or from a later version of evenhand, so the default view is shown.";
+
+const ONLY_HERE = "It points at this file on your disk, so it works only on this computer.";
+
+export function notify(message: string): void {
+  const notice = document.getElementById("notice") as HTMLElement;
+  (notice.firstElementChild as HTMLElement).textContent = message;
+  notice.hidden = false;
+  (notice.lastElementChild as HTMLElement).onclick = dismissNotice;
+}
+
+export function dismissNotice(): void {
+  (document.getElementById("notice") as HTMLElement).hidden = true;
+}
+
+export async function copyLink(confirmation: string, link = currentLink()): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(link);
+    notify(link.startsWith("file:") ? `${confirmation} ${ONLY_HERE}` : confirmation);
+  } catch {
+    // Not from the address bar, which may hold more than the link that was to be shared.
+    notify("The browser would not copy it. Copy it from here: ");
+    const box = Object.assign(document.createElement("input"), {
+      type: "text",
+      readOnly: true,
+      value: link,
+      ariaLabel: "Link",
+    });
+    document.querySelector("#notice span")?.append(box);
+    box.select();
+  }
+}
