@@ -17,17 +17,17 @@ const spellings = (notice) => [notice.message, withFlagNames(notice), inLabTerms
 
 test("the API, the command and the lab each have their own name for an option", async () => {
   const csv = "g,p\na,0.1\nb,0.7\na,0.4";
-  const names = ["“reference”", "--reference", "“Reference”"];
+  const names = ["The option “reference”", "The option --reference", "“Reference”"];
   assert.deepEqual(
     spellings(await refusal(audit(csv, { group: "g", prediction: "p", reference: ["`top`"] }))),
-    names.map((name) => `The option ${name} must be a label, but is Array.`),
+    names.map((name) => `${name} must be a label, but is Array.`),
   );
   const [api, flags, lab] = spellings(
     await refusal(audit(csv, { group: "g", prediction: "p", cluster: "g", top: -1 })),
   );
   assert.match(api, /^The option “top” /);
   assert.equal(flags, api.replace("“top”", "--top"));
-  assert.equal(lab, api.replace("“top”", inLabTerms({ template: "`top`" })));
+  assert.equal(lab, api.replace("The option “top”", inLabTerms({ template: "`top`" })));
   assert.notEqual(lab, api);
 });
 

@@ -82,7 +82,9 @@ const VALUES: Record<string, string> = {
 export function inLabTerms(notice: Message & { code?: string }): string {
   // In training, the cost of a false negative is set under “Objective”.
   const isObjective = (option: string): boolean => option === "missCost" && notice.code === "trivial-classifier";
-  return formatMessage(notice, (option, value) => {
+  // The lab has controls, so a control's label stands for the whole of “the option `name`”.
+  const template = notice.template?.replaceAll("The option `", "`").replaceAll("the option `", "`");
+  return formatMessage({ message: notice.message, template }, (option, value) => {
     if (value !== undefined) return VALUES[`${option}=${value}`] ?? value;
     return quoted(isObjective(option) ? "Objective" : (controlOf(option) ?? option));
   });
