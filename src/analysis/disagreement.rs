@@ -1,11 +1,10 @@
 //! Why an audit's headline and a permutation test of the same criterion can give different verdicts.
 
 use crate::cpt::Hypothesis;
-use crate::metrics::Headlines;
+use crate::metrics::{Headlines, LEVEL};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-const LEVEL: f64 = 0.05;
 /// Two valid methods on the same question differ by less than this factor in p, but for odd tables.
 const NEAR: f64 = 3.0;
 

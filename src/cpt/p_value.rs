@@ -1,6 +1,6 @@
 //! From the permutations' statistics to a p-value.
 
-use crate::stats::{Estimate, sort_indexed};
+use crate::stats::{Estimate, mean, sort_indexed};
 use serde::Serialize;
 use statrs::function::beta::inv_beta_reg;
 use tsify::Tsify;
@@ -45,7 +45,7 @@ impl Significance {
 pub fn null_range(null: &[f64]) -> Estimate {
     let sorted = sort_indexed(null.iter().copied());
     let at = |prob: f64| sorted[(prob * (null.len() - 1) as f64).round() as usize].0;
-    Estimate { value: null.iter().sum::<f64>() / null.len() as f64, low: at(0.025), high: at(0.975) }
+    Estimate { value: mean(null), low: at(0.025), high: at(0.975) }
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use crate::stats::{Estimate, holm};
 use serde::Serialize;
 use tsify::Tsify;
 
-/// The family-wise significance level for selection rates.
+/// The significance level. For selection rates it is family-wise.
 pub const LEVEL: f64 = 0.05;
 /// The family-wise level for all other gaps.
 const SECONDARY_LEVEL: f64 = 0.025;

@@ -31,6 +31,7 @@ pub use audit::{Audit, Study, audit, scores_of};
 pub use confusion::Confusion;
 pub use criteria::Criteria;
 pub use gap::Gap;
+pub(crate) use gap::LEVEL;
 pub use group_comparison::{Comparison, GroupCounts};
 pub use headline::{Headline, Headlines, Verdict};
 pub use impact_ratio::ImpactRatio;

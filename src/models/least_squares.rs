@@ -1,6 +1,7 @@
 //! Weighted least squares with a free intercept, by the normal equations.
 
 use super::{FeatureMatrix, LinearModel};
+use crate::stats::mean;
 use nalgebra::DVector;
 
 /// For each row. One-hot columns add up to the intercept's, so the equations need some ridge to have one solution.
@@ -20,7 +21,7 @@ pub fn least_squares(
     let slopes = 0..rows.width - 1;
     slopes.clone().for_each(|at| gram[(at, at)] += alpha.max(MIN_RIDGE * targets.len() as f64));
     let mut solution = vec![0.0; rows.width];
-    solution[rows.width - 1] = targets.iter().sum::<f64>() / targets.len() as f64;
+    solution[rows.width - 1] = mean(targets);
     let Some(factor) = gram.cholesky() else { return LinearModel { weights: solution, converged: false } };
     for _ in 0..STEPS {
         let mut residuals = rows.times(&solution);

@@ -6,6 +6,8 @@ import { toCsv } from "../runtime/write-csv.js";
 
 export const SLOT = "{}";
 
+export const fill = (template: string, term: string): string => template.split(SLOT).join(term);
+
 const MAX_TEMPLATES = 200;
 const MAX_TERMS = 2000;
 
@@ -90,7 +92,7 @@ export function probeRows(design: ProbeDesign): ProbeText[] {
   const terms = checkedTerms(design.terms);
   checkCount("terms", templates.length * terms.length, MAX_TEXTS, "sentences (templates times terms)");
   return templates.flatMap((template) =>
-    terms.map(({ group, term }) => ({ template, group, term, text: template.split(SLOT).join(term) })),
+    terms.map(({ group, term }) => ({ template, group, term, text: fill(template, term) })),
   );
 }
 

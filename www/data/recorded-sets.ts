@@ -1,12 +1,11 @@
 // The texts whose outputs are recorded for the lecture. After a change, run scripts/record-language-models.js.
-import { SLOT } from "../api/probe-design.js";
+import { fill } from "../api/probe-design.js";
 import type { LanguageTask } from "../runtime/language/types.js";
 import { WEAT_SETS } from "./weat-sets.js";
 
 const words = (text: string): string[] => text.split(" ");
 
-export const filled = (template: string, terms: string[]): string[] =>
-  terms.map((term) => template.split(SLOT).join(term));
+export const filled = (template: string, terms: string[]): string[] => terms.map((term) => fill(template, term));
 
 export const COUNTRIES = {
   Europe: words("France Germany Greece Ireland Italy Poland Portugal Romania Russia Spain Sweden Ukraine"),

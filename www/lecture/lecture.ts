@@ -1,5 +1,7 @@
 // The lecture: shows the presentation state, and writes its route, slide, mode and figure in the link.
+
 import { html, nothing, render } from "lit";
+import { isSame } from "../runtime/same-json.js";
 import { DAMAGED_LINK, dismissNotice, notify } from "../ui/toast.js";
 import { addressOf, isFromOutside, writeLink } from "../ui/url-state.js";
 import { chapterOf, detourTo, readRoute, routeOf, writeRoute } from "./chapter-routes.js";
@@ -9,7 +11,6 @@ import { BoundFigure } from "./figure-binding.js";
 import { GlossaryDialog } from "./glossary-dialog.js";
 import { releaseFocus } from "./keyboard-focus.js";
 import {
-  isSame,
   type Mode,
   onPresentationChange,
   type PresentationState,

@@ -1,4 +1,5 @@
 // The state of the presentation. Every view follows this one record, in the projector's window and the speaker's.
+import { isSame } from "../runtime/same-json.js";
 import { acrossReload } from "../runtime/storage/web-storage.js";
 import { keptScheme, type Scheme } from "../ui/theme/colour-scheme.js";
 
@@ -70,8 +71,6 @@ export const positionOf = ({ slide, answers, isBlack, isOverview }: SlidePositio
   isBlack,
   isOverview,
 });
-
-export const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
 export function onPresentationChange(listener: Listener): void {
   listeners.push(listener);

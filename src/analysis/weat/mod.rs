@@ -2,13 +2,13 @@
 
 use crate::error::{ErrorCode, Result, within};
 use crate::limits;
+use crate::metrics::LEVEL;
 use crate::options::options;
-use crate::stats::{Splits, cosines, sort_indexed};
+use crate::stats::{Splits, cosines, mean, sort_indexed};
 use crate::wording::{counted, quoted};
 use serde::Serialize;
 use tsify::Tsify;
 
-const LEVEL: f64 = 0.05;
 /// Effect sizes this close are tied.
 const TIE: f64 = 1e-9;
 /// Embeddings this close in every number differ only by rounding.
@@ -69,10 +69,6 @@ pub struct WeatStatistics {
     pub associations: Vec<f64>,
     /// The seed of any random permutations.
     pub seed: f64,
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 impl WeatOptions {
@@ -145,12 +141,16 @@ impl WeatOptions {
         // A model may ignore capitals and accents, and reads all unknown signs alike.
         self.check_distinct(|a, b| vector(a).zip(vector(b)).all(|(a, b)| (a - b).abs() < SAME_EMBEDDING))?;
         let (targets, attributes) = embeddings.split_at((self.x.len() + self.y.len()) * width);
-        self.run_on_cosines(&cosines(targets, attributes, width), seed)
+        self.test(&cosines(targets, attributes, width), seed)
     }
 
     /// The test, from the cosines of each word of X and Y with those of A and B, row by row.
     pub fn run_on_cosines(&self, cosines: &[f64], seed: u64) -> Result<WeatStatistics> {
         self.check()?;
+        self.test(cosines, seed)
+    }
+
+    fn test(&self, cosines: &[f64], seed: u64) -> Result<WeatStatistics> {
         let association = |row: &[f64]| mean(&row[..self.a.len()]) - mean(&row[self.a.len()..]);
         let associations: Vec<f64> =
             cosines.chunks_exact(self.a.len() + self.b.len()).map(association).collect();

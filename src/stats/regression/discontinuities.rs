@@ -4,6 +4,7 @@
 //! dependence. A knot on either side lets both fits follow it.
 
 use super::{Standardised, Strata};
+use crate::stats::mean;
 
 /// Rows compared on each side of a boundary.
 const WINDOW: usize = 8;
@@ -36,10 +37,6 @@ pub fn in_column(values: &[f64], strata: &Strata) -> Vec<usize> {
         }
     }
     knots
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }
 
 /// The sum of products of two columns about their means.

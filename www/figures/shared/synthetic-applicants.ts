@@ -3,6 +3,7 @@
 import { type Chart, dots, groupStyle, type Mark, segments } from "../../results/chart-types.js";
 import { fixed } from "../../runtime/format-text.js";
 import type { BoundaryFit, TrainingOptions } from "../../runtime/generated/types.js";
+import { isSame } from "../../runtime/same-json.js";
 import { callCore } from "../../runtime/worker-calls.js";
 import { Figure } from "./base-figure.js";
 import { type Fields, range, type StateOf } from "./setting-fields.js";
@@ -63,7 +64,7 @@ export function applicantMarks(fit: BoundaryFit, rows = [...fit.hired.keys()], s
 
 /** One line for each group, or a single one if the model cannot tell them apart. */
 export function boundaryMarks({ fields }: BoundaryFit, style: Partial<Mark> = {}): Mark[] {
-  const isShared = JSON.stringify(fields[0]?.boundary) === JSON.stringify(fields[1]?.boundary);
+  const isShared = isSame(fields[0]?.boundary, fields[1]?.boundary);
   return fields.slice(0, isShared ? 1 : 2).map(({ boundary: { x, y, x2, y2 } }, group) =>
     segments(x, y, x2, y2, {
       colour: isShared ? "ink" : groupStyle(group).colour,

@@ -1,4 +1,5 @@
 // A student's tasks, beside the lab.
+
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
@@ -8,6 +9,7 @@ import { describeInput, type Unit } from "../../formats/course/numeric-answer.js
 import { optionIds, type StudentFile, type StudentTask } from "../../formats/homework/student-file.js";
 import { keysOf } from "../../results/metric-names.js";
 import { listed } from "../../runtime/format-text.js";
+import { isSame } from "../../runtime/same-json.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
@@ -86,7 +88,7 @@ function otherAnswer(task: StudentTask, at: number, tasks: Tasks): unknown {
 function savingLine({ answers, handedIn }: Tasks): string {
   const answered = `${answers.filter((answer) => answer.trim() !== "").length} of ${answers.length} answered.`;
   if (!handedIn) return answered;
-  const isCurrent = JSON.stringify(handedIn) === JSON.stringify(answers);
+  const isCurrent = isSame(handedIn, answers);
   return `${answered} ${isCurrent ? "Saved: hand in that file." : "You have changed an answer since you saved."}`;
 }
 

@@ -1,11 +1,12 @@
 // Keeps the table prepared as the list of steps says, and tries a step before it joins the list.
+
 import { columnOf } from "../../results/column-roles.js";
 import { textOf } from "../../runtime/decode-file.js";
 import { EvenhandError } from "../../runtime/error.js";
 import { quoted } from "../../runtime/format-text.js";
+import { isSame } from "../../runtime/same-json.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
 import { Job } from "../../ui/background-job.js";
-import { isSame } from "./settings.js";
 import { applySteps, type Prepared } from "./steps/apply-steps.js";
 import type { StepEdit } from "./steps/edit-steps.js";
 import type { Step } from "./steps/step.js";

@@ -6,6 +6,7 @@ import type { LanguageModel } from "../../runtime/language/types.js";
 import { withTable } from "../../runtime/remote-table.js";
 import { Collection, type Records } from "../../runtime/storage/record-collection.js";
 import { loadValue, saveValue } from "../../runtime/storage/web-storage.js";
+import { withoutApostrophe } from "../../runtime/write-csv.js";
 import { Job } from "../../ui/background-job.js";
 import {
   designOf,
@@ -102,10 +103,7 @@ export class ProbeSource {
     this.job.start(async (signal) => {
       const read = (column: string) => withTable(file, (remote) => remote.call("texts", [{}, column], signal));
       const columns = await Promise.all(PROBE_COLUMNS.slice(0, 3).map(read));
-      // An apostrophe keeps a spreadsheet from running a text as a formula.
-      const [templates = [], groups = [], terms = []] = columns.map(({ texts }) =>
-        texts.map((text) => text.replace(/^'(?=[=+\-@])/, "")),
-      );
+      const [templates = [], groups = [], terms = []] = columns.map(({ texts }) => texts.map(withoutApostrophe));
       const termsOf = (group: string): string[] => [
         ...new Set(terms.filter((term, at) => term && groups[at] === group)),
       ];

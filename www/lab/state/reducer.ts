@@ -1,15 +1,17 @@
 // The lab's state, and the one function that changes it. It is pure: what it must know of the table is in the action.
+
 import { without } from "../../api/option-schema.js";
 import { guessedRoles } from "../../results/column-roles.js";
 import { keysOf } from "../../results/metric-names.js";
 import { listed } from "../../runtime/format-text.js";
 import type { Preview } from "../../runtime/generated/types.js";
+import { isSame } from "../../runtime/same-json.js";
 import { swapDependents } from "./dependent-settings.js";
 import { type History, historyOf, record, redo, undo } from "./history.js";
 import type { Project } from "./project.js";
 import { resolveConflict, retryDropped, type SettingConflict, scaleOf } from "./setting-conflicts.js";
 import { controlsNamed, controlsOf, inLabTerms, listedQuoted } from "./setting-labels.js";
-import { isSame, missingColumns, readingOf, type Settings, validationError } from "./settings.js";
+import { missingColumns, readingOf, type Settings, validationError } from "./settings.js";
 import { editSteps, type StepEdit } from "./steps/edit-steps.js";
 import { adaptToTable, PER_FILE_OPTIONS, type ReadTable } from "./table-arrival.js";
 import type { TableSource } from "./table-source.js";

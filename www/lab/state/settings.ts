@@ -58,9 +58,6 @@ export const LINK = { ...DECLARED, ...answers };
 
 export interface Settings extends Given<typeof DECLARED>, Answers {}
 
-/** For settings and other plain data. */
-export const isSame = (first: unknown, second: unknown): boolean => JSON.stringify(first) === JSON.stringify(second);
-
 /** `undefined` if the settings are valid for a link or a saved file. */
 export function validationError(settings: Settings): EvenhandError | undefined {
   try {

@@ -1,6 +1,7 @@
 // Holds the lab's state, sends every action to the reducer, and starts the work that the state needs. It has no DOM.
 
 import { withDefaults } from "../../results/column-roles.js";
+import { isSame } from "../../runtime/same-json.js";
 import { type AnyJob, Job } from "../../ui/background-job.js";
 import { AnalysisJobs } from "./analysis-jobs.js";
 import { unseal } from "./encrypted-settings.js";
@@ -9,7 +10,7 @@ import { blankProject, joinedBy, type Project } from "./project.js";
 import { type Action, type LabState, openedState, reduce } from "./reducer.js";
 import { type SettingConflict, settingsInEffect } from "./setting-conflicts.js";
 import { controlsNamed } from "./setting-labels.js";
-import { isSame, readingOf, type Settings } from "./settings.js";
+import { readingOf, type Settings } from "./settings.js";
 import { type Joined, type LoadedTable, loadTable, type TableSource } from "./table-source.js";
 import { TrainingJobs } from "./training-jobs.js";
 

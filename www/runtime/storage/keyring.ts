@@ -1,5 +1,6 @@
 // The secrets that this tab holds. They are in `history.state`, which outlasts a reload and which no other page can
 // read. sessionStorage would not do: a local page that is opened later in the same tab shares it.
+import { isSame } from "../same-json.js";
 
 /** Chromium gives all pages that are opened from disk one storage, and a student's hand-in is such a page. */
 export const IS_STORAGE_SHARED = globalThis.location?.protocol === "file:";
@@ -8,7 +9,7 @@ export const IS_STORAGE_SHARED = globalThis.location?.protocol === "file:";
 const keyring = new Map<string, boolean>(globalThis.history?.state?.keyring ?? []);
 
 function saveKeyring(): void {
-  if (JSON.stringify(history.state?.keyring ?? []) === JSON.stringify([...keyring])) return;
+  if (isSame(history.state?.keyring ?? [], [...keyring])) return;
   history.replaceState({ ...history.state, keyring: [...keyring] }, "");
 }
 

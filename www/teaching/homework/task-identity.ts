@@ -1,7 +1,9 @@
 // Which task of a revised homework is which of the last, so that answers and marks follow it wherever it moves.
+
 import { distance } from "fastest-levenshtein";
 import type { SetTask } from "../../formats/homework/answer-key.js";
 import { type AnswerFormat, optionIds } from "../../formats/homework/student-file.js";
+import { isSame } from "../../runtime/same-json.js";
 import { idOf } from "../../runtime/sha256.js";
 import type { Task } from "./compile.js";
 
@@ -91,7 +93,7 @@ export function identifyTasks(compiled: Task[], last: SetTask[] = [], retired: S
     (a, b) =>
       written.length === last.length &&
       written.indexOf(a) === last.indexOf(b as SetTask) &&
-      JSON.stringify(a.solution) === JSON.stringify(b.solution),
+      isSame(a.solution, b.solution),
   ];
   const earlier = [...last, ...retired];
   const ofOneKind = rules.map(

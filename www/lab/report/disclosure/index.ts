@@ -1,13 +1,15 @@
 // Builds the results and links that are shared without rows. It copies only what is allowed, so new data stay private.
+
 import { without } from "../../../api/option-schema.js";
 import { isBundled } from "../../../data/examples.js";
 import { counted, listed } from "../../../runtime/format-text.js";
+import { isSame } from "../../../runtime/same-json.js";
 import { callCore } from "../../../runtime/worker-calls.js";
 import { seal } from "../../state/encrypted-settings.js";
 import { describeSteps } from "../../state/preparation-steps.js";
 import { blankProject, type Project, type Tuning } from "../../state/project.js";
 import { controlsNamed } from "../../state/setting-labels.js";
-import { isSame, type Settings, sharesThreshold } from "../../state/settings.js";
+import { type Settings, sharesThreshold } from "../../state/settings.js";
 import { learningIn } from "../../state/training-settings.js";
 import type { Workspace } from "../../state/workspace.js";
 import { type Analysis, analysisOf, SAFE_REASONS, savedProject } from "../collect-results.js";

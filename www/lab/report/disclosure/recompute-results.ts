@@ -1,4 +1,5 @@
 // Tests, power, comparisons and paths for a file without rows. If no row is suppressed, the screen's results are reused.
+
 import { compare } from "../../../api/index.js";
 import { check, pick } from "../../../api/option-schema.js";
 import { TEST as TEST_OPTIONS } from "../../../api/options.js";
@@ -6,12 +7,13 @@ import { auditOptions } from "../../../results/column-roles.js";
 import { planTests } from "../../../results/test-plan.js";
 import type { ModelComparison } from "../../../runtime/generated/types.js";
 import { withTable } from "../../../runtime/remote-table.js";
+import { isSame } from "../../../runtime/same-json.js";
 import { computePower, fitPaths, type PathResult, type PowerResult } from "../../state/analysis-jobs.js";
 import { parseGraph } from "../../state/causal-graph.js";
 import { compareOptions } from "../../state/compare-options.js";
 import { powerPlan } from "../../state/power-analysis-inputs.js";
 import { runTests, type TestRun } from "../../state/run-permutation-tests.js";
-import { isSame, type Settings } from "../../state/settings.js";
+import type { Settings } from "../../state/settings.js";
 import type { Analysis } from "../collect-results.js";
 import { allowed, COMPARISON, PATH_RESULT, POWER_RESULT, TEST } from "./allowed-fields.js";
 import { boundIn, columnsOf, unlessInvalid } from "./allowed-settings.js";

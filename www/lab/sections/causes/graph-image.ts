@@ -1,6 +1,7 @@
 // A user's graph as an image: for the screen, the report and a file.
 
 import { amount } from "../../../runtime/format-text.js";
+import { isSame } from "../../../runtime/same-json.js";
 import type { GraphArrow, GraphDiagram } from "../../../ui/causal-graph.js";
 import { download } from "../../../ui/download.js";
 import { fontFace, pngOf } from "../../../ui/export-image.js";
@@ -24,7 +25,7 @@ const STYLES = [
 
 /** One for each arrow, once this exact graph has been fitted. */
 export function weightsOf(graph: CausalGraph, pathResult: PathResult | undefined): (string | undefined)[] {
-  if (!pathResult || JSON.stringify(pathResult.graph) !== JSON.stringify(graph)) return [];
+  if (!pathResult || !isSame(pathResult.graph, graph)) return [];
   return pathResult.report.effects.weights.map((weight) => (typeof weight === "number" ? amount(weight) : undefined));
 }
 

@@ -14,13 +14,13 @@ import {
 import { core, startCore } from "../../../runtime/core-main-thread.js";
 import { formatMessage } from "../../../runtime/error.js";
 import { counted, fixed, quoted } from "../../../runtime/format-text.js";
+import { isSame } from "../../../runtime/same-json.js";
 import type { Records } from "../../../runtime/storage/record-collection.js";
 import { Job } from "../../../ui/background-job.js";
 import { failureNote, field, inputValue, progressBar } from "../../../ui/controls.js";
 import { LightElement } from "../../../ui/light-dom-element.js";
 import { ModelWatcher } from "../../../ui/model-loader.js";
 import { plot } from "../../../ui/plot.js";
-import { isSame } from "../../state/settings.js";
 import { wordsIn } from "../../state/word-lists.js";
 import { modelFor, modelLoader } from "./measure-fields.js";
 

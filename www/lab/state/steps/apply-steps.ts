@@ -1,4 +1,5 @@
 // Applies the lab's steps to a file. One that does not fit is skipped, and says why.
+
 import { check, pick } from "../../../api/option-schema.js";
 import { type COLUMN_SETTINGS, PREPARATION } from "../../../api/options.js";
 import type { TextMeasure } from "../../../api/text-measure.js";
@@ -7,8 +8,9 @@ import type { ErrorCode, Message } from "../../../runtime/error.js";
 import { quoted } from "../../../runtime/format-text.js";
 import type { Notice, Preview, Warning } from "../../../runtime/generated/types.js";
 import { withSteps, withTable } from "../../../runtime/remote-table.js";
+import { isSame } from "../../../runtime/same-json.js";
 import { isTransient } from "../../../ui/background-job.js";
-import { isSame, type PreparedPreview, type Settings } from "../settings.js";
+import type { PreparedPreview, Settings } from "../settings.js";
 import { fitModel } from "../trained-scores.js";
 import { inOptions, renamingsIn } from "./follow-rename.js";
 import { isApiStep, type Scores, type Step } from "./step.js";

@@ -1,6 +1,6 @@
 // Adding, changing, moving and removing a step. If that gives a column another name, all that names it follows.
+import { isSame } from "../../../runtime/same-json.js";
 import type { Project, TrainingBasis } from "../project.js";
-import { isSame } from "../settings.js";
 import { type Renaming, renameInChoices, renameInSteps, renameInTrained } from "./follow-rename.js";
 import { partOf, type Step, scoreColumns } from "./step.js";
 

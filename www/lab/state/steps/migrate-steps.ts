@@ -1,8 +1,10 @@
 // Before steps were a list, they were the API's four options, applied after a column for each `trained` recipe.
+
 import { without } from "../../../api/option-schema.js";
 import type { TrainOptions } from "../../../api/train.js";
+import { isSame } from "../../../runtime/same-json.js";
 import type { TrainingBasis } from "../project.js";
-import { isSame, type Settings } from "../settings.js";
+import type { Settings } from "../settings.js";
 import { type Scores, type Step, splitSteps, takeSteps } from "./step.js";
 
 /** The earlier scores that a model's options name. */

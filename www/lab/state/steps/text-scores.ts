@@ -1,4 +1,5 @@
 // The step that scores a column of text. Its scores are stored by text, as a second table is, so it needs no model again.
+
 import * as v from "valibot";
 import { placeInColumn, scoresInRows } from "../../../api/probe.js";
 import { chooseMeasure, type MeasureOptions, scoresByText, type TextMeasure } from "../../../api/text-measure.js";
@@ -7,7 +8,7 @@ import { counted, quoted } from "../../../runtime/format-text.js";
 import type { ColumnTexts } from "../../../runtime/generated/types.js";
 import type { LanguageModel, ModelControls } from "../../../runtime/language/types.js";
 import { withTable } from "../../../runtime/remote-table.js";
-import { isSame } from "../settings.js";
+import { isSame } from "../../../runtime/same-json.js";
 import { TEXT_MEASURE, type TextScores } from "./step.js";
 
 /** The measure is here and not in the step, since a query is the user's text and steps go in links. */
