@@ -20,13 +20,24 @@ export function testRust(parameters, variables = {}) {
   run("cargo", ["test", ...NATIVE, ...parameters], { stdio: "inherit", env: { ...process.env, ...variables } });
 }
 
+/** @param {string} folder under tests/ */
+const filesIn = (folder) =>
+  readdirSync(join(root, "tests", folder))
+    .filter((name) => name.endsWith(".test.js"))
+    .map((name) => join("tests", folder, name));
+
 /** @param {string[]} folders under tests/ */
 export function testNode(...folders) {
-  const files = folders.flatMap((folder) =>
-    readdirSync(join(root, "tests", folder))
-      .filter((name) => name.endsWith(".test.js"))
-      .map((name) => join("tests", folder, name)),
-  );
+  const files = folders.flatMap(filesIn);
   // By default Node leaves a core free, and so would run one file at a time on two.
   run(process.execPath, ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files], { stdio: "inherit" });
+}
+
+/** They start first, so that no core waits for one of them at the end. */
+const LONGEST = ["install", "figures", "python", "networks", "dev", "wander", "engines", "memory", "probe"];
+
+export function testRelease() {
+  const longest = LONGEST.map((name) => join("tests", "release", `${name}.test.js`));
+  const files = new Set([...longest, ...filesIn("release")]);
+  run(process.execPath, [join(root, "scripts", "run-test-files.js"), ...files], { stdio: "inherit" });
 }

@@ -8,7 +8,7 @@ import { root } from "../../scripts/shell.js";
 import { goTo, launch, SINGLE_FILE, settled } from "../support/browser.js";
 import { serveSite } from "../support/command.js";
 import { embeddingPage } from "../support/embed.js";
-import { launchFirefox, press } from "../support/firefox.js";
+import { launchFirefox, pasteByKeys, press } from "../support/firefox.js";
 import { host } from "../support/host.js";
 import { overflowing } from "../support/inspect.js";
 import { currentSection, drop, show, unfold } from "../support/lab.js";
@@ -82,19 +82,7 @@ for (const [where, base] of [
       const { page, errors } = await firefox.visit(
         `${base}#lab/data?v=1&workbench=methods%3Dhardt%26splits%3D1%26steps%3D1`,
       );
-      await page.$eval(
-        "textarea",
-        (box, text) => {
-          box.value = text;
-        },
-        TABLE,
-      );
-      // Cut and pasted back, so that it comes through the real clipboard.
-      const modifier = process.platform === "darwin" ? "Meta" : "Control";
-      await page.focus("textarea");
-      await page.keyboard.down(modifier);
-      for (const key of "axv") await page.keyboard.press(key);
-      await page.keyboard.up(modifier);
+      await pasteByKeys(page, TABLE);
       await page.waitForSelector(".verdict");
       await settled(page);
 

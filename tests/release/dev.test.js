@@ -20,7 +20,8 @@ let page;
 before(async () => {
   address = await addressFrom(npm);
   ({ page } = await visit(browser, `${address}#/admissions`));
-  page.setDefaultTimeout(120_000);
+  // An edit to Rust waits for a compiler, which may share its cores with another.
+  page.setDefaultTimeout(600_000);
   await settled(page);
 });
 

@@ -32,7 +32,7 @@ async function runAndCancel(times) {
   }
 }
 
-test("two hundred runs in a row, every other one cancelled, leave memory flat", { timeout: 600_000 }, async (t) => {
+test("two hundred runs in a row, every other one cancelled, leave memory flat", { timeout: 1_800_000 }, async (t) => {
   const { page, context, measure } = await visitMeasured(
     browser,
     `${SINGLE_FILE}#lab/test?v=1&tests=separation&permutations=16`,

@@ -16,17 +16,20 @@ const browser = await launch();
 after(() => browser.close());
 
 const RESET = "Back to the first settings";
-const ENTRIES = [
-  "interval scores intersections places parity power controlled filter compute merge paths",
-  "coefficients importance shapley flips what-if proxies model unaware constraint post-processing",
-];
+const NUMBERS = "All the numbers";
+const MATRICES = "Confusion matrices";
+const ROLES = "Columns, threshold and reference";
+const DESIGN = "Controls, clusters and weights";
+const RULES = "Move the thresholds";
+const GAPS = "Differences from “Male”, in";
 
-test("a student reaches each kind of answer in the lab", async () => {
-  const { tasks } = compileHomework(readHeader(`@use ${ENTRIES.join(" ")}`, new Map()), SIMULATED);
+/** Opens a homework of these entries. `finish` asserts that each of its numbers was found. */
+async function startHomework(...entries) {
+  const { tasks } = compileHomework(readHeader(`@use ${entries.join(" ")}`, new Map()), SIMULATED);
   const file = sample("homework-1.html");
   const { table, settings } = heldIn(file);
   const expected = await answersFor(table, settings, tasks, new AbortController().signal);
-  const { page, errors } = await openAt(browser, "#lab");
+  const { page, context, errors } = await openAt(browser, "#lab");
   await bring(page, { "homework.html": withHeld(file, { tasks: tasks.map(({ part, solution, ...task }) => task) }) });
 
   const done = new Set();
@@ -57,13 +60,31 @@ test("a student reaches each kind of answer in the lab", async () => {
     await show(page, section);
     if (folds.length > 0) await unfold(page, ...folds);
   };
-  const [NUMBERS, ROLES, DESIGN] = [
-    "All the numbers",
-    "Columns, threshold and reference",
-    "Controls, clusters and weights",
-  ];
-  const GAPS = "Differences from “Male”, in";
+  async function supposeIncome(income) {
+    const whatIf = lab.getByRole("group", { name: "What if", exact: true });
+    for (const [box, value] of [
+      [whatIf.getByRole("spinbutton").first(), "1"],
+      [whatIf.getByLabel("income"), income],
+    ]) {
+      await box.fill(value);
+      await page.keyboard.press("Tab");
+      await settled(page);
+    }
+    return read(/it would be ([\d.]*\d)/);
+  }
+  async function finish() {
+    const left = tasks.filter((_, at) => expected[at]?.key && !done.has(at));
+    assert.deepEqual([left.map(({ title }) => title), errors], [[], []]);
+    await context.close();
+  }
+  return { page, lab, answer, read, cell, headline, asTable, go, supposeIncome, finish };
+}
 
+test("a student reaches each kind of answer in the lab", async () => {
+  const { page, lab, answer, read, cell, headline, asTable, go, supposeIncome, finish } = await startHomework(
+    "interval scores intersections places parity power controlled filter compute merge paths",
+    "coefficients importance shapley flips what-if proxies model unaware constraint post-processing",
+  );
   await go("Audit", NUMBERS, ROLES);
   answer("How uncertain", await cell(GAPS, "Female", "Selection", /(\S+) to /));
   answer("Ranking", await cell("The scores", "Female", "AUC"));
@@ -76,7 +97,7 @@ test("a student reaches each kind of answer in the lab", async () => {
   await go("Audit", NUMBERS);
   answer("One place", await cell("Rates, with", "Female", "Selection"));
   await press(page, RESET);
-  await unfold(page, "Move the thresholds");
+  await unfold(page, RULES);
   await press(page, "Parity");
   answer("Accuracy under", await read(/Accuracy at these thresholds: ([\d.]+%)/));
   answer("Who is selected", await cell(GAPS, "Female", "FPR"));
@@ -138,14 +159,7 @@ test("a student reaches each kind of answer in the lab", async () => {
   answer("Why this score", await cell("Shapley values: what", "income", "Shapley value"));
   answer("What does the model", await cell("Permutation importance", "income", "Drop"));
   answer("If only the group", await read(/the decision changes for ([\d,]+) of/));
-  const whatIf = lab.getByRole("group", { name: "What if", exact: true });
-  await whatIf.getByRole("spinbutton").first().fill("1");
-  await page.keyboard.press("Tab");
-  await settled(page);
-  await whatIf.getByLabel("income").fill("60");
-  await page.keyboard.press("Tab");
-  await settled(page);
-  answer("Another score", await read(/it would be ([\d.]*\d)/));
+  answer("Another score", await supposeIncome("60"));
   await choose(page, "Learner", "Boosted trees");
   await press(page, "Train a model");
   answer("Boosted trees", await cell("Training against", "Training", "AUC"));
@@ -173,5 +187,78 @@ test("a student reaches each kind of answer in the lab", async () => {
   answer("The accuracy of a", await read(/Held-out accuracy is ([\d.]+%)/));
   await open("Group thresholds");
   answer("Closing one gap", await headline("opportunity"));
-  assert.deepEqual([tasks.filter((_, at) => !done.has(at)).map(({ title }) => title), errors], [[], []]);
+  await finish();
+});
+
+test("a student works out the other answers by hand, from the lab's rounded figures", async () => {
+  const { page, lab, answer, read, cell, asTable, go, supposeIncome, finish } = await startHomework(
+    "outcome-test selective-labels three-steps alternatives multicalibration exposure randomised-response",
+    "feedback impact profit weights recourse",
+  );
+  const ofGroups = (find) => Promise.all(["Female", "Male"].map(find));
+  const rates = (name) =>
+    ofGroups(async (group) => Number.parseFloat(await cell("Rates, with", new RegExp(group), name)) / 100);
+  const matrices = () =>
+    ofGroups(async (group) => {
+      const cells = await lab
+        .locator("table.truth", { hasText: new RegExp(group) })
+        .locator("b")
+        .allInnerTexts();
+      const [tp, fn, fp, tn] = cells.slice(-4).map((count) => Number(count.replace(",", "")));
+      return { tp, fp, positive: tp + fn, n: tp + fn + fp + tn };
+    });
+  const ratio = ([women, men]) => women / men;
+  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  const scoreChange = ({ tp, fp, n }) => ((75 * tp - 150 * fp) / n).toFixed(1);
+
+  await go("Audit", NUMBERS, MATRICES);
+  const [women, men] = await matrices();
+  const baseRates = await rates("Base rate");
+  const everyone = (women.positive + men.positive) / (women.n + men.n);
+  answer("Hit rates", ratio(await rates("PPV")).toFixed(2));
+  answer("The labels that", percent(women.tp / (women.tp + women.fp)));
+  answer("The first step", ratio(await rates("Selection")).toFixed(2));
+  answer("One patch", ((women.n / (women.n + men.n)) * (women.positive / women.n - everyone) ** 2).toFixed(5));
+  answer("Answers by two", percent(baseRates[0] / 2 + 1 / 4));
+  const people = Number((await cell("Rates, with", "Female", "People")).replace(",", ""));
+  answer("The price of the coins", (100 * Math.sqrt(3 / (4 * people))).toFixed(1));
+  answer("The corrected urn", percent(baseRates[0] / (baseRates[0] + baseRates[1])));
+  answer("One row’s weight", (everyone / baseRates[0]).toFixed(2));
+  answer("The change in credit", scoreChange(women));
+  await unfold(page, RULES);
+  await press(page, "Parity");
+  answer("The same, under parity", scoreChange((await matrices())[0]));
+  await press(page, RESET);
+  await press(page, "Opportunity");
+  const profit = (await matrices()).reduce((sum, { tp, fp }) => sum + tp - 4 * fp, 0);
+  answer("Profit under", (profit / (women.n + men.n)).toFixed(3));
+  await press(page, RESET);
+
+  await go("Data", DESIGN);
+  await type(page, "Top k", "0.25");
+  await go("Audit", NUMBERS);
+  answer("The first page", (ratio(await rates("Selection")) / ratio(baseRates)).toFixed(2));
+  await press(page, RESET);
+
+  await go("Train");
+  await press(page, "Find proxies");
+  await asTable("How well each column predicts the group");
+  answer("A possible proxy", await cell("Proxies", "income", "AUC"));
+  answer("Another possible", await cell("Proxies", "region", "AUC"));
+  await press(page, "Train a model");
+  await unfold(page, "What if one person changed?");
+  // By halving, from well outside the table's incomes.
+  let [low, high] = [-100, 200];
+  for (let score; score !== "0.50" && high - low > 0.01; ) {
+    const income = (low + high) / 2;
+    score = Number(await supposeIncome(String(income))).toFixed(2);
+    if (score === "0.50") answer("What would flip", String(income));
+    [low, high] = score < 0.5 ? [income, high] : [low, income];
+  }
+
+  await go("Mitigate", "Less discriminatory alternatives");
+  await press(page, "Search for alternatives");
+  assert.match(await lab.locator("lab-workbench .verdict").innerText(), /alternative|less impact/);
+  for (const asked of [/(impact ratio)/i, /(Ambiguity)/]) assert.ok(await read(asked, lab.locator("lab-workbench")));
+  await finish();
 });

@@ -20,6 +20,8 @@ export async function visit(browser, url, options = PROJECTOR) {
   // The service worker would download the whole site behind each test.
   const defaults = { reducedMotion: "reduce", offline: url.startsWith("file:"), serviceWorkers: "block" };
   const context = await browser.newContext({ ...defaults, ...options });
+  // A test may share its core with a compiler.
+  context.setDefaultTimeout(120_000);
   const errors = [];
   const requests = [];
   context.on("weberror", (error) => errors.push(String(error.error())));

@@ -12,6 +12,7 @@ export async function launchFirefox() {
   const browser = await puppeteer.launch({
     browser: "firefox",
     executablePath: findFirefox(),
+    timeout: 120_000,
     protocolTimeout: 600_000,
     defaultViewport: PROJECTOR.viewport,
     extraPrefsFirefox: {
@@ -29,6 +30,7 @@ export async function launchFirefox() {
     /** Opens a page, and keeps its errors and whatever its security policy blocks. */
     async visit(url) {
       const page = await browser.newPage();
+      page.setDefaultTimeout(120_000);
       const errors = [];
       page.on("pageerror", (error) => errors.push(String(error)));
       page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -47,7 +49,7 @@ export async function launchFirefox() {
       await press(page, button);
       // Firefox holds the name with an empty file, and then moves the whole one there.
       const isWhole = (file) => !file.endsWith(".part") && statSync(file, { throwIfNoEntry: false })?.size > 0;
-      for (let look = 0; look < 600; look++) {
+      for (let look = 0; look < 2400; look++) {
         const file = readdirSync(downloads)
           .map((name) => join(downloads, name))
           .find(isWhole);
@@ -65,7 +67,7 @@ export async function launchFirefox() {
   };
 }
 
-/** Clicks the first control on show that has this name, in shadow roots too. */
+/** Clicks the first control on show that has this name, in shadow roots too. Works in WebKit too. */
 export async function press(page, name) {
   const control = await page.waitForFunction(
     (name) => {
@@ -79,5 +81,17 @@ export async function press(page, name) {
     name,
   );
   await control.click();
+  await settled(page);
+}
+
+/** Cuts the text from the lab's box and pastes it back, so that it comes through the real clipboard. Works in WebKit too. */
+export async function pasteByKeys(page, text) {
+  await page.$eval("textarea", (box, value) => void Object.assign(box, { value }), text);
+  const modifier = process.platform === "darwin" ? "Meta" : "Control";
+  await page.focus("textarea");
+  await page.keyboard.down(modifier);
+  for (const key of "axv") await page.keyboard.press(key);
+  await page.keyboard.up(modifier);
+  await page.waitForFunction(() => document.querySelector(".findings"));
   await settled(page);
 }

@@ -10,10 +10,13 @@ import { generator } from "./random.js";
 process.env.EVENHAND_CACHE ||= cache;
 const MODELS = join(process.env.EVENHAND_CACHE, "models");
 
+const downloaded = new Set();
+
 /** The folder of a model on the hub, which is downloaded once. */
 export async function modelFolder(name) {
   const { loadModel } = await import("evenhand");
-  (await loadModel(name)).dispose();
+  if (!downloaded.has(name)) (await loadModel(name)).dispose();
+  downloaded.add(name);
   return join(MODELS, name);
 }
 

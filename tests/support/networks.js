@@ -22,6 +22,14 @@ function representedTable({ testRows, representation: { width, columns, values }
   return [[...kept, ...columns].join(), ...testRows.map(line)].join("\n");
 }
 
+const plainRuns = new Map();
+
+/** Every method is compared with it, so it is trained once for each seed. */
+function plainRun(seed) {
+  if (!plainRuns.has(seed)) plainRuns.set(seed, mitigate(adult, { ...COLUMNS, method: "plain", seed }));
+  return plainRuns.get(seed);
+}
+
 /** A method's figures on held-out rows, with the plain model's gaps on the same rows. */
 export async function onAdult(method, seed, more) {
   const result = await mitigate(adult, { ...COLUMNS, method, seed, ...more });
@@ -30,7 +38,7 @@ export async function onAdult(method, seed, more) {
     method,
     accuracy: audit.overall.accuracy.value,
     gaps: audit.criteria,
-    plain: (await mitigate(adult, { ...COLUMNS, method: "plain", seed })).audit.criteria,
+    plain: (await plainRun(seed)).audit.criteria,
     ratio: audit.groups.find(({ name }) => name === "Female").ratios.selection.value,
     probe: result.representation && (await linearProbe(representedTable(result))),
   };

@@ -5,9 +5,36 @@ import { createServer } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { onPath } from "../../scripts/shell.js";
 import { PROJECTOR, settled } from "./browser.js";
+import { press } from "./firefox.js";
 
 export const NO_WEBKIT =
   onPath("WebKitWebDriver") && onPath("xvfb-run") ? false : "needs Debian's webkit2gtk-driver, xvfb and xauth";
+
+/** WebDriver's codes. */
+const KEYS = { Control: "\uE009", Tab: "\uE004" };
+
+/** Runs in the page. */
+function watchErrors() {
+  window.errors = [];
+  for (const type of ["error", "unhandledrejection", "securitypolicyviolation"])
+    addEventListener(type, (event) => window.errors.push(String(event.message ?? event.reason ?? event.blockedURI)));
+}
+
+/** Runs in the page: `saving` will be the next download, as a data URL. */
+function catchDownload() {
+  const { createObjectURL } = URL;
+  const blobs = new Map();
+  URL.createObjectURL = (blob) => {
+    const url = createObjectURL(blob);
+    blobs.set(url, blob);
+    return url;
+  };
+  const reader = new FileReader();
+  window.saving = new Promise((resolve) => reader.addEventListener("load", () => resolve(reader.result)));
+  HTMLAnchorElement.prototype.click = function () {
+    reader.readAsDataURL(blobs.get(this.href));
+  };
+}
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -28,7 +55,7 @@ async function startDriver() {
     if (!response.ok) throw new Error(`${value.error}: ${value.message}`);
     return value;
   };
-  for (let look = 0; look < 100 && !(await call("GET", "/status").catch(() => false)); look++) await setTimeout(200);
+  for (let look = 0; look < 600 && !(await call("GET", "/status").catch(() => false)); look++) await setTimeout(200);
   return { call, stop: () => process.kill(-driver.pid) };
 }
 
@@ -49,10 +76,41 @@ export async function launchWebKit() {
     (find) =>
     (selector, code, argument = null) =>
       evaluate(`(${code})(${find(JSON.stringify(selector))}, ${JSON.stringify(argument)})`);
+  const find = (value) => post("element", { using: "css selector", value });
+  const handleOf = (reference) => {
+    const [id] = Object.values(reference);
+    return {
+      click: () => post(`element/${id}/click`),
+      type: (text) => post(`element/${id}/value`, { text }),
+      uploadFile: (...paths) => post(`element/${id}/value`, { text: paths.join("\n") }),
+    };
+  };
+  const keys = (key, ...types) => {
+    const actions = types.map((type) => ({ type, value: KEYS[key] ?? key }));
+    return post("actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  };
   const page = {
     evaluate,
+    $: async (selector) => handleOf(await find(selector)),
     $eval: within((selector) => `document.querySelector(${selector})`),
     $$eval: within((selector) => `[...document.querySelectorAll(${selector})]`),
+    click: async (selector) => (await page.$(selector)).click(),
+    focus: (selector) => page.$eval(selector, (element) => element.focus()),
+    type: async (selector, text) => (await page.$(selector)).type(text),
+    keyboard: {
+      down: (key) => keys(key, "keyDown"),
+      up: (key) => keys(key, "keyUp"),
+      press: (key) => keys(key, "keyDown", "keyUp"),
+    },
+    /** For a function that gives an element. */
+    async waitForFunction(code, _, ...args) {
+      for (let look = 0; look < 1200; look++) {
+        const found = await evaluate(code, ...args);
+        if (found) return handleOf(found);
+        await setTimeout(100);
+      }
+      throw new Error(`WebKit never showed “${args}”`);
+    },
     screenshot: async () => Buffer.from(await call("GET", `/session/${sessionId}/screenshot`), "base64"),
     async goto(url) {
       // Or a change of the hash alone would load nothing.
@@ -66,18 +124,25 @@ export async function launchWebKit() {
   return {
     browser: { newPage: async () => page },
 
-    /** Opens a page, and keeps its errors from the time that it has loaded. */
+    /** Opens a page. Its errors from the time that it has loaded are listed once it is reloaded or closed. */
     async visit(url) {
+      const errors = [];
+      const leave = async (go) => {
+        errors.push(...(await evaluate(() => window.errors)));
+        await go();
+        await evaluate(watchErrors);
+      };
       await page.goto(url);
-      await evaluate(() => {
-        window.errors = [];
-        for (const type of ["error", "unhandledrejection", "securitypolicyviolation"])
-          addEventListener(type, (event) =>
-            window.errors.push(String(event.message ?? event.reason ?? event.blockedURI)),
-          );
-      });
+      await evaluate(watchErrors);
       await settled(page);
-      return { page };
+      return { page: { ...page, reload: () => leave(() => post("refresh")), close: () => leave(page.close) }, errors };
+    },
+
+    /** Presses a button, and gives the bytes that it would save. The driver cannot answer the dialog for a file's name. */
+    async saved(page, button) {
+      await evaluate(catchDownload);
+      await press(page, button);
+      return Buffer.from((await evaluate(() => window.saving)).split("base64,")[1], "base64");
     },
 
     close: () => call("DELETE", `/session/${sessionId}`).finally(stop),
