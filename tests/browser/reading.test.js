@@ -153,3 +153,11 @@ test("the workbench does not learn from the predictions that were audited", asyn
   await page.locator("evenhand-lab .note", { hasText: "may just copy" }).waitFor();
   await page.waitForURL(/including%3Dscore/);
 });
+
+test("a column's range shows years without a thousands separator, and amounts with one", async () => {
+  const { page } = await openLab();
+  const rows = ROWS.map((row, at) => [...row, 1997 + (at % 6), 9000 + 10 * at]);
+  await paste(page, write([[...HEADER, "year", "pay"], ...rows]));
+  const ranges = await page.locator("select[aria-label^=Type] + small").allTextContents();
+  assert.deepEqual(ranges.slice(-2), ["1997 to 2002", "9,000 to 11,390"]);
+});

@@ -39,8 +39,13 @@ function typeOf(settings: Settings, column: ColumnSummary): ShownType {
   return column.order && !column.numbers ? "ordered" : "numeric";
 }
 
+/** Whole numbers that all have four digits are often years, which take no thousands separator. */
+function rangeOf({ min, max, whole }: NonNullable<ColumnSummary["numbers"]>): string {
+  return [min, max].map(whole && min >= 1000 && max < 10_000 ? String : amount).join(" to ");
+}
+
 function valuesOf({ numbers, labels }: ColumnSummary, type: ShownType): string {
-  if (type === "numeric") return numbers ? `${amount(numbers.min)} to ${amount(numbers.max)}` : "no numbers";
+  if (type === "numeric") return numbers ? rangeOf(numbers) : "no numbers";
   const noun = type === "date" || type === "id" ? type : "label";
   return labels ? counted(labels.length, noun) : `many ${noun}s`;
 }
