@@ -12,6 +12,7 @@ import { scratchFolder } from "../support/folder.js";
 import "../support/language.js";
 import { EXAMPLES, examplesIn, PAGES } from "../support/manual.js";
 import { head } from "../support/reference.js";
+import { found, read } from "../support/sources.js";
 
 // A reader's project: the package is installed, the bundled tables are at hand, and so are the files that examples name.
 const project = scratchFolder();
@@ -100,6 +101,28 @@ test("every link in the manual leads to a file", () => {
   );
   assert.deepEqual(
     targets.filter((target) => !existsSync(target)),
+    [],
+  );
+});
+
+test("every link to a heading in the manual finds it", () => {
+  // As GitHub makes an anchor from a heading.
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, "")
+      .replaceAll(" ", "-");
+  const anchors = new Set(
+    PAGES.flatMap(({ path, text }) => found(text, /^#+ (.*)/gm).map((heading) => `${join(path)}#${slug(heading)}`)),
+  );
+  const links = [...PAGES, { path: "CHANGELOG.md", text: read("CHANGELOG.md") }].flatMap(({ path, text }) =>
+    Array.from(text.replace(/`[^`\n]+`/g, "").matchAll(/\]\(([\w./-]+\.md)?(#[^)]+)\)/g), ([, page, anchor]) =>
+      page ? join(dirname(path), page) + anchor : join(path) + anchor,
+    ),
+  );
+  assert.ok(links.length > 0);
+  assert.deepEqual(
+    links.filter((link) => !anchors.has(link)),
     [],
   );
 });
