@@ -1,8 +1,9 @@
 //! A column that is not as the file has it: one that was changed, or added.
 
 use super::DecimalMark;
+use super::spellings::Spellings;
 use super::typed_column::Declared;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Where a column's cells are.
 #[derive(Clone)]
@@ -26,6 +27,7 @@ pub struct Cells {
     ends: Vec<u32>,
     pub merged: Vec<String>,
     pub declared: Declared,
+    pub spellings: OnceLock<Spellings>,
 }
 
 impl Cells {

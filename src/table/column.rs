@@ -5,6 +5,7 @@ use super::ids::id_key;
 use super::labels::{is_missing_code, is_missing_number, label_key};
 use super::ordered_labels::rank_in;
 use super::parse_number::DecimalMark;
+use super::spellings::BySpelling;
 use super::typed_column::Declared;
 use super::{Bands, Coding, ColumnType, Columns, Named, Table, parse_number};
 use crate::error::{ErrorCode, Notice, Result, Warning, WarningCode};
@@ -32,6 +33,8 @@ pub struct Column<'a> {
     /// Whether only the separator suggests the decimal mark.
     is_mark_assumed: bool,
     mostly_numbers: bool,
+    /// False if no cell is empty or a code for a missing value.
+    may_have_blanks: bool,
 }
 
 impl<'a> Column<'a> {
@@ -96,13 +99,24 @@ impl<'a> Column<'a> {
     }
 
     fn recode(&mut self, coding: Coding, number_of: &dyn Fn(&str) -> Option<f64>) {
-        let mut by_spelling = HashMap::new();
-        for row in (0..self.numbers.len()).filter(|&row| self.table.is_data(row)) {
-            let cell = self.cell(row);
-            self.numbers[row] =
-                *by_spelling.entry(cell).or_insert_with(|| number_of(cell).unwrap_or(f64::NAN));
-        }
+        self.renumber(self.by_spelling(), number_of);
         (self.coding, self.is_id, self.first_ambiguous) = (coding, false, None);
+    }
+
+    #[inline(never)]
+    fn renumber(&mut self, mut known: BySpelling<f64>, number_of: &dyn Fn(&str) -> Option<f64>) {
+        for row in (0..self.numbers.len()).filter(|&row| self.table.is_data(row)) {
+            self.numbers[row] = known.get_or_insert_with(row, |cell| number_of(cell).unwrap_or(f64::NAN));
+        }
+    }
+
+    pub fn by_spelling<T: Copy>(&self) -> BySpelling<'a, T> {
+        self.table.by_spelling(self.index)
+    }
+
+    /// False only if no row is spelt so. It saves a look at each row.
+    pub fn may_have(&self, is_wanted: fn(&str) -> bool) -> bool {
+        self.table.spellings(self.index).may_have(is_wanted)
     }
 
     /// A filter does not hide what these show about the column's spelling.
@@ -131,43 +145,31 @@ impl<'a> Column<'a> {
     pub fn at(table: &'a Table, index: usize, rows: usize, decimal: Option<DecimalMark>) -> Self {
         let mut numbers = vec![f64::NAN; rows];
         let mut first_text = None;
-        let mut ambiguous = Vec::new();
-        let mut seen_mark = None;
-        let mut numbers_minus_text = 0_i64;
-        let typed = table.typed_numbers(index);
-        for row in (0..rows).filter(|&row| table.is_data(row)) {
-            if let Some(typed) = typed {
-                numbers[row] = typed[row];
-                numbers_minus_text += i64::from(!typed[row].is_nan());
-                continue;
-            }
-            let cell = table.cell(row, index);
-            if let Some(reading) = parse_number::read(cell) {
-                numbers[row] = reading.value(DecimalMark::Point);
-                seen_mark = seen_mark.or(reading.mark());
-                ambiguous.extend(reading.is_ambiguous().then_some(row));
-                numbers_minus_text += 1;
-            } else if !is_missing_number(cell) {
-                first_text = first_text.or(Some(row));
-                numbers_minus_text -= 1;
-            }
-        }
         let mut first_ambiguous = None;
-        let mut is_mark_assumed = false;
-        if let Some(&first) = ambiguous.first() {
-            let cell = table.cell(first, index);
-            let shown = decimal.or(seen_mark).or_else(|| mark_shown_in(table, cell));
-            is_mark_assumed = shown.is_none();
-            match shown.or(default_mark(table.separator.0, cell)) {
-                Some(DecimalMark::Point) => {}
-                Some(DecimalMark::Comma) => ambiguous.iter().for_each(|&row| {
-                    numbers[row] = parse_number::read(table.cell(row, index))
-                        .map_or(f64::NAN, |n| n.value(DecimalMark::Comma));
+        let mut seen_mark = None;
+        let mut numbers_minus_text = 0;
+        let typed = table.typed_numbers(index);
+        let mut known = table.by_spelling::<(f64, i32)>(index).if_coded();
+        for row in (0..rows).filter(|&row| table.is_data(row)) {
+            let (number, vote) = match typed {
+                Some(typed) => (typed[row], i32::from(!typed[row].is_nan())),
+                None => known.get_or_insert_with(row, |cell| match parse_number::read(cell) {
+                    Some(reading) => {
+                        seen_mark = seen_mark.or(reading.mark());
+                        first_ambiguous = first_ambiguous.or(reading.is_ambiguous().then_some(row));
+                        (reading.value(DecimalMark::Point), 1)
+                    }
+                    None if is_missing_number(cell) => (f64::NAN, 0),
+                    None => {
+                        first_text = first_text.or(Some(row));
+                        (f64::NAN, -1)
+                    }
                 }),
-                None => first_ambiguous = Some(first),
-            }
+            };
+            numbers[row] = number;
+            numbers_minus_text += vote;
         }
-        Self {
+        let mut column = Self {
             table,
             index,
             forced: None,
@@ -177,9 +179,31 @@ impl<'a> Column<'a> {
             coding: Coding::Plain,
             numbers,
             first_text,
-            first_ambiguous,
-            is_mark_assumed,
+            first_ambiguous: None,
+            is_mark_assumed: false,
             mostly_numbers: numbers_minus_text > 0,
+            may_have_blanks: table.spellings(index).may_have(is_blank),
+        };
+        if let Some(row) = first_ambiguous {
+            column.settle_mark(row, decimal.or(seen_mark));
+        }
+        column
+    }
+
+    /// Chooses the decimal mark, which the value in `row` is the first to depend on.
+    #[inline(never)]
+    fn settle_mark(&mut self, row: usize, own: Option<DecimalMark>) {
+        let cell = self.cell(row);
+        let shown = own.or_else(|| mark_shown_in(self.table, cell));
+        self.is_mark_assumed = shown.is_none();
+        match shown.or(default_mark(self.table.separator.0, cell)) {
+            Some(DecimalMark::Point) => {}
+            Some(mark) => {
+                self.renumber(self.by_spelling().if_coded(), &|cell| {
+                    Some(parse_number::read(cell)?.value(mark))
+                });
+            }
+            None => self.first_ambiguous = Some(row),
         }
     }
 
@@ -238,10 +262,17 @@ impl<'a> Column<'a> {
     }
 
     /// Whether a row has no value here. `NA` may be a label of its own, but only in a column of text.
+    #[inline(always)]
     pub fn is_missing(&self, row: usize, codes_are_labels: bool) -> bool {
-        if self.coding == Coding::Plain && self.all_numbers() {
-            return self.numbers[row].is_nan();
+        match self.coding {
+            Coding::Plain if self.all_numbers() => self.numbers[row].is_nan(),
+            Coding::Plain if !self.may_have_blanks => false,
+            _ => self.is_spelt_as_missing(row, codes_are_labels),
         }
+    }
+
+    #[inline(never)]
+    fn is_spelt_as_missing(&self, row: usize, codes_are_labels: bool) -> bool {
         let cell = self.cell(row);
         match self.coding {
             Coding::Days => is_missing_date(cell),
@@ -252,11 +283,15 @@ impl<'a> Column<'a> {
 
     /// Whether the rows hold more than `max_distinct` distinct numbers, and little else. Any text is then an error.
     pub fn has_many_numbers(&self, rows: &[u32], max_distinct: usize) -> bool {
-        let mut seen = BTreeSet::new();
-        let numbers = rows.iter().map(|&row| self.numbers[row as usize]).filter(|value| !value.is_nan());
-        let are_amounts =
-            if self.coding == Coding::Plain { self.mostly_numbers && !self.is_id } else { true };
-        are_amounts && numbers.filter(|value| seen.insert(value.to_bits())).nth(max_distinct).is_some()
+        if self.coding == Coding::Plain && (!self.mostly_numbers || self.is_id) {
+            return false;
+        }
+        let (mut spellings, mut seen) = (self.by_spelling().if_coded(), BTreeSet::new());
+        let is_new = |&row: &usize| {
+            let number = self.numbers[row];
+            !number.is_nan() && spellings.entry(row).replace(()).is_none() && seen.insert(number.to_bits())
+        };
+        rows.iter().map(|&row| row as usize).filter(is_new).nth(max_distinct).is_some()
     }
 
     pub fn all_whole(&self) -> bool {
@@ -326,9 +361,9 @@ impl<'a> Column<'a> {
         let rows = || rows.iter().map(|&row| row as usize);
         let bad = |row: usize, problem: &str| Err(self.cell_notice(ErrorCode::BadValue, row, problem));
         let is_text = |&row: &usize| self.numbers[row].is_nan() && !is_missing_number(self.cell(row));
-        if let Some(row) = rows().find(is_text).or_else(|| rows().find(|&row| self.numbers[row].is_nan())) {
+        if let Some(first) = rows().find(|&row| self.numbers[row].is_nan()) {
             return bad(
-                row,
+                rows().find(is_text).unwrap_or(first),
                 "which is not a usable number. Correct or empty that cell. If the column holds labels, set its \
                  type to `types=categorical`.",
             );
@@ -340,6 +375,7 @@ impl<'a> Column<'a> {
         }
         let is_percent = |row: usize| self.cell(row).ends_with('%');
         if self.table.typed_numbers(self.index).is_none()
+            && self.may_have(|cell| cell.ends_with('%'))
             && rows().any(is_percent)
             && let Some(row) = rows().find(|&row| !is_percent(row) && self.numbers[row].abs() > 1.0)
         {
@@ -385,21 +421,16 @@ impl<'a> Column<'a> {
     /// The labels as decoded, unless there are more than `max`.
     pub fn labels_up_to(&self, max: usize, rows: &[u32], warnings: &mut Vec<Warning>) -> Result<Labels> {
         let mut labels = Labels { codes: Vec::with_capacity(rows.len()), names: Vec::new() };
-        let mut by_spelling: HashMap<&str, u32> = HashMap::new();
+        let mut by_spelling = self.by_spelling();
         let mut by_key: HashMap<String, u32> = HashMap::new();
         let mut full_stop_match = None;
-        // Most columns have a few labels, and hashing a cell costs more than comparing it with a likely one.
-        let mut recent: [Option<(&str, u32)>; 256] = [None; 256];
         for &row in rows {
-            let cell = self.cell(row as usize);
-            let slot = cell.bytes().fold(0_u8, |slot, byte| slot.wrapping_mul(31).wrapping_add(byte));
-            let recent = &mut recent[usize::from(slot)];
-            let known = recent.filter(|&(spelling, _)| spelling == cell).map(|(_, code)| code);
-            if let Some(code) = known.or_else(|| by_spelling.get(cell).copied()) {
-                *recent = Some((cell, code));
+            let known = by_spelling.entry(row as usize);
+            if let Some(code) = *known {
                 labels.codes.push(code);
                 continue;
             }
+            let cell = self.cell(row as usize);
             let key = self.key(row as usize);
             let code = *by_key.entry(key).or_insert(labels.names.len() as u32);
             match labels.names.get(code as usize) {
@@ -407,15 +438,15 @@ impl<'a> Column<'a> {
                     full_stop_match = Some((cell, code))
                 }
                 Some(_) => {}
+                None if labels.names.len() < max => labels.names.push(cell.to_owned()),
                 None => {
-                    labels.names.push(cell.to_owned());
                     let what = format!("different labels in column {}", quoted(self.name()));
                     let advice = "If it holds numbers, cut it into bands; if it identifies people, choose another column.";
-                    limits::check(labels.names.len() as f64, max, &what, advice)
+                    limits::check(f64::INFINITY, max, &what, advice)
                         .map_err(|error| error.column(self.name()))?;
                 }
             }
-            by_spelling.insert(cell, code);
+            *known = Some(code);
             labels.codes.push(code);
         }
         if let Some((spelling, code)) = full_stop_match {
@@ -442,6 +473,10 @@ fn setting_for<'a, T>(table: &Table, index: usize, settings: &'a Named<T>) -> Re
         }
     }
     Ok(found)
+}
+
+fn is_blank(cell: &str) -> bool {
+    cell.is_empty() || is_missing_code(cell)
 }
 
 /// The decimal mark that other columns prove.

@@ -300,6 +300,9 @@ fn read(
 
 /// The values of the `known` rows, spread over all `rows`.
 pub(super) fn fill_missing<T: Copy>(values: Vec<T>, known: &[u32], rows: &[u32], missing: T) -> Vec<T> {
+    if known.len() == rows.len() {
+        return values;
+    }
     let mut pairs = known.iter().zip(values).peekable();
     rows.iter().map(|row| pairs.next_if(|(at, _)| *at == row).map_or(missing, |(_, value)| value)).collect()
 }

@@ -32,8 +32,10 @@ impl Column<'_> {
         if self.table().typed_numbers(self.index()).is_some() {
             return false;
         }
+        let has =
+            |is_wanted: fn(&str) -> bool| self.may_have(is_wanted) && self.unfiltered_cells().any(is_wanted);
         let is_padded = |cell: &str| cell.len() > 1 && cell.starts_with('0') && is_digits(cell);
-        if self.unfiltered_cells().any(is_padded) {
+        if has(is_padded) {
             let spellings: HashSet<&str> = cells().collect();
             let unpadded: HashSet<&str> = spellings.iter().map(|cell| cell.trim_start_matches('0')).collect();
             // Two values in three spellings are more likely a yes and a no from two files.
@@ -44,8 +46,7 @@ impl Column<'_> {
         let Some(first) = cells().next() else { return false };
         let is_long =
             |cell: &str| is_digits(cell) && cell.len() > EXACT_DIGITS && cell.len().abs_diff(first.len()) < 2;
-        cells().all(is_long)
-            || (self.unfiltered_cells().any(|cell| cell.ends_with(".10")) && are_sections(cells()))
+        cells().all(is_long) || (has(|cell| cell.ends_with(".10")) && are_sections(cells()))
     }
 }
 

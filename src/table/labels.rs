@@ -2,6 +2,7 @@
 
 use super::parse_number::{self, DecimalMark};
 use crate::stats::Labels;
+use std::collections::HashMap;
 
 const MISSING_CODES: [&str; 13] =
     ["na", "n/a", "nan", "null", "?", ".", "#n/a", "<na>", "(null)", "<null>", "[null]", "#null!", "\\n"];
@@ -55,6 +56,9 @@ pub fn to_half_width(text: &str) -> String {
 
 /// Text without its letter case, width and spare spaces.
 pub fn normalise(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_ascii_lowercase();
+    }
     to_half_width(text).split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
@@ -86,6 +90,13 @@ impl Labels {
     pub fn find(&self, label: &str) -> Option<usize> {
         let key = label_key(label);
         self.names.iter().position(|name| label_key(name) == key)
+    }
+
+    /// The same as `find`, for many labels.
+    pub(crate) fn finder(&self) -> impl Fn(&str) -> Option<usize> + use<> {
+        let last_first = self.names.iter().enumerate().rev();
+        let codes: HashMap<String, usize> = last_first.map(|(code, name)| (label_key(name), code)).collect();
+        move |label| codes.get(&label_key(label)).copied()
     }
 
     /// The label that says yes, or no, where there is one of each, whatever other labels there are.

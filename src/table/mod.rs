@@ -18,6 +18,7 @@ mod described_columns;
 mod diagnostics;
 #[doc(hidden)]
 pub mod disclosure;
+mod distinct_keys;
 mod features;
 mod from_columns;
 mod groups;
@@ -37,6 +38,7 @@ mod read;
 mod rows_in_roles;
 mod rows_to_score;
 mod selected_label;
+mod spellings;
 mod study_design_columns;
 mod top_k;
 mod typed_column;
@@ -73,6 +75,7 @@ pub use usable_rows::RowCounts;
 use crate::error::Result;
 use changed_cells::Source;
 use read::{Layout, Margin, NonDataRow, Records, Separator};
+use spellings::Spellings;
 use std::sync::{Arc, OnceLock};
 
 /// Rows searched for a decimal mark when a column has none to show.
@@ -82,6 +85,8 @@ const EVIDENCE_ROWS: usize = 200;
 #[derive(Clone)]
 pub struct Table {
     records: Arc<Records>,
+    /// For each of the file's columns.
+    file_spellings: Arc<[OnceLock<Spellings>]>,
     separator: Separator,
     layout: Layout,
     /// For each row, why it is not data, if it is not.
@@ -139,6 +144,7 @@ impl Table {
     fn unchecked(records: Records, separator: Separator, layout: Layout) -> Self {
         Self {
             records: Arc::new(records),
+            file_spellings: (0..layout.names.len()).map(|_| OnceLock::new()).collect(),
             separator,
             file_columns: layout.names.len(),
             file_positions: (0..layout.names.len()).collect(),

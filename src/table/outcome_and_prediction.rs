@@ -157,6 +157,7 @@ fn of_classes(
         return column.numeric(rows);
     }
     let mut predicted = classes(column, rows, warnings)?;
+    let mut find = actual.finder();
     let says_yes_or_no = predicted.booleans().is_some();
     let outcome_does = actual.booleans().is_some() || actual.find_boolean(true).is_some();
     // As a score, 1 would stand for the positive label. Where that is "no", it would invert the model.
@@ -166,7 +167,7 @@ fn of_classes(
         && column.all_numbers()
         && order.is_none()
         && !would_invert
-        && !predicted.names.iter().all(|name| actual.find(name).is_some())
+        && !predicted.names.iter().all(|name| find(name).is_some())
     {
         if says_yes_or_no && !outcome_does {
             let message = format!(
@@ -178,7 +179,7 @@ fn of_classes(
         return column.numeric(rows);
     }
 
-    let is_new = |name: &&String| actual.find(name).is_none();
+    let is_new = |name: &&String| find(name).is_none();
     let new: Vec<String> = predicted.names.iter().filter(is_new).cloned().collect();
     let all = [&actual.names[..], &new[..]].concat();
     // A grade may be predicted though no one got it.
@@ -188,12 +189,13 @@ fn of_classes(
     };
     if is_one_scale {
         actual.names = all;
+        find = actual.finder();
     }
     let mut codes = Vec::new();
     for (code, name) in predicted.names.iter().enumerate() {
         // Beside 1 alone, −1 is a no.
         let spelling = if says_yes_or_no && as_boolean(name).is_none() { "0" } else { name };
-        let found = actual.find(name).or_else(|| actual.find_class(spelling));
+        let found = find(name).or_else(|| actual.find_class(spelling));
         if let Some(found) = found.or_else(|| any_negative(actual, name, options)) {
             codes.push(found);
         } else if is_other_class(actual, &predicted, spelling, options) {
@@ -205,6 +207,7 @@ fn of_classes(
                 quoted(&actual.names[0])
             )));
             actual.names.push(name.clone());
+            find = actual.finder();
         } else if are_other_words(actual, &predicted) {
             return Err(selected_needed(column, &predicted, (outcome, actual)));
         } else {
@@ -224,8 +227,11 @@ fn of_classes(
 
 /// Whether the decisions have words of their own. If they are the outcome's but for a stray label, that is a typo.
 fn are_other_words(actual: &Labels, predicted: &Labels) -> bool {
-    let (shared, own): (Vec<&String>, Vec<&String>) =
-        predicted.names.iter().partition(|name| actual.find_class(name).is_some());
+    let find = actual.finder();
+    let is_shared = |name: &&String| {
+        find(name).is_some() || (as_boolean(name).is_some() && actual.find_class(name).is_some())
+    };
+    let (shared, own): (Vec<&String>, Vec<&String>) = predicted.names.iter().partition(is_shared);
     let is_typo = |name: &&String| {
         actual
             .names

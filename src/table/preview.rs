@@ -9,7 +9,7 @@ use super::prepare::Reading;
 use super::read::NonDataRow;
 use super::{Coding, ColumnType, Preparation, StepReport, Table, groups};
 use crate::error::Warning;
-use crate::stats::sort_indexed;
+use crate::stats::extent;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -132,7 +132,7 @@ fn summarise(mut column: Column, examined: usize, is_probe: bool) -> ColumnSumma
     }
     let labels = (!column.has_many_numbers(&rows, MAX_LISTED_LABELS))
         .then(|| column.labels_up_to(MAX_LISTED_LABELS, &rows, &mut Vec::new()).ok());
-    let values: Vec<f64> =
+    let mut values: Vec<f64> =
         rows.iter().map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect();
     let is_numeric = column.is_numeric(&rows, 2);
     let are_numbers = match column.coding {
@@ -142,10 +142,9 @@ fn summarise(mut column: Column, examined: usize, is_probe: bool) -> ColumnSumma
     };
     let numbers = (are_numbers && !values.is_empty()).then(|| {
         let threshold = is_probe.then(|| Probe::threshold(&values));
-        let sorted = sort_indexed(values);
-        let min = sorted[0].0;
-        let median = sorted[sorted.len() / 2].0;
-        let max = sorted[sorted.len() - 1].0;
+        let (min, max) = extent(values.iter().copied());
+        let middle = values.len() / 2;
+        let median = *values.select_nth_unstable_by(middle, f64::total_cmp).1;
         NumberSummary { min, median, max, whole: column.all_whole(), threshold }
     });
     let labels = labels.flatten().map(|labels| labels.names);

@@ -98,7 +98,7 @@ impl TypedColumn {
     }
 }
 
-fn spelt(number: f64) -> String {
+pub(super) fn spelt(number: f64) -> String {
     match number.abs() {
         size if (1e-6..1e16).contains(&size) || size.is_infinite() => number.to_string(),
         _ => written(number, DecimalMark::Point),

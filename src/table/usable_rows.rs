@@ -78,19 +78,21 @@ impl Selection {
             filter.warnings.extend(dropped.map(|warning| warning.column(column.name())));
         }
         // A row of totals often leaves some cells empty, and then cannot be checked against the others.
-        let is_margin = |row: u32| table.margins.iter().any(|margin| margin.rows.binary_search(&row).is_ok());
+        let is_margin = table.margin_rows();
         if incomplete.len() == filter.rows.len() {
             incomplete.clear();
         }
-        incomplete.retain(|&row| filter.rows.binary_search(&row).is_err() && !is_margin(row));
+        incomplete.retain(|&row| filter.rows.binary_search(&row).is_err() && !is_margin[row as usize]);
         let is_partial = |row: usize| optional.iter().any(|column| column.is_missing(row, false));
-        let dropped = filter.drop(|row| is_margin(row as u32) && is_partial(row), "of totals");
-        filter.warnings.extend(dropped);
         let used: Vec<&Column> =
             columns.iter().map(|(column, _)| *column).chain(optional.iter().copied()).collect();
-        let totals = diagnostics::totals(table, &used, count, &filter.rows, &mut filter.warnings);
-        let dropped = filter.drop(|row| totals.binary_search(&(row as u32)).is_ok(), "of totals");
-        filter.warnings.extend(dropped);
+        if !table.margins.is_empty() {
+            let dropped = filter.drop(|row| is_margin[row] && is_partial(row), "of totals");
+            filter.warnings.extend(dropped);
+            let totals = diagnostics::totals(table, &used, count, &filter.rows, &mut filter.warnings);
+            let dropped = filter.drop(|row| totals.binary_search(&(row as u32)).is_ok(), "of totals");
+            filter.warnings.extend(dropped);
+        }
 
         let (complete, mut warnings) = filter.finish()?;
         let read = table.row_count();
@@ -175,6 +177,9 @@ impl<'a> RowFilter<'a> {
     fn of_data(table: &'a Table) -> Result<Self> {
         if table.layout.has_second_header && !table.layout.is_asked {
             return Err(second_header(table));
+        }
+        if table.non_data_rows.iter().all(Option::is_none) {
+            return Ok(Self { table, rows: (0..table.row_count() as u32).collect(), warnings: Vec::new() });
         }
         let is = |kind: NonDataRow| move |row: usize| table.non_data_rows[row] == Some(kind);
         let rows =

@@ -6,6 +6,7 @@
 use super::Dependence;
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::stats::{Labels, Variable};
+use crate::table::distinct_keys::{DistinctKeys, mixed};
 use crate::table::{DecimalMark, TypedColumn, name_hints, parse_number};
 use crate::wording::thousands;
 use std::collections::HashSet;
@@ -24,13 +25,6 @@ const MAX_COPIES: usize = 12;
 /// Serial numbers span at most this many times their count.
 const MAX_SPAN: f64 = 3.0;
 
-/// Rows that are the same in every column: their hash, and their positions.
-#[derive(Clone, Copy)]
-struct Kind<'a> {
-    hash: u64,
-    rows: &'a [u32],
-}
-
 impl Dependence<'_> {
     /// A cluster of each row and its copies, with the warning that says so.
     #[inline(never)]
@@ -40,25 +34,20 @@ impl Dependence<'_> {
         let hashes = self.row_hashes(&columns);
         let are_counts = self.people.iter().any(|&people| people > 1.0);
         let by_kind = || {
-            let by_hash = by_hash(&hashes);
-            let kinds = kinds(&hashes, &by_hash);
-            let copied = kinds.iter().filter(|kind| kind.rows.len() > 1).count();
-            let copies = (hashes.len() - kinds.len()) as f64;
+            // A kind is the rows that are the same in every column.
+            let kinds = DistinctKeys::of(&hashes);
+            let copied = kinds.sizes.iter().filter(|&&size| size > 1).count();
+            let copies = (hashes.len() - kinds.count()) as f64;
             if are_counts || copied < MIN_COPIED || copies < MIN_COPIED_SHARE * hashes.len() as f64 {
                 return None;
             }
-            let size =
-                if self.lack_neighbours(&kinds, &columns) { usize::MAX } else { common_multiple(&kinds)? };
-            let mut firsts = vec![0; hashes.len()];
-            for rows in kinds.iter().flat_map(|kind| kind.rows.chunks(size)) {
-                rows.iter().for_each(|&row| firsts[row as usize] = rows[0]);
-            }
-            Some(firsts)
+            let are_all_copies = self.lack_neighbours(&kinds, &hashes, &columns);
+            Some(originals(&kinds, if are_all_copies { usize::MAX } else { common_multiple(&kinds)? }))
         };
         let by_run = || {
-            let length = period(hashes.len(), |at| hashes[at]);
+            let length = period(&hashes);
             // Columns that each cycle, as in a design, recur together without being copied.
-            let is_irregular = |&column: &usize| period(length, |at| self.hash(at, column)) == length;
+            let is_irregular = |&column: &usize| period(&self.hashes(&self.rows[..length], column)) == length;
             let is_pasted = length >= MIN_RUN
                 && (2..=MAX_COPIES).contains(&(hashes.len() / length))
                 && columns.iter().any(is_irregular);
@@ -87,29 +76,54 @@ impl Dependence<'_> {
 
     #[inline(never)]
     fn row_hashes(&self, columns: &[usize]) -> Vec<u64> {
-        let hash =
-            |at: usize| columns.iter().fold(0, |sum: u64, &column| sum.wrapping_add(self.hash(at, column)));
-        (0..self.rows.len()).map(hash).collect()
+        let mut sums = vec![0_u64; self.rows.len()];
+        for &column in columns {
+            sums.iter_mut()
+                .zip(self.hashes(self.rows, column))
+                .for_each(|(sum, own)| *sum = sum.wrapping_add(own));
+        }
+        sums
     }
 
     /// As the file has it, since merged labels would make twins.
-    fn cell(&self, at: usize, column: usize) -> &str {
-        self.table.records.cell(self.table.record(self.rows[at] as usize), self.table.file_positions[column])
+    fn cell(&self, row: u32, column: usize) -> &str {
+        self.table.records.cell(self.table.record(row as usize), self.table.file_positions[column])
     }
 
-    /// FNV-1a, and then mixed, so that a row's hash can be the sum of its cells'.
-    fn hash(&self, at: usize, column: usize) -> u64 {
-        let start = 0xcbf2_9ce4_8422_2325 ^ (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let fnv = |bytes: &[u8]| {
-            bytes.iter().fold(start, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-        };
+    /// Of a column's cells in some rows. They are mixed, so that a row's hash can be the sum of its cells'.
+    #[inline(never)]
+    fn hashes(&self, rows: &[u32], column: usize) -> Vec<u64> {
+        let start = mixed(column as u64 + 1);
+        match self.codes(column) {
+            Some(codes) => rows.iter().map(|&row| mixed(start ^ u64::from(codes[row as usize]))).collect(),
+            None => rows.iter().map(|&row| mixed(start ^ self.key(row, column))).collect(),
+        }
+    }
+
+    fn codes(&self, column: usize) -> Option<&[u16]> {
+        self.table.spellings_in_file(self.table.file_positions[column]).codes()
+    }
+
+    /// A typed number's bits, or FNV-1a of the text.
+    #[inline(never)]
+    fn key(&self, row: u32, column: usize) -> u64 {
         let typed = self.table.records.typed(self.table.file_positions[column]);
-        let hash = match typed.and_then(TypedColumn::usable_numbers) {
-            Some(numbers) => fnv(&numbers[self.rows[at] as usize].to_le_bytes()),
-            None => fnv(self.cell(at, column).as_bytes()),
+        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        match typed.and_then(TypedColumn::usable_numbers) {
+            Some(numbers) => numbers[row as usize].to_bits(),
+            None => self.cell(row, column).bytes().fold(0xcbf2_9ce4_8422_2325, step),
+        }
+    }
+
+    /// For each of a column's values, how many of some rows have it.
+    #[inline(never)]
+    fn value_counts(&self, rows: &[u32], column: usize) -> Vec<u32> {
+        let Some(codes) = self.codes(column) else {
+            return DistinctKeys::of(&self.hashes(rows, column)).sizes;
         };
-        let mixed = (hash ^ (hash >> 32)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        mixed ^ (mixed >> 29)
+        let mut counts = vec![0; codes.iter().max().map_or(0, |&last| usize::from(last) + 1)];
+        rows.iter().for_each(|&row| counts[usize::from(codes[row as usize])] += 1);
+        counts
     }
 
     /// Whether a column only numbers or names the rows, so that a copy may have been given a new value.
@@ -120,83 +134,81 @@ impl Dependence<'_> {
         }
         let is_id = name_hints::suggests(&self.table.layout.names[column], name_hints::INDEX);
         let span = MAX_SPAN * self.table.row_count() as f64;
-        let number_at = |at: usize| {
-            parse_number::read(self.cell(at, column))
+        let number_in = |row: u32| {
+            parse_number::read(self.cell(row, column))
                 .map_or(f64::NAN, |number| number.value(DecimalMark::Point))
         };
-        let first = number_at(0);
+        let first = number_in(self.rows[0]);
         let mut seen = HashSet::new();
-        (0..self.rows.len()).all(|at| {
-            let number = number_at(at);
+        self.rows.iter().all(|&row| {
+            let number = number_in(row);
             let is_amount = number.fract().abs() > 0.0 || ((number - first).abs() > span && !is_id);
-            !is_amount && seen.insert(self.hash(at, column))
+            !is_amount && seen.insert(self.key(row, column))
         })
     }
 
     /// If twins arose by chance, many more rows would differ in just one column. Each column is tried as that one.
     #[inline(never)]
-    fn lack_neighbours(&self, kinds: &[Kind], columns: &[usize]) -> bool {
+    fn lack_neighbours(&self, kinds: &DistinctKeys, hashes: &[u64], columns: &[usize]) -> bool {
         let has_outcome = self.options.outcome.is_some();
-        if kinds.len() < MIN_RUN || (!has_outcome && kinds.iter().any(|kind| kind.rows.len() > MAX_COPIES)) {
+        if kinds.count() < MIN_RUN
+            || (!has_outcome && kinds.sizes.iter().any(|&size| size as usize > MAX_COPIES))
+        {
             return false;
         }
-        let hashes = |column: usize| kinds.iter().map(move |kind| self.hash(kind.rows[0] as usize, column));
-        let pairs = |count: usize| count as f64 * (count - 1) as f64 / 2.0;
+        let rows: Vec<u32> = kinds.firsts.iter().map(|&at| self.rows[at as usize]).collect();
+        let pairs = |count: u32| f64::from(count) * f64::from(count.saturating_sub(1)) / 2.0;
         let odds_of_match = |column: usize| {
-            let mut values: Vec<u64> = hashes(column).collect();
-            values.sort_unstable();
-            let matches: f64 = values.chunk_by(|a, b| a == b).map(|same| pairs(same.len())).sum();
-            matches / (pairs(kinds.len()) - matches)
+            let matches: f64 = self.value_counts(&rows, column).into_iter().map(pairs).sum();
+            matches / (pairs(rows.len() as u32) - matches)
         };
         let mut finest_first: Vec<(f64, usize)> =
             columns.iter().map(|&column| (odds_of_match(column), column)).collect();
         finest_first.retain(|(odds, _)| odds.is_finite());
         finest_first.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut keys: Vec<u64> = kinds.iter().map(|kind| kind.hash).collect();
+        let mut keys: Vec<u64> = kinds.firsts.iter().map(|&at| hashes[at as usize]).collect();
         let mut left = finest_first.len();
         finest_first.into_iter().all(|(odds, column)| {
             let without: Vec<u64> =
-                keys.iter().zip(hashes(column)).map(|(key, own)| key.wrapping_sub(own)).collect();
-            let mut sorted: Vec<(u64, bool)> =
-                without.iter().zip(kinds).map(|(&key, kind)| (key, kind.rows.len() > 1)).collect();
-            sorted.sort_unstable();
-            let neighbourhoods = sorted.chunk_by(|a, b| a.0 == b.0);
+                keys.iter().zip(self.hashes(&rows, column)).map(|(key, own)| key.wrapping_sub(own)).collect();
+            let neighbourhoods = DistinctKeys::of(&without);
             // A column that the others decide, such as a model's score, would hide all neighbours.
-            if left > 2 && neighbourhoods.clone().count() == kinds.len() {
+            if left > 2 && neighbourhoods.count() == kinds.count() {
                 (keys, left) = (without, left - 1);
                 return true;
             }
-            let sparse = neighbourhoods
-                .filter(|near| near.len() <= 2 || (near.len() - 1) as f64 * odds <= MAX_TWIN_CHANCE);
-            let expected: f64 = sparse.clone().map(|near| pairs(near.len()) * odds).sum();
-            sparse.flatten().filter(|kind| kind.1).count() as f64 >= MIN_EXCESS * (expected + 1.0)
+            let is_sparse = |size: u32| size <= 2 || f64::from(size - 1) * odds <= MAX_TWIN_CHANCE;
+            let sparse = neighbourhoods.sizes.iter().copied().filter(|&size| is_sparse(size));
+            let expected = sparse.map(pairs).sum::<f64>() * odds;
+            let is_twinned =
+                |&(&size, &near): &(&u32, &u32)| size > 1 && is_sparse(neighbourhoods.sizes[near as usize]);
+            let twinned = kinds.sizes.iter().zip(&neighbourhoods.codes).filter(is_twinned).count();
+            twinned as f64 >= MIN_EXCESS * (expected + 1.0)
         })
     }
 }
 
-/// The positions, with those of equal hashes together.
+/// For each row, the position of its original, where each `size` rows of a kind in turn are one row and its copies.
 #[inline(never)]
-fn by_hash(hashes: &[u64]) -> Vec<u32> {
-    let mut sorted: Vec<(u64, u32)> = hashes.iter().copied().zip(0..).collect();
-    sorted.sort_unstable();
-    sorted.into_iter().map(|(_, at)| at).collect()
-}
-
-/// In the table's order, in which their cells are much the quickest to read.
-#[inline(never)]
-fn kinds<'a>(hashes: &[u64], by_hash: &'a [u32]) -> Vec<Kind<'a>> {
-    let mut by_first_row = vec![None; hashes.len()];
-    for rows in by_hash.chunk_by(|&a, &b| hashes[a as usize] == hashes[b as usize]) {
-        by_first_row[rows[0] as usize] = Some(Kind { hash: hashes[rows[0] as usize], rows });
-    }
-    by_first_row.into_iter().flatten().collect()
+fn originals(kinds: &DistinctKeys, size: usize) -> Vec<u32> {
+    let mut latest = vec![(0, 0_usize); kinds.count()];
+    let original_of = |(&kind, position): (&u32, u32)| {
+        let (original, seen) = &mut latest[kind as usize];
+        if seen.is_multiple_of(size) {
+            *original = position;
+        }
+        *seen += 1;
+        *original
+    };
+    kinds.codes.iter().zip(0..).map(original_of).collect()
 }
 
 /// The length of the shortest run that makes up all of some values, again and again.
 #[inline(never)]
-fn period(count: usize, value: impl Fn(usize) -> u64) -> usize {
+fn period(values: &[u64]) -> usize {
+    let count = values.len();
     let recurs = |&length: &usize| {
-        count.is_multiple_of(length) && (length..count).all(|at| value(at) == value(at - length))
+        count.is_multiple_of(length) && values[length..].iter().eq(&values[..count - length])
     };
     (1..=count / 2).find(recurs).unwrap_or(count)
 }
@@ -205,9 +217,10 @@ fn period(count: usize, value: impl Fn(usize) -> u64) -> usize {
 ///
 /// However common each kind of row is, independent people give fₖ² ≤ (1 + 1/k)·fₖ₋₁·fₖ₊₁ on average, where fₖ kinds
 /// occur k times.
-fn common_multiple(kinds: &[Kind]) -> Option<usize> {
+fn common_multiple(kinds: &DistinctKeys) -> Option<usize> {
     let mut occurring = [0_usize; MAX_COPIES];
-    kinds.iter().filter(|kind| kind.rows.len() < MAX_COPIES).for_each(|kind| occurring[kind.rows.len()] += 1);
+    let sizes = kinds.sizes.iter().map(|&size| size as usize);
+    sizes.filter(|&size| size < MAX_COPIES).for_each(|size| occurring[size] += 1);
     let stands_out = |&times: &usize| {
         let [fewer, own, more] = [times - 1, times, times + 1].map(|times| occurring[times] as f64);
         occurring[times] >= MIN_COPIED && own * own > 6.0 * (fewer + 3.0) * (more + 3.0)

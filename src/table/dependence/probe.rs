@@ -102,7 +102,7 @@ impl Probe {
         let kept = &table.file_positions;
         let of_file = (0..table.file_columns).map(|at| Place {
             table,
-            column: kept.iter().position(|&own| own == at),
+            column: kept.binary_search(&at).ok(),
             in_file: Some(at),
         });
         let added =

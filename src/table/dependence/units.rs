@@ -44,12 +44,11 @@ impl Units {
         positions: Vec<u32>,
         is_id: bool,
     ) -> Option<Self> {
-        let mut codes: HashMap<&str, Option<u32>> = HashMap::new();
+        let mut codes = table.by_spelling(column);
         let mut values: Vec<(f64, &str)> = Vec::new();
         let mut members = Vec::with_capacity(positions.len());
         for position in positions {
-            let cell = table.cell(rows[position as usize] as usize, column);
-            let code = *codes.entry(cell).or_insert_with(|| {
+            let code = codes.get_or_insert_with(rows[position as usize] as usize, |cell| {
                 (!cell.is_empty() && !is_missing_code(cell)).then(|| {
                     values.push((leading_number(cell), cell));
                     values.len() as u32 - 1

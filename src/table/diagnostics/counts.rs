@@ -2,9 +2,10 @@
 
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
 use crate::table::column::Column;
+use crate::table::distinct_keys::DistinctKeys;
 use crate::table::{Columns, DecimalMark, Table, name_hints, parse_number};
 use crate::wording::{counted, quoted, thousands};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 const SAMPLED_ROWS: usize = 2000;
 /// A cross-table has few columns.
@@ -143,38 +144,38 @@ impl CountCheck<'_> {
     /// Over every column of labels but `counts`. `None` if a column in use has too many values to be labels.
     fn grid(&self, counts: usize) -> Option<Grid> {
         let rows = self.rows.len().min(SAMPLED_ROWS);
-        let mut layers = vec![Vec::new(); rows];
-        let mut cells = vec![Vec::new(); rows];
-        let mut cells_per_layer = 1.0;
+        // A layer is one combination of the columns that are not in use.
+        let mut layers = DistinctKeys::of(&vec![0; rows]);
         for column in (0..self.table.layout.names.len().min(MAX_COLUMNS))
             .filter(|&at| !self.is_used(at) && at != counts)
         {
+            let labels = self.labels(column);
             // An index or a percentage is not a dimension of the table.
-            if 2 * self.distinct_values(column) <= rows {
-                layers.iter_mut().zip(self.cells(column)).for_each(|(layer, cell)| layer.push(cell));
+            if 2 * labels.count() <= rows {
+                layers = layers.crossed(&labels);
             }
         }
+        let rows_per_layer = rows as f64 / layers.count() as f64;
+        let (mut combinations, mut cells_per_layer) = (layers, 1.0);
         for column in self.used.iter().map(|column| column.index()).collect::<HashSet<_>>() {
-            let distinct = self.distinct_values(column);
-            if 2 * distinct > rows {
+            let labels = self.labels(column);
+            if 2 * labels.count() > rows {
                 return None;
             }
-            cells_per_layer *= distinct as f64;
-            cells.iter_mut().zip(self.cells(column)).for_each(|(labels, cell)| labels.push(cell));
+            cells_per_layer *= labels.count() as f64;
+            combinations = combinations.crossed(&labels);
         }
-        let mut repeats = HashMap::new();
-        layers.iter().zip(&cells).for_each(|combination| *repeats.entry(combination).or_insert(0) += 1);
-        let max = repeats.values().copied().max()?;
-        let is_balanced = max * repeats.len() == rows;
-        // A layer is one combination of the columns that are not in use.
-        let rows_per_layer = rows as f64 / layers.iter().collect::<HashSet<_>>().len() as f64;
+        let max = *combinations.sizes.iter().max()? as usize;
+        let is_balanced = max * combinations.count() == rows;
         Some(Grid {
             is_cross_table: is_balanced && rows_per_layer >= 1.5,
             is_full: max == 1 && is_balanced && rows_per_layer >= 0.9 * cells_per_layer,
         })
     }
 
-    fn distinct_values(&self, column: usize) -> usize {
-        self.cells(column).collect::<HashSet<_>>().len()
+    fn labels(&self, column: usize) -> DistinctKeys {
+        let mut first_rows = self.table.by_spelling(column);
+        let key = |&row: &u32| *first_rows.entry(row as usize).get_or_insert(u64::from(row));
+        DistinctKeys::of(&Vec::from_iter(self.rows.iter().take(SAMPLED_ROWS).map(key)))
     }
 }

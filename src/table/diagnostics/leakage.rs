@@ -1,10 +1,10 @@
 //! Target leakage: a feature that encodes the outcome, such as the date of the arrest that is to be predicted.
 
 use crate::error::{Warning, WarningCode};
-use crate::stats::{Values, Variable, auc, sort_indexed};
+use crate::stats::{GroupScores, Values, Variable, sort_indexed};
 use crate::table::Feature;
+use crate::table::distinct_keys::DistinctKeys;
 use crate::wording::{listed, quoted};
-use std::collections::HashMap;
 
 /// Few things that are known beforehand predict an outcome this well alone.
 const LEAKAGE_AUC: f64 = 0.95;
@@ -63,29 +63,32 @@ pub fn amount_leak_warning(features: &[Feature], outcome: &[f64]) -> Option<Warn
 
 /// Each half of the rows is scored by the other half's rate at the same value. Having no value is a value too.
 fn auc_alone(variable: &Variable, rows: &[usize], outcome: &[bool]) -> Option<f64> {
-    let bins: Vec<u32> = match &variable.values {
-        Values::Labels(labels) => rows.iter().map(|&row| labels.codes[row]).collect(),
-        Values::Numbers(numbers) => binned(rows.iter().map(|&row| numbers[row])),
-    };
-    let mut tallies: HashMap<(u32, usize), [f64; 2]> = HashMap::new();
-    for (at, (&bin, &class)) in bins.iter().zip(outcome).enumerate() {
-        tallies.entry((bin, at % 2)).or_default()[usize::from(class)] += 1.0;
+    let bins = DistinctKeys::of(&match &variable.values {
+        Values::Labels(labels) => rows.iter().map(|&row| labels.codes[row].into()).collect(),
+        Values::Numbers(numbers) => binned(&Vec::from_iter(rows.iter().map(|&row| numbers[row]))),
+    });
+    let mut tallies = vec![[[0.0; 2]; 2]; bins.count()];
+    for (at, (&bin, &class)) in bins.codes.iter().zip(outcome).enumerate() {
+        tallies[bin as usize][at % 2][usize::from(class)] += 1.0;
     }
-    let rate = |(at, &bin): (usize, &u32)| {
-        let [no, yes] = tallies.get(&(bin, 1 - at % 2)).copied().unwrap_or_default();
-        (yes + 0.5) / (no + yes + 1.0)
-    };
-    auc(&bins.iter().enumerate().map(rate).collect::<Vec<_>>(), outcome.iter().copied())
+    let mut scored = Vec::new();
+    for (own, [no, yes]) in tallies.into_iter().flat_map(|[even, odd]| [(even, odd), (odd, even)]) {
+        let rate = (yes + 0.5) / (no + yes + 1.0);
+        scored.extend([(rate, false, own[0]), (rate, true, own[1])]);
+    }
+    GroupScores::new(&scored).auc()
 }
 
-fn binned(values: impl Iterator<Item = f64>) -> Vec<u32> {
-    let sorted = sort_indexed(values);
-    let mut bins = vec![u32::MAX; sorted.len()];
+fn binned(values: &[f64]) -> Vec<u64> {
+    // Adding zero turns −0 into 0.
+    let distinct = DistinctKeys::of(&Vec::from_iter(values.iter().map(|value| (value + 0.0).to_bits())));
+    let sorted = sort_indexed(distinct.firsts.iter().map(|&first| values[first as usize]));
+    let mut bins = vec![u64::MAX; sorted.len()];
     let mut below = 0;
-    for tied in sorted.chunk_by(|a, b| a.0 == b.0).filter(|tied| !tied[0].0.is_nan()) {
-        let bin = (below + tied.len() / 2) * BINS / sorted.len();
-        tied.iter().for_each(|&(_, at)| bins[at as usize] = bin as u32);
-        below += tied.len();
+    for (_, code) in sorted.into_iter().filter(|(value, _)| !value.is_nan()) {
+        let tied = distinct.sizes[code as usize] as usize;
+        bins[code as usize] = ((below + tied / 2) * BINS / values.len()) as u64;
+        below += tied;
     }
-    bins
+    distinct.codes.iter().map(|&code| bins[code as usize]).collect()
 }

@@ -36,6 +36,16 @@ fn is_shaped_as_code(value: f64) -> bool {
     others.iter().all(|&digit| digit == b'9') || others.iter().all(|digit| digit == last)
 }
 
+/// The rows whose number is shaped as a code, and those with any other number.
+#[inline(never)]
+fn by_shape(column: &Column, rows: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    let mut known = column.by_spelling().if_coded();
+    let is_shaped = |&row: &u32| {
+        *known.entry(row as usize).get_or_insert_with(|| is_shaped_as_code(column.number(row as usize)))
+    };
+    rows.iter().copied().filter(|&row| !column.number(row as usize).is_nan()).partition(is_shaped)
+}
+
 /// The codes among some rows, and the range of the other values.
 pub struct MissingCodes {
     /// Rising.
@@ -49,8 +59,7 @@ impl MissingCodes {
             return None;
         }
         let number = |row: &u32| column.number(*row as usize);
-        let (shaped, plain): (Vec<u32>, Vec<u32>) =
-            rows.iter().filter(|row| !number(row).is_nan()).partition(|row| is_shaped_as_code(number(row)));
+        let (shaped, plain) = by_shape(column, rows);
         if shaped.is_empty() || plain.len() < MIN_OTHER_ROWS {
             return None;
         }

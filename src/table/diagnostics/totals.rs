@@ -6,7 +6,7 @@ use crate::table::column::Column;
 use crate::table::labels::normalise;
 use crate::table::read::{Margin, is_margin_word};
 use crate::wording::quoted;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 /// A published total, over the sum of its parts, where they are rounded or some are withheld.
@@ -22,17 +22,26 @@ pub fn totals(
     warnings: &mut Vec<Warning>,
 ) -> Vec<u32> {
     let mut totals = Vec::new();
-    for margin in &table.margins {
-        let own: Vec<u32> =
-            margin.rows.iter().copied().filter(|row| rows.binary_search(row).is_ok()).collect();
-        let ratios = ratios_to_parts(table, margin, &own, used, count, rows);
+    let tally = Tally { table, used, count };
+    let candidates: Vec<Candidate> =
+        table.margins.iter().map(|margin| tally.candidate(margin, rows)).collect();
+    // Free text can hold thousands of margins, so those of one direction share a pass over the rows.
+    let mut parts: HashMap<&Direction, HashMap<Key, Parts>> = HashMap::new();
+    for Candidate { direction, wholes, .. } in
+        candidates.iter().filter(|candidate| !candidate.rows.is_empty())
+    {
+        parts.entry(direction).or_default().extend(wholes.keys().map(|key| (key.clone(), Parts::default())));
+    }
+    parts.iter_mut().for_each(|(direction, parts)| tally.add_parts(direction, rows, parts));
+    for candidate @ Candidate { direction, rows: own, .. } in &candidates {
+        let ratios = parts.get(direction).map(|parts| candidate.ratios_to(parts)).unwrap_or_default();
         if ratios.is_empty() {
             continue;
         }
         if ratios.iter().all(|&ratio| ratio == 1.0) {
             totals.extend(own);
         } else if count.is_some() && ratios.iter().all(|ratio| NEAR_TOTAL.contains(ratio)) {
-            let (column, row) = (margin.column, own[0] as usize);
+            let (column, row) = (direction.column, own[0] as usize);
             let name = &table.layout.names[column];
             let line = table.line(row);
             let message = format!(
@@ -48,40 +57,92 @@ pub fn totals(
     totals
 }
 
-/// For each combination of the other columns in use: the people in the margin's `own` rows, over those in its parts.
-fn ratios_to_parts(
-    table: &Table,
-    margin: &Margin,
-    own: &[u32],
-    used: &[&Column],
-    count: Option<&Column>,
-    rows: &[u32],
-) -> Vec<f64> {
-    let frequency = |row: u32| count.map_or(1.0, |count| count.number(row as usize));
-    // A row may be the total of several columns at once.
-    let is_summed_over = |column: &&Column| own.iter().all(|&row| is_margin_word(column.cell(row as usize)));
-    let others = used.iter().copied().filter(|column| column.index() != margin.column);
-    let (summed_over, kept): (Vec<&Column>, Vec<&Column>) = others.partition(is_summed_over);
-    let key = |row: u32| kept.iter().map(|column| normalise(column.cell(row as usize))).collect::<Vec<_>>();
-    let mut sums: HashMap<Vec<String>, [f64; 2]> = HashMap::new();
-    own.iter().for_each(|&row| sums.entry(key(row)).or_default()[0] += frequency(row));
-    if sums.is_empty() {
-        return Vec::new();
+/// A row's labels in the columns that a margin does not sum over.
+type Key = Vec<String>;
+
+/// The columns that a margin sums over.
+#[derive(PartialEq, Eq, Hash)]
+struct Direction {
+    column: usize,
+    /// A row may be the total of several columns at once.
+    others: Vec<usize>,
+}
+
+/// The rows in use of one margin, and their people.
+struct Candidate {
+    direction: Direction,
+    rows: Vec<u32>,
+    wholes: HashMap<Key, f64>,
+}
+
+/// The ordinary rows with one key.
+#[derive(Default)]
+struct Parts<'a> {
+    people: f64,
+    /// Their first two labels in the margin's column.
+    labels: Vec<&'a str>,
+}
+
+struct Tally<'a> {
+    table: &'a Table,
+    used: &'a [&'a Column<'a>],
+    count: Option<&'a Column<'a>>,
+}
+
+impl<'a> Tally<'a> {
+    fn candidate(&self, margin: &Margin, rows: &[u32]) -> Candidate {
+        let own: Vec<u32> =
+            margin.rows.iter().copied().filter(|row| rows.binary_search(row).is_ok()).collect();
+        let is_summed_over =
+            |&at: &usize| at != margin.column && own.iter().all(|&row| self.is_total_in(at, row));
+        let others = self.used.iter().map(|column| column.index()).filter(is_summed_over).collect();
+        let direction = Direction { column: margin.column, others };
+        let mut wholes = HashMap::new();
+        own.iter().for_each(|&row| *wholes.entry(self.key(&direction, row)).or_default() += self.people(row));
+        Candidate { direction, rows: own, wholes }
     }
-    let mut parts = HashSet::new();
-    for &row in rows {
-        let label = table.cell(row as usize, margin.column);
-        if !is_margin_word(label)
-            && !summed_over.iter().any(|column| is_margin_word(column.cell(row as usize)))
-            && let Some(sum) = sums.get_mut(&key(row))
-        {
-            sum[1] += frequency(row);
-            parts.insert(label);
+
+    /// Adds each ordinary row to the `parts` with its key, if there are any.
+    fn add_parts(&self, direction: &Direction, rows: &[u32], parts: &mut HashMap<Key, Parts<'a>>) {
+        for &row in rows {
+            if !direction.others.iter().chain([&direction.column]).any(|&at| self.is_total_in(at, row))
+                && let Some(Parts { people, labels }) = parts.get_mut(&self.key(direction, row))
+            {
+                *people += self.people(row);
+                let label = self.table.cell(row as usize, direction.column);
+                if labels.len() < 2 && !labels.contains(&label) {
+                    labels.push(label);
+                }
+            }
         }
     }
-    // A grand total has no parts along one column alone, and one other label of the same size is just a second group.
-    sums.retain(|key, [whole, parts]| {
-        *parts > 0.0 || (*whole > 0.0 && !key.iter().any(|cell| is_margin_word(cell)))
-    });
-    if parts.len() < 2 { Vec::new() } else { sums.values().map(|[whole, parts]| whole / parts).collect() }
+
+    fn key(&self, Direction { column, others }: &Direction, row: u32) -> Key {
+        let kept = self.used.iter().filter(|used| used.index() != *column && !others.contains(&used.index()));
+        kept.map(|column| normalise(column.cell(row as usize))).collect()
+    }
+
+    fn is_total_in(&self, column: usize, row: u32) -> bool {
+        is_margin_word(self.table.cell(row as usize, column))
+    }
+
+    fn people(&self, row: u32) -> f64 {
+        self.count.map_or(1.0, |count| count.number(row as usize))
+    }
+}
+
+impl Candidate {
+    /// For each key: the people in the margin's rows, over those in its parts.
+    fn ratios_to(&self, parts: &HashMap<Key, Parts>) -> Vec<f64> {
+        // One other label of the same size is just a second group.
+        let mut labels = self.wholes.keys().flat_map(|key| &parts[key].labels);
+        if !labels.next().is_some_and(|first| labels.any(|label| label != first)) {
+            return Vec::new();
+        }
+        // A grand total has no parts along one column alone.
+        let has_parts = |&(key, whole): &(&Key, &f64)| {
+            parts[key].people > 0.0 || (*whole > 0.0 && !key.iter().any(|cell| is_margin_word(cell)))
+        };
+        self.wholes.iter().filter(has_parts).map(|(key, whole)| whole / parts[key].people).collect()
+    }
 }

@@ -5,7 +5,6 @@ use crate::table::Coding;
 use crate::table::column::Column;
 use crate::table::labels::{as_boolean, label_key};
 use crate::wording::{counted, lines, quoted_list};
-use std::collections::HashMap;
 
 /// A column with more spellings than this is not categorical, so it is not searched for typos.
 const MAX_SPELLINGS: usize = 40;
@@ -98,10 +97,10 @@ impl Typos {
 
 fn distinct_values<'a>(column: &Column<'a>, rows: &[u32]) -> Option<Vec<LabelRows<'a>>> {
     let mut kinds: Vec<LabelRows> = Vec::new();
-    let mut by_spelling: HashMap<&str, usize> = HashMap::new();
+    let (mut by_spelling, mut spellings) = (column.by_spelling(), 0);
     for &row in rows {
-        let spelling = column.cell(row as usize);
-        let at = *by_spelling.entry(spelling).or_insert_with(|| {
+        let at: usize = by_spelling.get_or_insert_with(row as usize, |spelling| {
+            spellings += 1;
             let key = label_key(spelling);
             kinds.iter().position(|kind| kind.key == key).unwrap_or_else(|| {
                 kinds.push(LabelRows { key, spelling, rows: Vec::new() });
@@ -109,7 +108,7 @@ fn distinct_values<'a>(column: &Column<'a>, rows: &[u32]) -> Option<Vec<LabelRow
             })
         });
         kinds[at].rows.push(row);
-        if by_spelling.len() > MAX_SPELLINGS {
+        if spellings > MAX_SPELLINGS {
             return None;
         }
     }

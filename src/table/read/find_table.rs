@@ -10,6 +10,7 @@ use crate::error::{ErrorCode, Result, Warning, WarningCode, within};
 use crate::limits;
 use crate::table::parse_number;
 use crate::wording::{counted, quoted};
+use std::cell::LazyCell;
 
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -159,13 +160,13 @@ impl Layout {
                 && records.cells(record).zip(cells()).all(|(cell, name)| cell.eq_ignore_ascii_case(name))
         };
         // Stacked files repeat their header. But a row that could be data is never skipped.
-        let may_repeat = !FirstRow::of(records, header).may_be_data();
+        let may_repeat = LazyCell::new(|| !FirstRow::of(records, header).may_be_data());
         let rows: Vec<u32> = (header + 1..records.len())
-            .filter(|&record| !(may_repeat && repeats_header(record)))
+            .filter(|&record| !(repeats_header(record) && *may_repeat))
             .map(|record| record as u32)
             .collect();
         let reads_as_header = |&record: &u32| {
-            let second = FirstRow::of(records, record as usize);
+            let second = LazyCell::new(|| FirstRow::of(records, record as usize));
             let has_number = records.cells(record as usize).any(|cell| parse_number::read(cell).is_some());
             rows.len() > 2 && !has_number && (second.is_names() || second.is_words())
         };

@@ -13,10 +13,10 @@ const ID_NAMES: [&str; 6] = ["id", "index", "row", "no", "nr", "#"];
 
 /// The most common value, the greatest on a tie, and how often it occurs.
 pub fn mode(values: impl Iterator<Item = usize>) -> (usize, usize) {
-    let values: Vec<usize> = values.collect();
-    let occurrences = |value: usize| values.iter().filter(|&&other| other == value).count();
-    let mode = values.iter().copied().max_by_key(|&value| (occurrences(value), value)).unwrap_or(0);
-    (mode, occurrences(mode))
+    let mut values: Vec<usize> = values.collect();
+    values.sort_unstable();
+    let longest = values.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
+    longest.map_or((0, 0), |same| (same[0], same.len()))
 }
 
 /// `None` if no record has two cells.

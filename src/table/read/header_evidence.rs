@@ -102,7 +102,8 @@ fn evidence_of(cell: &str, below: &[&str]) -> Evidence {
     if below.contains(&cell) {
         return Evidence::Label;
     }
-    let labels: HashSet<String> = below.iter().map(|cell| normalise(cell)).collect();
+    let spellings: HashSet<&str> = below.iter().copied().collect();
+    let labels: HashSet<String> = spellings.into_iter().map(normalise).collect();
     if 2 * labels.len() <= below.len() { Evidence::Unusual } else { Evidence::Neutral }
 }
 

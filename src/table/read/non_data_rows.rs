@@ -85,17 +85,26 @@ impl Table {
     #[inline(never)]
     fn find_margins(&self) -> Vec<Margin> {
         let mut found: BTreeMap<(usize, String), Vec<u32>> = BTreeMap::new();
-        for row in self.data_rows() {
-            for (column, cell) in
-                self.cells(row as usize).enumerate().filter(|(_, cell)| is_margin_word(cell))
-            {
-                let word = normalise(cell);
-                // "Women Total" and "Men Total" are one kind of row.
-                let is_subtotal = word.contains("total") && word.contains(' ') && !word.starts_with("grand");
-                found.entry((column, if is_subtotal { String::new() } else { word })).or_default().push(row);
-            }
+        for (row, column) in self.cells_with_margin_words() {
+            let word = normalise(self.cell(row as usize, column));
+            // "Women Total" and "Men Total" are one kind of row.
+            let is_subtotal = word.contains("total") && word.contains(' ') && !word.starts_with("grand");
+            found.entry((column, if is_subtotal { String::new() } else { word })).or_default().push(row);
         }
         found.into_iter().map(|((column, _), rows)| Margin { column, rows }).collect()
+    }
+
+    /// The row and the column of each.
+    #[inline(never)]
+    fn cells_with_margin_words(&self) -> Vec<(u32, usize)> {
+        let columns = (0..self.file_columns).filter(|&at| self.spellings(at).may_have(is_margin_word));
+        let columns: Vec<usize> = columns.collect();
+        let mut found = Vec::new();
+        for row in self.data_rows().take_while(|_| !columns.is_empty()) {
+            let has_word = |&&column: &&usize| is_margin_word(self.cell(row as usize, column));
+            found.extend(columns.iter().filter(has_word).map(|&column| (row, column)));
+        }
+        found
     }
 
     #[inline(never)]
@@ -106,11 +115,17 @@ impl Table {
         (is_total && (0..last).all(|row| first_cell(row) != first_cell(last))).then_some(last as u32)
     }
 
+    /// For each row, whether it has a word for a total.
+    pub(in crate::table) fn margin_rows(&self) -> Vec<bool> {
+        let mut is_marked = vec![false; self.row_count()];
+        self.margins.iter().flat_map(|margin| &margin.rows).for_each(|&row| is_marked[row as usize] = true);
+        is_marked
+    }
+
     /// For each row, whether it has a word for a total, and sums up the rows since the last such row or all rows.
     #[inline(never)]
     fn summed_rows(&self) -> Vec<bool> {
-        let mut is_marked = vec![false; self.row_count()];
-        self.margins.iter().flat_map(|margin| &margin.rows).for_each(|&row| is_marked[row as usize] = true);
+        let is_marked = self.margin_rows();
         let mark = self.shown_mark().unwrap_or(DecimalMark::Point);
         let numbers =
             |row: usize| self.cells(row).map(move |cell| Some(parse_number::read(cell)?.value(mark)));

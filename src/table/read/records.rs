@@ -5,6 +5,7 @@ use crate::error::{ErrorCode, Result};
 use crate::limits;
 use crate::table::{Table, TypedColumn};
 use csv_core::{ReadRecordResult, ReaderBuilder};
+use wide::u8x16;
 
 /// Room for preamble rows and the header, beyond the limit on data rows.
 const SPARE_RECORDS: usize = 1000;
@@ -30,7 +31,7 @@ pub struct Style {
 /// The records that hold any value, in order. A horizontal rule is skipped.
 pub struct Records {
     text: String,
-    /// Cell `k` is `text[bounds[k]..bounds[k + 1]]`.
+    /// Cell `k` is `text[bounds[k]..bounds[k + 1] - 1]`: one byte follows each, as in a file.
     bounds: Vec<u32>,
     records: Vec<Record>,
     /// The first line on which a quote opens and is not closed properly.
@@ -71,7 +72,7 @@ impl Records {
         let count_lines = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == newline).count() as u32;
         let mut reader = ReaderBuilder::new().delimiter(separator).build();
         let mut table = Self {
-            text: String::with_capacity(text.len()),
+            text: String::with_capacity(text.len() + 1),
             bounds: vec![0],
             records: Vec::new(),
             broken_quote: None,
@@ -108,8 +109,71 @@ impl Records {
             table.push(cells, &ends[..width], raw, line);
             line += count_lines(raw.as_bytes());
             start = end;
+            // The reader always takes the first record, since it skips a byte order mark in the first that it sees.
+            while table.records.len() < max
+                && let Some(length) = table.push_plain(&text[start..], separator, line)
+            {
+                start += length;
+                line += u32::from(text.as_bytes()[start - 1] == newline);
+            }
         }
         Ok(table)
+    }
+
+    /// Takes the first line of `text`, and gives its length with its end, unless it has a quotation mark, a cell to trim or
+    /// anything else that needs the CSV reader. That goes byte by byte, and takes several times as long.
+    #[inline(never)]
+    fn push_plain(&mut self, text: &str, separator: u8, line: u32) -> Option<usize> {
+        if text.starts_with(['\r', '\n']) {
+            return Some(1);
+        }
+        let first_cell = self.bounds.len() - 1;
+        let split = self.split_plain(text.as_bytes(), separator);
+        let width = (self.bounds.len() - 1 - first_cell) as u16;
+        self.bounds.truncate(first_cell + split.map_or(0, |(_, extent)| extent) + 1);
+        let (length, extent) = split?;
+        self.text.push_str(&text[..self.bounds[first_cell + extent] as usize - self.text.len()]);
+        let style = Style { is_spaced: false, starts_quoted: false };
+        self.records.push(Record {
+            first_cell: first_cell as u32,
+            extent: extent as u16,
+            width,
+            line,
+            style,
+        });
+        Some(length)
+    }
+
+    /// Adds the bounds of a plain line's cells, and gives its length and its extent.
+    fn split_plain(&mut self, bytes: &[u8], separator: u8) -> Option<(usize, usize)> {
+        let first_cell = self.bounds.len() - 1;
+        let (mut start, mut extent) = (0, 0);
+        for (block, &chunk) in bytes.as_chunks::<16>().0.iter().enumerate() {
+            let is = |byte: u8| u8x16::from_array(chunk).simd_eq(u8x16::splat(byte));
+            let mut stops = (is(separator) | is(b'\n') | is(b'\r') | is(b'"')).to_bitmask();
+            while stops != 0 {
+                let end = 16 * block + stops.trailing_zeros() as usize;
+                stops &= stops - 1;
+                let width = self.bounds.len() - first_cell;
+                let is_trimmed =
+                    start == end || (bytes[start].is_ascii_graphic() && bytes[end - 1].is_ascii_graphic());
+                if bytes[end] == b'"' || !is_trimmed || width >= limits::MAX_COLUMNS {
+                    return None;
+                }
+                if start < end {
+                    extent = width;
+                }
+                start = end + 1;
+                self.bounds.push((self.text.len() + start) as u32);
+                if bytes[end] != separator {
+                    let may_be_rule = bytes[..end]
+                        .iter()
+                        .all(|&byte| byte == separator || !byte.is_ascii() || is_drawn(byte.into()));
+                    return (!may_be_rule).then_some((start, extent));
+                }
+            }
+        }
+        None
     }
 
     #[inline(never)]
@@ -136,14 +200,15 @@ impl Records {
                 extent = position + 1;
             }
             self.text.push_str(value);
+            self.text.push(',');
             self.bounds.push(self.text.len() as u32);
             start = end;
         }
         if is_rule(cells) && cells.len() > ends.len() {
-            self.text.truncate(self.bounds[first_cell] as usize);
             extent = 0;
         }
         self.bounds.truncate(first_cell + extent + 1);
+        self.text.truncate(self.bounds[first_cell + extent] as usize);
         if extent > 0 {
             let style =
                 Style { is_spaced: cells[ends[0]..].starts_with(' '), starts_quoted: raw.starts_with('"') };
@@ -158,6 +223,7 @@ impl Records {
     }
 
     /// A cell without its surrounding spaces; empty beyond the record's end.
+    #[inline]
     pub fn cell(&self, record: usize, column: usize) -> &str {
         if column >= self.extent(record) {
             return "";
@@ -166,7 +232,7 @@ impl Records {
             return typed.cell(record);
         }
         let at = self.records[record].first_cell as usize + column;
-        &self.text[self.bounds[at] as usize..self.bounds[at + 1] as usize]
+        &self.text[self.bounds[at] as usize..self.bounds[at + 1] as usize - 1]
     }
 
     pub fn cells(&self, record: usize) -> impl Iterator<Item = &str> {
@@ -204,8 +270,53 @@ pub fn trim_cell(cell: &str) -> &str {
 /// Whether cells, run together, only draw a line, as under the header in Markdown or a database's console.
 #[inline(never)]
 fn is_rule(cells: &str) -> bool {
-    let is_drawn =
-        |letter: char| matches!(letter, '-' | '=' | ':' | '+' | '|' | ' ' | '\u{2500}'..='\u{257f}');
     cells.chars().all(is_drawn)
         && ["--", ":-", "-:", "==", "──", "══"].iter().any(|line| cells.contains(line))
+}
+
+fn is_drawn(letter: char) -> bool {
+    matches!(letter, '-' | '=' | ':' | '+' | '|' | ' ' | '\u{2500}'..='\u{257f}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::seeded;
+    use rand::RngExt;
+    use rand::seq::IndexedRandom;
+
+    #[test]
+    fn a_plain_line_is_read_as_the_csv_reader_reads_it_in_quotation_marks() {
+        let cells = [
+            "",
+            "",
+            "a",
+            "-1.5",
+            "--",
+            "+──+",
+            "two words",
+            " padded ",
+            "é",
+            "a long cell, in two",
+            "\u{feff}x",
+        ];
+        let rng = &mut seeded(1);
+        for line_end in ["\n", "\r\n", "\r", "\n\n"] {
+            let mut line = || (0..rng.random_range(1..6)).map(|_| *cells.choose(rng).unwrap()).collect();
+            let lines: Vec<Vec<&str>> = (0..500).map(|_| line()).collect();
+            let read = |quote: &str| {
+                let written =
+                    |line: &Vec<&str>| format!("{quote}{}{quote}", line.join(&format!("{quote};{quote}")));
+                let text: String = lines.iter().map(|line| written(line) + line_end).collect();
+                let records = Records::read(&format!("name{line_end}{text}"), Separator(';')).unwrap();
+                let described = |at: usize| {
+                    let cells: Vec<String> = records.cells(at).map(str::to_owned).collect();
+                    (cells, records.width(at), records.line(at), records.style(at).is_spaced)
+                };
+                (0..records.len()).map(described).collect::<Vec<_>>()
+            };
+            assert!(read("").len() > 300);
+            assert_eq!(read(""), read("\""));
+        }
+    }
 }

@@ -9,10 +9,24 @@ use crate::cpt::{BATCH, TestOptions, TestRequest};
 use crate::error::Result;
 use crate::metrics::{Audit, CompareOptions, ModelComparison, audit, compare, scores_of};
 use crate::table::{self, ColumnTexts, Columns, Header, Preparation, Preview, ReadOptions, Table};
-use js_sys::Uint8Array;
+use js_sys::{JsString, Uint8Array};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsString) -> Vec<u8>;
+}
+
+/// For a whole file. The bindings would copy a `&str` in JavaScript, one letter at a time.
+fn copied_in(text: &JsString) -> String {
+    String::from_utf8(TextEncoder::new().encode(text)).expect_throw("the encoder writes UTF-8")
+}
 
 #[wasm_bindgen]
 pub struct ParsedTable(pub(super) Table);
@@ -28,8 +42,8 @@ impl ParsedTable {
 #[wasm_bindgen]
 impl ParsedTable {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, options: &Ts<ReadOptions>) -> Result<Self> {
-        Table::read(text, &from_js(options)?).map(Self)
+    pub fn new(text: &JsString, options: &Ts<ReadOptions>) -> Result<Self> {
+        Table::read(&copied_in(text), &from_js(options)?).map(Self)
     }
 
     pub fn join(&mut self, text: &str, is_written: bool, on: Vec<String>) -> Result<()> {
