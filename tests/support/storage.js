@@ -1,4 +1,4 @@
-// The browser's storage: breaking it, reading it as another page could, and filling it as release 0.2 did.
+// The browser's storage: breaking it, reading it as another page could, and filling it as a release did.
 import { settled } from "./browser.js";
 import { sample } from "./course.js";
 
@@ -70,11 +70,12 @@ export const storedKeys = (page) =>
     return answer(database.transaction("rows").objectStore("rows").getAllKeys()).finally(() => database.close());
   });
 
-/** Writes the databases that release 0.2 left after a session in each of its pages. */
-export const fillAsRelease = (page) =>
+/** Writes the databases that a release left after a visit to each of its pages. By default, release 0.2. */
+export const fillAsRelease = (page, file = "browser-1.json") =>
   page.evaluate(async (json) => {
     const revive = (_, value) => {
       if (value?.$map) return new Map(value.$map);
+      if (value?.$base64) return Uint8Array.from(atob(value.$base64), (letter) => letter.charCodeAt(0));
       return value?.$bytes === undefined ? value : new TextEncoder().encode(value.$bytes);
     };
     for (const [name, stores] of Object.entries(JSON.parse(json, revive))) {
@@ -88,4 +89,4 @@ export const fillAsRelease = (page) =>
       await new Promise((resolve) => request.addEventListener("success", resolve));
       request.result.close();
     }
-  }, sample("browser-1.json"));
+  }, sample(file));
