@@ -136,3 +136,10 @@ test("output that is not written in full is a failure, but a closed pipe is none
   const { status, stderr } = run(`${command} --json --permutations 100000 | head -c 1`);
   assert.deepEqual([status, stderr], [0, ""]);
 });
+
+test("a command's help lists only its own flags", () => {
+  const flagsIn = (...words) => evenhand(words).stdout.match(/(?<=^ {2})--\w+/gm);
+  assert.deepEqual(flagsIn("homework", "--help"), ["--out", "--key", "--revise", "--json"]);
+  assert.deepEqual(flagsIn("help", "course"), ["--out", "--copy", "--json"]);
+  for (const flag of ["--revise", "--group"]) assert.ok(flagsIn("--help").includes(flag), flag);
+});

@@ -10,6 +10,8 @@ export interface Invocation {
   options: Record<string, unknown>;
   json: boolean;
   port: number | undefined;
+  /** The command whose help is asked for. */
+  topic?: string | undefined;
 }
 
 const SWITCHES = ["json", "help", "version"];
@@ -45,7 +47,8 @@ export function parse(words: string[]): Invocation {
   const [command = "serve", ...named] = positionals;
   const files = named.flatMap(expandWildcards);
   const plain = { files, options: {}, json: "json" in values, port: undefined };
-  if ("help" in values || "h" in values || command === "help") return { ...plain, command: "help" };
+  if (command === "help") return { ...plain, command, topic: named[0] };
+  if ("help" in values || "h" in values) return { ...plain, command: "help", topic: command };
   if ("version" in values) return { ...plain, command: "version" };
   if (!isCommand(command)) fail(`There is no command “${command}”.`);
 

@@ -99,7 +99,7 @@ const ownFlags = (command: keyof typeof FLAGS): Declarations =>
 
 const shared = pick(ownFlags("audit"), ownFlags("test"));
 
-export const USAGE = `Usage:
+const USAGE = `Usage:
   evenhand [--port N]                 serve the lecture and the lab on this machine
   evenhand explore FILE... [flags]    shares, a histogram or means by bin, by group
   evenhand audit FILE... [flags]      confusion matrices, rates and gaps by group
@@ -128,3 +128,11 @@ ${(["audit", "test"] as const).map((command) => `Of ${command}:\n${flagHelp(with
 ${(["explore", "prepare", "train", "mitigate", "compare", "power", "simulate", "course", "homework", "mark"] as const)
   .map((command) => `Of ${command}:\n${flagHelp(ownFlags(command))}`)
   .join("\n\n")}`;
+
+/** The help of the command with this name. For any other word, that of every command. */
+export function helpFor(word = ""): string {
+  const usage = USAGE.split("\n").find((line) => line.startsWith(`  evenhand ${word} `));
+  if (!usage || !Object.hasOwn(FLAGS, word)) return USAGE;
+  const json = helpEntry("--json", "Prints the whole result as JSON.");
+  return `Usage:\n${usage}\n\nFlags:\n${flagHelp(FLAGS[word as keyof typeof FLAGS])}\n${json}`;
+}

@@ -9,7 +9,7 @@ import { sheetNote } from "../results/sheet-note.js";
 import type { PowerOptions } from "../runtime/generated/types.js";
 import { type Invocation, parse } from "./arguments.js";
 import { checkOverwrite, open, save, splitNames } from "./files.js";
-import { FILES, USAGE } from "./flags-and-help.js";
+import { FILES, helpFor } from "./flags-and-help.js";
 import { printable, warningLine, withFlagNames } from "./format-results.js";
 import { serve } from "./serve.js";
 import { print } from "./stdout.js";
@@ -95,7 +95,7 @@ async function runSimulate({ options: { out, ...options }, json }: Invocation): 
 try {
   const invocation = parse(process.argv.slice(2));
   const { command } = invocation;
-  if (command === "help") await print(USAGE);
+  if (command === "help") await print(helpFor(invocation.topic));
   else if (command === "version") await print(EVENHAND_VERSION);
   else if (command === "serve") await print(`evenhand is at ${await serve(invocation.port)}`);
   else if (command === "power") await runPower(invocation);
