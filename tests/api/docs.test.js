@@ -112,10 +112,11 @@ test("every link to a heading in the manual finds it", () => {
       .toLowerCase()
       .replace(/[^\p{L}\d _-]/gu, "")
       .replaceAll(" ", "-");
+  const pages = [...PAGES, { path: "CHANGELOG.md", text: read("CHANGELOG.md") }];
   const anchors = new Set(
-    PAGES.flatMap(({ path, text }) => found(text, /^#+ (.*)/gm).map((heading) => `${join(path)}#${slug(heading)}`)),
+    pages.flatMap(({ path, text }) => found(text, /^#+ (.*)/gm).map((heading) => `${join(path)}#${slug(heading)}`)),
   );
-  const links = [...PAGES, { path: "CHANGELOG.md", text: read("CHANGELOG.md") }].flatMap(({ path, text }) =>
+  const links = pages.flatMap(({ path, text }) =>
     Array.from(text.replace(/`[^`\n]+`/g, "").matchAll(/\]\(([\w./-]+\.md)?(#[^)]+)\)/g), ([, page, anchor]) =>
       page ? join(dirname(path), page) + anchor : join(path) + anchor,
     ),
