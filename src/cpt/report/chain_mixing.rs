@@ -1,6 +1,7 @@
 //! How freely the swap chain moves, measured on its walk from the observed data to the hub.
 
 use crate::cpt::permutation_test::Sampler;
+use crate::cpt::swap::Pairings;
 use crate::cpt::{BATCH, PermutationTest, label_code};
 use crate::stats::checked_div;
 use crate::stats::regression::RegressionData;
@@ -42,8 +43,8 @@ impl PermutationTest {
         let [mut proposed, mut accepted] = [0_u64; 2];
         let reached = self.walk_to_hub(chain, |cut, state| {
             let after = state.first_permutation();
-            chain.pairings.for_each_pair(cut, |i, j| proposed += u64::from(before[i] != before[j]));
-            accepted += before.iter().zip(&after).filter(|(old, new)| old != new).count() as u64 / 2;
+            proposed += unequal_pairs(&chain.pairings, cut, &before) as u64;
+            accepted += changes(&before, &after) as u64 / 2;
             step += 1;
             if step % steps.div_ceil(MAX_TRACE_POINTS) == 0 || step == steps {
                 trace.add(step, positions, &after);
@@ -57,25 +58,47 @@ impl PermutationTest {
         })
     }
 
-    /// For each permutation, the inner product of its residuals with the observed ones.
-    fn inner_products_with_observed(&self, permutations: &[[f32; BATCH]]) -> [f64; BATCH] {
+    /// For each permutation of numbers, the inner product of its residuals with the observed ones.
+    #[inline(never)]
+    fn inner_products_of_numbers(&self, permutations: &[[f32; BATCH]]) -> [f64; BATCH] {
+        let RegressionData { permuted, strata, .. } = &self.data;
+        let mut sums = [0.0; BATCH];
+        for (row, (values, &observed)) in permutations.iter().zip(&permuted.values).enumerate() {
+            let mean = self.fits.distribution.mean[strata.of(row)][0];
+            let sums = sums.iter_mut().zip(values);
+            sums.for_each(|(sum, &value)| *sum += (f64::from(value) - mean) * (observed - mean));
+        }
+        sums
+    }
+
+    /// The same for labels.
+    #[inline(never)]
+    fn inner_products_of_labels(&self, permutations: &[[f32; BATCH]]) -> [f64; BATCH] {
         let RegressionData { permuted, strata, .. } = &self.data;
         let mut sums = [0.0; BATCH];
         let mut products = vec![0.0; permuted.width()];
         for (row, (values, &observed)) in permutations.iter().zip(&permuted.values).enumerate() {
             let means = &self.fits.distribution.mean[strata.of(row)];
-            let sums = sums.iter_mut().zip(values);
-            if permuted.levels.is_none() {
-                sums.for_each(|(sum, &value)| *sum += (f64::from(value) - means[0]) * (observed - means[0]));
-                continue;
-            }
             let common = means.iter().map(|mean| mean * mean).sum::<f64>() - means[observed as usize];
             products.iter_mut().zip(means).for_each(|(product, mean)| *product = common - mean);
             products[observed as usize] += 1.0;
-            sums.for_each(|(sum, &value)| *sum += products[label_code(value)]);
+            sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += products[label_code(value)]);
         }
         sums
     }
+}
+
+/// How many pairs of the step that cuts at `cut` hold two different values.
+#[inline(never)]
+fn unequal_pairs(pairings: &Pairings, cut: usize, values: &[f32]) -> usize {
+    let mut count = 0;
+    pairings.for_each_pair(cut, |i, j| count += usize::from(values[i] != values[j]));
+    count
+}
+
+#[inline(never)]
+fn changes(before: &[f32], after: &[f32]) -> usize {
+    before.iter().zip(after).filter(|(old, new)| old != new).count()
 }
 
 /// The chain's states on the way to the hub, measured a batch at a time.
@@ -102,7 +125,10 @@ impl Trace<'_> {
 
     fn measure(&mut self) {
         let [statistics, _] = self.test.measure_batch(&self.permutations);
-        let inner_products = self.test.inner_products_with_observed(&self.permutations);
+        let inner_products = match self.test.data.permuted.levels {
+            None => self.test.inner_products_of_numbers(&self.permutations),
+            Some(_) => self.test.inner_products_of_labels(&self.permutations),
+        };
         let point =
             |(lane, step)| TracePoint { step, statistic: statistics[lane], memory: inner_products[lane] };
         self.points.extend(self.pending_steps.drain(..).enumerate().map(point));

@@ -27,6 +27,33 @@ pub struct PartialRegression<'a> {
     inflation: f64,
 }
 
+/// The sums that a sandwich variance is made of.
+#[derive(Default)]
+struct Sandwich {
+    /// The squares and fourth powers of each independent unit's sum of products.
+    squares: f64,
+    fourths: f64,
+    /// The squares if each row were such a unit, and those that the null expects.
+    row_squares: f64,
+    expected: f64,
+    /// For each cluster: its sum of products, and its leverage.
+    by_cluster: BTreeMap<u32, [f64; 2]>,
+}
+
+impl Sandwich {
+    fn add(&mut self, count: f64, sum: f64, leverage: f64) {
+        let square = sum * sum / (1.0 - leverage).max(0.1);
+        self.squares += count * square;
+        self.fourths += count * square * square;
+    }
+
+    #[inline(never)]
+    fn add_to_cluster(&mut self, cluster: u32, product: f64, leverage: f64) {
+        let sums = self.by_cluster.entry(cluster).or_default();
+        *sums = [sums[0] + product, sums[1] + leverage];
+    }
+}
+
 impl<'a> PartialRegression<'a> {
     /// Both are taken from the response's terms, so that the slope is the one of a joint regression.
     pub fn new(test: &'a PermutationTest, response: &[f64], permuted_column: usize) -> Self {
@@ -94,40 +121,41 @@ impl<'a> PartialRegression<'a> {
         self.alpha / (choices(self.test.data.response.width()) * choices(self.test.data.permuted.width()))
     }
 
-    /// Half the interval of the sum of products: a sandwich variance, with Satterthwaite's degrees of freedom.
     #[inline(never)]
-    fn margin(&self, rows: &[u32], slope: f64, sxx: f64) -> f64 {
+    fn sandwich(&self, rows: &[u32], slope: f64, sxx: f64) -> Sandwich {
         let PermutationTest { data, fits, .. } = self.test;
-        let RegressionData { response, strata, people, clusters, .. } = data;
-        // For each cluster: its sum of products, and its leverage.
-        let mut sums: BTreeMap<u32, [f64; 2]> = BTreeMap::new();
-        let [mut squares, mut fourths, mut row_squares, mut expected] = [0.0; 4];
-        let mut add = |count: f64, sum: f64, leverage: f64| {
-            let square = sum * sum / (1.0 - leverage).max(0.1);
-            squares += count * square;
-            fourths += count * square * square;
-        };
+        let RegressionData { strata, people, clusters, .. } = data;
+        let mut sums = Sandwich::default();
         for row in rows.iter().map(|&row| row as usize) {
-            let residual = self.permuted[row];
-            let product = residual * (self.response[row] - slope * residual);
+            let (residual, response, count) = (self.permuted[row], self.response[row], people[row]);
+            let product = residual * (response - slope * residual);
             let variance = fits.distribution.variance[strata.of(row)][self.permuted_column];
             let inflation = match clusters {
                 Some(clusters) => {
-                    let [sum, leverage] = sums.entry(clusters.of_row[row]).or_default();
-                    *sum += people[row] * product;
-                    *leverage += people[row] * residual * residual / sxx;
-                    people[row]
+                    let leverage = count * residual * residual / sxx;
+                    sums.add_to_cluster(clusters.of_row[row], count * product, leverage);
+                    count
                 }
                 None => {
                     let inflation = checked_div(1.0, 1.0 - fits.leverage(data, row)).unwrap_or(0.0);
-                    add(people[row], product * inflation.sqrt(), residual * residual / sxx);
+                    sums.add(count, product * inflation.sqrt(), residual * residual / sxx);
                     inflation
                 }
             };
-            row_squares += people[row] * inflation * product * product;
-            expected += people[row] * inflation * variance * self.response[row].powi(2);
+            sums.row_squares += count * inflation * product * product;
+            sums.expected += count * inflation * variance * response.powi(2);
         }
-        sums.values().for_each(|&[sum, leverage]| add(1.0, sum, leverage));
+        sums
+    }
+
+    /// Half the interval of the sum of products: a sandwich variance, with Satterthwaite's degrees of freedom.
+    #[inline(never)]
+    fn margin(&self, rows: &[u32], slope: f64, sxx: f64) -> f64 {
+        let RegressionData { response, clusters, .. } = &self.test.data;
+        let mut sandwich = self.sandwich(rows, slope, sxx);
+        let sums = std::mem::take(&mut sandwich.by_cluster);
+        sums.values().for_each(|&[sum, leverage]| sandwich.add(1.0, sum, leverage));
+        let Sandwich { squares, fourths, row_squares, expected, .. } = sandwich;
 
         let max = clusters.as_ref().map_or(MAX_DF, |_| (sums.len() as f64 - 1.0).clamp(1.0, MAX_DF));
         // A rate's variance rises and falls with the rate itself, which halves its degrees of freedom.

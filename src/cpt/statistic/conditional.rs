@@ -8,7 +8,7 @@ use super::studentise::Studentiser;
 use super::weighted_sums::{Accumulator, Entry, Form};
 use super::{Covariance, Covariances};
 use crate::cpt::model::FittedModels;
-use crate::stats::regression::RegressionData;
+use crate::stats::regression::{ByStratum, RegressionData, Strata};
 
 /// A smaller residual is rounding, from a response that the condition determines.
 pub(super) const MIN_RESIDUAL: f64 = 1e-9;
@@ -27,59 +27,16 @@ impl ConditionalStatistic {
     #[inline(never)]
     pub fn new(data: &RegressionData, fits: &FittedModels, is_exact: bool) -> Self {
         let RegressionData { response, permuted, strata, people, .. } = data;
-        let rows = 0..people.len();
-        let columns = response.width();
-        let bands = strata.band_count();
-        let form = match permuted.levels {
-            Some(levels) => Form::Levels(levels),
-            // Under a fitted distribution the variance comes from each permutation's own residuals, which holds even
-            // where v is wrong.
-            None => Form::Number {
-                centres: rows.clone().map(|row| fits.distribution.mean[strata.of(row)][0]).collect(),
-                squares: !is_exact || response.is_amount(),
-            },
+        let accumulator = accumulator(data, fits, is_exact);
+        let pairs = response.width() * permuted.width();
+        let expected = match permuted.levels {
+            Some(_) => {
+                products_by_band(strata, &weights_by_stratum(data, &accumulator), &fits.distribution.mean)
+            }
+            None => vec![0.0; strata.band_count() * pairs],
         };
-        // Where c − μ sums to 0 in each stratum, an indicator serves for its residual, and a row adds to one slot only.
-        let is_sparse = is_exact && response.levels.is_some();
-        let width = if is_sparse { 1 } else { columns };
-        let mut accumulator =
-            Accumulator { form, slots: bands * columns, width, offsets: Vec::new(), weights: Vec::new() };
-        let fitted = fits.smooth_response.as_ref().unwrap_or(&fits.response);
-        for row in rows {
-            let stratum = strata.of(row);
-            let own_column = if is_sparse { response.entry(row).0 } else { 0 };
-            accumulator.offsets.push(strata.bands[stratum] * columns as u32 + own_column as u32);
-            accumulator.weights.extend((0..width).map(|column| {
-                let residual =
-                    if is_sparse { 1.0 } else { response.feature(row, column) - fitted[stratum][column] };
-                if residual.abs() < MIN_RESIDUAL { 0.0 } else { residual }
-            }));
-        }
-
-        let pairs = columns * permuted.width();
-        let mut expected = vec![0.0; bands * pairs];
-        let mut variances = vec![0.0; bands * pairs];
         let squares = strata.squares_about(response, &fits.response, people);
-        let mut weights = vec![0.0; columns];
-        for stratum in 0..strata.count() {
-            let first_slot = strata.bands[stratum] as usize * columns;
-            weights.fill(0.0);
-            for row in strata.order[strata.span(stratum)].iter().map(|&row| row as usize) {
-                let own = weights[accumulator.offsets[row] as usize - first_slot..]
-                    .iter_mut()
-                    .zip(&accumulator.weights[row * width..][..width]);
-                own.for_each(|(sum, weight)| *sum += people[row] * weight);
-            }
-            for (column, weight) in weights.iter().enumerate() {
-                let cells = (first_slot + column) * permuted.width()..;
-                for ((cell, mean), variance) in
-                    cells.zip(&fits.distribution.mean[stratum]).zip(&fits.distribution.variance[stratum])
-                {
-                    expected[cell] += if permuted.levels.is_some() { mean * weight } else { 0.0 };
-                    variances[cell] += variance * squares[stratum][column];
-                }
-            }
-        }
+        let variances = products_by_band(strata, &squares, &fits.distribution.variance);
         let studentiser = (response.is_amount() && permuted.levels.is_some())
             .then(|| Studentiser::new(data, &fits.distribution.mean, &accumulator.weights));
         Self { accumulator, pairs, expected, variances, studentiser }
@@ -103,4 +60,70 @@ impl ConditionalStatistic {
             Covariances::new(self.pairs, (0..self.expected.len()).map(cell))
         })
     }
+}
+
+/// Each row is weighted by the response's residuals, and adds to its band's slots.
+#[inline(never)]
+fn accumulator(data: &RegressionData, fits: &FittedModels, is_exact: bool) -> Accumulator {
+    let RegressionData { response, permuted, strata, people, .. } = data;
+    let rows = 0..people.len();
+    let columns = response.width();
+    let form = match permuted.levels {
+        Some(levels) => Form::Levels(levels),
+        // Under a fitted distribution the variance comes from each permutation's own residuals, which holds even where
+        // v is wrong.
+        None => Form::Number {
+            centres: rows.clone().map(|row| fits.distribution.mean[strata.of(row)][0]).collect(),
+            squares: !is_exact || response.is_amount(),
+        },
+    };
+    // Where c − μ sums to 0 in each stratum, an indicator serves for its residual, and a row adds to one slot only.
+    let is_sparse = is_exact && response.levels.is_some();
+    let width = if is_sparse { 1 } else { columns };
+    let offset = |row: usize| {
+        let own_column = if is_sparse { response.entry(row).0 } else { 0 };
+        strata.bands[strata.of(row)] * columns as u32 + own_column as u32
+    };
+    let mut weights = vec![1.0; rows.end * width];
+    if !is_sparse {
+        let fitted = fits.smooth_response.as_ref().unwrap_or(&fits.response);
+        for (row, weights) in weights.chunks_exact_mut(width).enumerate() {
+            for (column, (weight, fitted)) in weights.iter_mut().zip(&fitted[strata.of(row)]).enumerate() {
+                let residual = response.feature(row, column) - fitted;
+                *weight = if residual.abs() < MIN_RESIDUAL { 0.0 } else { residual };
+            }
+        }
+    }
+    Accumulator {
+        form,
+        slots: strata.band_count() * columns,
+        width,
+        offsets: rows.map(offset).collect(),
+        weights,
+    }
+}
+
+/// Each stratum's total weight in each column of the response.
+#[inline(never)]
+fn weights_by_stratum(data: &RegressionData, accumulator: &Accumulator) -> ByStratum {
+    let RegressionData { response, strata, people, .. } = data;
+    let mut sums = ByStratum::zeros(strata.count(), response.width());
+    for (row, weights) in accumulator.weights.chunks_exact(accumulator.width).enumerate() {
+        let own = &mut sums[strata.of(row)][accumulator.offsets[row] as usize % response.width()..];
+        own.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += people[row] * weight);
+    }
+    sums
+}
+
+/// For each band, the sum over its strata of each column of the first times each of the second.
+#[inline(never)]
+fn products_by_band(strata: &Strata, first: &ByStratum, second: &ByStratum) -> Vec<f64> {
+    let pairs = first.width * second.width;
+    let mut sums = vec![0.0; strata.band_count() * pairs];
+    for (stratum, &band) in strata.bands.iter().enumerate() {
+        for (sums, one) in sums[band as usize * pairs..].chunks_exact_mut(second.width).zip(&first[stratum]) {
+            sums.iter_mut().zip(&second[stratum]).for_each(|(sum, other)| *sum += one * other);
+        }
+    }
+    sums
 }

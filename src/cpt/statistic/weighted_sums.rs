@@ -43,6 +43,9 @@ const DIGITS: usize = BATCH / SETS;
 impl Accumulator {
     pub fn gather<const L: usize>(&self, entries: impl Iterator<Item = Entry<L>>) -> [Sums; L] {
         let [terms, squares] = match &self.form {
+            Form::Number { centres, squares: false } if self.slots == 1 => {
+                [vec![self.one_sum(entries, centres)], Vec::new()]
+            }
             Form::Number { centres, squares } => self.of_numbers(entries, centres, *squares),
             &Form::Levels(levels) if L == BATCH && self.has_rows_for_patterns(levels) => {
                 [self.of_patterns(entries, levels), Vec::new()]
@@ -84,6 +87,18 @@ impl Accumulator {
             }
         }
         [terms, squares]
+    }
+
+    /// The same for one slot, as a correlation has. Its sums can stay in registers.
+    #[inline(never)]
+    fn one_sum<const L: usize>(&self, entries: impl Iterator<Item = Entry<L>>, centres: &[f64]) -> [f64; L] {
+        let weights = &self.weights[..centres.len()];
+        let mut sums = [0.0; L];
+        for (row, values, people) in entries {
+            let (centre, weight) = (centres[row as usize], weights[row as usize] * people);
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += (f64::from(value) - centre) * weight);
+        }
+        sums
     }
 
     #[inline(never)]

@@ -58,6 +58,7 @@ impl Odds {
     }
 
     /// Takes the step that cuts at `cut`.
+    #[inline(never)]
     pub fn step(&self, pairings: &Pairings, cut: usize, positions: &mut [Lanes], bits: &mut SimdRng) {
         let step = match self.count {
             2 => Self::step_with_two,
@@ -90,23 +91,32 @@ impl Odds {
 #[inline(never)]
 fn swap_two([left, right]: [&mut [Lanes]; 2], [of_left, of_right]: [&[f32]; 2], rng: &mut SimdRng) {
     let pairs = left.len();
-    let (right, of_left, of_right) = (&mut right[..pairs], &of_left[..pairs], &of_right[..pairs]);
-    // Each probability minus a half, in 65,536ths.
-    let probs = &mut [[0; 4]; RUN][..pairs];
+    let (of_left, of_right) = (&of_left[..pairs], &of_right[..pairs]);
+    // Each probability minus a half, in 65,536ths; and its high byte four times over, which is quicker to spread.
+    let mut room = [[0; RUN]; 2];
+    let [probs, high_bytes] = room.each_mut().map(|room| &mut room[..pairs]);
     for i in 0..pairs {
         let rounded = of_left[i] / (of_left[i] + of_right[pairs - 1 - i]) + ROUNDER;
-        let prob = rounded.to_bits() as i32 - (ROUNDER + 0.5).to_bits() as i32;
-        probs[i] = prob.min(i16::MAX.into()).to_le_bytes();
+        probs[i] = (rounded.to_bits() as i32 - (ROUNDER + 0.5).to_bits() as i32).min(i16::MAX.into());
+        high_bytes[i] = ((probs[i] >> 8) & 255).wrapping_mul(0x0101_0101);
     }
     let mut bits = *rng;
-    for (i, prob) in probs.iter().enumerate() {
-        let low_byte = || i8x16::splat(prob[0] as i8 ^ i8::MIN);
-        swap_pair(
-            [&mut left[i], &mut right[pairs - 1 - i]],
-            &mut bits,
-            i8x16::splat(prob[1] as i8),
-            low_byte,
-        );
+    let mut swap = |left: &mut Lanes, right: &mut Lanes, high_bytes: i32, i: usize| {
+        let low_byte = || i8x16::splat(probs[i] as i8 ^ i8::MIN);
+        swap_pair([left, right], &mut bits, cast(i32x4::splat(high_bytes)), low_byte);
+    };
+    // Four pairs share each turn of the loop, as in the numeric step.
+    let fours = pairs / 4;
+    let positions = (left.as_chunks_mut::<4>().0, &mut right.as_rchunks_mut::<4>().1[..fours]);
+    for (i, high_bytes) in high_bytes.as_chunks::<4>().0.iter().enumerate() {
+        let (left, right) = (&mut positions.0[i], &mut positions.1[fours - 1 - i]);
+        swap(&mut left[0], &mut right[3], high_bytes[0], 4 * i);
+        swap(&mut left[1], &mut right[2], high_bytes[1], 4 * i + 1);
+        swap(&mut left[2], &mut right[1], high_bytes[2], 4 * i + 2);
+        swap(&mut left[3], &mut right[0], high_bytes[3], 4 * i + 3);
+    }
+    for i in 4 * fours..pairs {
+        swap(&mut left[i], &mut right[pairs - 1 - i], high_bytes[i], i);
     }
     *rng = bits;
 }

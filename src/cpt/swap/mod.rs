@@ -78,6 +78,7 @@ impl ChainState {
     }
 
     /// The values of the batch's first permutation.
+    #[inline(never)]
     pub fn first_permutation(&self) -> Vec<f32> {
         match &self.state {
             Values::Numbers(state) => state.iter().map(|lanes| lanes.0[0].as_array()[0]).collect(),

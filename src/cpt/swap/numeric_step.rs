@@ -18,6 +18,7 @@ pub struct Lanes(pub [f32x4; BATCH / 4]);
 pub type Offsets = [u16; BATCH / 4];
 
 /// `log_odds_for` takes the parameters of two positions, and gives the log odds of swapping the values in them.
+#[inline(never)]
 pub fn step<'a, P, LogOdds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
     pairings: &Pairings,
     cut: usize,
@@ -48,18 +49,26 @@ fn swap<'a, P, LogOdds: Fn(f32x4, f32x4) -> f32x4 + Copy>(
     let fours = pairs / 4;
     let positions = (left.as_chunks_mut::<4>().0, &mut right.as_rchunks_mut::<4>().1[..fours]);
     let parameters = (&of_left.as_chunks::<4>().0[..fours], &of_right.as_rchunks::<4>().1[..fours]);
-    for i in 0..fours {
-        let j = fours - 1 - i;
-        let log_odds = |at: usize| log_odds_for(&parameters.0[i][at], &parameters.1[j][3 - at]);
+    let mut prepare = |i: usize| {
+        let log_odds = |at: usize| log_odds_for(&parameters.0[i][at], &parameters.1[fours - 1 - i][3 - at]);
         let offsets: [Offsets; 4] = cast([bits.draw() & mask, bits.draw() & mask]);
-        let ready = (offsets, [log_odds(0), log_odds(1), log_odds(2), log_odds(3)]);
-        // Hidden from LLVM, these are read at constant offsets. It would work out each address and lane instead.
-        let (left, right, (offsets, log_odds)) =
-            black_box((&mut positions.0[i], &mut positions.1[j], &ready));
-        swap_pair(bernoulli, [&mut left[0], &mut right[3]], &offsets[0], log_odds[0]);
-        swap_pair(bernoulli, [&mut left[1], &mut right[2]], &offsets[1], log_odds[1]);
-        swap_pair(bernoulli, [&mut left[2], &mut right[1]], &offsets[2], log_odds[2]);
-        swap_pair(bernoulli, [&mut left[3], &mut right[0]], &offsets[3], log_odds[3]);
+        (offsets, [log_odds(0), log_odds(1), log_odds(2), log_odds(3)])
+    };
+    if fours > 0 {
+        // Each four's bits are drawn a turn ahead, so that its look-ups need not wait for them.
+        let mut ready = [prepare(0); 2];
+        for i in 0..fours {
+            if i + 1 < fours {
+                ready[(i + 1) % 2] = prepare(i + 1);
+            }
+            // Hidden from LLVM, these are read at constant offsets. It would work out each address instead.
+            let (left, right, (offsets, log_odds)) =
+                black_box((&mut positions.0[i], &mut positions.1[fours - 1 - i], &ready[i % 2]));
+            swap_pair(bernoulli, [&mut left[0], &mut right[3]], &offsets[0], log_odds[0]);
+            swap_pair(bernoulli, [&mut left[1], &mut right[2]], &offsets[1], log_odds[1]);
+            swap_pair(bernoulli, [&mut left[2], &mut right[1]], &offsets[2], log_odds[2]);
+            swap_pair(bernoulli, [&mut left[3], &mut right[0]], &offsets[3], log_odds[3]);
+        }
     }
     let mut offsets = [Offsets::default(); 2];
     for i in 4 * fours..pairs {
@@ -84,10 +93,14 @@ fn swap_pair(
     offsets: &Offsets,
     log_odds: impl Fn(f32x4, f32x4) -> f32x4,
 ) {
-    for lanes in 0..BATCH / 4 {
-        let (first, second) = (left[lanes], right[lanes]);
-        let change = (first ^ second) & bernoulli.sample(log_odds(first, second), offsets[lanes]);
-        left[lanes] = first ^ change;
-        right[lanes] = second ^ change;
+    // Two vectors at a time, since stores to neighbouring addresses are quicker in a row.
+    for at in [0, 2] {
+        let change = |at: usize| {
+            let (first, second) = (left[at], right[at]);
+            (first ^ second) & bernoulli.sample(log_odds(first, second), offsets[at])
+        };
+        let (one, other) = (change(at), change(at + 1));
+        let swapped = |side: &[f32x4; 4]| (side[at] ^ one, side[at + 1] ^ other);
+        ((left[at], left[at + 1]), (right[at], right[at + 1])) = (swapped(left), swapped(right));
     }
 }

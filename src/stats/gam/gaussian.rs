@@ -24,18 +24,7 @@ impl GaussianFit {
         let basis = Basis::over(shape, given);
         let scale = Scale::of(response);
         let rows = given.len() as f64;
-        let mut gram = DMatrix::<f64>::zeros(basis.size(), basis.size());
-        let mut moments = DMatrix::<f64>::zeros(basis.size(), 1);
-        let mut squares = 0.0;
-        for (&at, &value) in given.iter().zip(response) {
-            let terms = basis.terms(at);
-            let value = scale.standardise(value);
-            for (i, first) in terms.clone() {
-                moments[i] += first * value;
-                terms.clone().for_each(|(j, second)| gram[(i, j)] += first * second);
-            }
-            squares += value * value;
-        }
+        let (gram, moments, squares) = normal_equations(&basis, given, response, scale);
         let solve = |smoothing: f64| {
             let penalty = basis.penalty(smoothing, RIDGE * (1.0 + rows * 1e-4));
             let factor = (&gram + penalty).cholesky().expect("the ridge makes the matrix positive definite");
@@ -57,4 +46,26 @@ impl GaussianFit {
     pub fn mean(&self, at: f64) -> f64 {
         self.basis.combine(&self.coefficients, at)
     }
+}
+
+/// XᵀX, Xᵀy and yᵀy, for the standardised response y.
+#[inline(never)]
+fn normal_equations(
+    basis: &Basis,
+    given: &[f64],
+    response: &[f64],
+    scale: Scale,
+) -> (DMatrix<f64>, DMatrix<f64>, f64) {
+    let size = basis.size();
+    let (mut gram, mut moments, mut squares) = (vec![0.0; size * size], vec![0.0; size], 0.0);
+    for (&at, &value) in given.iter().zip(response) {
+        let terms = basis.terms(at);
+        let value = scale.standardise(value);
+        for (i, first) in terms.clone() {
+            moments[i] += first * value;
+            terms.clone().for_each(|(j, second)| gram[i * size + j] += first * second);
+        }
+        squares += value * value;
+    }
+    (DMatrix::from_vec(size, size, gram), DMatrix::from_vec(size, 1, moments), squares)
 }

@@ -91,12 +91,7 @@ impl Strata {
             let band = strata.bands.last().map_or(0, |band| band + u32::from(starts_band));
             tied.sort_by(by_others);
             for cell in tied.chunk_by(|a, b| by_others(a, b).is_eq()) {
-                cell.iter().for_each(|&(_, row)| strata.of_row[row as usize] = strata.values.len() as u32);
-                strata.bands.push(band);
-                strata.values.push(cell[0].0);
-                strata.people.push(size_of(cell));
-                strata.order.extend(cell.iter().map(|&(_, row)| row));
-                strata.starts.push(strata.order.len() as u32);
+                strata.push(cell, band, size_of(cell));
             }
             (below, last_third) = (below + size, third);
         }
@@ -106,6 +101,19 @@ impl Strata {
             _ => count <= total.sqrt().max(total / PEOPLE_PER_CELL),
         };
         strata
+    }
+
+    /// Adds a stratum, from its rows and their values.
+    #[inline(never)]
+    fn push(&mut self, rows: &[(f64, u32)], band: u32, people: f64) {
+        for &(_, row) in rows {
+            self.of_row[row as usize] = self.values.len() as u32;
+            self.order.push(row);
+        }
+        self.bands.push(band);
+        self.values.push(rows[0].0);
+        self.people.push(people);
+        self.starts.push(self.order.len() as u32);
     }
 
     pub fn count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! A permutation test in pieces that workers can share.
 
-use super::{from_js, to_js, unpack};
+use super::{from_js, plain, to_js, unpack};
 use crate::analysis::{TestJob, TestResult};
 use crate::cpt::Draws;
 use crate::error::Result;
@@ -33,6 +33,15 @@ impl PreparedTest {
 
     pub fn finish(&mut self, statistic: Vec<f64>, r2: Vec<f64>) -> Ts<TestResult> {
         to_js(&self.0.finish(Draws { statistic, r2 }))
+    }
+
+    /// All three steps at once, for a test of so many batches: its result, and each permutation's statistic.
+    #[wasm_bindgen(unchecked_return_type = "[TestResult, Float64Array]")]
+    pub fn run(&mut self, batches: usize) -> Array {
+        self.observe();
+        let draws = self.0.draw(0..batches);
+        let result = self.0.finish(draws);
+        Array::of2(&plain(&result), &Float64Array::from(&result.null[..]))
     }
 }
 
