@@ -1,46 +1,68 @@
-// Times the lab in Chromium on all of Adult: from following a link until the audit and its four tests are shown.
+// Times the lab in Chromium on all of Adult, against the last release: from following a link until the findings are on
+// screen, and until the four tests have ended too.
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { findChromium, installBrowsers } from "../scripts/find-browsers.js";
 import { root } from "../scripts/shell.js";
-import { machine, median } from "./harness.js";
+import { launch, openFile } from "./browser.js";
+import { median, printTable } from "./harness.js";
+import { RELEASE, releaseFolder } from "./release.js";
 
-const TURNS = 5;
-/** In order: the second finds the table read and the workers started. */
-const LINKS = {
-  "opening Adult, by sex": "#lab?v=1&example=adult",
-  "then changing the group to race": "#lab?v=1&example=adult&group=race",
-};
+const ROUNDS = 5;
+const ADULT = "#lab?v=1&example=adult";
 
 /**
- * Runs in the page: follows a link, and gives the seconds until the lab has been busy and is no longer.
+ * Runs in the page: follows any link, and gives the milliseconds to the findings and until the lab is no longer busy.
+ * Without a link, they count from when the page was asked for.
  * @param {string} link
  */
 async function follow(link) {
-  const start = performance.now();
-  location.hash = link;
-  for (const isBusy of [true, false]) {
-    while (!document.querySelector(`evenhand-lab[aria-busy=${isBusy}]`)) await new Promise(requestAnimationFrame);
-  }
-  return (performance.now() - start) / 1000;
+  const start = link ? performance.now() : 0;
+  if (link) location.hash = link;
+  /** @param {string} selector */
+  const shown = async (selector) => {
+    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+  };
+  await shown("evenhand-lab[aria-busy=true]");
+  // The release lists its findings in words.
+  const findings = await shown("evenhand-lab :is(.answers, .findings)");
+  return { findings, tests: await shown("evenhand-lab[aria-busy=false]") };
 }
 
-installBrowsers();
-const browser = await chromium.launch({ executablePath: findChromium() ?? "" });
-const waits = Object.entries(LINKS).map(([work, link]) => ({ work, link, times: /** @type {number[]} */ ([]) }));
-for (let turn = 0; turn < TURNS; turn++) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  await page.goto(`${pathToFileURL(join(root, "dist", "evenhand.html"))}#lab`);
-  await page.locator("evenhand-lab[aria-busy=false]").waitFor();
-  for (const { link, times } of waits) times.push(await page.evaluate(follow, link));
-  await page.close();
+const browser = await launch();
+
+/** @param {string} dist */
+async function round(dist) {
+  const file = join(dist, "evenhand.html");
+  const lab = await openFile(browser, file, "#lab");
+  await lab.locator("evenhand-lab[aria-busy=false]").waitFor();
+  const opened = await lab.evaluate(follow, ADULT);
+  const changed = await lab.evaluate(follow, `${ADULT}&group=race`);
+  await lab.close();
+  // An empty lab gets ready for a table, which this page has no time to do.
+  const linked = await openFile(browser, file, ADULT);
+  const loaded = await linked.evaluate(follow, "");
+  await linked.close();
+  return {
+    "opening Adult in the lab, to its findings": opened.findings,
+    "the same, to the end of its tests": opened.tests,
+    "then changing the group to race, likewise": changed.tests,
+    "a link to Adult in a new tab, to its findings": loaded.findings,
+    "the same link, to the end of its tests": loaded.tests,
+  };
 }
 
-console.log(`${machine()}, Chromium ${browser.version()}\n`);
-console.log(`| wait | median, s | shortest | longest |\n|${" --- |".repeat(4)}`);
-for (const { work, times } of waits) {
-  const seconds = [median(times), Math.min(...times), Math.max(...times)];
-  console.log(`| ${work} | ${seconds.map((value) => value.toFixed(2)).join(" | ")} |`);
-}
+const builds = [join(root, "dist"), releaseFolder()].map((dist) => ({
+  dist,
+  rounds: /** @type {Record<string, number>[]} */ ([]),
+}));
+for (let turn = 0; turn < ROUNDS; turn++)
+  for (const { dist, rounds } of turn % 2 ? builds.toReversed() : builds) rounds.push(await round(dist));
+
+console.log(`Chromium ${browser.version()}, elapsed time. The ratio is our time divided by the release's.`);
+printTable(
+  Object.keys(builds[0]?.rounds[0] ?? {}).map((work) => {
+    const [ours = 0, theirs = 0] = builds.map(({ rounds }) => median(rounds.map((times) => times[work] ?? 0)));
+    return [work, ours, RELEASE, theirs, ours / theirs];
+  }),
+);
 await browser.close();

@@ -30,6 +30,7 @@ import type { AuditedView, View } from "./sections/view-context.js";
 import { overrideNotes } from "./sections/warning-notes.js";
 import { askedBy, questionIn } from "./state/analysis-questions.js";
 import { toLink } from "./state/settings.js";
+import { prepareToLoad } from "./state/table-source.js";
 
 const AUDITED_SECTIONS = {
   audit: auditSection,
@@ -44,6 +45,8 @@ export class Lab extends LightElement {
   #section: Section = "data";
   /** A section that opens while the audit is behind waits for it, and does not show the last one's findings. */
   #hasJustArrived = false;
+  /** The settings as of this rendering, which every link to a section holds. */
+  #linkState = new URLSearchParams();
 
   constructor() {
     super();
@@ -73,8 +76,7 @@ export class Lab extends LightElement {
     this.requestUpdate();
   }
 
-  #linkOf(section: Section): [path: string, state: URLSearchParams] {
-    const state = toLink(this.#session.workspace.settings);
+  #linkOf(section: Section, state = this.#linkState): [path: string, state: URLSearchParams] {
     return [section === "data" && state.size === 0 ? "lab" : `lab/${section}`, state];
   }
 
@@ -83,7 +85,7 @@ export class Lab extends LightElement {
     this.#section = section;
     this.#hasJustArrived = true;
     this.#session.workspace.rejectInput(undefined);
-    pushLink(...this.#linkOf(section));
+    pushLink(...this.#linkOf(section, toLink(this.#session.workspace.settings)));
     dismissNotice();
     scrollTo(0, 0);
     this.requestUpdate();
@@ -100,6 +102,15 @@ export class Lab extends LightElement {
     const isCurrent = section === this.#section;
     return html`<a class=${className ?? nothing} href=${linkTo(...this.#linkOf(section))} data-section=${section}
       aria-current=${isCurrent ? "page" : nothing} @click=${onClick}>${text}</a>`;
+  }
+
+  /** Unpacking the core holds up the page, so it waits until that has been drawn. */
+  override firstUpdated(): void {
+    requestAnimationFrame(() => setTimeout(prepareToLoad));
+  }
+
+  override willUpdate(): void {
+    this.#linkState = toLink(this.#session.workspace.settings);
   }
 
   override updated(): void {

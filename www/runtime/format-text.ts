@@ -68,11 +68,19 @@ export const exact = (value: Maybe): string => String(value ?? DASH).replace("-"
 export const counted = (total: number, noun: string, plural = `${noun}s`): string =>
   `${count(total)} ${total === 1 ? noun : plural}`;
 
-export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
+let listFormat: Intl.ListFormat | undefined;
+let timeFormat: Intl.DateTimeFormat | undefined;
+
+export function listed(items: string[]): string {
+  listFormat ??= new Intl.ListFormat("en-GB");
+  return listFormat.format(items);
+}
 
 /** The letter of a multiple-choice option: A, B, C. */
 export const letter = (at: number): string => String.fromCharCode(65 + at);
 
 /** A date and a time, from milliseconds. */
-export const timeOf = (stamp: number): string =>
-  new Date(stamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+export function timeOf(stamp: number): string {
+  timeFormat ??= new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  return Number.isNaN(new Date(stamp).getTime()) ? DASH : timeFormat.format(stamp);
+}

@@ -2,14 +2,16 @@
 import type * as core from "./generated/core.js";
 import moduleUrl from "./generated/core.wasm?url";
 import source from "./worker.ts?script";
-import { type Build, type Resource, release, submit } from "./worker-pool.js";
+import { type Build, type Resource, release, startWorkers, submit } from "./worker-pool.js";
 import type { Payload, ResourceKind, Resources } from "./worker-protocol.js";
 
 type ParametersOf<F> = F extends (...parameters: infer P) => unknown ? P : never;
 type ResultOf<F> = F extends (...parameters: never) => infer R ? R : never;
 type Core = typeof core;
 
-const CORE: Build = { moduleUrl, source };
+const CORE = { moduleUrl, source } satisfies Build;
+
+export const startCoreWorkers = (): Promise<void> => startWorkers(CORE);
 
 export function callCore<M extends keyof Core>(
   method: M,

@@ -8,6 +8,8 @@ import type { Payload, Reply, ResourceKind } from "./worker-protocol.js";
 const CANCEL_TIMEOUT = 150;
 /** WebAssembly's memory never shrinks, so a worker that has grown past this is ended once it holds nothing. */
 const MAX_IDLE_MEMORY = 256e6;
+/** So that a long test never blocks an audit. */
+const MIN_WORKERS = 2;
 
 /** The script of some workers, and their module if they need one. Each build has workers of its own. */
 export interface Build {
@@ -48,8 +50,9 @@ interface PooledWorker {
 const workers = new Set<PooledWorker>();
 const waiting = new Set<Task>();
 
-/** Two at least, so that a long test never blocks an audit. */
-export const poolSize = (): number => Math.max(2, platform.cores());
+export const poolSize = (): number => Math.max(MIN_WORKERS, platform.cores());
+
+const poolOf = (build: Build): PooledWorker[] => [...workers].filter((worker) => worker.build === build);
 
 export const cancellation = (signal: AbortSignal): EvenhandError =>
   new EvenhandError("cancelled", "The work was cancelled.", { cause: signal.reason });
@@ -72,6 +75,12 @@ export async function submit(
     waiting.add(task);
     dispatch();
   }).finally(() => signal?.removeEventListener("abort", cancel));
+}
+
+/** Starts the first workers ahead of their first call. */
+export async function startWorkers(build: Build & { moduleUrl: string }): Promise<void> {
+  const module = await loadModule(build.moduleUrl);
+  for (let started = poolOf(build).length; started < MIN_WORKERS; started++) start(build, module);
 }
 
 /** Frees a resource in every worker that holds it. */
@@ -106,7 +115,7 @@ function dispatch(): void {
 }
 
 function workerFor({ build, module, resource }: Task): PooledWorker | undefined {
-  const pool = [...workers].filter((worker) => worker.build === build);
+  const pool = poolOf(build);
   const holders = pool.filter((worker) => resource && worker.holds.has(resource.id));
   const isIdle = (worker: PooledWorker): boolean => !worker.task;
   if (holders.length > 0 && !resource?.shared) return holders.find(isIdle);

@@ -72,7 +72,9 @@ export class Plot extends LitElement {
   /** How far its table is scrolled, or null while it shows its picture. */
   declare tableAt: number | null;
   #area: PlotArea | undefined;
-  #resizes = new ResizeObserver(() => this.draw());
+  /** The size at which it was last drawn. An observer also reports the size that an element starts with. */
+  #drawnAt = "";
+  #resizes = new ResizeObserver(() => this.#size !== this.#drawnAt && this.draw());
 
   constructor() {
     super();
@@ -88,6 +90,7 @@ export class Plot extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     plots.delete(this);
+    this.#drawnAt = "";
     this.#resizes.disconnect();
   }
 
@@ -102,7 +105,13 @@ export class Plot extends LitElement {
     };
   }
 
+  get #size(): string {
+    const canvas = this.renderRoot.querySelector("canvas");
+    return `${canvas?.offsetWidth} ${canvas?.offsetHeight} ${canvas?.getBoundingClientRect().width}`;
+  }
+
   draw(): void {
+    this.#drawnAt = this.#size;
     const canvas = this.renderRoot.querySelector("canvas");
     if (!canvas?.offsetWidth || !canvas.offsetHeight) return;
     const density = (devicePixelRatio * canvas.getBoundingClientRect().width) / canvas.offsetWidth;

@@ -1,5 +1,6 @@
 // Makes a lecturer's HTML safe to show. The page's content policy is the second guard.
 import DOMPurify, { type Config } from "dompurify";
+import { guard } from "lit/directives/guard.js";
 import { withFormulaStyles } from "./formula-styles.js";
 
 const CONFIG: Config = {
@@ -77,3 +78,6 @@ export function sanitise(html: string, figures: string[] = []): DocumentFragment
   withFormulaStyles(content);
   return content;
 }
+
+/** For a template, where it is done again only if the HTML changes. */
+export const sanitised = (html: string): unknown => guard([html], () => sanitise(html));

@@ -66,19 +66,31 @@ export class Folder {
   readonly images = new Map<string, Uint8Array>();
   /** Paths that were named and not found. */
   readonly missing = new Set<string>();
-  readonly #files: Files;
+  readonly files: Files;
   readonly #diagnostics: Diagnostic[];
 
   constructor(files: Files, diagnostics: Diagnostic[]) {
-    this.#files = files;
+    this.files = files;
     this.#diagnostics = diagnostics;
+  }
+
+  /** One of the same files that has looked nothing up yet. */
+  forPart(diagnostics: Diagnostic[]): Folder {
+    return new Folder(this.files, diagnostics);
+  }
+
+  /** Remembers what another has looked up. */
+  include({ used, images, missing }: Folder): void {
+    for (const [path, bytes] of used) this.used.set(path, bytes);
+    for (const [path, bytes] of images) this.images.set(path, bytes);
+    for (const path of missing) this.missing.add(path);
   }
 
   /** A file that was dropped on the page has lost its folder, and one from a zip any folders above the Markdown's. */
   #match(path: string): string | undefined {
-    const paths = [...this.#files.keys()];
+    if (this.files.has(path)) return path;
+    const paths = [...this.files.keys()];
     return (
-      paths.find((other) => other === path) ??
       paths.find((other) => other.normalize().toLowerCase() === path.toLowerCase()) ??
       paths.find((other) => other === path.replace(/^(\.\.\/|\/)+/, "")) ??
       paths.find((other) => other.normalize().toLowerCase() === baseName(path)) ??
@@ -95,13 +107,13 @@ export class Folder {
       return undefined;
     }
     const match = this.#match(path);
-    const bytes = this.#files.get(match ?? "");
+    const bytes = this.files.get(match ?? "");
     if (match !== undefined && bytes) {
       this.used.set(match, bytes);
       return bytes;
     }
     this.missing.add(path);
-    const alike = [...this.#files.keys()].filter((other) => isMedia(other) === isMedia(path));
+    const alike = [...this.files.keys()].filter((other) => isMedia(other) === isMedia(path));
     this.#diagnostics.push({ line, message: `The file ${quoted(path)} is missing.${nearestHint(path, alike)}` });
     return undefined;
   }
@@ -135,7 +147,7 @@ export class Folder {
   /** The files in use, and any other that the text names, as it may in a comment. */
   namedIn(markdown: string): Files {
     const text = normalisePath(markdown).toLowerCase();
-    return new Map([...this.used, ...[...this.#files].filter(([path]) => text.includes(baseName(path)))]);
+    return new Map([...this.used, ...[...this.files].filter(([path]) => text.includes(baseName(path)))]);
   }
 
   /** Call it after every file has been looked up. */

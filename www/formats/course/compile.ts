@@ -8,7 +8,8 @@ import { readChoice, readFrontMatter, readLanguage, readText, type Setting } fro
 import { readUserTable, type UserTable } from "./load-tables.js";
 import type { ChapterOutline, Slide } from "./outline-types.js";
 import { type ParsedSlide, parseSlide } from "./parse-slide.js";
-import { type Context, plainText } from "./render-markdown.js";
+import { movedBy, PartCache } from "./part-cache.js";
+import { type Context, type Located, plainText } from "./render-markdown.js";
 import { type CustomSlide, renderSlide, SLIDE_COMMANDS } from "./render-slide.js";
 import { namesIn, type ParsedFile, type Part, splitMarkdown } from "./split-markdown.js";
 
@@ -37,8 +38,18 @@ export interface Compiled {
   diagnostics: Diagnostic[];
 }
 
+/** One of the lecturer's slides, before it has its place in the course. */
+export interface WrittenSlide extends Pick<ParsedSlide, "attributes"> {
+  own: CustomSlide;
+  title: string;
+  /** The id that it gets unless that is taken. */
+  slug: string;
+}
+
 const SETTINGS = ["title", "subtitle", "author", "logo", "lang", "notes", "copy", "data"] as const;
 const DEFAULT_SECONDS = 60;
+/** Finding the nearest name takes a look at every slide. */
+const MAX_HINTS = 50;
 const NAME = /^[a-z][a-z\d-]*$/;
 
 /** The ids of the page's own elements, which no slide may take. */
@@ -66,9 +77,12 @@ export function slugify(title: string): string {
 /** Makes names unique, by adding a number to any that is taken. */
 function uniqueNamer(taken: Iterable<string>): (wanted: string) => string {
   const given = new Set(taken);
+  const copies = new Map<string, number>();
   return (wanted) => {
     let name = wanted;
-    for (let copy = 2; given.has(name); copy++) name = `${wanted}-${copy}`;
+    let copy = copies.get(wanted) ?? 1;
+    while (given.has(name)) name = `${wanted}-${++copy}`;
+    copies.set(wanted, copy);
     given.add(name);
     return name;
   };
@@ -100,10 +114,10 @@ class OutlineBuilder {
     }
   }
 
-  add(own: CustomSlide, { heading, attributes, line }: ParsedSlide, part: Part, diagnostics: Diagnostic[]): void {
-    const title = plainText(heading?.text ?? "") || "Untitled slide";
+  add({ own, title, slug, attributes }: WrittenSlide, part: Part, diagnostics: Diagnostic[]): void {
+    const line = part.lines[0].number;
     const { id: wanted, "data-timing": timing = DEFAULT_SECONDS } = attributes;
-    const id = this.#ownName(slugify(wanted ?? title));
+    const id = this.#ownName(slug);
     if (wanted !== undefined && id !== wanted) {
       const cause = NAME.test(wanted) ? "is taken" : "must have only lower-case letters, digits and hyphens";
       diagnostics.push({ line, message: `The id ${quoted(wanted)} ${cause}. Use one such as ${quoted(id)}.` });
@@ -115,6 +129,21 @@ class OutlineBuilder {
     if (own.isOpening) this.#continues = "declared";
     this.chapters.at(-1)?.slides.push({ id, title, seconds: seconds || 0, part, content: { own } });
   }
+}
+
+function writtenSlide(part: Part, tables: string[], context: Context): WrittenSlide {
+  const parsed = parseSlide(part, SLIDE_COMMANDS, "course", context.diagnostics);
+  const { heading, attributes } = parsed;
+  const title = plainText(heading?.text ?? "") || "Untitled slide";
+  return { own: renderSlide(parsed, tables, context), title, slug: slugify(attributes.id ?? title), attributes };
+}
+
+function movedSlide(slide: WrittenSlide, lines: number): WrittenSlide {
+  if (lines === 0) return slide;
+  const { own } = slide;
+  const move = (item: Located): Located => movedBy(lines, item);
+  const [links, noteLinks] = [own.links.map(move), own.noteLinks.map(move)];
+  return { ...slide, own: { ...own, figure: own.figure && move(own.figure), links, noteLinks } };
 }
 
 function readTables(data: Setting | undefined, { folder, diagnostics }: Context): UserTable[] {
@@ -138,7 +167,8 @@ function readTables(data: Setting | undefined, { folder, diagnostics }: Context)
 
 function checkLinks(chapters: Compiled["chapters"], tables: string[], diagnostics: Diagnostic[]): void {
   const slides = chapters.flatMap(({ slides }) => slides);
-  const ids = [...FRONT.slides, ...slides].map(({ id }) => id);
+  const ids = new Set([...FRONT.slides, ...slides].map(({ id }) => id));
+  let hints = 0;
   for (const { text, line } of slides.flatMap(({ content }) =>
     "own" in content ? [...content.own.links, ...content.own.noteLinks] : [],
   )) {
@@ -146,8 +176,8 @@ function checkLinks(chapters: Compiled["chapters"], tables: string[], diagnostic
     const state = new URLSearchParams(query);
     const example = state.get("example");
     if (!path.startsWith("#")) continue;
-    if (path.startsWith("#/") && !ids.includes(path.slice(2)))
-      diagnostics.push({ line, message: unknownNameMessage("slide", path.slice(2), ids) });
+    if (path.startsWith("#/") && !ids.has(path.slice(2)))
+      diagnostics.push({ line, message: unknownNameMessage("slide", path.slice(2), hints++ < MAX_HINTS ? ids : []) });
     if (example !== null && !tables.includes(example))
       diagnostics.push({ line, message: unknownNameMessage("table", example, tables) });
     if (state.size > 0 && !state.has("v"))
@@ -155,7 +185,8 @@ function checkLinks(chapters: Compiled["chapters"], tables: string[], diagnostic
   }
 }
 
-export function compile(markdown: string, files: Files): Compiled {
+/** With the `cache` of an earlier compile, only the slides that have changed are compiled. */
+export function compile(markdown: string, files: Files, cache = new PartCache<WrittenSlide>()): Compiled {
   const source = splitMarkdown(markdown);
   const diagnostics = [...source.diagnostics];
   const folder = new Folder(files, diagnostics);
@@ -168,11 +199,12 @@ export function compile(markdown: string, files: Files): Compiled {
   const tableNames = (settings.data?.settings ?? []).map(({ name }) => name.toLowerCase());
 
   const outliner = new OutlineBuilder();
+  cache.start(context, JSON.stringify(tableNames));
   for (const part of source.parts) {
     const line = part.lines[0].number;
     if (part.kind === "written") {
-      const written = parseSlide(part, SLIDE_COMMANDS, "course", diagnostics);
-      outliner.add(renderSlide(written, tableNames, context), written, part, diagnostics);
+      const [slide, moved] = cache.get(part, context, (own) => writtenSlide(part, tableNames, own));
+      outliner.add(movedSlide(slide, moved), part, diagnostics);
     }
     if (part.kind !== "use") continue;
     if (namesIn(part).length === 0)

@@ -189,7 +189,7 @@ export function sharedTables(
   course: Compiled,
   read: { name: string; prepared?: Prepared | undefined }[],
 ): SharedTable[] {
-  const all = findUses(course);
+  const all = course.tables.length > 0 ? findUses(course) : [];
   return course.tables.flatMap((own) => {
     const prepared = read.find(({ name }) => name === own.name)?.prepared;
     if (!prepared) return [];

@@ -61,6 +61,7 @@ export function tokenise(markdown: string): Token[] {
 
 /** The lines have no comments. `isInline` is for text that stands within a heading or a button. */
 export function renderMarkdown(lines: Line[], { folder, diagnostics, kind }: Context, isInline = false): Rendered {
+  if (lines.length === 0) return { html: "", figures: [], links: [] };
   const source = textOf(lines);
   const lineOf = (piece: string): number => {
     const start = piece.trim().split("\n")[0] ?? "";

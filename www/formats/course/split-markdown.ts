@@ -32,6 +32,7 @@ const isBlank = ({ text }: Line): boolean => text.trim() === "";
 
 /** What a line leaves open, and the pattern of the line that ends it. */
 function openedBy(text: string): [name: string, end: RegExp] | undefined {
+  if (!/```|~~~|<|\$/.test(text)) return undefined;
   const fence = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1];
   if (fence) return ["block of code", new RegExp(`^\\s*${fence}+\\s*$`)];
   const plain = text.replace(/(`+).*?\1/g, "").replace(COMMENT, "");

@@ -1,5 +1,6 @@
 // A platform's gradebook with one column filled. Every other cell keeps its bytes.
 import { counted, listed, quoted } from "../../runtime/format-text.js";
+import { groupBy } from "../../runtime/group-by.js";
 import { type ClassList, END_OF_LINE, type GradeColumn, type ListedPerson, plainId, pointsRow } from "./class-list.js";
 import type { Cell } from "./delimited-text.js";
 
@@ -32,14 +33,18 @@ const names = (people: ListedPerson[]): string =>
 function safeOrder({ platform, rows, people, idColumns }: ClassList): { kept: ListedPerson[]; remarks: string[] } {
   if (platform !== "other") return { kept: people, remarks: [] };
   const idAt = ({ cells }: ListedPerson, at: number): string => plainId(cells[at]?.text ?? "");
-  const blanks = (at: number): number => people.filter((person) => !idAt(person, at)).length;
+  const byId = new Map(idColumns.map((at) => [at, groupBy(people, (person) => [idAt(person, at)])]));
+  const having = (id: string, at: number): number => byId.get(at)?.get(id)?.length ?? 0;
+  const blanks = (at: number): number => having("", at);
   const used = idColumns.filter((at) => blanks(at) < people.length).sort((a, b) => blanks(b) - blanks(a));
   const [gappy = -1] = used.length > 1 ? used : [];
   const isUnsafe = (person: ListedPerson, at: number): boolean =>
-    idAt(person, at) ? people.some((other) => other !== person && idAt(other, at) === idAt(person, at)) : at !== gappy;
-  const omitted = people.filter((person) => used.some((at) => isUnsafe(person, at)));
-  const safe = people.filter((person) => !omitted.includes(person));
-  const moved = gappy < 0 ? [] : safe.filter((person) => !idAt(person, gappy));
+    idAt(person, at) ? having(idAt(person, at), at) > 1 : at !== gappy;
+  const placeOf = (person: ListedPerson): string => {
+    if (used.some((at) => isUnsafe(person, at))) return "omitted";
+    return gappy >= 0 && !idAt(person, gappy) ? "moved" : "others";
+  };
+  const { omitted = [], moved = [], others = [] } = Object.fromEntries(groupBy(people, (person) => [placeOf(person)]));
   const header = (at = -1): string => quoted(rows[0]?.[at]?.text ?? "");
   const remarks = [
     moved.length > 0 &&
@@ -49,7 +54,7 @@ function safeOrder({ platform, rows, people, idColumns }: ClassList): { kept: Li
       `Enter the grades of ${names(omitted)} by hand. Their rows are left out, since an identifier is blank or not unique.`,
   ];
   return {
-    kept: [...moved, ...safe.filter((person) => !moved.includes(person))],
+    kept: [...moved, ...others],
     remarks: remarks.filter((one) => one !== false),
   };
 }

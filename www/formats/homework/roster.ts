@@ -35,14 +35,15 @@ function readLines(text: string): RosterEntry[] {
     const [cells = []] = rowsOf(line.replace(/\s*<([^<>\s]+@[^<>\s]+)>\s*$/, `${delimiter}$1`), delimiter);
     return cells.map(({ text }) => text).filter(Boolean);
   });
-  const width = Math.max(0, ...rows.map(({ length }) => length));
+  const width = rows.reduce((most, { length }) => Math.max(most, length), 0);
   const columns = Array.from({ length: width }, (_, at) => rows.flatMap((row) => (row.length > 1 && row[at]) || []));
   const fitting = IDENTIFIERS.flatMap((pattern) =>
     columns.filter((values) => values.length > 0 && values.every((value) => pattern.test(value))),
   );
   const chosen = fitting.find((values) => new Set(values).size === values.length) ?? fitting[0];
+  const [chosenAt, identifiers] = [chosen ? columns.indexOf(chosen) : -1, new Set(chosen)];
   return rows.map((cells, row) => {
-    const inColumn = chosen?.includes(cells[columns.indexOf(chosen)] ?? "") ? columns.indexOf(chosen) : -1;
+    const inColumn = identifiers.has(cells[chosenAt] ?? "") ? chosenAt : -1;
     const own = IDENTIFIERS.slice(0, 3).map((pattern) => cells.findIndex((cell) => pattern.test(cell)));
     const at = [cells.findIndex((cell) => EMAIL.test(cell)), inColumn, ...own].find((found) => found >= 0);
     if (cells.length === 1) return { name: cells[0] ?? "", identifier: "" };

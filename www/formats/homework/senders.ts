@@ -1,4 +1,5 @@
 // Who uploaded a file, by the name that a platform gives it in its zip of submissions.
+import { groupBy } from "../../runtime/group-by.js";
 import { type Person, plainId, wordsOf } from "./class-list.js";
 
 export interface Sender {
@@ -39,18 +40,16 @@ export const plainName = (name: string): string => wordsOf(name).sort().join(" "
 
 /** Finds those whom a sender may be. Namesakes give several. */
 export function senderFinder<P extends Person>(people: P[]): (sender: Sender) => P[] {
-  const names = people.map(({ name }) => plainName(name));
-  const hasPlatformIds = people.some(({ platformId }) => platformId);
+  const byName = groupBy(people, ({ name }) => [plainName(name)]);
+  const byId = groupBy(people, ({ ids }) => ids.filter(Boolean));
+  const byPlatformId = groupBy(people, ({ platformId }) => (platformId ? [platformId] : []));
   return ({ platform, id, name }) => {
     if (platform === "Blackboard") {
-      const ending = plainId(id);
-      const fit = ({ ids }: P): number =>
-        Math.max(0, ...ids.map((one) => (ending.endsWith(`_${one}`) ? one.length : 0)));
-      const best = Math.max(1, ...people.map(fit));
-      return people.filter((person) => fit(person) === best);
+      // The longest ending that is someone's.
+      const words = plainId(id).split("_");
+      return words.map((_, at) => byId.get(words.slice(at + 1).join("_"))).find(Boolean) ?? [];
     }
-    if (hasPlatformIds && platform !== "Brightspace") return people.filter(({ platformId }) => platformId === id);
-    const plain = plainName(name);
-    return people.filter((_, at) => names[at] === plain);
+    const hasOwnIds = byPlatformId.size > 0 && platform !== "Brightspace";
+    return (hasOwnIds ? byPlatformId.get(id) : byName.get(plainName(name))) ?? [];
   };
 }

@@ -1,7 +1,6 @@
 // A student's tasks, beside the lab.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { guard } from "lit/directives/guard.js";
 import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
 import { DEFAULT_MISS_COST } from "../../api/options.js";
@@ -13,7 +12,7 @@ import { isSame } from "../../runtime/same-json.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { inputValue } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
-import { sanitise } from "../../ui/sanitise-html.js";
+import { sanitised } from "../../ui/sanitise-html.js";
 import { whereKept } from "../../ui/storage-notes.js";
 import type { LabSession } from "../state/project-navigation.js";
 import { controlsOf } from "../state/setting-labels.js";
@@ -45,8 +44,6 @@ const SAFE_SETTINGS: (keyof Settings)[] = [
   "graph",
 ];
 
-const safe = (markup: string): unknown => guard([markup], () => sanitise(markup));
-
 function control({ asked }: StudentTask, at: number, answer: string, tasks: Tasks): TemplateResult {
   const label = `Answer to task ${at + 1}`;
   const onInput = (event: Event): void => tasks.answer(at, inputValue(event));
@@ -60,7 +57,7 @@ function control({ asked }: StudentTask, at: number, answer: string, tasks: Task
   }
   const ids = optionIds(asked).map(String);
   const option = (text: string, place: number): TemplateResult =>
-    html`<label><input type="radio" name="task-${at}" value=${ids[place]} .checked=${live(answer === ids[place])} @change=${onInput} /> <span>${safe(text)}</span></label>`;
+    html`<label><input type="radio" name="task-${at}" value=${ids[place]} .checked=${live(answer === ids[place])} @change=${onInput} /> <span>${sanitised(text)}</span></label>`;
   return html`<div class="options" role="radiogroup" aria-label=${label}>${asked.options.map(option)}</div>`;
 }
 
@@ -78,8 +75,7 @@ function changedControls(sheet: StudentFile, chosen: Settings): string[] {
 }
 
 /** Of two answers, from an opened file and from this browser, the one that is not shown. */
-function otherAnswer(task: StudentTask, at: number, tasks: Tasks): unknown {
-  const other = tasks.conflict?.others.get(tasks.sheet?.tasks[at]?.id ?? -1);
+function otherAnswer(task: StudentTask, at: number, other: string | undefined, tasks: Tasks): unknown {
   if (other === undefined) return nothing;
   return html`<p class="note" role="status">Your file and this browser had different answers. The other one is <q>${answerShown(task, other)}</q>.
     <button aria-label="Use the other answer to task ${at + 1}" @click=${() => tasks.swapAnswer(at)}>Use it</button></p>`;
@@ -94,7 +90,7 @@ function savingLine({ answers, handedIn }: Tasks): string {
 
 export function tasksPanel(session: LabSession): unknown {
   const { tasks, workspace } = session;
-  const { sheet, answers } = tasks;
+  const { sheet, answers, conflict } = tasks;
   if (!sheet) return offerLine(session);
   const changed = changedControls(sheet, workspace.project.chosen);
   const save = async (): Promise<void> => {
@@ -105,12 +101,12 @@ export function tasksPanel(session: LabSession): unknown {
     markExported();
   };
   const task = (one: StudentTask, at: number): TemplateResult =>
-    html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${safe(one.prompt)} 
-      ${control(one, at, answers[at] ?? "", tasks)} ${otherAnswer(one, at, tasks)}</article>`;
+    html`<article lang=${sheet.lang}><h3>${taskName(one, at)} <small lang="en">${pointsText(one.points)}</small></h3>${sanitised(one.prompt)} 
+      ${control(one, at, answers[at] ?? "", tasks)} ${otherAnswer(one, at, conflict?.others.get(sheet.tasks[at]?.id ?? -1), tasks)}</article>`;
   const panel = html`<aside class="tasks" aria-label="Homework">
     <div class="sheet">
       <header><h2>${sheet.title}</h2>${ownerLine(session, sheet)}</header>
-      <div lang=${sheet.lang}>${safe(sheet.introduction)}</div>
+      <div lang=${sheet.lang}>${sanitised(sheet.introduction)}</div>
       ${sheet.tasks.map(task)}
       <p class="aside">${whereKept({ save: "Save your hand-in", unlockWith: "your homework file" })}</p>
     </div>

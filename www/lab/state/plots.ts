@@ -69,9 +69,15 @@ export const exploreOptions = (choice: PlotChoice, settings: Settings, audit: Au
 /** The latest results for each table, since a plot is pinned or returned to just after it was drawn. */
 const kept = new WeakMap<Table, Map<string, Exploration>>();
 
+/** Those of the pinned plots besides, however many they are. */
+const keptPinned = new WeakMap<Table, Map<string, Exploration>>();
+
+const keyOf = (options: ExploreOptions): string => JSON.stringify(toText(EXPLORE, options).sort());
+
 export async function runPlot(table: Table, options: ExploreOptions, signal: AbortSignal): Promise<Exploration> {
-  const key = JSON.stringify(toText(EXPLORE, options).sort());
-  const result = kept.get(table)?.get(key) ?? (await explore(table, { ...options, signal }));
+  const key = keyOf(options);
+  const known = kept.get(table)?.get(key) ?? keptPinned.get(table)?.get(key);
+  const result = known ?? (await explore(table, { ...options, signal }));
   kept.set(table, new Map([...(kept.get(table) ?? []), [key, result] as const].slice(-MAX_KEPT_RESULTS)));
   return result;
 }
@@ -82,9 +88,15 @@ export async function runPinned(
   plots: [text: string, options: ExploreOptions][],
   signal: AbortSignal,
 ): Promise<PinnedPlot[]> {
+  const wanted = new Set(plots.map(([, options]) => keyOf(options)));
+  const results = new Map([...(keptPinned.get(table) ?? [])].filter(([key]) => wanted.has(key)));
+  keptPinned.set(table, results);
   const run = async ([text, options]: [string, ExploreOptions]): Promise<PinnedPlot> => {
     try {
-      return { text, result: await runPlot(table, options, signal) };
+      const key = keyOf(options);
+      const result = results.get(key) ?? (await runPlot(table, options, signal));
+      results.set(key, result);
+      return { text, result };
     } catch (error) {
       if (signal.aborted || isTransient(error)) throw error;
       return { text, error: inLabTerms({ message: messageOf(error), template: Object(error).template }) };

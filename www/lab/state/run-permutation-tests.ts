@@ -7,6 +7,9 @@ import { isTransient, type Report } from "../../ui/background-job.js";
 import { type Asked, askedBy } from "./analysis-questions.js";
 import { inLabTerms } from "./setting-labels.js";
 
+/** In milliseconds. To draw the progress of a quicker test would take about as long as the test. */
+const PROGRESS_DELAY = 250;
+
 export interface TestRun extends PlannedTest {
   progress?: TestProgress;
   result?: PermutationTestResult;
@@ -25,13 +28,17 @@ export async function runTests(
   report: Report<TestRun[]>,
 ): Promise<TestRun[]> {
   let runs: TestRun[] = planned;
+  report(runs, 0);
   for (const [at, test] of planned.entries()) {
     const update = (change: Partial<TestRun>, done: number): void => {
       runs = runs.with(at, { ...test, ...change });
       report(runs, (at + done) / planned.length);
     };
-    update({}, 0);
-    const onProgress = (progress: TestProgress): void => update({ progress }, progress.done / progress.total);
+    const shownFrom = performance.now() + PROGRESS_DELAY;
+    const onProgress = (progress: TestProgress): void => {
+      const share = progress.done / progress.total;
+      if (share < 1 && performance.now() >= shownFrom) update({ progress }, share);
+    };
     try {
       update({ result: await permutationTest(table, { ...test.options, signal, onProgress }) }, 1);
     } catch (error) {

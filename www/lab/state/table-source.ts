@@ -7,6 +7,7 @@ import { startCore } from "../../runtime/core-main-thread.js";
 import { startPage } from "../../runtime/page-module.js";
 import { checkSize, openTable } from "../../runtime/remote-table.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
+import { startCoreWorkers } from "../../runtime/worker-calls.js";
 import type { Scorer } from "./project.js";
 import { readingOf, type Settings } from "./settings.js";
 import { applySteps, type Prepared, stepOptions, type Tables } from "./steps/apply-steps.js";
@@ -69,6 +70,9 @@ export const bytesOf = (content: Content): Uint8Array => (typeof content === "st
 
 export const contentOf = (bytes: Uint8Array, isPasted: boolean): Content =>
   isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
+
+/** Gets ready for a table while the user is still choosing one. A failure shows when that table is loaded. */
+export const prepareToLoad = (): Promise<unknown> => Promise.allSettled([startPage(), startCore(), startCoreWorkers()]);
 
 export async function loadTable(
   source: TableSource,

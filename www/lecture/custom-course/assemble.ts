@@ -24,10 +24,11 @@ async function loadSlides(slides: PlacedSlide[], { lang, chapters }: Compiled): 
     return Object.assign(original.cloneNode(true) as HTMLElement, { id, lang: "en" });
   });
   const fragment = fragmentOf(sections);
-  const links = new Set(chapters.flatMap(({ slides }) => slides.map(({ id }) => `#/${id}`)));
   // A built-in slide may point at one that this course leaves out.
-  for (const link of fragment.querySelectorAll("section:not(.own) a[href^='#/']"))
-    if (!links.has(link.getAttribute("href")?.split("?")[0] ?? "")) link.replaceWith(...link.childNodes);
+  const links = fragment.querySelectorAll("section:not(.own) a[href^='#/']");
+  const kept = new Set(links.length > 0 ? chapters.flatMap(({ slides }) => slides.map(({ id }) => `#/${id}`)) : []);
+  for (const link of links)
+    if (!kept.has(link.getAttribute("href")?.split("?")[0] ?? "")) link.replaceWith(...link.childNodes);
   return withFormulaStyles(fragment);
 }
 
@@ -39,13 +40,14 @@ async function loadFront(compiled: Compiled): Promise<DocumentFragment> {
   return fragmentOf([coverOf(compiled), contents]);
 }
 
-export function assemble(compiled: Compiled): Course {
+/** Its chapters load only the slides that are `isWanted`. */
+export function assemble(compiled: Compiled, isWanted = (_slide: PlacedSlide): boolean => true): Course {
   const { title, author } = compiled;
   const chapters = compiled.chapters.map(
     (chapter): Chapter => ({
       ...chapter,
       slides: chapter.slides.map(({ id, title, seconds }) => ({ id, title, seconds })),
-      load: () => loadSlides(chapter.slides, compiled),
+      load: () => loadSlides(chapter.slides.filter(isWanted), compiled),
       loadBackMatter: async () =>
         fragmentOf(await Promise.all(sourceChaptersOf(chapter.slides).map((chapter) => chapter.loadBackMatter()))),
     }),

@@ -90,8 +90,9 @@ export class Collection {
     const found: Stored<T>[] = [];
     let locked = 0;
     for (const [key, row] of this.#rows) {
-      const [lock = "", name = ""] = key.slice(this.#prefix.length).split("|");
-      if (!name.startsWith(prefix)) continue;
+      const nameAt = key.indexOf("|", this.#prefix.length) + 1;
+      if (!key.startsWith(prefix, nameAt)) continue;
+      const [lock, name] = [key.slice(this.#prefix.length, nameAt - 1), key.slice(nameAt, key.indexOf("|", nameAt))];
       const secret = byLock.get(lock);
       const value = byLock.has(lock) ? (decode(key, row, secret) as T | undefined) : void locked++;
       if (value !== undefined) found.push({ name, value, stamp: row.stamp, secret });
@@ -117,7 +118,10 @@ export class Collection {
     const write = (name: string, value: unknown, stamp: number): number => {
       const key = keyOf(name);
       const text = JSON.stringify(value);
-      writeRow(key, { stamp, data: secret ? toBase64(cipherFor(secret, key).encrypt(utf8ToBytes(text))) : text });
+      const row = { stamp, data: secret ? toBase64(cipherFor(secret, key).encrypt(utf8ToBytes(text))) : text };
+      // It is about to be read back, and decrypting takes as long again.
+      if (secret && text !== undefined) decoded.set(row, JSON.parse(text));
+      writeRow(key, row);
       return stamp;
     };
     return {

@@ -1,16 +1,18 @@
 // `#course`: pick and order slides, write beside a live preview, and save one file.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { offerTables } from "../../data/examples.js";
-import { type Files, type Folder, isImage } from "../../formats/course/attachments.js";
+import { type Folder, isImage } from "../../formats/course/attachments.js";
 import { BUILT_INS, CHAPTERS, FIGURE_TAGS, FRONT, nameOf } from "../../formats/course/built-in-slides.js";
-import { type Compiled, compile, type PlacedSlide } from "../../formats/course/compile.js";
+import { type Compiled, compile, type PlacedSlide, type WrittenSlide } from "../../formats/course/compile.js";
 import { extractCourse, type MarkdownSource, withCourse } from "../../formats/course/course-file.js";
 import { byLine, type Diagnostic } from "../../formats/course/diagnostics.js";
 import { checkCourse, sharedTables } from "../../formats/course/find-used-columns.js";
 import { type CheckedTable, checkTable } from "../../formats/course/load-tables.js";
-import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
+import { PartCache } from "../../formats/course/part-cache.js";
+import { namesIn, type Part, splitMarkdown, textOf } from "../../formats/course/split-markdown.js";
 import {
   lecturersCopy,
   studentsCopy,
@@ -22,6 +24,7 @@ import { minutesOf } from "../../lecture/chapter-routes.js";
 import { examplesOf } from "../../lecture/custom-course/assemble.js";
 import { singleFile } from "../../lecture/custom-course/embedded-course.js";
 import { counted, listed, quoted } from "../../runtime/format-text.js";
+import { groupBy } from "../../runtime/group-by.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { Job } from "../../ui/background-job.js";
 import { download, slug } from "../../ui/download.js";
@@ -41,11 +44,19 @@ const builtInName = ({ content }: PlacedSlide): string[] => {
   return chapter && slide ? [nameOf(chapter, slide)] : [];
 };
 
+interface Current extends MarkdownSource {
+  course: Compiled;
+  slides: PlacedSlide[];
+  slidesOf: Map<Part, PlacedSlide[]>;
+  shared?: { of: CheckedTable[] | undefined; tables: SharedTable[] };
+}
+
 export class CourseEditor extends Editor {
   protected override readonly advice = { save: "Save the source", tablesOnly: true };
   readonly #preview = new CoursePreview(() => this.requestUpdate());
   readonly #tables = new Job<CheckedTable[]>(this);
-  #compiled: { markdown: string; files: Files; course: Compiled } | undefined;
+  readonly #cache = new PartCache<WrittenSlide>();
+  #compiled: Current | undefined;
   /** What students get of each table. It stays on show while a typo in the front matter hides the tables. */
   #lastShared: SharedTable[] = [];
   /** A slide that was stepped to, among those of the caret's part. */
@@ -55,19 +66,30 @@ export class CourseEditor extends Editor {
     super(courseDraftOptions());
   }
 
-  get #course(): Compiled {
+  get #current(): Current {
     const { markdown, files } = this.draft;
-    if (this.#compiled?.markdown !== markdown || this.#compiled.files !== files)
-      this.#compiled = { markdown, files, course: compile(markdown, files) };
-    return this.#compiled.course;
+    if (this.#compiled?.markdown !== markdown || this.#compiled.files !== files) {
+      const course = compile(markdown, files, this.#cache);
+      const slides = course.chapters.flatMap(({ slides }) => slides);
+      this.#compiled = { markdown, files, course, slides, slidesOf: groupBy(slides, ({ part }) => [part]) };
+    }
+    return this.#compiled;
+  }
+
+  get #course(): Compiled {
+    return this.#current.course;
   }
 
   get #slides(): PlacedSlide[] {
-    return this.#course.chapters.flatMap(({ slides }) => slides);
+    return this.#current.slides;
   }
 
   get #shared(): SharedTable[] {
-    return sharedTables(this.#course, this.#tables.value ?? []);
+    const current = this.#current;
+    const of = this.#tables.value;
+    if (!current.shared || current.shared.of !== of)
+      current.shared = { of, tables: sharedTables(current.course, of ?? []) };
+    return current.shared.tables;
   }
 
   get #diagnostics(): Diagnostic[] {
@@ -92,7 +114,7 @@ export class CourseEditor extends Editor {
 
   /** One that is dropped while the cover is on show is the logo. It replaces one only if the caret is on that line. */
   protected override withImage(markdown: string, name: string): string {
-    const logo = compile(markdown, new Map()).source.frontMatter.find(({ text }) => /^logo:/i.test(text));
+    const logo = splitMarkdown(markdown).frontMatter.find(({ text }) => /^logo:/i.test(text));
     const isLogo = logo ? logo.number === this.line : partAt(this.#course.source.parts, this.line) < 0;
     return isLogo && isImage(name) ? withFrontMatter(markdown, ["logo"], name) : super.withImage(markdown, name);
   }
@@ -100,7 +122,7 @@ export class CourseEditor extends Editor {
   #shownId(): string {
     const { parts } = this.#course.source;
     const part = parts[partAt(parts, this.line)];
-    const ids = (part ? this.#slides.filter((slide) => slide.part === part) : FRONT.slides).map(({ id }) => id);
+    const ids = (part ? (this.#current.slidesOf.get(part) ?? []) : FRONT.slides).map(({ id }) => id);
     return ids.find((id) => id === this.#stepped) ?? ids[0] ?? "start";
   }
 
@@ -147,7 +169,7 @@ export class CourseEditor extends Editor {
     });
 
   #row(part: Part, at: number): Row {
-    const slides = this.#slides.filter((slide) => slide.part === part);
+    const slides = this.#current.slidesOf.get(part) ?? [];
     const [first] = slides;
     if (!first) return { name: namesIn(part).join(" "), detail: "not found" };
     if (slides.length === 1) return { name: first.title, detail: part.kind === "use" ? "built in" : "yours" };
@@ -158,7 +180,7 @@ export class CourseEditor extends Editor {
     return { name, detail: counted(slides.length, "slide"), actions };
   }
 
-  #addMenus(): TemplateResult {
+  #addMenus(table: string): TemplateResult {
     const option = (value: string, text = value): TemplateResult => html`<option value=${value}>${text}</option>`;
     const chapters = CHAPTERS.flatMap(({ id, title }) => [
       option(id, title),
@@ -170,7 +192,7 @@ export class CourseEditor extends Editor {
       (chapter) =>
         html`<optgroup label=${chapter.title}>${chapter.slides.map((slide) => option(nameOf(chapter, slide), slide.title))}</optgroup>`,
     );
-    const own = snippets(this.#course.tables[0]?.name ?? "compas");
+    const own = snippets(table);
     const written = [
       Object.keys(own).map((name) => option(name)),
       html`<optgroup label="A slide with a figure">${FIGURE_TAGS.map((tag) => option(tag))}</optgroup>`,
@@ -186,7 +208,8 @@ export class CourseEditor extends Editor {
 
   #stepper(): TemplateResult {
     const all: { id: string; part?: Part }[] = [...FRONT.slides, ...this.#slides];
-    const at = all.findIndex(({ id }) => id === this.#shownId());
+    const shownId = this.#shownId();
+    const at = all.findIndex(({ id }) => id === shownId);
     const step = (by: number, text: string, label: string): TemplateResult => {
       const go = (): void => {
         const slide = all[at + by];
@@ -226,7 +249,8 @@ export class CourseEditor extends Editor {
       <p class="lede">Pick slides, write your own, and drop in images, videos and tables. It saves as one file that opens anywhere.
         Then <a href="#homework">set homework</a>.</p>`;
     if (this.draft.isLoading) return html`<div aria-busy="true">${heading}</div>`;
-    const { title, source, chapters, isStudentsCopy } = this.#course;
+    const { title, source, chapters, tables, isStudentsCopy } = this.#course;
+    const table = tables[0]?.name ?? "compas";
     const savers = html`<button class="primary" @click=${() => this.#save("students")}>Save the students’ copy</button>
       <button @click=${() => this.#save("lecturer")}>Save the lecturer’s copy</button>`;
     const { frame, remarks, notes, isBusy } = this.#preview;
@@ -237,7 +261,8 @@ export class CourseEditor extends Editor {
       <div class="editor" aria-busy=${isBusy || this.draft.isBusy || this.#tables.running}>
         <div class="stack">
           <h2>Slides <small>${this.#slides.length}, in ${counted(minutesOf(chapters), "minute")}</small></h2>
-          ${this.#addMenus()} ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
+          ${guard([table], () => this.#addMenus(table))}
+          ${this.partList("Slides", source.parts, (part, at) => this.#row(part, at))}
         </div>
         <div class="stack"><h2>Markdown</h2>${this.textBox("The course’s Markdown")}</div>
         <div class="stack">

@@ -37,9 +37,12 @@ export class CoursePreview {
     if (key === this.#key) return;
     this.#key = key;
     this.isBusy = true;
-    const course = assemble(compiled);
+    const isShown = (slide: { id: string }): boolean => slide.id === id;
+    const course = assemble(compiled, isShown);
+    // Every chapter stays, so that the slide's own has its number.
+    const route = course.chapters.map((chapter) => ({ ...chapter, slides: chapter.slides.filter(isShown) }));
     const onFill = (section: HTMLElement): void => showContents(section, course, course.chapters);
-    const slides = new Slides(course.chapters, null, { onFill, onWake() {} }, course.front);
+    const slides = new Slides(route, null, { onFill, onWake() {} }, course.front);
     const section = slides.byId(id) as HTMLElement;
     await slides.wake(section);
     await Promise.allSettled([...section.querySelectorAll("img")].map((image) => image.decode()));

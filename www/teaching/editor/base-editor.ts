@@ -1,5 +1,6 @@
 // What the editors of a course and of homework share: the draft, its text box, its list of parts, and its files.
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import {
@@ -26,6 +27,7 @@ import { download, slug } from "../../ui/download.js";
 import { acceptDrops, filePicker } from "../../ui/file-input.js";
 import { LightElement } from "../../ui/light-dom-element.js";
 import type { Advice } from "../../ui/storage-notes.js";
+import { TypingPause } from "../../ui/typing-pause.js";
 import { chooseMainFile, MARKDOWN } from "./choose-main-file.js";
 import { Draft, type DraftOptions } from "./draft.js";
 import { draftFooter, draftNotes, draftOption } from "./draft-views.js";
@@ -49,6 +51,12 @@ export abstract class Editor extends LightElement {
   /** Why the last file could not be opened or saved. */
   protected failure: string | undefined;
   readonly #kind: DraftOptions["kind"];
+  readonly #pause = new TypingPause(() => {
+    this.#followCaret();
+    this.requestUpdate();
+  });
+  /** The text as the last key left it. */
+  #typed: string | undefined;
   #isCaretDue = false;
 
   constructor(options: DraftOptions) {
@@ -148,6 +156,18 @@ export abstract class Editor extends LightElement {
     return this.querySelector("textarea.source");
   }
 
+  /** A text from elsewhere, such as another tab, never waits: the next key would write over it. */
+  override shouldUpdate(): boolean {
+    const isWaiting = this.#pause.isAwaited && this.#typed === this.draft.markdown;
+    this.querySelector(".parts")?.setAttribute("aria-busy", String(isWaiting));
+    return !isWaiting;
+  }
+
+  #followCaret(): void {
+    const { value = "", selectionStart = 0 } = this.#box ?? {};
+    this.line = value.slice(0, selectionStart).split("\n").length;
+  }
+
   override updated(): void {
     const box = this.#box;
     if (!box || !this.#isCaretDue) return;
@@ -164,13 +184,14 @@ export abstract class Editor extends LightElement {
 
   protected textBox(label: string): TemplateResult {
     const follow = (): void => {
-      const { value = "", selectionStart = 0 } = this.#box ?? {};
-      this.line = value.slice(0, selectionStart).split("\n").length;
-      this.requestUpdate();
+      const { line } = this;
+      if (!this.#pause.isAwaited) this.#followCaret();
+      if (line !== this.line) this.requestUpdate();
     };
-    const onInput = (event: Event): void => {
-      this.draft.type(inputValue(event));
-      follow();
+    const onInput = (event: InputEvent): void => {
+      this.#typed = inputValue(event);
+      this.draft.type(this.#typed);
+      this.#pause.follow(event);
     };
     return html`<textarea class="source" aria-label=${label} spellcheck="false" autocomplete="off" .value=${live(this.draft.markdown)}
       @input=${onInput} @keyup=${follow} @click=${follow}></textarea>`;
@@ -197,26 +218,29 @@ export abstract class Editor extends LightElement {
   }
 
   protected partList(label: string, parts: Part[], rowOf: (part: Part, at: number) => Row): TemplateResult {
-    const shown = parts.flatMap((part, at) =>
-      part.kind === "comment" ? [] : { ...rowOf(part, at), at, line: part.lines[0].number },
-    );
+    const namesakes = new Map<string, number>();
+    const shown = parts.flatMap((part, at) => {
+      if (part.kind === "comment") return [];
+      const row = rowOf(part, at);
+      namesakes.set(row.name, (namesakes.get(row.name) ?? 0) + 1);
+      // By name, so that a row that is moved at the keyboard keeps the focus.
+      return { ...row, at, key: `${row.name} ${namesakes.get(row.name)}` };
+    });
     const current = partAt(parts, this.line);
-    const row = ({ name, detail, actions, at, line }: (typeof shown)[number], place: number): TemplateResult => {
-      const move = (by: number, text: string, direction: string): TemplateResult => {
-        const to = shown[place + by]?.at;
-        return html`<button class="quiet" aria-label="Move ${quoted(name)} ${direction}" aria-disabled=${to === undefined}
+    const row = ({ name, detail, actions, at }: (typeof shown)[number], place: number): unknown => {
+      const [earlier, later] = [shown[place - 1]?.at, shown[place + 1]?.at];
+      const move = (to: number | undefined, text: string, direction: string): TemplateResult =>
+        html`<button class="quiet" aria-label="Move ${quoted(name)} ${direction}" aria-disabled=${to === undefined}
           @click=${() => to !== undefined && this.apply(movePart(this.draft.markdown, at, to))}>${text}</button>`;
-      };
-      return html`<li aria-current=${at === current}>
-        <button class="name" @click=${() => this.goTo(line)}><span>${name}</span> <small>${detail}</small></button>
-        <span class="actions">${actions}${move(-1, "↑", "earlier")}${move(1, "↓", "later")}
+      const show = (): void => this.goTo(splitMarkdown(this.draft.markdown).parts[at]?.lines[0].number ?? 1);
+      const item = (): TemplateResult => html`<li aria-current=${at === current}>
+        <button class="name" @click=${show}><span>${name}</span> <small>${detail}</small></button>
+        <span class="actions">${actions}${move(earlier, "↑", "earlier")}${move(later, "↓", "later")}
           <button class="quiet" aria-label="Remove ${quoted(name)}" @click=${() => this.apply(spliceParts(this.draft.markdown, at, 1, []))}>×</button></span>
       </li>`;
+      return guard([detail, actions, at, earlier, later, at === current], item);
     };
-    // By name, so that a row that is moved at the keyboard keeps the focus.
-    const keyOf = ({ name }: Row, place: number): string =>
-      `${name} ${shown.slice(0, place).filter((other) => other.name === name).length}`;
-    return html`<ol class="parts" aria-label=${label}>${repeat(shown, keyOf, row)}</ol>`;
+    return html`<ol class="parts" aria-label=${label}>${repeat(shown, ({ key }) => key, row)}</ol>`;
   }
 
   /** A menu that acts at once, and goes back to its heading. */

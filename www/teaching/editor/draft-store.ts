@@ -48,6 +48,10 @@ export class DraftStore {
     this.collection.under(info.secret).set(`info/${info.id}`, info);
   }
 
+  has({ id, secret }: DraftInfo): boolean {
+    return this.collection.under(secret).get(`info/${id}`) !== undefined;
+  }
+
   /** The one that was last changed comes first. */
   get listed(): ListedDraft[] {
     const listed = this.collection.list<DraftInfo>("info/").map(({ value, stamp }) => {

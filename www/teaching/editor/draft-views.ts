@@ -1,5 +1,6 @@
 // What an editor says of its drafts: their names, where they are kept, and deleting one.
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { readFrontMatter, readText } from "../../formats/course/front-matter.js";
 import { splitMarkdown } from "../../formats/course/split-markdown.js";
 import { counted, listed, quoted, timeOf } from "../../runtime/format-text.js";
@@ -15,8 +16,8 @@ function titleOf(markdown: string): string {
   return readText(readFrontMatter(frontMatter, ["title"], []).title, []) ?? "Untitled";
 }
 
-export const draftOption = ({ id, markdown, changedAt }: ListedDraft): TemplateResult =>
-  html`<option value=${id}>${titleOf(markdown)}, ${timeOf(changedAt)}</option>`;
+export const draftOption = ({ id, markdown, changedAt }: ListedDraft): unknown =>
+  guard([id, markdown, changedAt], () => html`<option value=${id}>${titleOf(markdown)}, ${timeOf(changedAt)}</option>`);
 
 export const offerNote = (text: string, action: string, onPress: () => void): TemplateResult =>
   html`<div class="note row between" role="status"><span>${text}</span><button @click=${onPress}>${action}</button></div>`;

@@ -65,7 +65,7 @@ export class Draft implements MarkdownSource {
   }
 
   get isStored(): boolean {
-    return this.store.listed.some(({ id }) => id === this.#info.id);
+    return this.store.has(this.#info);
   }
 
   /** The one that was last changed comes first. */
@@ -104,8 +104,8 @@ export class Draft implements MarkdownSource {
   /** Applies changes from other tabs. */
   #follow(isFirst = false): void {
     if (this.#isWriting || (this.isLoading && !isFirst)) return;
-    const [latest] = this.store.listed;
-    if (latest && !this.#options.origin && !this.isStored) this.#show(latest);
+    const [latest] = this.#options.origin || this.isStored ? [] : this.store.listed;
+    if (latest) this.#show(latest);
     const stored = this.#records.get<Text>("markdown");
     if (stored && (stored.stamp !== this.#stamps.shown || stored.value.text !== this.markdown)) {
       const isConflict = (stored.value.base ?? Infinity) < this.#stamps.typed && stored.value.text !== this.markdown;

@@ -1,5 +1,6 @@
 // Giving homework out: setting it, and saving the class's file, the key, and any personal files.
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import { type Key, writeKey } from "../../formats/homework/answer-key.js";
@@ -157,7 +158,7 @@ export class ClassPanel {
       <p class="aside">Each holds one student’s table and nothing else, and must be sent to that student alone.</p>
       ${field("Students", box, "Your platform’s export, or a name on each line with any email, number or login after it.")}
       <div>${filePicker("Read a roster", read)}</div>
-      <p class="aside" role="status">${roster.trim() === "" ? "" : parseRoster(roster).reading}</p>
+      <p class="aside" role="status">${guard([roster], () => (roster.trim() === "" ? "" : parseRoster(roster).reading))}</p>
     </div></details>`;
   }
 

@@ -13,6 +13,7 @@ import {
   splitTolerance,
 } from "../../formats/course/parse-slide.js";
 import { readNumber } from "../../formats/course/parse-typed-number.js";
+import { PartCache } from "../../formats/course/part-cache.js";
 import { type Context, escapeHtml, plainText, renderMarkdown } from "../../formats/course/render-markdown.js";
 import { type Line, namesIn, type ParsedFile, type Part, splitMarkdown } from "../../formats/course/split-markdown.js";
 import type { Expected, KeyedTask } from "../../formats/homework/answer-key.js";
@@ -183,29 +184,48 @@ export function bankParts(part: Part, dataset: HomeworkTable, columns: TaskColum
   });
 }
 
-export function compileHomework(header: Header, dataset: HomeworkTable): Homework {
-  const { source, title, lang, own, context } = header;
+/** What one part of the Markdown gives. */
+export type CompiledPart = Pick<Homework, "tasks" | "introduction">;
+
+function compilePart(part: Part, isFirst: boolean, header: Header, dataset: HomeworkTable): CompiledPart {
+  const { context } = header;
   const { diagnostics } = context;
   const tasks: Task[] = [];
   let introduction = "";
-  for (const part of source.parts.filter(({ kind }) => kind !== "comment")) {
-    for (const inner of part.kind === "use" ? bankParts(part, dataset, header, diagnostics) : [part]) {
-      const written = parseSlide(inner, COMMANDS, "homework", diagnostics);
-      const isQuestion = written.options.length > 0 || written.commands.some(({ name }) => name !== "points");
-      const task = isQuestion ? taskOf(written, part, dataset, context) : undefined;
-      if (task) tasks.push(task);
-      if (isQuestion) continue;
-      const isFirst = part === source.parts.find(({ kind }) => kind !== "comment");
-      if (isFirst && written.answer.length === 0)
-        introduction = html(
-          [...(written.heading ? [{ ...written.heading, text: `### ${written.heading.text}` }] : []), ...written.body],
-          context,
-        );
-      else {
-        const message = "This task has no question. Give it options, “@number” or “@text”.";
-        diagnostics.push({ line: written.line, message });
-      }
+  for (const inner of part.kind === "use" ? bankParts(part, dataset, header, diagnostics) : [part]) {
+    const written = parseSlide(inner, COMMANDS, "homework", diagnostics);
+    const isQuestion = written.options.length > 0 || written.commands.some(({ name }) => name !== "points");
+    const task = isQuestion ? taskOf(written, part, dataset, context) : undefined;
+    if (task) tasks.push(task);
+    if (isQuestion) continue;
+    if (isFirst && written.answer.length === 0)
+      introduction = html(
+        [...(written.heading ? [{ ...written.heading, text: `### ${written.heading.text}` }] : []), ...written.body],
+        context,
+      );
+    else {
+      const message = "This task has no question. Give it options, “@number” or “@text”.";
+      diagnostics.push({ line: written.line, message });
     }
+  }
+  return { tasks, introduction };
+}
+
+/** With the `cache` of an earlier compile, only the parts that have changed are compiled. */
+export function compileHomework(
+  header: Header,
+  dataset: HomeworkTable,
+  cache = new PartCache<CompiledPart>(),
+): Homework {
+  const { source, title, lang, own, context } = header;
+  const { diagnostics } = context;
+  const [first, ...others] = source.parts.filter(({ kind }) => kind !== "comment");
+  // Only the first may be an introduction, so the same text means something else there.
+  let { tasks, introduction } = first ? compilePart(first, true, header, dataset) : { tasks: [], introduction: "" };
+  cache.start(context, dataset, header.confounder, header.feature);
+  for (const part of others) {
+    const [made] = cache.get(part, context, (context) => compilePart(part, false, { ...header, context }, dataset));
+    tasks.push(...made.tasks.map((task) => ({ ...task, part })));
   }
   if (tasks.length === 0 && diagnostics.length === 0) diagnostics.push({ line: 1, message: "There are no tasks yet." });
   if (own?.credit) introduction += `<p><small>${escapeHtml(own.credit)}</small></p>`;

@@ -4,6 +4,7 @@ import { guard } from "lit/directives/guard.js";
 import type { Files, Folder } from "../../formats/course/attachments.js";
 import type { MarkdownSource } from "../../formats/course/course-file.js";
 import { byLine, type Diagnostic } from "../../formats/course/diagnostics.js";
+import { PartCache } from "../../formats/course/part-cache.js";
 import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
 import { count, counted, listed, quoted } from "../../runtime/format-text.js";
 import { Job } from "../../ui/background-job.js";
@@ -14,7 +15,7 @@ import { objectId } from "../editor/object-id.js";
 import { sharedTableView, sharingPanel } from "../editor/sharing-preview.js";
 import { bankOptions, SIMULATED_NAME, tableOptions } from "./bank-menu.js";
 import { ClassPanel, type EditorOutput } from "./class-panel.js";
-import { bankParts, compileHomework, type Header, type Homework, readHeader } from "./compile.js";
+import { bankParts, type CompiledPart, compileHomework, type Header, type Homework, readHeader } from "./compile.js";
 import { answersFor, TaskError } from "./compute-answers.js";
 import { withRealTable } from "./real-tables.js";
 import { type Selection, selectColumns, trainsModel } from "./student-columns.js";
@@ -37,9 +38,13 @@ interface Compiled {
   selection: Selection | undefined;
 }
 
-function compile({ markdown, files }: MarkdownSource, dataset: HomeworkTable | undefined): Compiled {
+function compile(
+  { markdown, files }: MarkdownSource,
+  dataset: HomeworkTable | undefined,
+  cache?: PartCache<CompiledPart>,
+): Compiled {
   const header = readHeader(markdown, files);
-  const homework = dataset && compileHomework(header, dataset);
+  const homework = dataset && compileHomework(header, dataset, cache);
   const selection = dataset && homework && selectColumns(dataset, header.own, homework.tasks);
   return { markdown, files, dataset, header, homework, selection };
 }
@@ -52,6 +57,7 @@ export class HomeworkEditor extends Editor {
   readonly #class = new ClassPanel(this, this.draft);
   /** A key that was opened, while a later version of its homework is on show in that draft. */
   #older: { key: Key; draft: string } | undefined;
+  readonly #cache = new PartCache<CompiledPart>();
   #compiled: Compiled | undefined;
   #shownTask: HTMLElement | null | undefined;
 
@@ -94,7 +100,7 @@ export class HomeworkEditor extends Editor {
       own ? loadHomeworkTable(own, signal) : { dataset: isSimulated ? SIMULATED : undefined, diagnostics: [] },
     );
     const dataset = this.#loadedTable.value?.dataset;
-    if (this.#compiled.dataset !== dataset) this.#compiled = compile(this.draft, dataset);
+    if (this.#compiled.dataset !== dataset) this.#compiled = compile(this.draft, dataset, this.#cache);
     return this.#compiled;
   }
 
@@ -142,8 +148,7 @@ export class HomeworkEditor extends Editor {
     return { source: { markdown, files: header.context.folder.used }, homework, dataset, selection };
   };
 
-  #row(part: Part, at: number): Row {
-    const { homework, dataset, header } = this.#current;
+  #row(part: Part, at: number, { homework, dataset, header }: Compiled): Row {
     const tasks = homework?.tasks.filter((task) => task.part === part) ?? [];
     const points = pointsText(tasks.reduce((sum, { points }) => sum + points, 0));
     if (part.kind !== "use")
@@ -205,7 +210,9 @@ export class HomeworkEditor extends Editor {
     const intro = html`<h1>Homework</h1>
       <p class="lede">Each student gets the same tasks on a table of their own, and their numbers are <a href="#marking">marked for you</a>.</p>`;
     if (this.draft.isLoading) return html`<div aria-busy="true">${intro}</div>`;
-    const { header, homework, dataset, selection } = this.#current;
+    const compiled = this.#current;
+    const { header, homework, dataset, selection } = compiled;
+    const bank = guard([dataset, header.confounder, header.feature], () => bankOptions(dataset, header));
     const { parts } = header.source;
     const diagnostics = this.#diagnostics;
     const own = snippets(dataset);
@@ -220,14 +227,14 @@ export class HomeworkEditor extends Editor {
           <h2>Tasks <small>${homework?.tasks.length}</small></h2>
           <div class="adders">
             ${this.actionMenu("Use a table…", tableOptions(), this.#useTable)}
-            ${this.actionMenu("Add from the bank…", bankOptions(dataset, header), (name) => this.add(useDirective(name)))}
+            ${this.actionMenu("Add from the bank…", bank, (name) => this.add(useDirective(name)))}
             ${this.actionMenu(
               "Add your own…",
               Object.keys(own).map((name) => html`<option>${name}</option>`),
               (name) => this.add({ kind: "written", text: own[name] ?? "" }),
             )}
           </div>
-          ${this.partList("Tasks", parts, (part, at) => this.#row(part, at))}
+          ${this.partList("Tasks", parts, (part, at) => this.#row(part, at, compiled))}
         </div>
         <div class="stack"><h2>Markdown</h2>${this.textBox("The homework’s Markdown")}</div>
         <div class="stack capped">

@@ -17,15 +17,23 @@ const MAX_COMPARED = 1000;
 const textOf = (markup: string): string => markup.replace(/<[^>]*>/g, "").slice(0, MAX_COMPARED);
 const likeness = (a: string, b: string): number => 1 - distance(a, b) / Math.max(a.length, b.length, 1);
 const optionsOf = (asked: AnswerFormat): string[] => (asked.kind === "choice" ? asked.options : []);
-const wordingOf = ({ title, prompt, asked }: Written): string =>
-  textOf([title, prompt, ...optionsOf(asked).toSorted()].join("\n"));
+
+/** Every task is compared with every other, so what is compared is worked out once for each. */
+function onceEach<V>(read: (task: Written) => V): (task: Written) => V {
+  const known = new WeakMap<Written, V>();
+  return (task) => (known.has(task) ? known : known.set(task, read(task))).get(task) as V;
+}
+
+const wordingOf = onceEach(({ title, prompt, asked }) =>
+  textOf([title, prompt, ...optionsOf(asked).toSorted()].join("\n")),
+);
 
 /** What is computed, or the number that is right, whatever the tolerance. `undefined` for a choice or an essay. */
-function subjectOf({ solution }: Written): string | undefined {
+const subjectOf = onceEach(({ solution }): string | undefined => {
   const { tolerance: _, ...rest } = (solution ?? { kind: "text" }) as Task["solution"] & { tolerance?: number };
   if ("measure" in rest) return JSON.stringify(rest);
   return rest.kind === "number" ? String(rest.key.value) : undefined;
-}
+});
 
 /** Pairs by each rule in turn, the most alike first. Gives each item's earlier self, and the rule that found it. */
 function pairUp<T, E extends T>(
@@ -38,8 +46,8 @@ function pairUp<T, E extends T>(
   const left = new Set(earlier);
   for (const [rank, fits] of rules.entries()) {
     const candidates = items.flatMap((one, at) =>
-      [...left].flatMap((other) =>
-        !pairs.has(at) && fits(one, other) ? { at, other, score: likeness(wording(one), wording(other)) } : [],
+      (pairs.has(at) ? [] : [...left]).flatMap((other) =>
+        fits(one, other) ? { at, other, score: likeness(wording(one), wording(other)) } : [],
       ),
     );
     for (const { at, other } of candidates.sort((a, b) => b.score - a.score))

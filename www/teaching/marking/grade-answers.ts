@@ -69,17 +69,19 @@ export function parsePoints(text: string, max: number): number | undefined {
   return number && number.value <= max ? number.value : undefined;
 }
 
-export function markOf(
-  task: KeyedTask,
-  marked: Pick<Mark, "student" | "task" | "answer">,
-  known: Known,
-  manual: ManualMark | undefined,
-): Mark {
+export function markOf(task: KeyedTask, marked: Pick<Mark, "student" | "task" | "answer">, known: Known): Mark {
   const { isRight, remark } = autoGrade(task, marked.answer, known);
-  const automatic = isRight === undefined ? undefined : Number(isRight) * task.points;
-  const points = manual?.points.trim() ? parsePoints(manual.points, task.points) : automatic;
-  return { ...marked, expected: (known !== "not asked" && known) || undefined, isRight, remark, manual, points };
+  const points = isRight === undefined ? undefined : Number(isRight) * task.points;
+  const expected = (known !== "not asked" && known) || undefined;
+  return { ...marked, expected, isRight, remark, manual: undefined, points };
 }
+
+/** The key's mark, with what a person has typed for it. */
+export const overruled = (mark: Mark, task: KeyedTask, manual: ManualMark): Mark => ({
+  ...mark,
+  manual,
+  points: manual.points.trim() ? parsePoints(manual.points, task.points) : mark.points,
+});
 
 export function totalOf(marks: Mark[]): number | undefined {
   const points = marks.flatMap(({ points }) => points ?? []);

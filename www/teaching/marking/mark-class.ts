@@ -1,7 +1,7 @@
 // The class's results, from the key and all that has been handed in, marked and decided.
 import type { Expected, HandIn, Key, ManualMark, SetTask } from "../../formats/homework/answer-key.js";
 import { plainId } from "../../formats/homework/class-list.js";
-import { markOf, type StudentResult, totalOf } from "./grade-answers.js";
+import { markOf, overruled, type StudentResult, totalOf } from "./grade-answers.js";
 import { type Member, matchOwners, type Question, type Upload } from "./match-owners.js";
 import { editionIn, methodOf, tableOf } from "./solve-hand-ins.js";
 
@@ -25,14 +25,17 @@ interface Answers {
   biasedAgainst?: string | undefined;
 }
 
-/** `listed` is the platform's class, if the lecturer has given it. */
-export function markClass(key: Key | undefined, marking: Marking, listed: Member[] | undefined): ClassResults {
+/** By the key alone. `listed` is the platform's class, if the lecturer has given it. */
+export function markClass(
+  key: Key | undefined,
+  marking: Omit<Marking, "marks">,
+  listed: Member[] | undefined,
+): ClassResults {
   if (!key) return { results: [], questions: [], waiting: [], unsolved: [] };
   const { tasks } = key;
   const methods = tasks.map(methodOf);
   const students = new Map(key.students.map((student) => [student.id, student]));
   const solved = new Map(marking.solved.map((one) => [one.table, one]));
-  const marks = new Map(marking.marks.map((mark) => [markId(mark), mark]));
 
   function answersTo(key: Key, handIn: HandIn): Answers {
     const student = students.get(handIn.student);
@@ -95,12 +98,7 @@ export function markClass(key: Key | undefined, marking: Marking, listed: Member
       const place = handIn.tasks ? handIn.tasks.indexOf(task.id) : task.id;
       const wasAsked = place >= 0 && (handIn.tasks !== undefined || place < handIn.answers.length);
       const marked = { student, task: task.id, answer: handIn.answers[place] ?? "" };
-      const [own, shared] = [marked, { ...marked, student: handIn.student }].map((one) => marks.get(markId(one)));
-      const manual =
-        own && shared
-          ? { ...own, points: (own.pointsAt ? own : shared).points, comment: (own.commentAt ? own : shared).comment }
-          : (own ?? shared);
-      return markOf(task, marked, wasAsked ? expected[at] : "not asked", manual);
+      return markOf(task, marked, wasAsked ? expected[at] : "not asked");
     });
     const path = isOwnPath ? sender?.path : undefined;
     return {
@@ -113,4 +111,26 @@ export function markClass(key: Key | undefined, marking: Marking, listed: Member
     };
   });
   return { results, questions, waiting, unsolved: [...unsolved.values()] };
+}
+
+/** The results with the marks that people have given. It is a step of its own, since those change at every key. */
+export function withManualMarks(byKey: ClassResults, tasks: SetTask[], given: ManualMark[]): ClassResults {
+  const byId = new Map(given.map((mark) => [markId(mark), mark]));
+  const markedTasks = new Set(given.map(({ task }) => task));
+  const results = byKey.results.map((result): StudentResult => {
+    const { student = "" } = result.handIn ?? {};
+    const marks = result.marks.map((mark, at) => {
+      if (!markedTasks.has(mark.task)) return mark;
+      const own = byId.get(markId(mark));
+      const shared = student === mark.student ? own : byId.get(markId({ ...mark, student }));
+      const manual =
+        own && shared
+          ? { ...own, points: (own.pointsAt ? own : shared).points, comment: (own.commentAt ? own : shared).comment }
+          : (own ?? shared);
+      return manual ? overruled(mark, tasks[at] as SetTask, manual) : mark;
+    });
+    if (!marks.some(({ manual }) => manual)) return result;
+    return { ...result, marks, total: result.isInDoubt ? undefined : totalOf(marks) };
+  });
+  return { ...byKey, results };
 }

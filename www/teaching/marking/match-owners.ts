@@ -3,6 +3,7 @@ import type { HandIn } from "../../formats/homework/answer-key.js";
 import { type Person, plainId } from "../../formats/homework/class-list.js";
 import { plainName, type Sender, senderFinder, senderOf } from "../../formats/homework/senders.js";
 import { quoted } from "../../runtime/format-text.js";
+import { groupBy } from "../../runtime/group-by.js";
 
 /** A row of the gradebook. */
 export interface Member extends Person {
@@ -37,12 +38,7 @@ export interface Owners {
   questions: Question[];
 }
 
-function groupBy<T>(items: T[], keysOf: (item: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items)
-    for (const key of new Set(keysOf(item))) groups.set(key, [...(groups.get(key) ?? []), item]);
-  return groups;
-}
+const byNames = new Intl.Collator(undefined, { numeric: true });
 
 const beforeAt = (id: string): string => id.replace(/@.*/, "");
 const only = <T>(items: T[] = []): T | undefined => (items.length === 1 ? items[0] : undefined);
@@ -96,17 +92,17 @@ export function matchOwners(
     const id = plainId(handIn.identifier ?? "");
     const senders = sender ? findSender(sender) : [];
     const sentBy = only(senders);
-    const rivals =
-      byStudent.get(handIn.student)?.filter((other) => other.sender && other.sender.id !== sender?.id) ?? [];
+    const rival =
+      sender && byStudent.get(handIn.student)?.find((other) => other.sender && other.sender.id !== sender.id);
     const from = quoted(sentBy?.name ?? sender?.name ?? "");
     const ask = (reason: string, isMistyped = false) => ({ reason, likeliest: sentBy ?? named, isMistyped });
     if (!sender) return named ?? ask(`It has the identifier ${typed}, which is no one’s in the gradebook.`);
-    if (named && senders.includes(named) && (sentBy || rivals.length === 0)) return named;
+    if (named && senders.includes(named) && (sentBy || !rival)) return named;
     if (named && sentBy)
       return ask(`${from} sent it, but it has the identifier of ${quoted(named.name)}. It may be a copy.`);
-    if (rivals.length > 0)
+    if (rival)
       return ask(
-        `${from} sent it, and ${quoted(rivals[0]?.sender?.name ?? "")} sent one with the same identifier, ${typed}. One may be a copy.`,
+        `${from} sent it, and ${quoted(rival.sender?.name ?? "")} sent one with the same identifier, ${typed}. One may be a copy.`,
       );
     if (named) return isWhole ? ask(`It has the identifier of ${quoted(named.name)}, but was sent by ${from}.`) : named;
     if (!sentBy)
@@ -128,6 +124,6 @@ export function matchOwners(
     const isOwnPath = upload.sender && (senders.length === 0 || senders.includes(owner));
     uploads.set(owner, [...(uploads.get(owner) ?? []), { ...upload, isOwnPath, isDecided: "reason" in verdict }]);
   }
-  const added = members.slice(listed.length).sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  const added = members.slice(listed.length).sort((a, b) => byNames.compare(a.name, b.name));
   return { members: [...listed, ...added], uploads, questions: [...questions.values()] };
 }

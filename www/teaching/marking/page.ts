@@ -10,13 +10,14 @@ import { count, counted, quoted, timeOf } from "../../runtime/format-text.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { acrossReload } from "../../runtime/storage/web-storage.js";
 import { Job } from "../../ui/background-job.js";
-import { choices, errorNote, field, progressBar, select } from "../../ui/controls.js";
+import { choices, errorNote, field, inputValue, progressBar, select } from "../../ui/controls.js";
 import { download, slug } from "../../ui/download.js";
 import { acceptDrops, filePicker } from "../../ui/file-input.js";
 import { LightElement } from "../../ui/light-dom-element.js";
 import { markup } from "../../ui/render-to-html.js";
 import { sanitise } from "../../ui/sanitise-html.js";
 import { failureNote, recoveryNote, whereKept } from "../../ui/storage-notes.js";
+import { TypingPause } from "../../ui/typing-pause.js";
 import { gradesCsv } from "./export-grades.js";
 import { feedbackZip } from "./feedback.js";
 import { type StoredGradebook as Gradebook, GradebookIndex, type Merged } from "./gradebook-index.js";
@@ -29,8 +30,11 @@ import { classTable, type GradebookView, sideBySide, studentView, taskTable } fr
 const TABS = { class: "Gradebook", missed: "What was missed", task: "By task", student: "By student" };
 const EMPTY: Submissions = { keys: [], received: [], exports: [], rejected: [] };
 
-/** Hand-ins between two redraws. */
-const PROGRESS_STEP = 10;
+/** The most redraws while the right answers are worked out, and the fewest hand-ins between two. */
+const [MAX_REDRAWS, MIN_PROGRESS_STEP] = [100, 10];
+
+/** Up to so many students are redrawn within a frame or two. */
+const LARGE_CLASS = 200;
 
 const ADVICE = { save: "Save the marking", unlockWith: "its key" };
 
@@ -51,6 +55,8 @@ export class Marking extends LightElement {
   readonly #reading = new Job<void>(this);
   readonly #solving = new Job<void>(this);
   readonly #saving = new Job<void>(this);
+  /** Each key of a mark is stored, but a large class is added up again only at a pause. */
+  readonly #pause = new TypingPause(() => this.requestUpdate());
   #book: Gradebook | undefined;
   /** A key of the open homework that is not in use. */
   #otherKey: Key | undefined;
@@ -121,13 +127,18 @@ export class Marking extends LightElement {
     });
   };
 
+  override shouldUpdate(): boolean {
+    return !this.#pause.isAwaited;
+  }
+
   /** Whatever brings a hand-in or a revision, in any tab, its right answers are then worked out. */
   override willUpdate(): void {
     const book = this.#book;
     if (!book || this.#reading.running) return;
     const wanted = book.class.unsolved.map(({ handIn, tasks }) => [handIn.student, handIn.edition, tasks.length]);
+    const step = Math.max(MIN_PROGRESS_STEP, Math.ceil(wanted.length / MAX_REDRAWS));
     this.#solving.follow([book.key?.homework, book.key?.revision, wanted], (signal, report) =>
-      book.solve(signal, (done) => Math.round(done * wanted.length) % PROGRESS_STEP === 0 && report(undefined, done)),
+      book.solve(signal, (done) => Math.round(done * wanted.length) % step === 0 && report(undefined, done)),
     );
   }
 
@@ -228,7 +239,10 @@ export class Marking extends LightElement {
     const book: GradebookView = {
       key,
       results,
-      give: (...mark) => gradebook.give(...mark),
+      give: (marked, field, event) => {
+        gradebook.give(marked, field, inputValue(event));
+        if (results.length > LARGE_CLASS) this.#pause.follow(event);
+      },
       showStudent: (student) => this.#goTo({ tab: "student", student }),
       showTask: (task) => this.#goTo({ tab: "task", task }),
     };

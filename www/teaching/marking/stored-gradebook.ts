@@ -16,7 +16,7 @@ import type { NamedFile } from "../../formats/zip.js";
 import { idOf } from "../../runtime/sha256.js";
 import type { Records } from "../../runtime/storage/record-collection.js";
 import { mergeEditions } from "../homework/generate-files.js";
-import { type ClassResults, type Marking, markClass, markId } from "./mark-class.js";
+import { type ClassResults, type Marking, markClass, markId, withManualMarks } from "./mark-class.js";
 import { type PlatformExport, readExport } from "./platform-gradebook.js";
 import { solveHandIns } from "./solve-hand-ins.js";
 
@@ -46,6 +46,8 @@ export class Gradebook {
   #key: { text: string; key: Key } | undefined;
   #export: { stored: object; read: PlatformExport | undefined } | undefined;
   #cached: { version: number; marking: Marking; results?: ClassResults } | undefined;
+  /** The results by the key alone, and the records that they come from. */
+  #byKey: { inputs: unknown[]; results: ClassResults } | undefined;
 
   constructor(records: RecordSource) {
     this.#records = records;
@@ -184,9 +186,22 @@ export class Gradebook {
     return this.#cached.marking;
   }
 
+  #markByKey(marking: Marking): ClassResults {
+    const { key, export: given } = this;
+    const { handIns, preferences, decisions } = marking;
+    const solved = this.#records.list("solved/").map(({ value }) => value);
+    const inputs = [key, given, JSON.stringify([preferences, decisions]), ...solved, ...handIns];
+    const last = this.#byKey;
+    if (last?.inputs.length === inputs.length && inputs.every((one, at) => one === last.inputs[at]))
+      return last.results;
+    this.#byKey = { inputs, results: markClass(key, marking, given?.members) };
+    return this.#byKey.results;
+  }
+
   get class(): ClassResults {
     const { marking } = this;
-    const results = this.#cached?.results ?? markClass(this.key, marking, this.export?.members);
+    const results =
+      this.#cached?.results ?? withManualMarks(this.#markByKey(marking), this.key?.tasks ?? [], marking.marks);
     if (this.#cached) this.#cached.results = results;
     return results;
   }

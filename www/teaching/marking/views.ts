@@ -7,7 +7,7 @@ import type { Key, KeyedTask } from "../../formats/homework/answer-key.js";
 import { pointsText, taskName } from "../../lab/homework/page-frame.js";
 import { answerShown } from "../../lab/homework/printable-page.js";
 import { count, DASH, percent } from "../../runtime/format-text.js";
-import { inputValue } from "../../ui/controls.js";
+import { groupBy } from "../../runtime/group-by.js";
 import { sanitise } from "../../ui/sanitise-html.js";
 import { biasOf, statusOf } from "./export-grades.js";
 import { explanation, pointsOutOf } from "./feedback.js";
@@ -17,7 +17,7 @@ import type { Marked, MarkField } from "./stored-gradebook.js";
 export interface GradebookView {
   key: Key;
   results: StudentResult[];
-  give(marked: Marked, field: MarkField, text: string): void;
+  give(marked: Marked, field: MarkField, event: InputEvent): void;
   showStudent(id: string): void;
   showTask(at: number): void;
 }
@@ -63,10 +63,10 @@ function commonestMistake(task: KeyedTask, marks: Mark[]): unknown {
     .map(({ answer, remark }) =>
       answer.trim() === "" ? "" : (task.asked.kind === "choice" && answer) || remark || undefined,
     );
-  const tally = [...new Set(mistakes)].flatMap((mistake) =>
-    mistake === undefined ? [] : { mistake, times: mistakes.filter((other) => other === mistake).length },
-  );
-  const [first] = tally.sort((a, b) => b.times - a.times);
+  const tally = groupBy(mistakes, (mistake) => (mistake === undefined ? [] : [mistake]));
+  const [first] = [...tally]
+    .map(([mistake, all]) => ({ mistake, times: all.length }))
+    .sort((a, b) => b.times - a.times);
   return first ? html`${answerShown(task, first.mistake)} (${first.times})` : DASH;
 }
 
@@ -105,7 +105,7 @@ function markFields(
   at: number,
 ): TemplateResult {
   const { points = "", comment = "" } = mark.manual ?? {};
-  const change = (field: MarkField) => (event: Event) => give(mark, field, inputValue(event));
+  const change = (field: MarkField) => (event: InputEvent) => give(mark, field, event);
   const isInvalid = points.trim() !== "" && parsePoints(points, task.points) === undefined;
   const of = `${member.name}, task ${at + 1}`;
   return html`<div class="giving">
@@ -137,7 +137,7 @@ export function sideBySide(book: GradebookView, at: number): TemplateResult {
     <div class="answers">${repeat(
       results.sort((a, b) => rank(a) - rank(b)),
       ({ member }) => `${member.key} ${at}`,
-      card,
+      (result) => guard([task, result], () => card(result)),
     )}</div>`;
 }
 

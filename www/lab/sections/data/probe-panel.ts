@@ -32,6 +32,8 @@ class ProbePanel extends LightElement {
   static override properties = { session: { attribute: false, hasChanged: () => true } };
 
   declare session: LabSession;
+  /** Kept, since it takes filling every template, and each report of progress redraws the form. */
+  #size: { of: ProbeDraft; made: ReturnType<typeof sizeOf> } | undefined;
 
   constructor() {
     super();
@@ -72,7 +74,8 @@ class ProbePanel extends LightElement {
     const { probing } = this.session;
     const { job } = probing;
     const model = modelFor(draft.task);
-    const made = sizeOf(draft);
+    if (!this.#size || !isSameDraft(this.#size.of, draft)) this.#size = { of: draft, made: sizeOf(draft) };
+    const { made } = this.#size;
     const isReady = model !== undefined && "size" in made && !job.running;
     const text = "size" in made ? `${made.size}.${model ? "" : " Load the model first."}` : made.problem;
     return html`<div class="row run">

@@ -88,9 +88,8 @@ class StepList extends LightElement {
     </div>`;
   }
 
-  #item(step: Step, at: number): TemplateResult {
+  #item(step: Step, at: number, outcome: StepOutcome | undefined): TemplateResult {
     const { workspace } = this.view;
-    const outcome = workspace.preparing.isBehind ? undefined : workspace.loaded.value?.outcomes[at];
     const close = (): void => {
       this.#editing = undefined;
       this.#focus(at, "edit");
@@ -106,6 +105,7 @@ class StepList extends LightElement {
     const { workspace } = this.view;
     const { project, preparing, loaded, source } = workspace;
     const { steps, job } = preparing;
+    const outcomes = preparing.isBehind ? undefined : loaded.value?.outcomes;
     if (this.#editing && !steps.includes(this.#editing)) this.#editing = undefined;
     const title = `${source?.name.replace(/\.(csv|xls[xm]?|ods|parquet|gz|txt|tsv|data)\b/g, "")} prepared`;
     return html`
@@ -115,7 +115,7 @@ class StepList extends LightElement {
           ? html`<ol class="steps" aria-label="Steps">${repeat(
               steps,
               (step) => step,
-              (step, at) => this.#item(step, at),
+              (step, at) => this.#item(step, at, outcomes?.[at]),
             )}</ol>`
           : nothing
       }

@@ -1,7 +1,9 @@
 // Notes about stored projects, and about settings carried over from another table.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { counted, listed, quoted, timeOf } from "../../../runtime/format-text.js";
+import { groupBy } from "../../../runtime/group-by.js";
 import { failureNote, recoveryNote, whereKept } from "../../../ui/storage-notes.js";
 import type { LabSession } from "../../state/project-navigation.js";
 import type { StoredProject } from "../../state/project-store.js";
@@ -25,18 +27,25 @@ function subjectOf({ work }: StoredProject): string {
 }
 
 /** Work on tables of one name is told apart by its columns, or else by a number. The oldest has the lowest. */
-function distinctName(entry: StoredProject, all: StoredProject[]): string {
-  const namesakes = all.filter(({ name }) => name === entry.name);
-  if (namesakes.length < 2) return entry.name;
-  const subject = subjectOf(entry);
-  const alike = namesakes.filter((other) => subjectOf(other) === subject).sort((a, b) => a.savedAt - b.savedAt);
-  return entry.name + subject + (alike.length > 1 ? ` (${alike.indexOf(entry) + 1})` : "");
+function distinctNames(all: StoredProject[]): Map<StoredProject, string> {
+  const byName = groupBy(all, ({ name }) => [name]);
+  const label = (entry: StoredProject): string => entry.name + (byName.get(entry.name)?.[1] ? subjectOf(entry) : "");
+  const oldestFirst = all.toSorted((a, b) => a.savedAt - b.savedAt);
+  const named = [...groupBy(oldestFirst, (entry) => [label(entry)])].flatMap(([name, alike]) =>
+    alike.map((entry, at) => [entry, alike.length > 1 ? `${name} (${at + 1})` : name] as const),
+  );
+  return new Map(named);
 }
 
 export function earlierProjects(session: LabSession): unknown {
   const { earlier } = session;
-  if (earlier.length === 0) return nothing;
-  const nameOf = (entry: StoredProject): string => distinctName(entry, earlier);
+  const inputs = earlier.flatMap(({ key, savedAt, secret, work }) => [key, savedAt, secret, work]);
+  return guard(inputs, () => (earlier.length > 0 ? projectList(session, earlier) : nothing));
+}
+
+function projectList(session: LabSession, earlier: StoredProject[]): TemplateResult {
+  const names = distinctNames(earlier);
+  const nameOf = (entry: StoredProject): string => names.get(entry) ?? "";
   const button = (entry: StoredProject): TemplateResult =>
     html`<button class="kept" @click=${() => session.resume(entry)}><span>${nameOf(entry)}</span> <small>${timeOf(entry.savedAt)}</small></button>`;
   const row = (entry: StoredProject): TemplateResult =>
