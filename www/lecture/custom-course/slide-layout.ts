@@ -84,6 +84,7 @@ export function sectionOf({ id, title }: PlacedSlide, slide: CustomSlide, lang: 
     ${withFigure ? [withFigure, question] : html`<div class="body">${body}${question}</div>`}
     ${slide.notes ? html`<aside class="notes">${sanitise(slide.notes)}</aside>` : nothing}`;
   const element = section(id, slide.isOpening ? "own opening" : "own", lang, content);
+  element.classList.toggle("with-figure", withFigure !== undefined);
   // The audience would see nothing happen at their key press.
   for (const unseen of element.querySelectorAll(":is(.notes, .why) .fragment")) unseen.classList.remove("fragment");
   return element;
