@@ -28,7 +28,7 @@ export function answerCards<Key extends string>(
   const isChoice = cards.length > 1;
   const card = ({ key, name, asks, figure, unit, standings, sentence, small }: AnswerCard<Key>): TemplateResult => {
     const radio = html`<input type="radio" name=${label} aria-label=${name} .checked=${live(key === chosen)} @change=${() => choose(key)} />`;
-    return html`<div class="answer ${isChoice && key === chosen ? "chosen" : ""}" data-criterion=${key}>
+    return html`<div class="answer ${isChoice ? "pickable" : ""} ${isChoice && key === chosen ? "chosen" : ""}" data-criterion=${key}>
       <div class="name">${isChoice ? radio : nothing}<b>${name}</b> ${asks ? html`<small>${asks}</small>` : nothing}</div>
       <div class="figure"><span><b>${figure}</b> ${unit}</span>
         ${standings.map(({ text, tone = "" }) => html`<span class="standing ${tone}">${text}</span> `)}</div>
