@@ -283,10 +283,8 @@ fn group_sizes(read: &DescribedColumns, options: &Columns, reference: Option<&st
     let Some(labels) = read.group.labels().filter(|_| !options.group.is_empty()) else {
         return ErrorCode::BadOption.fail("The option `group` must name at least one column.");
     };
-    let mut members = vec![Vec::new(); labels.names.len()];
-    labels.codes.iter().zip(0..).for_each(|(&code, row)| members[code as usize].push(row));
     let design = Design::new(read.people.clone(), None, None);
-    let (counts, everyone) = design.counts(&members, &|_| (false, false), [false; 2]);
+    let (counts, everyone) = design.counts(&labels.members(), &|_| (false, false), [false; 2]);
     let reference = match reference {
         Some(name) => find_group(&read.group, "reference", name)?,
         None => argmax(counts.iter().map(GroupCounts::size)),

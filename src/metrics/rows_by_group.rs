@@ -37,15 +37,14 @@ impl Grouped {
         let blanks: Vec<Warning> = sample.blank_warnings().collect();
         sample.warnings.extend(blanks);
         sample.warnings.extend(weights.as_ref().map(|_| sample.weighting_warning(Treatment::Resolve)));
-        let Labels { codes, names } = sample.group.labels().expect("a numeric group was not allowed");
-        let mut members = vec![Vec::new(); names.len()];
-        codes.iter().zip(0..).for_each(|(&code, row)| members[code as usize].push(row));
-        let size = |rows: &Vec<u32>| rows.iter().map(|&row| sample.people[row as usize]).sum();
+        let labels = sample.group.labels().expect("a numeric group was not allowed");
+        let (names, members) = (labels.names.clone(), labels.members());
+        let design = Design::of(&sample, weights);
         let reference = match reference {
             Some(name) => sample.find_group("reference", name)?,
-            None => argmax(members.iter().map(size)),
+            None => argmax(members.iter().map(|rows| design.people_in(rows))),
         };
-        Ok(Self { names: names.clone(), design: Design::of(&sample, weights), sample, members, reference })
+        Ok(Self { names, design, sample, members, reference })
     }
 
     pub fn outcome_classes(&self) -> Option<&Labels> {
@@ -85,6 +84,7 @@ impl Grouped {
     }
 
     /// The signed scores of some rows.
+    #[inline(never)]
     pub fn sorted(&self, rows: &[u32], direction: Direction, weight: &dyn Fn(u32) -> f64) -> GroupScores {
         let (scores, outcome) = (&self.sample.prediction, self.outcome_classes());
         let entry =

@@ -21,6 +21,7 @@ impl GroupScores {
     }
 
     /// The Brier score: the mean of (score − outcome)².
+    #[inline(never)]
     pub fn brier(&self) -> Option<f64> {
         let loss = |(score, positives, negatives): (f64, f64, f64)| {
             positives * (1.0 - score).powi(2) + negatives * score * score
@@ -129,6 +130,7 @@ impl Scores {
     }
 
     /// Whether every score lies from 0 to 1.
+    #[inline(never)]
     pub fn are_chances(&self) -> bool {
         let (low, high) = self.extent();
         low >= 0.0 && high <= 1.0

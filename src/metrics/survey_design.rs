@@ -130,6 +130,7 @@ impl Design {
     }
 
     /// The people in some rows, whatever they weigh.
+    #[inline(never)]
     pub fn people_in(&self, rows: &[u32]) -> f64 {
         rows.iter().fold(0.0, |sum, &row| sum + self.frequencies[row as usize])
     }

@@ -39,6 +39,7 @@ impl GroupScores {
     }
 
     /// The area under the ROC curve: the probability that a positive outranks a negative, a tie counting half.
+    #[inline(never)]
     pub fn auc(&self) -> Option<f64> {
         let above = |(at, (_, positives, negatives)): (usize, (f64, f64, f64))| {
             negatives * (self.positives[at] + positives / 2.0)

@@ -14,6 +14,7 @@ pub fn mean(values: &[f64]) -> f64 {
 }
 
 /// The minimum and the maximum.
+#[inline(never)]
 pub fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), v| (low.min(v), high.max(v)))
 }

@@ -107,6 +107,7 @@ pub struct Labels {
 
 impl Labels {
     /// Codes 0 and 1, under the given names.
+    #[inline(never)]
     pub fn binary(flags: impl IntoIterator<Item = bool>, names: [String; 2]) -> Self {
         Self { codes: flags.into_iter().map(u32::from).collect(), names: names.into() }
     }
@@ -122,6 +123,14 @@ impl Labels {
     /// The index of the first row with this code.
     pub fn first_with(&self, code: usize) -> usize {
         self.codes.iter().position(|&other| other as usize == code).unwrap_or(0)
+    }
+
+    /// The rows of each label.
+    #[inline(never)]
+    pub(crate) fn members(&self) -> Vec<Vec<u32>> {
+        let mut members = vec![Vec::new(); self.names.len()];
+        self.codes.iter().zip(0..).for_each(|(&code, row)| members[code as usize].push(row));
+        members
     }
 
     /// Keeps the labels at `kept`, in that order, and sends each old code to `new_code`.

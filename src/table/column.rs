@@ -1,7 +1,7 @@
 //! Reads one column's cells as numbers or as labels.
 
 use super::dates::is_missing_date;
-use super::ids::id_key;
+use super::ids::{IdSigns, id_key};
 use super::labels::{is_missing_code, is_missing_number, label_key};
 use super::ordered_labels::rank_in;
 use super::parse_number::DecimalMark;
@@ -35,6 +35,8 @@ pub struct Column<'a> {
     mostly_numbers: bool,
     /// False if no cell is empty or a code for a missing value.
     may_have_blanks: bool,
+    has_percent: bool,
+    pub(super) id_signs: IdSigns,
 }
 
 impl<'a> Column<'a> {
@@ -114,11 +116,6 @@ impl<'a> Column<'a> {
         self.table.by_spelling(self.index)
     }
 
-    /// False only if no row is spelt so. It saves a look at each row.
-    pub fn may_have(&self, is_wanted: fn(&str) -> bool) -> bool {
-        self.table.spellings(self.index).may_have(is_wanted)
-    }
-
     /// A filter does not hide what these show about the column's spelling.
     pub fn unfiltered_cells(&self) -> impl Iterator<Item = &'a str> {
         let rows = self.table.unfiltered_rows().take_while(|&row| (row as usize) < self.numbers.len());
@@ -148,21 +145,26 @@ impl<'a> Column<'a> {
         let mut first_ambiguous = None;
         let mut seen_mark = None;
         let mut numbers_minus_text = 0;
+        let (mut has_percent, mut id_signs) = (false, IdSigns::in_left_out_rows(table, index, rows));
         let typed = table.typed_numbers(index);
         let mut known = table.by_spelling::<(f64, i32)>(index).if_coded();
         for row in (0..rows).filter(|&row| table.is_data(row)) {
             let (number, vote) = match typed {
                 Some(typed) => (typed[row], i32::from(!typed[row].is_nan())),
-                None => known.get_or_insert_with(row, |cell| match parse_number::read(cell) {
-                    Some(reading) => {
-                        seen_mark = seen_mark.or(reading.mark());
-                        first_ambiguous = first_ambiguous.or(reading.is_ambiguous().then_some(row));
-                        (reading.value(DecimalMark::Point), 1)
-                    }
-                    None if is_missing_number(cell) => (f64::NAN, 0),
-                    None => {
-                        first_text = first_text.or(Some(row));
-                        (f64::NAN, -1)
+                None => known.get_or_insert_with(row, |cell| {
+                    has_percent |= cell.ends_with('%');
+                    id_signs.note(cell);
+                    match parse_number::read(cell) {
+                        Some(reading) => {
+                            seen_mark = seen_mark.or(reading.mark());
+                            first_ambiguous = first_ambiguous.or(reading.is_ambiguous().then_some(row));
+                            (reading.value(DecimalMark::Point), 1)
+                        }
+                        None if is_missing_number(cell) => (f64::NAN, 0),
+                        None => {
+                            first_text = first_text.or(Some(row));
+                            (f64::NAN, -1)
+                        }
                     }
                 }),
             };
@@ -183,6 +185,8 @@ impl<'a> Column<'a> {
             is_mark_assumed: false,
             mostly_numbers: numbers_minus_text > 0,
             may_have_blanks: table.spellings(index).may_have(is_blank),
+            has_percent,
+            id_signs,
         };
         if let Some(row) = first_ambiguous {
             column.settle_mark(row, decimal.or(seen_mark));
@@ -281,6 +285,14 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// Those of some rows that have a value.
+    #[inline(never)]
+    pub fn known_rows(&self, rows: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut known = Vec::with_capacity(rows.size_hint().1.unwrap_or(0));
+        known.extend(rows.filter(|&row| !self.is_missing(row as usize, false)));
+        known
+    }
+
     /// Whether the rows hold more than `max_distinct` distinct numbers, and little else. Any text is then an error.
     pub fn has_many_numbers(&self, rows: &[u32], max_distinct: usize) -> bool {
         if self.coding == Coding::Plain && (!self.mostly_numbers || self.is_id) {
@@ -294,6 +306,7 @@ impl<'a> Column<'a> {
         rows.iter().map(|&row| row as usize).filter(is_new).nth(max_distinct).is_some()
     }
 
+    #[inline(never)]
     pub fn all_whole(&self) -> bool {
         self.numbers.iter().all(|value| value.is_nan() || value.fract() == 0.0)
     }
@@ -374,8 +387,7 @@ impl<'a> Column<'a> {
             return Err(self.cell_notice(ErrorCode::BadValue, row, problem).option("decimal"));
         }
         let is_percent = |row: usize| self.cell(row).ends_with('%');
-        if self.table.typed_numbers(self.index).is_none()
-            && self.may_have(|cell| cell.ends_with('%'))
+        if self.has_percent
             && rows().any(is_percent)
             && let Some(row) = rows().find(|&row| !is_percent(row) && self.numbers[row].abs() > 1.0)
         {

@@ -35,6 +35,8 @@ const SERIALS: RangeInclusive<f64> = 10_000.0..=80_000.0;
 const SERIAL_OF_EPOCH: f64 = 25_569.0;
 /// How many of a column's cells are read to tell whether it holds dates.
 const EVIDENCE_CELLS: usize = 50;
+/// As in 1 May 99.
+const MIN_DIGITS: usize = 3;
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// 1 January 1970, in days of the common era.
 const EPOCH: i32 = 719_163;
@@ -203,7 +205,8 @@ impl Table {
 
     fn starts_with_dates(&self, column: usize) -> bool {
         let is_date = |cell: &str| {
-            [DAY_FIRST, MONTH_FIRST].iter().any(|&order| Date::with_any_year(cell, order).is_some())
+            cell.bytes().filter(u8::is_ascii_digit).count() >= MIN_DIGITS
+                && [DAY_FIRST, MONTH_FIRST].iter().any(|&order| Date::with_any_year(cell, order).is_some())
         };
         let votes =
             self.date_cells(column).take(EVIDENCE_CELLS).map(|cell| if is_date(cell) { 1 } else { -1 });

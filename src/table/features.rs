@@ -286,8 +286,7 @@ fn read(
         let labels = groups::group_labels(column, rows, &vec![1.0; rows.len()], &mut Vec::new())?;
         return Ok(Variable::categorical(column.name(), labels));
     }
-    let known: Vec<u32> =
-        rows.iter().copied().filter(|&row| !column.is_missing(row as usize, false)).collect();
+    let known = column.known_rows(rows.iter().copied());
     if is_numeric {
         column.check_codes(&known, 1)?;
         let numbers = fill_missing(column.numbers(&known)?, &known, rows, f64::NAN);

@@ -2,7 +2,8 @@
 
 use super::column::Column;
 use super::labels::is_missing_number;
-use super::name_hints;
+use super::read::NonDataRow;
+use super::{Table, name_hints};
 use std::collections::HashSet;
 
 /// A float holds no more digits exactly.
@@ -15,6 +16,31 @@ fn is_digits(text: &str) -> bool {
 /// What an id is compared by. Beside a missing value, pandas writes 7 as 7.0.
 pub fn id_key(cell: &str) -> &str {
     cell.strip_suffix(".0").filter(|whole| is_digits(whole)).unwrap_or(cell)
+}
+
+/// Spellings that a number would lose. They are noted as a column is read, since another pass over its cells is slow.
+#[derive(Default)]
+pub struct IdSigns {
+    is_padded: bool,
+    has_tenth_section: bool,
+}
+
+impl IdSigns {
+    /// Among the first `rows` rows. A filter does not hide how a column is spelt.
+    #[inline(never)]
+    pub fn in_left_out_rows(table: &Table, column: usize, rows: usize) -> Self {
+        let mut signs = Self::default();
+        if table.typed_numbers(column).is_none() {
+            let left_out = (0..rows).filter(|&row| table.non_data_rows[row] == Some(NonDataRow::LeftOut));
+            left_out.for_each(|row| signs.note(table.cell(row, column)));
+        }
+        signs
+    }
+
+    pub fn note(&mut self, cell: &str) {
+        self.is_padded |= cell.len() > 1 && cell.starts_with('0') && is_digits(cell);
+        self.has_tenth_section |= cell.ends_with(".10");
+    }
 }
 
 impl Column<'_> {
@@ -32,10 +58,7 @@ impl Column<'_> {
         if self.table().typed_numbers(self.index()).is_some() {
             return false;
         }
-        let has =
-            |is_wanted: fn(&str) -> bool| self.may_have(is_wanted) && self.unfiltered_cells().any(is_wanted);
-        let is_padded = |cell: &str| cell.len() > 1 && cell.starts_with('0') && is_digits(cell);
-        if has(is_padded) {
+        if self.id_signs.is_padded {
             let spellings: HashSet<&str> = cells().collect();
             let unpadded: HashSet<&str> = spellings.iter().map(|cell| cell.trim_start_matches('0')).collect();
             // Two values in three spellings are more likely a yes and a no from two files.
@@ -46,7 +69,7 @@ impl Column<'_> {
         let Some(first) = cells().next() else { return false };
         let is_long =
             |cell: &str| is_digits(cell) && cell.len() > EXACT_DIGITS && cell.len().abs_diff(first.len()) < 2;
-        cells().all(is_long) || (has(|cell| cell.ends_with(".10")) && are_sections(cells()))
+        cells().all(is_long) || (self.id_signs.has_tenth_section && are_sections(cells()))
     }
 }
 

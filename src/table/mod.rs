@@ -74,9 +74,10 @@ pub use usable_rows::RowCounts;
 
 use crate::error::Result;
 use changed_cells::Source;
+use dependence::CopySearch;
 use read::{Layout, Margin, NonDataRow, Records, Separator};
 use spellings::Spellings;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Rows searched for a decimal mark when a column has none to show.
 const EVIDENCE_ROWS: usize = 200;
@@ -87,6 +88,8 @@ pub struct Table {
     records: Arc<Records>,
     /// For each of the file's columns.
     file_spellings: Arc<[OnceLock<Spellings>]>,
+    /// An audit and each of its tests search the same rows.
+    last_copy_search: Arc<Mutex<Option<CopySearch>>>,
     separator: Separator,
     layout: Layout,
     /// For each row, why it is not data, if it is not.
@@ -145,6 +148,7 @@ impl Table {
         Self {
             records: Arc::new(records),
             file_spellings: (0..layout.names.len()).map(|_| OnceLock::new()).collect(),
+            last_copy_search: Arc::default(),
             separator,
             file_columns: layout.names.len(),
             file_positions: (0..layout.names.len()).collect(),

@@ -125,15 +125,13 @@ fn summarise(mut column: Column, examined: usize, is_probe: bool) -> ColumnSumma
     column.count_days();
     // Whoever chose numbers or labels can still see what the cells are.
     column.forced.take_if(|forced| matches!(forced, ColumnType::Numeric | ColumnType::Categorical));
-    let is_known = |&row: &u32| table.is_data(row as usize) && !column.is_missing(row as usize, false);
-    let mut rows: Vec<u32> = (0..examined as u32).filter(is_known).collect();
+    let mut rows = column.known_rows((0..examined as u32).filter(|&row| table.is_data(row as usize)));
     if let Some(typos) = Typos::among(&column, &rows) {
         rows.retain(|row| typos.rows.binary_search(row).is_err());
     }
     let labels = (!column.has_many_numbers(&rows, MAX_LISTED_LABELS))
         .then(|| column.labels_up_to(MAX_LISTED_LABELS, &rows, &mut Vec::new()).ok());
-    let mut values: Vec<f64> =
-        rows.iter().map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect();
+    let mut values = numbers_in(&column, &rows);
     let is_numeric = column.is_numeric(&rows, 2);
     let are_numbers = match column.coding {
         Coding::Plain => column.mostly_numbers() && (is_numeric || values.len() == rows.len()),
@@ -164,6 +162,11 @@ fn summarise(mut column: Column, examined: usize, is_probe: bool) -> ColumnSumma
         linked: table.linked_by_formula(column.name()),
         head: kept.take(SHOWN_ROWS).map(|row| column.cell(row).to_owned()).collect(),
     }
+}
+
+#[inline(never)]
+fn numbers_in(column: &Column, rows: &[u32]) -> Vec<f64> {
+    rows.iter().map(|&row| column.number(row as usize)).filter(|value| !value.is_nan()).collect()
 }
 
 fn type_of(column: &Column, is_numeric: bool) -> ColumnType {

@@ -132,6 +132,7 @@ pub struct BySpelling<'a, T> {
     table: &'a Table,
     column: usize,
     codes: &'a [u16],
+    texts: &'a [String],
     /// Stands in for the codes of a column that has none. Without it, such a column keeps nothing.
     by_text: Option<HashMap<&'a str, usize>>,
     values: Vec<Option<T>>,
@@ -152,8 +153,18 @@ impl<'a, T: Copy> BySpelling<'a, T> {
 
     #[inline(always)]
     pub fn get_or_insert_with(&mut self, row: usize, value_of: impl FnOnce(&'a str) -> T) -> T {
-        let (table, column) = (self.table, self.column);
-        *self.entry(row).get_or_insert_with(|| value_of(table.cell(row, column)))
+        match self.codes.get(row).and_then(|&code| self.values[usize::from(code)]) {
+            Some(value) => value,
+            None => self.look_up(row, value_of),
+        }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, row: usize, value_of: impl FnOnce(&'a str) -> T) -> T {
+        let (table, column, texts) = (self.table, self.column, self.texts);
+        let cell =
+            self.codes.get(row).map_or_else(|| table.cell(row, column), |&code| &texts[usize::from(code)]);
+        *self.entry(row).get_or_insert_with(|| value_of(cell))
     }
 
     #[inline(never)]
@@ -199,6 +210,7 @@ impl Table {
             table: self,
             column,
             codes,
+            texts,
             by_text: Some(HashMap::new()),
             values: vec![None; texts.len()],
         }

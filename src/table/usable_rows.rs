@@ -96,7 +96,7 @@ impl Selection {
 
         let (complete, mut warnings) = filter.finish()?;
         let read = table.row_count();
-        let left_out = table.non_data_rows.iter().filter(|&&kind| kind == Some(NonDataRow::LeftOut)).count();
+        let left_out = table.count_rows(Some(NonDataRow::LeftOut));
         let counts = RowCounts {
             read,
             used: complete.len(),
@@ -156,6 +156,28 @@ impl Table {
         Ok(selection)
     }
 
+    /// `None` is the kind of a data row.
+    #[inline(never)]
+    fn count_rows(&self, kind: Option<NonDataRow>) -> usize {
+        self.non_data_rows.iter().filter(|&&own| own == kind).count()
+    }
+
+    /// The rows that no filter has left out, whether or not they are data.
+    #[inline(never)]
+    fn kept_rows(&self) -> Vec<u32> {
+        let mut rows = Vec::with_capacity(self.row_count());
+        let is_kept = |&row: &u32| self.non_data_rows[row as usize] != Some(NonDataRow::LeftOut);
+        rows.extend((0..self.row_count() as u32).filter(is_kept));
+        rows
+    }
+
+    /// The lines of those of some rows that have fewer cells than the header.
+    #[inline(never)]
+    fn short_lines(&self, rows: &[u32]) -> Vec<u32> {
+        let is_short = |row: &usize| self.records.width(self.record(*row)) < self.file_columns;
+        rows.iter().map(|&row| row as usize).filter(is_short).map(|row| self.line(row)).collect()
+    }
+
     /// What any analysis of the table would say of it, whatever its columns' roles.
     pub(super) fn warnings(&self) -> Vec<Warning> {
         match RowFilter::of_data(self).and_then(RowFilter::finish) {
@@ -178,13 +200,11 @@ impl<'a> RowFilter<'a> {
         if table.layout.has_second_header && !table.layout.is_asked {
             return Err(second_header(table));
         }
-        if table.non_data_rows.iter().all(Option::is_none) {
-            return Ok(Self { table, rows: (0..table.row_count() as u32).collect(), warnings: Vec::new() });
+        let mut filter = Self { table, rows: table.kept_rows(), warnings: Vec::new() };
+        if filter.rows.len() == table.count_rows(None) {
+            return Ok(filter);
         }
         let is = |kind: NonDataRow| move |row: usize| table.non_data_rows[row] == Some(kind);
-        let rows =
-            (0..table.row_count() as u32).filter(|&row| !is(NonDataRow::LeftOut)(row as usize)).collect();
-        let mut filter = Self { table, rows, warnings: Vec::new() };
         let overlong = filter.drop(is(NonDataRow::Overlong), "with more cells than the header");
         let hidden = filter.drop(is(NonDataRow::Ellipsis), "of dots");
         let others = [
@@ -223,9 +243,7 @@ impl<'a> RowFilter<'a> {
             return Err(error.placed_as(&warnings[0]));
         }
         let mut warnings = [table.layout.warnings.clone(), warnings].concat();
-        let is_short = |row: &usize| table.records.width(table.record(*row)) < table.file_columns;
-        let short: Vec<u32> =
-            rows.iter().map(|&row| row as usize).filter(is_short).map(|row| table.line(row)).collect();
+        let short = table.short_lines(&rows);
         if let Some(&first) = short.first() {
             let message = format!(
                 "Kept {} with fewer cells than the header ({}), taking the last cells as empty. Check that none has shifted.",

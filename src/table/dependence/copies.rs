@@ -10,6 +10,7 @@ use crate::table::distinct_keys::{DistinctKeys, mixed};
 use crate::table::{DecimalMark, TypedColumn, name_hints, parse_number};
 use crate::wording::thousands;
 use std::collections::HashSet;
+use std::sync::PoisonError;
 
 /// A shorter run of rows may recur by design.
 const MIN_RUN: usize = 30;
@@ -24,6 +25,23 @@ const MAX_TWIN_CHANCE: f64 = 0.1;
 const MAX_COPIES: usize = 12;
 /// Serial numbers span at most this many times their count.
 const MAX_SPAN: f64 = 3.0;
+/// Rows are hashed this many at a time, so that their text stays in the cache from one column to the next.
+const BLOCK: usize = 256;
+
+/// A search for copies, and each row's original if it found any.
+pub struct CopySearch {
+    scope: Scope,
+    originals: Option<Vec<u32>>,
+}
+
+/// All that a search depends on, besides the file.
+#[derive(PartialEq)]
+struct Scope {
+    rows: Vec<u32>,
+    file_positions: Vec<usize>,
+    are_counts: bool,
+    has_outcome: bool,
+}
 
 impl Dependence<'_> {
     /// A cluster of each row and its copies, with the warning that says so.
@@ -31,29 +49,8 @@ impl Dependence<'_> {
     pub(super) fn copies(&self) -> Result<Option<(Variable, Warning)>> {
         let columns: Vec<usize> =
             (0..self.table.file_positions.len()).filter(|&at| !self.is_serial(at)).collect();
-        let hashes = self.row_hashes(&columns);
-        let are_counts = self.people.iter().any(|&people| people > 1.0);
-        let by_kind = || {
-            // A kind is the rows that are the same in every column.
-            let kinds = DistinctKeys::of(&hashes);
-            let copied = kinds.sizes.iter().filter(|&&size| size > 1).count();
-            let copies = (hashes.len() - kinds.count()) as f64;
-            if are_counts || copied < MIN_COPIED || copies < MIN_COPIED_SHARE * hashes.len() as f64 {
-                return None;
-            }
-            let are_all_copies = self.lack_neighbours(&kinds, &hashes, &columns);
-            Some(originals(&kinds, if are_all_copies { usize::MAX } else { common_multiple(&kinds)? }))
-        };
-        let by_run = || {
-            let length = period(&hashes);
-            // Columns that each cycle, as in a design, recur together without being copied.
-            let is_irregular = |&column: &usize| period(&self.hashes(&self.rows[..length], column)) == length;
-            let is_pasted = length >= MIN_RUN
-                && (2..=MAX_COPIES).contains(&(hashes.len() / length))
-                && columns.iter().any(is_irregular);
-            is_pasted.then(|| (0..hashes.len()).map(|row| (row % length) as u32).collect())
-        };
-        let Some(firsts) = by_run().or_else(by_kind) else { return Ok(None) };
+        let are_counts = self.are_counts();
+        let Some(firsts) = self.remembered_search(&columns) else { return Ok(None) };
         let copy = (0..firsts.len()).find(|&at| firsts[at] as usize != at).unwrap_or(0);
         let [original, copy] =
             [firsts[copy] as usize, copy].map(|at| self.table.line(self.rows[at] as usize));
@@ -75,12 +72,57 @@ impl Dependence<'_> {
     }
 
     #[inline(never)]
+    fn are_counts(&self) -> bool {
+        self.people.iter().any(|&people| people > 1.0)
+    }
+
+    fn remembered_search(&self, columns: &[usize]) -> Option<Vec<u32>> {
+        let scope = Scope {
+            rows: self.rows.to_vec(),
+            file_positions: columns.iter().map(|&at| self.table.file_positions[at]).collect(),
+            are_counts: self.are_counts(),
+            has_outcome: self.options.outcome.is_some(),
+        };
+        let mut last = self.table.last_copy_search.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|last| last.scope != scope);
+        last.get_or_insert_with(|| CopySearch { originals: self.search(columns), scope }).originals.clone()
+    }
+
+    /// Each row's original, if some are copies.
+    #[inline(never)]
+    fn search(&self, columns: &[usize]) -> Option<Vec<u32>> {
+        let hashes = self.row_hashes(columns);
+        let by_kind = || {
+            // A kind is the rows that are the same in every column.
+            let kinds = DistinctKeys::of(&hashes);
+            let copied = kinds.sizes.iter().filter(|&&size| size > 1).count();
+            let copies = (hashes.len() - kinds.count()) as f64;
+            if self.are_counts() || copied < MIN_COPIED || copies < MIN_COPIED_SHARE * hashes.len() as f64 {
+                return None;
+            }
+            let are_all_copies = self.lack_neighbours(&kinds, &hashes, columns);
+            Some(originals(&kinds, if are_all_copies { usize::MAX } else { common_multiple(&kinds)? }))
+        };
+        let by_run = || {
+            let length = period(&hashes);
+            // Columns that each cycle, as in a design, recur together without being copied.
+            let is_irregular = |&column: &usize| period(&self.hashes(&self.rows[..length], column)) == length;
+            let is_pasted = length >= MIN_RUN
+                && (2..=MAX_COPIES).contains(&(hashes.len() / length))
+                && columns.iter().any(is_irregular);
+            is_pasted.then(|| (0..hashes.len()).map(|row| (row % length) as u32).collect())
+        };
+        by_run().or_else(by_kind)
+    }
+
+    #[inline(never)]
     fn row_hashes(&self, columns: &[usize]) -> Vec<u64> {
         let mut sums = vec![0_u64; self.rows.len()];
-        for &column in columns {
-            sums.iter_mut()
-                .zip(self.hashes(self.rows, column))
-                .for_each(|(sum, own)| *sum = sum.wrapping_add(own));
+        for (sums, rows) in sums.chunks_mut(BLOCK).zip(self.rows.chunks(BLOCK)) {
+            for &column in columns {
+                let hashes = self.hashes(rows, column);
+                sums.iter_mut().zip(hashes).for_each(|(sum, own)| *sum = sum.wrapping_add(own));
+            }
         }
         sums
     }
@@ -226,4 +268,32 @@ fn common_multiple(kinds: &DistinctKeys) -> Option<usize> {
         occurring[times] >= MIN_COPIED && own * own > 6.0 * (fewer + 3.0) * (more + 3.0)
     };
     (2..MAX_COPIES - 1).find(stands_out)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::error::WarningCode;
+    use crate::table::{Columns, Preparation, Requirements, Sample, Step, Table};
+    use crate::testing::seeded;
+    use rand::RngExt;
+
+    #[test]
+    fn a_remembered_search_does_not_answer_for_other_columns_or_rows() {
+        let rng = &mut seeded(1);
+        let people: Vec<String> =
+            (0..100).map(|_| format!("{},{}", rng.random_range(0..2), rng.random::<f64>())).collect();
+        let rows = (0..200).map(|row| format!("{},{}\n", people[row % 100], rng.random::<f64>()));
+        let whole = Table::parse(&format!("sex,score,noise\n{}", String::from_iter(rows))).unwrap();
+        let dropping = Preparation { prepare: vec![Step::Drop(vec!["noise".into()])], ..Default::default() };
+        let twice = whole.prepared(&dropping).unwrap();
+        let mut once = twice.clone();
+        once.leave_out(100..200);
+        let options = Columns { group: vec!["sex".into()], prediction: "score".into(), ..Default::default() };
+        for (table, has_copies) in
+            [(&whole, false), (&twice, true), (&twice, true), (&once, false), (&twice, true)]
+        {
+            let warnings = Sample::select(table, &options, Requirements::ALL).unwrap().warnings;
+            assert_eq!(warnings.iter().any(|warning| warning.code == WarningCode::RepeatedRows), has_copies);
+        }
+    }
 }

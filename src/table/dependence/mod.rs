@@ -7,6 +7,7 @@ mod copies;
 mod probe;
 mod units;
 
+pub use copies::CopySearch;
 pub use probe::Probe;
 pub use units::Units;
 

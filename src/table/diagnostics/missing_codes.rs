@@ -40,8 +40,9 @@ fn is_shaped_as_code(value: f64) -> bool {
 #[inline(never)]
 fn by_shape(column: &Column, rows: &[u32]) -> (Vec<u32>, Vec<u32>) {
     let mut known = column.by_spelling().if_coded();
-    let is_shaped = |&row: &u32| {
-        *known.entry(row as usize).get_or_insert_with(|| is_shaped_as_code(column.number(row as usize)))
+    let is_shaped = |&row: &u32| match column.number(row as usize) {
+        small if small.abs() < LEAST_HIGH_CODE => is_shaped_as_code(small),
+        large => *known.entry(row as usize).get_or_insert_with(|| is_shaped_as_code(large)),
     };
     rows.iter().copied().filter(|&row| !column.number(row as usize).is_nan()).partition(is_shaped)
 }

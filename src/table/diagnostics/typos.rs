@@ -64,6 +64,7 @@ impl Typos {
     }
 
     /// A few scores such as 73, among many from 0 to 1. The tail of an amount has no such gap above 1.
+    #[inline(never)]
     fn among_probabilities(column: &Column, rows: &[u32], max: usize) -> Option<Self> {
         let number = |row: &u32| column.number(*row as usize);
         let outside = rows.iter().copied().filter(|row| number(row) < 0.0 || number(row) > 1.0);
@@ -95,6 +96,7 @@ impl Typos {
     }
 }
 
+#[inline(never)]
 fn distinct_values<'a>(column: &Column<'a>, rows: &[u32]) -> Option<Vec<LabelRows<'a>>> {
     let mut kinds: Vec<LabelRows> = Vec::new();
     let (mut by_spelling, mut spellings) = (column.by_spelling(), 0);

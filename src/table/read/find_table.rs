@@ -203,6 +203,7 @@ impl Layout {
     }
 
     /// Gives the header a cell for each column that it leaves unnamed.
+    #[inline(never)]
     fn fit_names(&mut self, records: &Records) {
         let Some(header) = self.header else { return };
         let width = records.width(header).max(self.names.len());

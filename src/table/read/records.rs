@@ -108,16 +108,29 @@ impl Records {
             let cells = str::from_utf8(&output[..written]).expect("only ASCII was taken out of valid text");
             table.push(cells, &ends[..width], raw, line);
             line += count_lines(raw.as_bytes());
-            start = end;
             // The reader always takes the first record, since it skips a byte order mark in the first that it sees.
-            while table.records.len() < max
-                && let Some(length) = table.push_plain(&text[start..], separator, line)
-            {
-                start += length;
-                line += u32::from(text.as_bytes()[start - 1] == newline);
-            }
+            start = end + table.push_plain_lines(&text[end..], [separator, newline], &mut line, max);
         }
         Ok(table)
+    }
+
+    /// Takes the plain lines that `text` starts with, until there are `max` records, and gives their length.
+    #[inline(never)]
+    fn push_plain_lines(
+        &mut self,
+        text: &str,
+        [separator, newline]: [u8; 2],
+        line: &mut u32,
+        max: usize,
+    ) -> usize {
+        let mut start = 0;
+        while self.records.len() < max
+            && let Some(length) = self.push_plain(&text[start..], separator, *line)
+        {
+            start += length;
+            *line += u32::from(text.as_bytes()[start - 1] == newline);
+        }
+        start
     }
 
     /// Takes the first line of `text`, and gives its length with its end, unless it has a quotation mark, a cell to trim or
