@@ -94,16 +94,17 @@ for (let round = 0; round < 5; round++) {
   const released = () => release.permutationTest(numeric, CLASSIC);
   const ours = await cpuMedians(41, test(numeric, CLASSIC), test(numeric, DEFAULT), test(binary, CLASSIC), released);
   const theirs = timePeer(numeric, "numeric");
-  const cold = Array.from({ length: 5 }, () => ({
-    ...inNewProcess(numeric, CLASSIC),
-    before: inNewProcess(numeric, CLASSIC, releasePackage()).cpu,
-  }));
-  const firsts = /** @type {const} */ (["cpu", "elapsed", "before"]).map((key) => median(cold.map((run) => run[key])));
+  const cold = Array.from({ length: 5 }, () =>
+    [BUILT, releasePackage()].map((built) => inNewProcess(numeric, CLASSIC, built)),
+  );
+  const firsts = /** @type {const} */ (["cpu", "elapsed"]).flatMap((clock) =>
+    [0, 1].map((whose) => median(cold.map((runs) => runs[whose]?.[clock] ?? 0))),
+  );
   rounds.push({ times: [theirs, ...ours, ...firsts], ratio: theirs / (ours[0] ?? 0) });
 }
 rounds.sort((a, b) => a.ratio - b.ratio);
-const [peerNumeric = 0, classic = 0, conditional = 0, exact = 0, before = 0, fresh = 0, waited = 0, freshBefore = 0] =
-  rounds[2]?.times ?? [];
+const [peerNumeric = 0, classic = 0, conditional = 0, exact = 0, before = 0, ...firsts] = rounds[2]?.times ?? [];
+const [fresh = 0, freshBefore = 0, waited = 0, waitedBefore = 0] = firsts;
 const peerBinary = timePeer(binary, "binary");
 const [one = 0, two = 0] = await medians(21, test(medium, CLASSIC), test(medium, { ...CLASSIC, threads: 2 }));
 const [ten = 0, hundred = 0] = await cpuMedians(3, test(medium, CLASSIC), test(large, CLASSIC));
@@ -131,6 +132,7 @@ printTable([
   ["the same", classic, RELEASE, before, before / classic],
   ["the same, as a process's first call", fresh, "mlconfound", peerNumeric, peerNumeric / fresh],
   ["the same", fresh, `${RELEASE}'s first call`, freshBefore, freshBefore / fresh],
+  ["the same, elapsed", waited, `${RELEASE}'s first call`, waitedBefore, waitedBefore / waited],
   ["1,000 binary rows", exact, "mlconfound", peerBinary, peerBinary / exact],
   ["1,000 numeric rows, the default", conditional, "`gam` and `r2`", classic, conditional / classic],
   ["Adult, separation by race", separation, "45,222 numeric rows", asLarge, separation / asLarge],
@@ -143,5 +145,4 @@ printTable([
   ["audit of 30,000 rows, 25 numeric controls", adjusted, "no controls", plain, adjusted / plain],
 ]);
 console.log(`\nThe first line's rounds: ${rounds.map(({ ratio }) => `${shown(ratio)}×`).join(", ")}.`);
-console.log(`A process's first call returns after ${shown(waited)} ms elapsed.`);
 console.log(`Peak memory of a Node process that tests 100,000 rows: ${shown(inNewProcess(large, DEFAULT).memory)} MB.`);

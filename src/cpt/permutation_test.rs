@@ -177,6 +177,13 @@ impl PermutationTest {
         self.measure(|| permutations.iter().enumerate().map(|(row, &values)| (row as u32, values, 1.0)))
     }
 
+    /// The same for one table, from each cell's row, the row whose value it holds, and its count.
+    #[inline(never)]
+    fn measure_table(&self, cells: &[(u32, u32, f64)]) -> [[f64; 1]; 2] {
+        let values = &self.data.permuted.values;
+        self.measure(|| cells.iter().map(|&(row, source, n)| (row, [values[source as usize] as f32], n)))
+    }
+
     /// The observed statistic and R².
     pub fn observed(&self) -> [f64; 2] {
         let [[statistic], [r2]] = self.measure(|| self.observed_entries());
@@ -225,13 +232,9 @@ impl PermutationTest {
         for batch in batches {
             let rng = &mut stream(self.settings.seed, Purpose::Permutations, batch as u64);
             match &self.sampler {
-                Sampler::Tables(margins) => (0..BATCH).for_each(|_| {
-                    let cells = margins.draw(rng);
-                    let values = &self.data.permuted.values;
-                    draws.push(self.measure(|| {
-                        cells.iter().map(|&(row, source, n)| (row, [values[source as usize] as f32], n))
-                    }));
-                }),
+                Sampler::Tables(margins) => {
+                    (0..BATCH).for_each(|_| draws.push(self.measure_table(&margins.draw(rng))))
+                }
                 Sampler::StratifiedShuffle(shuffle) => draws.push(self.measure_batch(&shuffle.batch(rng))),
                 Sampler::SignFlips(signs) => draws.push([signs.draw(rng), [f64::NAN; BATCH]]),
                 Sampler::Terms(terms) => draws.push([terms.draw(rng), [f64::NAN; BATCH]]),
@@ -261,6 +264,7 @@ impl PermutationTest {
 }
 
 impl Draws {
+    #[inline(never)]
     fn push<const L: usize>(&mut self, [statistic, r2]: [[f64; L]; 2]) {
         self.statistic.extend(statistic);
         self.r2.extend(r2);

@@ -52,12 +52,17 @@ export function pick<D extends Declarations, S extends object>(declared: D, sett
   return Object.fromEntries(entries) as Pick<S, keyof D & keyof S>;
 }
 
+const schemas = new WeakMap<Declarations, v.GenericSchema>();
+
 function schemaOf<D extends Declarations>(declared: D): v.GenericSchema<Given<D>, Checked<D>> {
+  const known = schemas.get(declared);
+  if (known) return known as v.GenericSchema<Given<D>, Checked<D>>;
   const entries = Object.entries(declared).map(([name, { schema, isRequired }]) => [
     name,
     isRequired ? schema : v.optional(schema),
   ]);
   const schema: v.GenericSchema = v.strictObject(Object.fromEntries(entries), "an object");
+  schemas.set(declared, schema);
   return schema as v.GenericSchema<Given<D>, Checked<D>>;
 }
 

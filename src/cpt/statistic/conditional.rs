@@ -11,7 +11,7 @@ use crate::cpt::model::FittedModels;
 use crate::stats::regression::{ByStratum, RegressionData, Strata};
 
 /// A smaller residual is rounding, from a response that the condition determines.
-pub(super) const MIN_RESIDUAL: f64 = 1e-9;
+const MIN_RESIDUAL: f64 = 1e-9;
 
 pub struct ConditionalStatistic {
     accumulator: Accumulator,
@@ -84,16 +84,8 @@ fn accumulator(data: &RegressionData, fits: &FittedModels, is_exact: bool) -> Ac
         let own_column = if is_sparse { response.entry(row).0 } else { 0 };
         strata.bands[strata.of(row)] * columns as u32 + own_column as u32
     };
-    let mut weights = vec![1.0; rows.end * width];
-    if !is_sparse {
-        let fitted = fits.smooth_response.as_ref().unwrap_or(&fits.response);
-        for (row, weights) in weights.chunks_exact_mut(width).enumerate() {
-            for (column, (weight, fitted)) in weights.iter_mut().zip(&fitted[strata.of(row)]).enumerate() {
-                let residual = response.feature(row, column) - fitted;
-                *weight = if residual.abs() < MIN_RESIDUAL { 0.0 } else { residual };
-            }
-        }
-    }
+    let fitted = fits.smooth_response.as_ref().unwrap_or(&fits.response);
+    let weights = if is_sparse { vec![1.0; rows.end] } else { response_residuals(data, fitted) };
     Accumulator {
         form,
         slots: strata.band_count() * columns,
@@ -101,6 +93,20 @@ fn accumulator(data: &RegressionData, fits: &FittedModels, is_exact: bool) -> Ac
         offsets: rows.map(offset).collect(),
         weights,
     }
+}
+
+/// Row by row, the response's residual in each of its columns.
+#[inline(never)]
+pub(super) fn response_residuals(data: &RegressionData, fitted: &ByStratum) -> Vec<f64> {
+    let RegressionData { response, strata, people, .. } = data;
+    let mut residuals = vec![0.0; people.len() * fitted.width];
+    for (row, residuals) in residuals.chunks_exact_mut(fitted.width).enumerate() {
+        for (column, (to, fitted)) in residuals.iter_mut().zip(&fitted[strata.of(row)]).enumerate() {
+            let residual = response.feature(row, column) - fitted;
+            *to = if residual.abs() < MIN_RESIDUAL { 0.0 } else { residual };
+        }
+    }
+    residuals
 }
 
 /// Each stratum's total weight in each column of the response.

@@ -4,7 +4,7 @@
 //! Each counts only for what it has beyond a threshold, and so costs almost no power against a linear effect.
 
 use super::Covariance;
-use super::conditional::MIN_RESIDUAL;
+use super::conditional::response_residuals;
 use super::weighted_sums::Entry;
 use crate::cpt::model::FittedModels;
 use crate::stats::regression::RegressionData;
@@ -60,16 +60,10 @@ impl NonlinearTerms {
         }
         let columns = response.width();
         let distribution = &fits.distribution;
-        let rows = 0..people.len();
         let scale = |row: usize| {
             [distribution.mean[strata.of(row)][0], 1.0 / distribution.variance[strata.of(row)][0].sqrt()]
         };
-        let scales: Vec<[f64; 2]> = rows.clone().map(scale).collect();
-        let residual = |at: usize| {
-            let (row, column) = (at / columns, at % columns);
-            let residual = response.feature(row, column) - fits.response[strata.of(row)][column];
-            if residual.abs() < MIN_RESIDUAL { 0.0 } else { residual }
-        };
+        let scales: Vec<[f64; 2]> = (0..people.len()).map(scale).collect();
         let variances = (is_exact && !response.is_amount()).then(|| {
             let squares = strata.squares_about(response, &fits.response, people);
             let mut variances = vec![[0.0; COUNT]; columns];
@@ -86,7 +80,7 @@ impl NonlinearTerms {
             }
             variances
         });
-        Some(Self { scales, residuals: (0..rows.end * columns).map(residual).collect(), columns, variances })
+        Some(Self { scales, residuals: response_residuals(data, &fits.response), columns, variances })
     }
 
     /// The evidence in `L` permutations at once.

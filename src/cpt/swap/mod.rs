@@ -98,6 +98,7 @@ pub struct Chain {
 impl Chain {
     /// Walks from the `observed` values, position by position, to the hub, and shows `watch` each step's cut and
     /// result.
+    #[inline(never)]
     pub fn hub(
         &self,
         observed: &[f32],
@@ -113,6 +114,7 @@ impl Chain {
     }
 
     /// Walks a batch of permutations from the hub.
+    #[inline(never)]
     pub fn batch(&self, hub: &[f32], rng: &mut SeededRng) -> ChainState {
         let mut chains = self.start(hub, rng);
         self.pairings.outward().for_each(|cut| self.step(&mut chains, cut));

@@ -3,7 +3,7 @@
 use crate::stats::extent;
 use nalgebra::DMatrix;
 
-const SPLINES: usize = 8;
+pub const SPLINES: usize = 8;
 const INTERVALS: usize = SPLINES - 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,20 +38,25 @@ impl Basis {
         (at - self.low) / self.range
     }
 
-    /// The functions that are not zero at `at`, each with its value.
-    pub fn terms(&self, at: f64) -> impl Iterator<Item = (usize, f64)> + Clone + use<> {
+    /// The first function that is not zero at `at`, and the values of four from there on.
+    pub fn window(&self, at: f64) -> (usize, [f64; 4]) {
         let position = self.position(at);
-        let (first, count, values) = match self.shape {
-            Shape::Line => (0, 2, [1.0 - position, position, 0.0, 0.0]),
+        match self.shape {
+            Shape::Line => (0, [1.0 - position, position, 0.0, 0.0]),
             Shape::Spline => {
                 let first = ((position * INTERVALS as f64) as usize).min(INTERVALS - 1);
                 let t = position * INTERVALS as f64 - first as f64;
                 let outer = |t: f64| t * t * t / 6.0;
                 let inner = |t: f64| 2.0 / 3.0 - t * t + t * t * t / 2.0;
-                (first, 4, [outer(1.0 - t), inner(t), inner(1.0 - t), outer(t)])
+                (first, [outer(1.0 - t), inner(t), inner(1.0 - t), outer(t)])
             }
-        };
-        (first..first + count).zip(values)
+        }
+    }
+
+    /// The functions that are not zero at `at`, each with its value.
+    pub fn terms(&self, at: f64) -> impl Iterator<Item = (usize, f64)> + Clone + use<> {
+        let (first, values) = self.window(at);
+        (first..self.size()).zip(values)
     }
 
     pub fn combine(&self, coefficients: &[f64], at: f64) -> f64 {

@@ -1,5 +1,6 @@
 //! response = f(given) + normal noise, by penalised least squares.
 
+use super::basis::SPLINES;
 use super::{Basis, Shape, gcv};
 use crate::stats::{Scale, argmax};
 use nalgebra::DMatrix;
@@ -43,6 +44,7 @@ impl GaussianFit {
         fit
     }
 
+    #[inline(never)]
     pub fn mean(&self, at: f64) -> f64 {
         self.basis.combine(&self.coefficients, at)
     }
@@ -56,16 +58,16 @@ fn normal_equations(
     response: &[f64],
     scale: Scale,
 ) -> (DMatrix<f64>, DMatrix<f64>, f64) {
-    let size = basis.size();
-    let (mut gram, mut moments, mut squares) = (vec![0.0; size * size], vec![0.0; size], 0.0);
+    let (mut gram, mut moments, mut squares) = ([[0.0; SPLINES]; SPLINES], [0.0; SPLINES], 0.0);
     for (&at, &value) in given.iter().zip(response) {
-        let terms = basis.terms(at);
+        let (first, terms) = basis.window(at);
         let value = scale.standardise(value);
-        for (i, first) in terms.clone() {
-            moments[i] += first * value;
-            terms.clone().for_each(|(j, second)| gram[i * size + j] += first * second);
+        for (i, term) in (first..).zip(terms) {
+            moments[i] += term * value;
+            gram[i][first..first + 4].iter_mut().zip(terms).for_each(|(sum, other)| *sum += term * other);
         }
         squares += value * value;
     }
-    (DMatrix::from_vec(size, size, gram), DMatrix::from_vec(size, 1, moments), squares)
+    let size = basis.size();
+    (DMatrix::from_fn(size, size, |i, j| gram[i][j]), DMatrix::from_fn(size, 1, |i, _| moments[i]), squares)
 }

@@ -44,6 +44,10 @@ impl IndexMut<usize> for ByStratum {
     }
 }
 
+fn total_weight(rows: &[(f64, u32)], weights: &[f64]) -> f64 {
+    rows.iter().map(|&(_, row)| weights[row as usize]).sum()
+}
+
 pub struct Strata {
     /// Each stratum's value of the first condition.
     pub values: Vec<f64>,
@@ -65,14 +69,8 @@ impl Strata {
         let first = conditions.first();
         let others = conditions.get(1..).unwrap_or_default();
         let mut sorted = sort_indexed((0..weights.len()).map(|row| first.map_or(0.0, |first| first.at(row))));
-        let by_others = |a: &(f64, u32), b: &(f64, u32)| {
-            let mut orders =
-                others.iter().map(|other| other.at(a.1 as usize).partial_cmp(&other.at(b.1 as usize)));
-            orders.find_map(|order| order.filter(|order| order.is_ne())).unwrap_or(Ordering::Equal)
-        };
         let is_numeric = first.is_some_and(|first| first.numbers().is_some());
         let total: f64 = weights.iter().sum();
-        let size_of = |rows: &[(f64, u32)]| rows.iter().map(|&(_, row)| weights[row as usize]).sum::<f64>();
         let mut strata = Self {
             values: Vec::new(),
             people: Vec::new(),
@@ -85,13 +83,13 @@ impl Strata {
         let mut below = 0.0;
         let mut last_third = None;
         for tied in sorted.chunk_by_mut(|a, b| a.0 == b.0) {
-            let size = size_of(tied);
+            let size = total_weight(tied, weights);
             let third = Some((NUMERIC_BANDS * (2.0 * below + size) / (2.0 * total)).floor());
             let starts_band = is_banded && (!is_numeric || third != last_third);
             let band = strata.bands.last().map_or(0, |band| band + u32::from(starts_band));
-            tied.sort_by(by_others);
-            for cell in tied.chunk_by(|a, b| by_others(a, b).is_eq()) {
-                strata.push(cell, band, size_of(cell));
+            match others {
+                [] => strata.push(tied, band, size),
+                _ => strata.push_cells(tied, band, others, weights),
             }
             (below, last_third) = (below + size, third);
         }
@@ -114,6 +112,20 @@ impl Strata {
         self.values.push(rows[0].0);
         self.people.push(people);
         self.starts.push(self.order.len() as u32);
+    }
+
+    /// Adds a stratum for each combination of the `others` among some rows.
+    #[inline(never)]
+    fn push_cells(&mut self, rows: &mut [(f64, u32)], band: u32, others: &[Variable], weights: &[f64]) {
+        let by_others = |a: &(f64, u32), b: &(f64, u32)| {
+            let mut orders =
+                others.iter().map(|other| other.at(a.1 as usize).partial_cmp(&other.at(b.1 as usize)));
+            orders.find_map(|order| order.filter(|order| order.is_ne())).unwrap_or(Ordering::Equal)
+        };
+        rows.sort_by(by_others);
+        for cell in rows.chunk_by(|a, b| by_others(a, b).is_eq()) {
+            self.push(cell, band, total_weight(cell, weights));
+        }
     }
 
     pub fn count(&self) -> usize {
