@@ -22,6 +22,8 @@ pub const MAX_ADJUSTED_GROUPS: usize = 100;
 pub const MAX_LOGIT_LABELS: usize = 50;
 /// Numbers and labels among the conditions of a test, besides the column with the most labels.
 pub const MAX_CONTROL_TERMS: usize = 1_000;
+/// Rows times conditions, in one fit on several.
+pub const MAX_CONTROL_CELLS: usize = 15_000_000;
 /// Words in each of WEAT's four lists.
 pub const MAX_WEAT_WORDS: usize = 500;
 

@@ -47,8 +47,7 @@ impl FittedModels {
         let cells = rows as f64 * response.width().max(permuted.width()) as f64;
         limits::check(cells, limits::MAX_MODEL_CELLS, "rows times labels for the model", advice)?;
 
-        let on_spline = |distribution, spline: &LinearSpline, basis| {
-            let response = spline.least_squares(&strata.sums_of(response, people));
+        let on_spline = |distribution, response, spline: &LinearSpline, basis| {
             let terms = spline.knots;
             Self { distribution, response, smooth_response: None, lack_of_fit: Vec::new(), terms, basis }
         };
@@ -61,7 +60,8 @@ impl FittedModels {
                     ConditionalDistribution::flexible(data, &levels).with_pooled_variance(data)
                 }
             };
-            return Ok(on_spline(distribution, &levels, Basis::Levels));
+            let means = levels.least_squares(&strata.sums_of(response, people));
+            return Ok(on_spline(distribution, means, &levels, Basis::Levels));
         };
         if conditions.len() > 1 || clusters.is_some() {
             return Ok(Self::joint(data, SelectedTerms::new(data, conditions)?));
@@ -78,10 +78,22 @@ impl FittedModels {
         let intervals = (2.0 * total.sqrt()).ceil() as usize;
         let spline = LinearSpline::spaced(strata, intervals, &jumps);
         let is_studentised = response.is_amount() && permuted.levels.is_some();
-        let is_smooth = |variable| is_smooth(data, variable, [&coarse, &spline]);
-        let smooth_response = (is_studentised && is_smooth(response) && is_smooth(permuted))
-            .then(|| coarse.least_squares(&strata.sums_of(response, people)));
-        Ok(Self { smooth_response, ..on_spline(distribution, &spline, Basis::Splines { intervals, jumps }) })
+        let splines = [&coarse, &spline];
+        let sums = strata.sums_of(response, people);
+        let means = spline.least_squares(&sums);
+        let smooth_response = is_studentised.then(|| coarse.least_squares(&sums)).filter(|smooth| {
+            is_smooth(data, response, splines, [smooth, &means]) && {
+                let sums = strata.sums_of(permuted, people);
+                is_smooth(
+                    data,
+                    permuted,
+                    splines,
+                    splines.map(|spline| spline.least_squares(&sums)).each_ref(),
+                )
+            }
+        });
+        let basis = Basis::Splines { intervals, jumps };
+        Ok(Self { smooth_response, ..on_spline(distribution, means, &spline, basis) })
     }
 
     #[inline(never)]
@@ -139,13 +151,16 @@ impl FittedModels {
     }
 }
 
-/// Whether the first spline fits a variable as well as the second, which has more knots.
-fn is_smooth(data: &RegressionData, variable: &Standardised, splines: [&LinearSpline; 2]) -> bool {
+/// Whether the first spline fits a variable as well as the second, which has more knots. Each has given its `means`.
+fn is_smooth(
+    data: &RegressionData,
+    variable: &Standardised,
+    splines: [&LinearSpline; 2],
+    means: [&ByStratum; 2],
+) -> bool {
     let RegressionData { strata, people, .. } = data;
-    let sums = strata.sums_of(variable, people);
-    let [coarse, fine] = splines.map(|spline| {
-        strata.squares_about(variable, &spline.least_squares(&sums), people).values.iter().sum::<f64>()
-    });
+    let [coarse, fine] =
+        means.map(|means| strata.squares_about(variable, means, people).values.iter().sum::<f64>());
     let added = splines[1].knots as f64 - splines[0].knots as f64;
     let noise = fine / (strata.total() - splines[1].knots as f64);
     added > 0.0 && coarse - fine < noise * (added + MAX_ROUGHNESS * (2.0 * added).sqrt())

@@ -5,22 +5,27 @@
 pub struct Block {
     pub terms: usize,
     pub per_row: usize,
+    /// Whether the values come in twos, for a term and the next one, as a linear spline's do.
+    pub is_paired: bool,
     /// The term of each value. Empty if the block is dense.
     pub of_value: Vec<u32>,
     /// Row by row.
     pub values: Vec<f32>,
 }
 
+/// A block, with the position of its first term in a regression.
+pub type Placed = (usize, Block);
+
 impl Block {
     /// One term, with a value in every row.
     pub fn dense(values: Vec<f32>) -> Self {
-        Self { terms: 1, per_row: 1, of_value: Vec::new(), values }
+        Self { terms: 1, per_row: 1, is_paired: false, of_value: Vec::new(), values }
     }
 
     /// One indicator for each cell.
     pub fn indicators(terms: usize, cells: impl Iterator<Item = usize>) -> Self {
         let of_value: Vec<u32> = cells.map(|cell| cell as u32).collect();
-        Self { terms, per_row: 1, values: vec![1.0; of_value.len()], of_value }
+        Self { terms, per_row: 1, is_paired: false, values: vec![1.0; of_value.len()], of_value }
     }
 
     pub fn is_dense(&self) -> bool {
@@ -38,17 +43,17 @@ impl Block {
         if self.is_dense() && other.is_dense() {
             return Self::dense(self.values.iter().zip(&other.values).map(|(a, b)| a * b).collect());
         }
-        let size = self.values.len() * other.per_row;
-        let (mut of_value, mut values) = (Vec::with_capacity(size), Vec::with_capacity(size));
-        for row in 0..self.values.len() / self.per_row {
-            for own in row * self.per_row..(row + 1) * self.per_row {
-                for at in row * other.per_row..(row + 1) * other.per_row {
-                    of_value.push((self.term(own) * other.terms + other.term(at)) as u32);
-                    values.push(self.values[own] * other.values[at]);
-                }
+        let (per_row, size) = (self.per_row * other.per_row, self.values.len() * other.per_row);
+        let (mut of_value, mut values) = (vec![0; size], vec![0.0; size]);
+        for slot in 0..per_row {
+            let (mut own, mut at) = (slot / other.per_row, slot % other.per_row);
+            for to in (slot..size).step_by(per_row) {
+                of_value[to] = (self.term(own) * other.terms + other.term(at)) as u32;
+                values[to] = self.values[own] * other.values[at];
+                (own, at) = (own + self.per_row, at + other.per_row);
             }
         }
-        Self { terms: self.terms * other.terms, per_row: self.per_row * other.per_row, of_value, values }
+        Self { terms: self.terms * other.terms, per_row, is_paired: other.is_paired, of_value, values }
     }
 
     /// Adds the products of a `column` with each term to the terms' `sums`.
@@ -58,9 +63,7 @@ impl Block {
             sums[0] += column.iter().zip(&self.values).map(|(a, &b)| a * f64::from(b)).sum::<f64>();
             return;
         }
-        for ((terms, values), factor) in self.sparse_rows(self.per_row).zip(column) {
-            terms.iter().zip(values).for_each(|(&at, &value)| sums[at as usize] += factor * f64::from(value));
-        }
+        self.for_each_value(column, |factor, term, value| sums[term] += *factor * value);
     }
 
     /// Takes the terms, times their `coefficients`, from a `column`.
@@ -71,16 +74,33 @@ impl Block {
             column.iter_mut().zip(&self.values).for_each(|(left, &value)| *left -= slope * f64::from(value));
             return;
         }
-        for ((terms, values), left) in self.sparse_rows(self.per_row).zip(column) {
-            for (&term, &value) in terms.iter().zip(values) {
-                *left -= coefficients[term as usize] * f64::from(value);
-            }
+        self.for_each_value(column, |left, term, value| **left -= coefficients[term] * value);
+    }
+
+    /// Shows each of a sparse block's terms and values, with its row's item.
+    #[inline(always)]
+    fn for_each_value<T>(&self, items: impl IntoIterator<Item = T>, visit: impl FnMut(&mut T, usize, f64)) {
+        // With a constant, the inner loop is unrolled.
+        match self.per_row {
+            1 => self.visit_rows(1, items, visit),
+            2 => self.visit_rows(2, items, visit),
+            per_row => self.visit_rows(per_row, items, visit),
         }
     }
 
-    /// Each row's terms and values. A caller that knows `per_row` as a constant gets its loops unrolled.
     #[inline(always)]
-    pub fn sparse_rows(&self, per_row: usize) -> impl Iterator<Item = (&[u32], &[f32])> {
-        self.of_value.chunks_exact(per_row).zip(self.values.chunks_exact(per_row))
+    fn visit_rows<T>(
+        &self,
+        per_row: usize,
+        items: impl IntoIterator<Item = T>,
+        mut visit: impl FnMut(&mut T, usize, f64),
+    ) {
+        let rows = self.of_value.chunks_exact(per_row).zip(self.values.chunks_exact(per_row));
+        for ((terms, values), mut item) in rows.zip(items) {
+            terms
+                .iter()
+                .zip(values)
+                .for_each(|(&term, &value)| visit(&mut item, term as usize, value.into()));
+        }
     }
 }

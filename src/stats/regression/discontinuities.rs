@@ -20,23 +20,44 @@ pub fn find(response: &Standardised, strata: &Strata) -> Vec<usize> {
 
 /// The same for one column of values.
 pub fn in_column(values: &[f64], strata: &Strata) -> Vec<usize> {
-    let condition: Vec<f64> =
-        strata.order.iter().map(|&row| strata.values[strata.of(row as usize)]).collect();
     let values: Vec<f64> = strata.order.iter().map(|&row| values[row as usize]).collect();
-    let score = |stratum: usize| {
-        let boundary = strata.span(stratum).start;
-        let rows = boundary.checked_sub(WINDOW)?..boundary + WINDOW;
-        jump_score(values.get(rows.clone())?, &condition[rows])
+    let scored = |stratum: usize| {
+        let first = strata.span(stratum).start - WINDOW;
+        let condition: [f64; 2 * WINDOW] =
+            std::array::from_fn(|at| strata.values[strata.of(strata.order[first + at] as usize)]);
+        Some((stratum, jump_score(&values[first..][..2 * WINDOW], &condition)?))
     };
-    let scores: Vec<f64> = (0..strata.count()).map(|stratum| score(stratum).unwrap_or(0.0)).collect();
+    let scores: Vec<(usize, f64)> = candidates(&values, strata).into_iter().filter_map(scored).collect();
     let mut knots = Vec::new();
-    for (stratum, &score) in scores.iter().enumerate().filter(|&(_, &score)| score > 0.0) {
-        let near = &scores[stratum.saturating_sub(WINDOW / 2)..(stratum + WINDOW / 2 + 1).min(scores.len())];
-        if near.iter().all(|&other| other <= score) {
+    for (at, &(stratum, score)) in scores.iter().enumerate() {
+        let near = &scores[at.saturating_sub(WINDOW / 2)..(at + WINDOW / 2 + 1).min(scores.len())];
+        if near.iter().all(|&(place, other)| place.abs_diff(stratum) > WINDOW / 2 || other <= score) {
             knots.extend([stratum - 1, stratum]);
         }
     }
     knots
+}
+
+/// The strata at whose start the t may pass the threshold. Running sums give it quickly, but with more rounding.
+#[inline(never)]
+fn candidates(values: &[f64], strata: &Strata) -> Vec<usize> {
+    let mut running = vec![[0.0; 2]; values.len() + 1];
+    values.iter().zip(&mut running[1..]).fold([0.0; 2], |[sum, squares], (value, sums)| {
+        *sums = [sum + value, squares + value * value];
+        *sums
+    });
+    let rounding = 1e-12 * running[values.len()][1];
+    let may_jump = |&stratum: &usize| {
+        let boundary = strata.span(stratum).start;
+        if boundary < WINDOW || boundary + WINDOW > values.len() {
+            return false;
+        }
+        let [first, middle, last] = [boundary - WINDOW, boundary, boundary + WINDOW].map(|at| running[at]);
+        let (before, after, rows) = (middle[0] - first[0], last[0] - middle[0], WINDOW as f64);
+        let about_step = last[1] - first[1] - (before * before + after * after) / rows;
+        (after - before).powi(2) * ((rows - 1.0) / rows) > THRESHOLD * THRESHOLD * (about_step - rounding)
+    };
+    (0..strata.count()).filter(may_jump).collect()
 }
 
 /// The sum of products of two columns about their means.
@@ -53,4 +74,28 @@ fn jump_score(values: &[f64], condition: &[f64]) -> Option<f64> {
     let about_line =
         || products(values, values) - products(values, condition).powi(2) / products(condition, condition);
     (t > THRESHOLD && about_step < about_line()).then_some(t)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::{Variable, normal};
+    use crate::testing::seeded;
+
+    #[test]
+    fn every_boundary_with_a_jump_is_a_candidate() {
+        let condition: Vec<f64> = (0..4000).map(f64::from).collect();
+        let strata = Strata::of_one(&Variable::numeric("", condition.clone()));
+        for noise in [0.0, 1e-6, 0.3, 1.0] {
+            let rng = &mut seeded(1);
+            let values: Vec<f64> =
+                (0..4000).map(|row| f64::from(row / 50 % 2) + noise * normal(rng)).collect();
+            let windows = values.windows(2 * WINDOW).zip(condition.windows(2 * WINDOW)).zip(WINDOW..);
+            let jumps: Vec<usize> = windows
+                .filter_map(|((values, condition), at)| jump_score(values, condition).map(|_| at))
+                .collect();
+            let candidates = candidates(&values, &strata);
+            assert!(!jumps.is_empty() && jumps.iter().all(|jump| candidates.contains(jump)));
+        }
+    }
 }

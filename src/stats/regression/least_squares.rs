@@ -1,8 +1,9 @@
 //! Weighted least squares on sparse terms that arrive block by block. The Cholesky factor grows with them, and a term
 //! that the earlier ones already span is skipped, so blocks may overlap freely.
 
-use super::block::Block;
+use super::block::{Block, Placed};
 use super::gram;
+use super::quadratic::{Quadratic, Term};
 use bytemuck::cast;
 use std::sync::OnceLock;
 use wide::f64x2;
@@ -48,8 +49,9 @@ struct Tracked {
 /// The terms so far, ready to fit any column.
 pub struct LeastSquares {
     weights: Vec<f64>,
-    /// Each with the position of its first term.
-    blocks: Vec<(usize, Block)>,
+    blocks: Vec<Placed>,
+    /// The terms that are in no block, once there are products of pairs.
+    quadratic: Option<Quadratic>,
     factor: Vec<FactorRow>,
     tracked: Vec<Tracked>,
     /// Those of the tracked columns, until the terms change.
@@ -65,7 +67,7 @@ impl LeastSquares {
             |(start, size): (usize, &f64)| FactorRow { start, before: Vec::new(), scale: 1.0 / size.sqrt() };
         let factor = sizes.iter().enumerate().map(row).collect();
         let (weights, blocks) = (weights.to_vec(), vec![(0, cells)]);
-        Self { weights, blocks, factor, tracked: Vec::new(), residuals: OnceLock::new() }
+        Self { weights, blocks, quadratic: None, factor, tracked: Vec::new(), residuals: OnceLock::new() }
     }
 
     /// Keeps a column's sums as terms come and go, so that its residuals cost less.
@@ -81,7 +83,8 @@ impl LeastSquares {
 
     /// How many values each row holds.
     pub fn per_row(&self) -> usize {
-        self.blocks.iter().map(|(_, block)| block.per_row).sum()
+        let in_blocks: usize = self.blocks.iter().map(|(_, block)| block.per_row).sum();
+        in_blocks + self.quadratic.as_ref().map_or(0, |quadratic| quadratic.terms.len())
     }
 
     /// Adds terms.
@@ -99,14 +102,56 @@ impl LeastSquares {
                 width += block.terms;
                 self.blocks.push((width - block.terms, block));
             }
-            let products = gram::new_rows(&self.blocks, first_new, width, &self.weights);
-            products.chunks(LANES * width).for_each(|products| self.extend_factor(products, width));
-            for at in 0..self.tracked.len() {
-                let sums = self.sums(&self.tracked[at].values, first_new);
-                self.tracked[at].sums.extend(sums);
+            let mut products = gram::new_rows(&self.blocks, first_new, width, &self.weights);
+            if let Some(quadratic) = &self.quadratic {
+                let add = &mut |new: usize, own: usize, part| products[(new - first) * width + own] += part;
+                quadratic.with_blocks(&self.blocks[first_new..], &self.weights, add);
             }
-            self.residuals.take();
+            self.extend(&products, width);
         }
+    }
+
+    /// Adds the products of some `pairs` of `factors`, each pair with its lower one first. For many pairs this is much
+    /// quicker than adding blocks. It can be done once, and not undone.
+    pub fn add_pairs(&mut self, factors: &[Vec<f32>], pairs: &[[usize; 2]]) {
+        assert!(self.quadratic.is_none());
+        let (first, width) = (self.factor.len(), self.factor.len() + pairs.len());
+        // A factor that is already a term joins them, as its product with 1.
+        let mut terms = Vec::new();
+        self.blocks.retain(|&(position, ref block)| {
+            let own = factors.iter().position(|factor| block.is_dense() && *factor == block.values);
+            terms.extend(own.map(|at| Term { position, columns: [0, at + 1] }));
+            own.is_none()
+        });
+        let new =
+            (first..).zip(pairs).map(|(position, pair)| Term { position, columns: pair.map(|at| at + 1) });
+        terms.extend(new.clone());
+        let quadratic = self.quadratic.insert(Quadratic::new(factors, terms));
+
+        let moments = quadratic.moments(&self.weights);
+        let mut products = vec![0.0; pairs.len() * width];
+        for (Term { position: own, columns: pair }, products) in new.zip(products.chunks_exact_mut(width)) {
+            for &Term { position, columns } in quadratic.terms.iter().take_while(|it| it.position <= own) {
+                products[position] = moments.of(pair, columns);
+            }
+        }
+        quadratic.with_blocks(&self.blocks, &self.weights, &mut |earlier, own, part| {
+            if own >= first {
+                products[(own - first) * width + earlier] += part;
+            }
+        });
+        self.extend(&products, width);
+    }
+
+    /// Takes in the terms that were just added, from `width` products for each.
+    fn extend(&mut self, products: &[f64], width: usize) {
+        let first = self.factor.len();
+        products.chunks(LANES * width).for_each(|products| self.extend_factor(products, width));
+        for at in 0..self.tracked.len() {
+            let sums = self.sums(&self.tracked[at].values, first);
+            self.tracked[at].sums.extend(sums);
+        }
+        self.residuals.take();
     }
 
     /// From `width` products for each of up to `LANES` terms.
@@ -155,16 +200,20 @@ impl LeastSquares {
         solved
     }
 
-    /// A column's weighted products with the terms of the blocks from `first` on.
+    /// A column's weighted products with the terms from `first` on.
     fn sums(&self, values: &[f64], first: usize) -> Vec<f64> {
         let weighted: Vec<f64> =
             values.iter().zip(&self.weights).map(|(value, weight)| weight * value).collect();
-        let start = self.blocks[first].0;
-        let mut sums = vec![0.0; self.factor.len() - start];
-        for (offset, block) in &self.blocks[first..] {
-            block.add_products(&weighted, &mut sums[offset - start..]);
+        let mut sums = vec![0.0; self.factor.len()];
+        for (offset, block) in self.blocks.iter().filter(|(offset, _)| *offset >= first) {
+            block.add_products(&weighted, &mut sums[*offset..]);
         }
-        sums
+        if let Some(quadratic) = &self.quadratic
+            && quadratic.terms.iter().any(|term| term.position >= first)
+        {
+            quadratic.add_products(&weighted, &mut sums);
+        }
+        sums.split_off(first)
     }
 
     fn coefficients(&self, sums: &[f64]) -> Vec<f64> {
@@ -182,12 +231,16 @@ impl LeastSquares {
 
     /// The residuals of a column.
     pub fn residuals(&self, values: &[f64]) -> Vec<f64> {
-        match self.tracked.iter().position(|column| column.values == values) {
-            Some(at) => self.residuals.get_or_init(|| self.residuals_of(&self.tracked))[at].clone(),
-            None => self
-                .residuals_of(&[Tracked { values: values.to_vec(), sums: self.sums(values, 0) }])
-                .remove(0),
+        let of_tracked = |at: usize| &self.residuals.get_or_init(|| self.residuals_of(&self.tracked))[at];
+        if let Some(at) = self.tracked.iter().position(|column| column.values == values) {
+            return of_tracked(at).clone();
         }
+        // As the indicators of two labels are.
+        let is_complement = |column: &Tracked| column.values.iter().zip(values).all(|(a, b)| a + b == 1.0);
+        if let Some(at) = self.tracked.iter().position(is_complement) {
+            return of_tracked(at).iter().map(|residual| -residual).collect();
+        }
+        self.residuals_of(&[Tracked { values: values.to_vec(), sums: self.sums(values, 0) }]).remove(0)
     }
 
     /// The columns share each block while it is in the cache.
@@ -199,6 +252,9 @@ impl LeastSquares {
                 block.subtract(&coefficients[*offset..], residuals);
             }
         }
+        if let Some(quadratic) = &self.quadratic {
+            quadratic.subtract(&coefficients, &mut residuals);
+        }
         residuals
     }
 }
@@ -206,7 +262,7 @@ impl LeastSquares {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::normal;
+    use crate::stats::{SeededRng, normal};
     use crate::testing::{all_near, seeded};
     use nalgebra::{DMatrix, DVector};
     use rand::RngExt;
@@ -222,13 +278,75 @@ mod tests {
             let of_value = (0..2 * ROWS).map(|_| rng.random_range(0..4)).collect();
             let values = (0..2 * ROWS).map(|_| rng.random()).collect();
             match at % 9 {
+                0 => spline(rng, ROWS),
                 2 => labels,
                 4 => labels.times(&number),
-                7 => Block { terms: 4, per_row: 2, of_value, values },
+                7 => Block { terms: 4, per_row: 2, is_paired: false, of_value, values },
                 _ => number,
             }
         };
         (0..30).map(block).collect()
+    }
+
+    fn spline(rng: &mut SeededRng, rows: usize) -> Block {
+        let of_value = (0..rows).map(|_| rng.random_range(0..4)).flat_map(|knot| [knot, knot + 1]).collect();
+        let values = (0..2 * rows).map(|_| rng.random()).collect();
+        Block { terms: 5, per_row: 2, is_paired: true, of_value, values }
+    }
+
+    #[test]
+    fn products_of_pairs_give_the_fit_that_a_block_for_each_gives() {
+        for seed in 0..24 {
+            let rng = &mut seeded(seed);
+            let (rows, count) = (rng.random_range(200..600u32) as usize, rng.random_range(2..11u32) as usize);
+            // In eighths, so that a block's products are exact.
+            let mut factors: Vec<Vec<f32>> = (0..count)
+                .map(|_| (0..rows).map(|_| (8.0 * normal(rng)).round() as f32 / 8.0).collect())
+                .collect();
+            if seed % 3 == 0 {
+                factors[0].iter_mut().for_each(|value| *value = f32::from(*value > 0.0));
+                factors[count - 1] = factors[0].clone();
+            }
+            let all = (0..count).flat_map(|high| (0..high).map(move |low| [low, high]));
+            let pairs: Vec<[usize; 2]> = all.filter(|&pair| pair == [0, 1] || rng.random_bool(0.8)).collect();
+            let dense = |at: usize| Block::dense(factors[at].clone());
+            let mut before: Vec<Block> = (0..count).filter(|_| rng.random_bool(0.8)).map(dense).collect();
+            before.extend([spline(rng, rows), dense(0).times(&dense(1)).times(&dense(1))]);
+            let labels = Block::indicators(3, (0..rows).map(|row| row % 3));
+            let after =
+                vec![spline(rng, rows), labels.times(&spline(rng, rows)), labels.times(&dense(1)), dense(0)];
+            let weights: Vec<f64> = (0..rows).map(|_| rng.random_range(0.5..2.0)).collect();
+            let columns: [Vec<f64>; 4] = std::array::from_fn(|_| (0..rows).map(|_| normal(rng)).collect());
+
+            let fit = |add_pairs: &dyn Fn(&mut LeastSquares)| {
+                let mut fit = LeastSquares::new(Block::indicators(2, (0..rows).map(|row| row % 2)), &weights);
+                columns[1..].iter().for_each(|column| fit.track(column));
+                fit.add_all(before.clone());
+                add_pairs(&mut fit);
+                fit.add(labels.clone());
+                fit.undo();
+                fit.add_all(after.clone());
+                fit
+            };
+            let quick = fit(&|fit| fit.add_pairs(&factors, &pairs));
+            let plain =
+                fit(&|fit| fit.add_all(pairs.iter().map(|&[a, b]| dense(a).times(&dense(b))).collect()));
+            assert_eq!((quick.rank(), quick.per_row()), (plain.rank(), plain.per_row()));
+            columns
+                .iter()
+                .for_each(|column| all_near(&quick.residuals(column), &plain.residuals(column), 1e-9));
+        }
+    }
+
+    #[test]
+    fn one_minus_a_tracked_column_has_the_residuals_of_its_own_fit() {
+        let ones: Vec<f64> = (0..ROWS).map(|row| f64::from(row % 7 < 3)).collect();
+        let zeros: Vec<f64> = ones.iter().map(|one| 1.0 - one).collect();
+        let mut fit = LeastSquares::new(Block::indicators(2, (0..ROWS).map(|row| row % 2)), &[1.0; ROWS]);
+        fit.add_all(blocks());
+        let own = fit.residuals(&zeros);
+        fit.track(&ones);
+        all_near(&fit.residuals(&zeros), &own, 1e-9);
     }
 
     #[test]

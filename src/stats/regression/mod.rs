@@ -7,10 +7,14 @@ pub mod discontinuities;
 mod gram;
 mod least_squares;
 mod linear_spline;
+mod moments;
+mod quadratic;
+mod radix_sort;
 mod residualise;
 mod standardised;
 mod strata;
 mod term_search;
+mod tiles;
 
 pub use clusters::{Clusters, MIN_CLUSTERS, by_cluster};
 pub use coefficient::{Coefficient, MIN_RESIDUAL_VARIANCE, mean_square};

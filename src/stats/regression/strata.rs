@@ -1,6 +1,7 @@
 //! The distinct values of the conditions, in order. Every fit is a function of these, so it is held by stratum.
 
 use super::Standardised;
+use super::radix_sort::ascending_order;
 use crate::stats::{Variable, sort_indexed};
 use std::cmp::Ordering;
 use std::ops::{Index, IndexMut, Range};
@@ -128,6 +129,26 @@ impl Strata {
         }
     }
 
+    /// The same for one condition, with no bands or weights. A fit on many conditions sorts each, so this is tuned.
+    #[inline(never)]
+    pub fn of_one(condition: &Variable) -> Self {
+        let column: Vec<f64> = condition.iter().collect();
+        let (rows, order) = (column.len(), ascending_order(&column));
+        let (mut values, mut starts, mut of_row) = (vec![0.0; rows], vec![0; rows + 1], vec![0; rows]);
+        let (mut count, mut last) = (0, f64::NAN);
+        for (&row, end) in order.iter().zip(1..) {
+            // Ties come at random, so a branch would often be mispredicted.
+            let value = column[row as usize];
+            (count, last) = (count + usize::from(value != last), value);
+            (values[count - 1], starts[count], of_row[row as usize]) = (value, end, count as u32 - 1);
+        }
+        values.truncate(count);
+        starts.truncate(count + 1);
+        let people = starts.windows(2).map(|span| f64::from(span[1] - span[0])).collect();
+        let are_discrete = condition.labels().is_some() || count as f64 <= (rows as f64).sqrt();
+        Self { values, people, bands: vec![0; count], order, are_discrete, starts, of_row }
+    }
+
     pub fn count(&self) -> usize {
         self.values.len()
     }
@@ -142,6 +163,11 @@ impl Strata {
 
     pub fn of(&self, row: usize) -> usize {
         self.of_row[row] as usize
+    }
+
+    /// Each row's stratum.
+    pub fn of_rows(&self) -> &[u32] {
+        &self.of_row
     }
 
     /// A row that stands for its stratum.
@@ -181,5 +207,28 @@ impl Strata {
             *ones = *ones * (1.0 - mean).powi(2) + (self.people[at / means.width] - *ones) * mean * mean;
         }
         squares
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::normal;
+    use crate::testing::seeded;
+
+    #[test]
+    fn one_condition_has_the_strata_that_a_comparison_sort_gives() {
+        let shapes: [fn(f64) -> f64; 4] = [|x| x, f64::round, |x| 1e9 + (x * 50.0).round(), |x| x.powi(41)];
+        for (seed, rows) in (0..).zip([1, 2, 100, 511, 512, 3000]) {
+            for shape in shapes {
+                let rng = &mut seeded(seed);
+                let condition = Variable::numeric("", (0..rows).map(|_| shape(normal(rng))).collect());
+                let parts = |it: Strata| {
+                    (it.values, it.people, it.bands, it.order, it.are_discrete, it.starts, it.of_row)
+                };
+                let quick = parts(Strata::of_one(&condition));
+                assert_eq!(quick, parts(Strata::new(&[condition], false, &vec![1.0; rows])));
+            }
+        }
     }
 }

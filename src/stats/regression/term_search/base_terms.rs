@@ -17,8 +17,22 @@ pub const ROWS_PER_PRODUCT: usize = 5;
 pub const ROWS_PER_TERM: usize = 3;
 /// Terms beyond those of the conditions themselves. The cost of a fit is cubic in their number.
 const MAX_FURTHER_TERMS: usize = 700;
+/// From this many on, the products of two single columns are added together, and not as a block each.
+const MANY_PRODUCTS: usize = 60;
 /// Below this mean square, in standard units, residuals are rounding.
 const MIN_MEAN_SQUARE: f64 = 1e-11;
+
+/// Refuses conditions that are too many to fit on so many rows.
+fn check_conditions(conditions: &[Variable], rows: usize) -> Result<()> {
+    let advice = "Name fewer `controls`, or merge their rare labels.";
+    let limit = |amount, max, what| {
+        limits::check(amount, max, what, advice).map_err(|error| error.option("controls"))
+    };
+    limit(rows as f64 * conditions.len() as f64, limits::MAX_CONTROL_CELLS, "rows times controls")?;
+    let labels = || conditions.iter().filter_map(Variable::labels).map(|labels| labels.names.len());
+    let terms = conditions.len() - labels().count() + labels().sum::<usize>() - labels().max().unwrap_or(0);
+    limit(terms as f64, limits::MAX_CONTROL_TERMS, "numbers and labels among the controls")
+}
 
 pub struct Builder<'a> {
     pub data: &'a RegressionData,
@@ -36,22 +50,25 @@ pub struct Builder<'a> {
     pub split_pairs: BTreeSet<[usize; 2]>,
 }
 
+/// Products of pairs of conditions that are chosen, but not yet added.
+#[derive(Default)]
+struct Waiting {
+    /// Pairs whose product is one new term.
+    single: Vec<[usize; 2]>,
+    blocks: Vec<Block>,
+    max_rank: usize,
+    per_row: usize,
+}
+
 impl<'a> Builder<'a> {
     pub fn new(data: &'a RegressionData, conditions: &[Variable]) -> Result<Self> {
         let rows = data.people.len();
+        check_conditions(conditions, rows)?;
         let covariates: Vec<Covariate> = conditions.iter().map(Covariate::new).collect();
-        let advice = "Name fewer `controls`, or merge their rare labels.";
-        let limit = |amount, max, what| {
-            limits::check(amount, max, what, advice).map_err(|error| error.option("controls"))
-        };
-        let values = 3.0 * rows as f64 * covariates.len() as f64;
-        limit(values, 2 * limits::MAX_MODEL_CELLS, "rows times controls")?;
         let mut linear: Vec<Block> = covariates.iter().map(|covariate| covariate.linear().clone()).collect();
         let widest =
             (0..covariates.len()).filter(|&at| !covariates[at].is_numeric).max_by_key(|&at| linear[at].terms);
         let cells = widest.map_or_else(|| Block::indicators(1, (0..rows).map(|_| 0)), |at| linear.remove(at));
-        let terms: usize = linear.iter().map(|block| block.terms).sum();
-        limit(terms as f64, limits::MAX_CONTROL_TERMS, "numbers and labels among the controls")?;
         let mut regression = LeastSquares::new(cells, &data.people);
         regression.add_all(linear);
 
@@ -74,16 +91,16 @@ impl<'a> Builder<'a> {
 
     /// How many more terms there is room for, at `rows_per_term`.
     pub fn term_budget(&self, rows_per_term: usize) -> usize {
-        self.term_budget_after(&[], rows_per_term)
+        self.term_budget_after(&Waiting::default(), rows_per_term)
     }
 
-    /// The least that is left once some more blocks are added.
-    fn term_budget_after(&self, waiting: &[Block], rows_per_term: usize) -> usize {
-        let per_row = self.regression.per_row() + waiting.iter().map(|block| block.per_row).sum::<usize>();
+    /// The least that is left once some more products are added.
+    fn term_budget_after(&self, waiting: &Waiting, rows_per_term: usize) -> usize {
+        let per_row = self.regression.per_row() + waiting.per_row;
         if per_row.saturating_mul(self.data.people.len()) > 2 * limits::MAX_MODEL_CELLS {
             return 0;
         }
-        let rank = self.regression.rank() + waiting.iter().map(|block| block.terms).sum::<usize>();
+        let rank = self.regression.rank() + waiting.max_rank;
         (self.residual_df / rows_per_term).min(MAX_FURTHER_TERMS).saturating_sub(rank - self.linear_rank)
     }
 
@@ -126,27 +143,54 @@ impl<'a> Builder<'a> {
 
     /// The products of pairs of conditions: of their linear terms, or of splines in several `bins`.
     pub fn add_pairs(&mut self, bins: usize, rows_per_term: usize) {
-        let mut waiting = Vec::new();
-        for (size, pair) in self.pairs(bins) {
+        let pairs = self.pairs(bins);
+        let single = pairs.iter().filter(|(size, _)| bins == 1 && *size == 1.0).count();
+        let mut are_many = single.min(self.term_budget(rows_per_term)) >= MANY_PRODUCTS;
+        let mut waiting = Waiting::default();
+        for (size, pair) in pairs {
             if size > self.term_budget_after(&waiting, rows_per_term) as f64 {
                 // Some of their terms may add nothing, which leaves more room.
-                self.regression.add_all(std::mem::take(&mut waiting));
+                are_many &= waiting.single.is_empty();
+                self.add_waiting(std::mem::take(&mut waiting));
                 if size > self.term_budget(rows_per_term) as f64 {
                     break;
                 }
             }
+            if are_many && size == 1.0 {
+                waiting.single.push(pair);
+                (waiting.max_rank, waiting.per_row) = (waiting.max_rank + 1, waiting.per_row + 1);
+                continue;
+            }
             let [first, second] = pair.map(|at| &self.covariates[at]);
-            waiting.push(match bins {
+            let block = match bins {
                 1 => first.linear().times(second.linear()),
                 _ => first.splines(bins, &[]).times(&second.splines(bins, &[])),
-            });
+            };
+            // The linear terms are there already, but splines on these knots may not be.
+            waiting.max_rank += if bins == 1 { size as usize } else { block.terms };
+            waiting.per_row += block.per_row;
+            waiting.blocks.push(block);
         }
-        self.regression.add_all(waiting);
+        self.add_waiting(waiting);
+    }
+
+    fn add_waiting(&mut self, Waiting { single, blocks, .. }: Waiting) {
+        if !single.is_empty() {
+            let used = Vec::from_iter(BTreeSet::from_iter(single.as_flattened().iter().copied()));
+            let factors: Vec<Vec<f32>> = used.iter().map(|&at| self.covariates[at].column()).collect();
+            let among_used = |pair: &[usize; 2]| pair.map(|at| used.partition_point(|&other| other < at));
+            self.regression.add_pairs(&factors, &single.iter().map(among_used).collect::<Vec<_>>());
+        }
+        self.regression.add_all(blocks);
     }
 
     pub fn add_splines(&mut self) {
+        let budget = self.term_budget(ROWS_PER_TERM);
+        if budget == 0 {
+            return;
+        }
         let numbers: Vec<usize> = (0..self.conditions).filter(|&at| self.covariates[at].is_numeric).collect();
-        let share = self.term_budget(ROWS_PER_TERM) / numbers.len().max(1) * 2 / 3 + 1;
+        let share = budget / numbers.len().max(1) * 2 / 3 + 1;
         let residual_sets = self.target_residuals();
         let mut splines = Vec::new();
         for covariate in numbers.iter().map(|&at| &self.covariates[at]) {

@@ -4,7 +4,6 @@ use crate::stats::regression::block::Block;
 use crate::stats::regression::{LinearSpline, Strata};
 use crate::stats::{Scale, Variable};
 use std::cell::OnceCell;
-use std::slice::from_ref;
 
 /// A condition with its rows in order.
 pub struct Covariate {
@@ -15,12 +14,12 @@ pub struct Covariate {
 
 impl Covariate {
     pub fn new(variable: &Variable) -> Self {
-        let strata = Strata::new(from_ref(variable), false, &vec![1.0; variable.row_count()]);
+        let strata = Strata::of_one(variable);
         Self { strata, is_numeric: variable.numbers().is_some(), linear: OnceCell::new() }
     }
 
     pub fn row_strata(&self) -> impl Iterator<Item = usize> {
-        (0..self.strata.order.len()).map(|row| self.strata.of(row))
+        self.strata.of_rows().iter().map(|&stratum| stratum as usize)
     }
 
     /// How many cells it has when a number is cut into `bins`.
@@ -50,21 +49,31 @@ impl Covariate {
         })
     }
 
+    /// The one column that a number or two labels need beside a constant: the number, or the rarer label's indicator.
+    pub fn column(&self) -> Vec<f32> {
+        if self.is_numeric {
+            return self.linear().values.clone();
+        }
+        let rarer = usize::from(self.strata.people[1] < self.strata.people[0]);
+        self.row_strata().map(|stratum| f32::from(stratum == rarer)).collect()
+    }
+
     /// Linear splines, with further knots at the strata in `jumps`; or an indicator for each of a few values.
     pub fn splines(&self, intervals: usize, jumps: &[usize]) -> Block {
         if self.cell_count(intervals + 1) == self.strata.count() {
             return Block::indicators(self.strata.count(), self.row_strata());
         }
         let spline = LinearSpline::spaced(&self.strata, intervals, jumps);
-        let last = spline.knots - 1;
         let size = 2 * self.strata.order.len();
-        let (mut of_value, mut values) = (Vec::with_capacity(size), Vec::with_capacity(size));
-        for (knot, fraction) in self.row_strata().map(|stratum| spline.positions[stratum]) {
-            // Rounded so that the two sum to 1 exactly.
+        let (mut of_value, mut values) = (vec![0; size], vec![0.0; size]);
+        let rows = of_value.as_chunks_mut().0.iter_mut().zip(values.as_chunks_mut().0);
+        for ((terms, values), stratum) in rows.zip(self.row_strata()) {
+            let (knot, fraction) = spline.positions[stratum];
+            // The last knot ends an interval, since none follows it.
+            let (knot, fraction) = if knot + 1 == spline.knots { (knot - 1, 1.0) } else { (knot, fraction) };
             let behind = (1.0 - fraction) as f32;
-            of_value.extend([knot as u32, (knot + 1).min(last) as u32]);
-            values.extend([behind, 1.0 - behind]);
+            (*terms, *values) = ([knot as u32, knot as u32 + 1], [behind, 1.0 - behind]);
         }
-        Block { terms: spline.knots, per_row: 2, of_value, values }
+        Block { terms: spline.knots, per_row: 2, is_paired: true, of_value, values }
     }
 }

@@ -4,7 +4,7 @@ use super::base_terms::{Builder, ROWS_PER_PRODUCT, ROWS_PER_TERM};
 use super::covariate::Covariate;
 use super::grid_scores::GridScores;
 use super::interactions::Grid;
-use super::oblique_splits::ObliqueSplit;
+use super::oblique_splits::Directions;
 use super::tree_splits::TreeSplit;
 use super::{ScaledResiduals, interactions};
 use crate::stats::Variable;
@@ -42,12 +42,16 @@ impl Builder<'_> {
 
     /// The oblique splits that the linear terms leave. None is added yet.
     pub fn find_oblique_splits(&mut self) -> Vec<Block> {
+        if self.conditions < 2 {
+            return Vec::new();
+        }
         let score = |(values, _): &(Vec<f64>, bool)| self.score(values, &self.regression.residuals(values));
         let scores: Vec<Vec<f64>> = self.targets.iter().map(score).collect();
+        let directions = Directions::new(&self.covariates, scores);
         let mut found = Vec::new();
-        while self.conditions > 1 && found.len() < MAX_OBLIQUE_SPLITS && self.term_budget(ROWS_PER_TERM) > 0 {
+        while found.len() < MAX_OBLIQUE_SPLITS && self.term_budget(ROWS_PER_TERM) > 0 {
             let residual_sets = self.target_residuals();
-            let split_in = |scaled| ObliqueSplit::best(&self.covariates, &scores, scaled, self.min_gain());
+            let split_in = |scaled| directions.best_split(scaled, self.min_gain());
             let splits = residual_sets.iter().filter_map(split_in);
             let Some(split) = splits.max_by(|a, b| a.gain.total_cmp(&b.gain)) else { break };
             found.push(split.block());
@@ -59,14 +63,17 @@ impl Builder<'_> {
 
     /// Splines of each column's own fitted score, if it is nonlinear in it: a probability levels off toward 0 and 1.
     pub fn add_scores(&mut self) {
-        for target in (0..self.targets.len()).filter(|_| self.conditions > 1) {
+        for target in 0..self.targets.len() {
+            if self.conditions < 2 || self.term_budget(ROWS_PER_TERM) < SCORE_BINS {
+                return;
+            }
             let (values, is_response) = &self.targets[target];
             let residuals = self.regression.residuals(values);
             let score = Covariate::new(&Variable::numeric("", self.score(values, &residuals)));
             let Some(scaled) = self.scale_residuals(residuals, *is_response) else { continue };
             let bins = score.row_strata().map(|stratum| score.cell(stratum, SCORE_BINS));
             let nonlinearity = interactions::z_score(&Block::indicators(SCORE_BINS, bins), &scaled);
-            if nonlinearity > MIN_Z_FOR_NONLINEARITY && self.term_budget(ROWS_PER_TERM) >= SCORE_BINS {
+            if nonlinearity > MIN_Z_FOR_NONLINEARITY {
                 self.regression.add(score.splines(SCORE_BINS, &[]));
                 self.covariates.push(score);
             }
@@ -75,17 +82,23 @@ impl Builder<'_> {
 
     /// The products of three conditions, where either column shows them.
     pub fn add_triples(&mut self) {
+        if self.term_budget(ROWS_PER_PRODUCT) == 0 {
+            return;
+        }
         let mut triples = Grid::all(&self.covariates[..self.conditions]);
         triples.retain(|grid| grid.covariates.len() == 3);
         triples.dedup_by(|grid, other| grid.covariates == other.covariates);
         let min = z_threshold(triples.len());
         let residual_sets = self.target_residuals();
-        for triple in triples {
-            let linear = |at: usize| self.covariates[triple.covariates[at]].linear();
-            let block = linear(0).times(linear(1)).times(linear(2));
-            let shows = residual_sets.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
-            if shows && block.terms <= self.term_budget(ROWS_PER_PRODUCT) {
-                self.regression.add(block);
+        for triples in triples.chunk_by(|grid, next| grid.covariates[..2] == next.covariates[..2]) {
+            let linear = |triple: &Grid, at: usize| self.covariates[triple.covariates[at]].linear();
+            let pair = linear(&triples[0], 0).times(linear(&triples[0], 1));
+            for triple in triples {
+                let block = pair.times(linear(triple, 2));
+                let shows = residual_sets.iter().any(|scaled| interactions::z_score(&block, scaled) > min);
+                if shows && block.terms <= self.term_budget(ROWS_PER_PRODUCT) {
+                    self.regression.add(block);
+                }
             }
         }
     }
@@ -100,10 +113,13 @@ impl Builder<'_> {
     }
 
     fn add_tree_split(&mut self, residual_sets: &[ScaledResiduals]) -> bool {
+        if self.term_budget(ROWS_PER_TERM) == 0 {
+            return false;
+        }
         let min = self.min_gain();
         let splits = residual_sets.iter().map(|scaled| TreeSplit::best(&self.covariates, scaled));
         let best = splits.filter(|split| split.gain > min).max_by(|a, b| a.gain.total_cmp(&b.gain));
-        let Some(split) = best.filter(|_| self.term_budget(ROWS_PER_TERM) > 0) else { return false };
+        let Some(split) = best else { return false };
         self.regression.add(split.block(&self.covariates));
         self.split_pairs.extend(split.pairs());
         true

@@ -3,6 +3,7 @@
 use super::ScaledResiduals;
 use super::covariate::Covariate;
 use crate::stats::regression::block::Block;
+use wide::f64x2;
 
 /// The quantile bins that each number is cut in, for grids of one, two and three conditions.
 pub const BIN_COUNTS: [[usize; 3]; 3] = [[12, 36, 108], [3, 6, 12], [2, 3, 5]];
@@ -69,21 +70,38 @@ pub fn z_score(block: &Block, scaled: &ScaledResiduals) -> f64 {
         let factor = f64::from(factor);
         [sum + factor * value, squares + (factor * value) * (factor * value), rows + factor * factor]
     };
-    let pairs = block.values.iter().zip(&scaled.values);
     if block.is_dense() {
-        return z_score_of_sums(&[pairs.fold([0.0; 3], add)], scaled);
+        return z_score_of_sums([dense_sums(&block.values, &scaled.values)], scaled);
     }
     let mut sums = vec![[0.0; 3]; block.terms];
+    let pairs = block.values.iter().zip(&scaled.values);
     pairs.zip(&block.of_value).for_each(|(pair, &at)| sums[at as usize] = add(sums[at as usize], pair));
-    z_score_of_sums(&sums, scaled)
+    z_score_of_sums(sums, scaled)
+}
+
+/// Two rows at a time.
+fn dense_sums(factors: &[f32], values: &[f64]) -> TermSums {
+    let add = |[sum, squares, rows]: [f64x2; 3], (factors, &values): (&[f32; 2], &[f64; 2])| {
+        let factors = f64x2::from(factors.map(f64::from));
+        let products = factors * f64x2::from(values);
+        [sum + products, squares + products * products, rows + factors * factors]
+    };
+    let ((factors, last_factor), (values, last_value)) = (factors.as_chunks(), values.as_chunks());
+    let sums = factors.iter().zip(values).fold([f64x2::ZERO; 3], add);
+    let last = last_factor.iter().zip(last_value);
+    last.fold(sums, |sums, (&factor, &value)| add(sums, (&[factor, 0.0], &[value, 0.0])))
+        .map(f64x2::reduce_add)
 }
 
 /// The same from each term's sums.
-pub fn z_score_of_sums(sums: &[TermSums], scaled: &ScaledResiduals) -> f64 {
-    let sums = sums.iter().filter(|&&[_, _, rows]| rows > 0.0);
-    // The larger variance keeps a noisy cell, or one that lacks a rare label, from counting as lack of fit.
-    let chi_square: f64 = sums.clone().map(|&[sum, squares, rows]| sum * sum / squares.max(rows)).sum();
-    chi_square_to_z(chi_square / scaled.design_effect, sums.count() as f64)
+pub fn z_score_of_sums(sums: impl IntoIterator<Item = TermSums>, scaled: &ScaledResiduals) -> f64 {
+    let (mut chi_square, mut terms) = (0.0, 0.0);
+    for [sum, squares, rows] in sums.into_iter().filter(|&[_, _, rows]| rows > 0.0) {
+        // The larger variance keeps a noisy cell, or one that lacks a rare label, from counting as lack of fit.
+        chi_square += sum * sum / if squares > rows { squares } else { rows };
+        terms += 1.0;
+    }
+    chi_square_to_z(chi_square / scaled.design_effect, terms)
 }
 
 /// A χ², made normal by Wilson and Hilferty's cube root.

@@ -3,6 +3,7 @@
 
 use super::ScaledResiduals;
 use super::covariate::Covariate;
+use crate::stats::mean;
 use crate::stats::regression::block::Block;
 use bytemuck::cast;
 use wide::f64x2;
@@ -14,129 +15,190 @@ const MAX_Z: f64 = 2.5;
 const MAX_PAIRED: usize = 8;
 /// How far the direction is adjusted, in turn.
 const STEP_SIZES: [f64; 7] = [0.4, 0.2, 0.1, 0.1, 0.05, 0.025, 0.012];
+/// A score with less variance, in standard units, is constant but for rounding.
+const MIN_VARIANCE: f64 = 1e-12;
 
 /// A cut of a weighted sum of the numeric conditions and their squares.
 pub struct ObliqueSplit {
     /// Each row's sum, standardised.
-    score: Vec<f64>,
+    score: Centred,
     last_bin: usize,
     /// The χ² of the step, beside a slope along the same sum.
     pub gain: f64,
 }
 
-/// The bins of two scores.
+impl ObliqueSplit {
+    /// An indicator for either side.
+    pub fn block(&self) -> Block {
+        let side = |&score: &f64| usize::from(bins_of(f64x2::splat(score), 1.0)[0] > self.last_bin);
+        Block::indicators(2, self.score.values.iter().map(side))
+    }
+}
+
+/// The bins of two scores, once they are multiplied by `scale`.
 #[inline(always)]
-fn bins_of(scores: f64x2) -> [usize; 2] {
-    let place = ((scores + MAX_Z) * (BINS as f64 / 2.0 / MAX_Z)).fast_max(f64x2::ZERO);
-    // Beside 2⁵², a whole number is a float's last bits. That is much quicker than a cast, which checks its range.
-    let bits: [u64; 2] = cast(place.fast_min(f64x2::splat((BINS - 1) as f64)).floor() + (1_u64 << 52) as f64);
-    bits.map(|bits| bits as usize % BINS)
+fn bins_of(scores: f64x2, scale: f64) -> [usize; 2] {
+    // Beside 2¹⁶, a number's whole part is in a float's bits from the 36th. A cast, which checks its range, is slower.
+    const FIRST: f64 = (1 << 16) as f64;
+    let place = scores * (scale * (BINS as f64 / 2.0 / MAX_Z)) + (FIRST + BINS as f64 / 2.0);
+    let bits: [u64; 2] = cast(place.fast_max(FIRST.into()).fast_min((FIRST + (BINS - 1) as f64).into()));
+    bits.map(|bits| (bits >> 36) as usize % BINS)
+}
+
+/// The sum of two columns' products, in several running sums, since each addition waits for the one before.
+#[inline(never)]
+fn quick_dot(first: &[f64], second: &[f64]) -> f64 {
+    let [(first, first_rest), (second, second_rest)] = [first, second].map(|column| column.as_chunks::<8>());
+    let mut sums = [f64x2::ZERO; 4];
+    for (&first, &second) in first.iter().zip(second) {
+        let [first, second]: [[f64x2; 4]; 2] = cast([first, second]);
+        (0..4).for_each(|at| sums[at] += first[at] * second[at]);
+    }
+    let rest: f64 = first_rest.iter().zip(second_rest).map(|(a, b)| a * b).sum();
+    (sums[0] + sums[1] + sums[2] + sums[3]).reduce_add() + rest
+}
+
+/// A column with a mean of 0.
+struct Centred {
+    values: Vec<f64>,
+    squares: f64,
+}
+
+impl Centred {
+    fn new(mut values: Vec<f64>) -> Self {
+        let mean = mean(&values);
+        values.iter_mut().for_each(|value| *value -= mean);
+        Self { squares: quick_dot(&values, &values), values }
+    }
+}
+
+/// The columns that a score starts from, or is turned toward.
+pub struct Directions {
+    /// The numeric conditions, then the squares of the `paired` first. With those, a split may be round.
+    numbers: Vec<Centred>,
+    paired: usize,
+    scores: Vec<Centred>,
+}
+
+impl Directions {
+    pub fn new(covariates: &[Covariate], scores: Vec<Vec<f64>>) -> Self {
+        let numeric = covariates.iter().filter(|covariate| covariate.is_numeric);
+        let paired = numeric.clone().count().min(MAX_PAIRED);
+        let column = |covariate: &Covariate, change: fn(f64) -> f64| {
+            covariate.linear().values.iter().map(|&value| change(value.into())).collect()
+        };
+        let squares = numeric.clone().take(paired).map(|covariate| column(covariate, |value| value * value));
+        let numbers = numeric.map(|covariate| column(covariate, |value| value)).chain(squares);
+        let scores = scores.into_iter().map(Centred::new).collect();
+        Self { numbers: numbers.map(Centred::new).collect(), paired, scores }
+    }
+
+    /// Starts from the sum or difference of two numbers, or from one of the scores, and turns it while that helps.
+    /// `None` if no start gains `min`.
+    pub fn best_split(&self, scaled: &ScaledResiduals, min: f64) -> Option<ObliqueSplit> {
+        let (numbers, squares) = self.numbers.split_at(self.numbers.len() - self.paired);
+        let mut best: Option<ObliqueSplit> = None;
+        let mut start = |score: &Centred, toward: &Centred, steps: &[f64]| {
+            let products = quick_dot(&score.values, &toward.values);
+            for &by in steps {
+                let min = best.as_ref().map_or(min, |best| best.gain);
+                best = Turned { score, toward, by, products }.split(scaled, min).or(best.take());
+            }
+        };
+        for (first, second) in
+            (0..self.paired).flat_map(|second| (0..second).map(move |first| (first, second)))
+        {
+            start(&numbers[first], &numbers[second], &[1.0, -1.0]);
+            start(&squares[first], &squares[second], &[1.0]);
+        }
+        self.scores.iter().for_each(|score| start(score, score, &[0.0]));
+        Some(self.refined(best?, scaled))
+    }
+
+    fn refined(&self, mut best: ObliqueSplit, scaled: &ScaledResiduals) -> ObliqueSplit {
+        // Few turns help. Until one does, each number keeps its products with the score, and the turns that failed.
+        let mut known: Vec<Option<(f64, Vec<f64>)>> = vec![None; self.numbers.len()];
+        for step in STEP_SIZES {
+            for (at, toward) in self.numbers.iter().enumerate() {
+                for by in [step, -step] {
+                    let (products, failed) = known[at]
+                        .get_or_insert_with(|| (quick_dot(&best.score.values, &toward.values), Vec::new()));
+                    if failed.contains(&by) {
+                        continue;
+                    }
+                    failed.push(by);
+                    let turned = Turned { score: &best.score, toward, by, products: *products };
+                    if let Some(better) = turned.split(scaled, best.gain) {
+                        best = better;
+                        known.fill(None);
+                    }
+                }
+            }
+        }
+        best
+    }
 }
 
 /// A score plus a multiple of a column. Few are kept, so it is not written out.
 #[derive(Clone, Copy)]
 struct Turned<'a> {
-    score: &'a [f64],
-    toward: &'a [f64],
+    score: &'a Centred,
+    toward: &'a Centred,
     by: f64,
+    /// The sum of the two columns' products.
+    products: f64,
 }
 
 impl Turned<'_> {
-    /// Shows the sums of two rows at a time with their residuals, and how many of the two are real.
-    #[inline(always)]
-    fn for_each_pair(self, values: &[f64], mut visit: impl FnMut(f64x2, f64x2, usize)) {
-        let [score, toward, pairs] =
-            [self.score, self.toward, values].map(|column| column.as_chunks::<2>().0);
-        for ((&score, &toward), &values) in score.iter().zip(toward).zip(pairs) {
-            visit(f64x2::from(score) + f64x2::from(toward) * self.by, values.into(), 2);
-        }
-        let last = values.len() - 1;
-        if last.is_multiple_of(2) {
-            visit(
-                [self.score[last] + self.by * self.toward[last], 0.0].into(),
-                [values[last], 0.0].into(),
-                1,
-            );
-        }
-    }
-
     /// Its best cut, if that gains more than `min`.
     #[inline(never)]
     fn split(self, scaled: &ScaledResiduals, min: f64) -> Option<ObliqueSplit> {
-        let total = self.score.len() as f64;
-        let mut sums = [f64x2::ZERO; 4];
-        self.for_each_pair(&scaled.values, |score, value, _| {
-            sums = [sums[0] + score, sums[1] + score * score, sums[2] + value, sums[3] + score * value];
-        });
-        let [sum, squares, values, products] = sums.map(f64x2::reduce_add);
-        let mean = sum / total;
-        let scale = 1.0 / (squares / total - mean * mean).sqrt().max(1e-9);
-        let trend = (products - mean * values) * scale;
-        let mut bins = [(f64x2::ZERO, 0_u32); BINS];
-        self.for_each_pair(&scaled.values, |score, value, rows| {
-            let score = (score - mean) * scale;
-            for (lane, bin) in bins_of(score).into_iter().enumerate().take(rows) {
-                bins[bin].0 += f64x2::from([score.as_array()[lane], value.as_array()[lane]]);
-                bins[bin].1 += 1;
-            }
-        });
-        let (mut best, mut sums, mut rows) = ((None, min), f64x2::ZERO, 0.0);
-        for (at, bin) in bins.iter().enumerate() {
-            (sums, rows) = (sums + bin.0, rows + f64::from(bin.1));
-            let [scores, values] = sums.to_array();
+        let Self { score, toward, by, products } = self;
+        let total = score.values.len() as f64;
+        let variance = (score.squares + 2.0 * by * products + by * by * toward.squares) / total;
+        if variance < MIN_VARIANCE {
+            return None;
+        }
+        let scale = 1.0 / variance.sqrt();
+        // Each score is raised by more than any of them can add up to, so that their sum also counts them.
+        let lift = 4.0 * total / scale;
+        let mut bins = [f64x2::ZERO; BINS];
+        let slope = self.sum_by_bin(&mut bins, &scaled.values, scale, lift) * scale / total;
+        let (mut best, [mut rows, mut scores, mut values]) = ((None, min), [0.0; 3]);
+        for (at, [lifted, sum]) in
+            bins.iter().map(|bin| bin.to_array()).enumerate().filter(|(_, bin)| bin[0] > 0.0)
+        {
+            let count = (lifted / lift).round_ties_even();
+            (rows, scores, values) = (rows + count, scores + (lifted - count * lift) * scale, values + sum);
             let unexplained = (rows * (total - rows) - scores * scores) / total;
-            let gain = (values - scores * trend / total).powi(2)
-                / unexplained.max(total / 100.0)
-                / scaled.design_effect;
-            if gain > best.1 {
-                best = (Some(at), gain);
+            let step = (values - scores * slope).powi(2) / scaled.design_effect;
+            if step > best.1 * unexplained && step / unexplained.max(total / 100.0) > best.1 {
+                best = (Some(at), step / unexplained.max(total / 100.0));
             }
         }
         let (last_bin, gain) = (best.0?, best.1);
-        let score =
-            self.score.iter().zip(self.toward).map(|(own, other)| (own + self.by * other - mean) * scale);
-        Some(ObliqueSplit { score: score.collect(), last_bin, gain })
+        let values = score.values.iter().zip(&toward.values).map(|(own, other)| (own + by * other) * scale);
+        Some(ObliqueSplit { score: Centred::new(values.collect()), last_bin, gain })
     }
-}
 
-impl ObliqueSplit {
-    /// Starts from the sum or difference of two numbers, or from one of the `scores`, and turns it while that helps.
-    /// `None` if no start gains `min`.
-    pub fn best(
-        covariates: &[Covariate],
-        scores: &[Vec<f64>],
-        scaled: &ScaledResiduals,
-        min: f64,
-    ) -> Option<Self> {
-        let values =
-            |covariate: &Covariate| covariate.linear().values.iter().map(|&value| f64::from(value)).collect();
-        let mut numbers: Vec<Vec<f64>> =
-            covariates.iter().filter(|covariate| covariate.is_numeric).map(values).collect();
-        let count = numbers.len();
-        let paired = count.min(MAX_PAIRED);
-        // With their squares, a split may be round.
-        let squares = |number: &Vec<f64>| number.iter().map(|value| value * value).collect();
-        numbers.extend(numbers[..paired].iter().map(squares).collect::<Vec<_>>());
-        let pairs = (0..paired).flat_map(|second| (0..second).map(move |first| (first, second)));
-        let starts = pairs
-            .flat_map(|(first, second)| {
-                [(first, second, 1.0), (first, second, -1.0), (count + first, count + second, 1.0)]
-            })
-            .map(|(first, second, by)| Turned { score: &numbers[first], toward: &numbers[second], by })
-            .chain(scores.iter().map(|score| Turned { score, toward: score, by: 0.0 }));
-        let starts = starts.filter_map(|start| start.split(scaled, min));
-        let mut best = starts.max_by(|a, b| a.gain.total_cmp(&b.gain))?;
-        for step in STEP_SIZES {
-            for (toward, by) in numbers.iter().flat_map(|number| [(number, step), (number, -step)]) {
-                best = Turned { score: &best.score, toward, by }.split(scaled, best.gain).unwrap_or(best);
-            }
+    /// Adds each row's lifted score and its value to its bin. Returns the sum of the scores times the `values`.
+    #[inline(never)]
+    fn sum_by_bin(self, bins: &mut [f64x2; BINS], values: &[f64], scale: f64, lift: f64) -> f64 {
+        let mut trend = f64x2::ZERO;
+        let mut add = |[score, toward, values]: [[f64; 2]; 3], rows: usize| {
+            let (scores, values) = (f64x2::from(score) + f64x2::from(toward) * self.by, f64x2::from(values));
+            trend += scores * values;
+            let by_row = bins_of(scores, scale).into_iter().zip(f64x2::transpose([scores + lift, values]));
+            by_row.take(rows).for_each(|(bin, sums)| bins[bin] += sums);
+        };
+        let columns = [&self.score.values, &self.toward.values, values];
+        let [score, toward, pairs] = columns.map(|column| column.as_chunks::<2>().0);
+        for ((&score, &toward), &values) in score.iter().zip(toward).zip(pairs) {
+            add([score, toward, values], 2);
         }
-        Some(best)
-    }
-
-    /// An indicator for either side.
-    pub fn block(&self) -> Block {
-        let side = |&score: &f64| usize::from(bins_of(f64x2::splat(score))[0] > self.last_bin);
-        Block::indicators(2, self.score.iter().map(side))
+        if values.len() % 2 == 1 {
+            add(columns.map(|column| [column[values.len() - 1], 0.0]), 1);
+        }
+        trend.reduce_add()
     }
 }
