@@ -240,6 +240,21 @@ mod tests {
     }
 
     #[test]
+    fn a_typed_columns_spellings_are_its_cells() {
+        let numbers = [0.0, -0.0, 1.0, 0.125, f64::NAN, 1e20].repeat(100);
+        let labels = TypedColumn::text([0, 1, 9].repeat(200), &["a".into(), " b".into()]);
+        let columns = vec![("x".into(), TypedColumn::numbers(numbers)), ("label".into(), labels)];
+        let table = Table::from_columns(columns).unwrap();
+        for (column, count) in [(0, 5), (1, 3)] {
+            assert_eq!(table.spellings(column).texts.len(), count);
+            let mut cells = table.by_spelling(column);
+            assert!(
+                (0..600).all(|row| cells.get_or_insert_with(row, |cell| cell) == table.cell(row, column))
+            );
+        }
+    }
+
+    #[test]
     fn a_spelling_is_read_once_whether_or_not_its_column_is_coded() {
         let rows: String = (0..1000).map(|row| format!("{},{}\n", row % 7, row % 600)).collect();
         let table = Table::parse(&format!("few,many\n{rows}")).unwrap();

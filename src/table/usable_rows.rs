@@ -106,7 +106,7 @@ impl Selection {
         let check = CountCheck { table, used: &used, rows: &complete };
         let Some(count) = count else {
             let likely_count = check.unnamed_count(options);
-            let frequencies = vec![1.0; complete.len()];
+            let frequencies = one_person_each(&complete);
             return Ok(Self { frequencies, rows: complete, counts, warnings, incomplete, likely_count });
         };
         let frequencies = read_frequencies(count, &complete)?;
@@ -292,6 +292,11 @@ fn why_overlong(table: &Table) -> String {
         ),
         _ => "A label or number that holds the separator needs quotation marks.".to_owned(),
     }
+}
+
+#[inline(never)]
+fn one_person_each(rows: &[u32]) -> Vec<f64> {
+    vec![1.0; rows.len()]
 }
 
 fn read_frequencies(count: &Column, rows: &[u32]) -> Result<Vec<f64>> {

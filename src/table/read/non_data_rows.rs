@@ -146,12 +146,16 @@ impl Table {
     }
 }
 
+#[inline(always)]
 pub fn is_margin_word(cell: &str) -> bool {
     static INITIALS: Initials = Initials::of(&MARGIN_WORDS);
     // Those words also have the initials of "total" and "all".
-    if !INITIALS.start(cell) && !matches!(cell.as_bytes(), [.., b'l' | b'L' | b's' | b'S' | b':']) {
-        return false;
-    }
+    (INITIALS.start(cell) || matches!(cell.as_bytes(), [.., b'l' | b'L' | b's' | b'S' | b':']))
+        && says_total(cell)
+}
+
+#[inline(never)]
+fn says_total(cell: &str) -> bool {
     let is_at = |word: &str, at: usize| {
         cell.get(at..at + word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word))
     };

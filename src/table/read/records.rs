@@ -4,7 +4,7 @@ use super::Separator;
 use crate::error::{ErrorCode, Result};
 use crate::limits;
 use crate::table::{Table, TypedColumn};
-use csv_core::{ReadRecordResult, ReaderBuilder};
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 use wide::u8x16;
 
 /// Room for preamble rows and the header, beyond the limit on data rows.
@@ -70,7 +70,7 @@ impl Records {
         let (text, separator) = separator.for_reader(text);
         let newline = if text.contains('\n') { b'\n' } else { b'\r' };
         let count_lines = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == newline).count() as u32;
-        let mut reader = ReaderBuilder::new().delimiter(separator).build();
+        let mut reader = csv_reader(separator);
         let mut table = Self {
             text: String::with_capacity(text.len() + 1),
             bounds: vec![0],
@@ -79,7 +79,7 @@ impl Records {
             typed: Vec::new(),
         };
         let mut output = vec![0; 1024];
-        let mut ends = vec![0; limits::MAX_COLUMNS];
+        let mut ends = vec![0; 64];
         let mut start = 0;
         let mut line = 1;
         while table.records.len() < max {
@@ -97,7 +97,8 @@ impl Records {
                     ReadRecordResult::OutputFull => output.resize(output.len() * 2, 0),
                     ReadRecordResult::OutputEndsFull => {
                         let advice = "Remove those that you do not need.";
-                        limits::check(f64::INFINITY, limits::MAX_COLUMNS, "columns", advice)?;
+                        limits::check((ends.len() + 1) as f64, limits::MAX_COLUMNS, "columns", advice)?;
+                        ends.resize((ends.len() * 2).min(limits::MAX_COLUMNS), 0);
                     }
                     ReadRecordResult::Record => break,
                     ReadRecordResult::End => return Ok(table),
@@ -267,6 +268,11 @@ impl Records {
     pub fn line(&self, record: usize) -> u32 {
         self.records[record].line
     }
+}
+
+#[inline(never)]
+fn csv_reader(separator: u8) -> Reader {
+    ReaderBuilder::new().delimiter(separator).build()
 }
 
 /// Strips spaces, invisible marks, and the quotes that survive when a space is typed before them.

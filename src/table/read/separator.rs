@@ -109,6 +109,7 @@ fn is_spaced(start: &str) -> Result<bool> {
     Ok(whole >= MIN_LINES && is_regular && records.extent(0) >= MIN_CELLS)
 }
 
+#[inline(never)]
 fn check_format(start: &str) -> Result<()> {
     let unreadable = |message: String| ErrorCode::UnreadableFile.error(message);
     let advice = "copy the cells and paste them, or use File › Save As › “CSV UTF-8”";
