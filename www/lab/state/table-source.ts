@@ -4,6 +4,7 @@ import { check } from "../../api/option-schema.js";
 import { READING } from "../../api/options.js";
 import type { Table } from "../../api/types.js";
 import { startCore } from "../../runtime/core-main-thread.js";
+import { count } from "../../runtime/format-text.js";
 import { startPage } from "../../runtime/page-module.js";
 import { checkSize, openTable } from "../../runtime/remote-table.js";
 import { hashFile } from "../../runtime/storage/encryption.js";
@@ -72,7 +73,11 @@ export const contentOf = (bytes: Uint8Array, isPasted: boolean): Content =>
   isPasted ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : bytes;
 
 /** Gets ready for a table while the user is still choosing one. A failure shows when that table is loaded. */
-export const prepareToLoad = (): Promise<unknown> => Promise.allSettled([startPage(), startCore(), startCoreWorkers()]);
+export async function prepareToLoad(): Promise<void> {
+  await Promise.allSettled([startPage(), startCore(), startCoreWorkers()]);
+  // The first number that a page formats loads the browser's locale data.
+  count(0);
+}
 
 export async function loadTable(
   source: TableSource,

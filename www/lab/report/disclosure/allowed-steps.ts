@@ -60,12 +60,15 @@ async function formulaAt(before: Stage, after: Stage, name: string, formula: For
   }
   const shown: Label[] = [];
   const constantOf = (groups: unknown[]): string | undefined => groups.slice(0, 5).find(Boolean) as string | undefined;
-  const constants = Array.from(formula.matchAll(CONSTANTS), (match) => constantOf(match.slice(1)) ?? []).flat();
+  const isPlain = (groups: unknown[]): boolean => !constantOf(groups) || Boolean(groups[4] && isRound(groups[4] as string));
+  // Each question has the core take every earlier step again, so none is asked without need.
+  const doubtful = Array.from(formula.matchAll(CONSTANTS), (match) => match.slice(1)).filter((groups) => !isPlain(groups));
+  const constants = doubtful.flatMap((groups) => constantOf(groups) ?? []);
+  if (constants.length === 0) return formula;
   for (const column of core.formulaColumns(formula)) shown.push(...(await before.labels(column, constants)));
   shown.push(...(await after.labels(name, constants)));
   return formula.replace(CONSTANTS, (whole, ...groups) => {
-    const constant = constantOf(groups);
-    const isSafe = constant === undefined || shown.includes(constant) || (groups[4] && isRound(constant));
+    const isSafe = isPlain(groups) || shown.includes(constantOf(groups) as string);
     return isSafe ? whole : WITHHELD;
   });
 }
