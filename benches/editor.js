@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { root } from "../scripts/shell.js";
 import { launch, openFile } from "./browser.js";
-import { median, printTable } from "./harness.js";
+import { median, printTable, shown } from "./harness.js";
 
 const WORD = "equalised ";
 const ROUNDS = 3;
@@ -20,11 +20,12 @@ const browser = await launch();
 
 /**
  * The CPU time of the page's thread in milliseconds, with its layout and painting: for one key of a word, and for all
- * that follows the word.
- * @type {(view: string, size: number) => Promise<number[]>}
+ * that follows the word. With no `view`, it is that of a text box on an empty page, which is the browser's own cost.
+ * @type {(size: number, view?: string) => Promise<number[]>}
  */
-async function typeIn(view, size) {
-  const page = await openFile(browser, join(root, "dist", "evenhand.html"), `#${view}`);
+async function typeIn(size, view) {
+  const page = await (view ? openFile(browser, join(root, "dist", "evenhand.html"), `#${view}`) : browser.newPage());
+  if (!view) await page.setContent('<textarea class="source" rows="30" cols="50" spellcheck="false"></textarea>');
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const clock = async () => {
@@ -56,8 +57,8 @@ async function typeIn(view, size) {
     await settled();
     pauses?.push((await clock()) - typed);
   }
-  const preview = await page.locator(".preview-mode, .sample").textContent();
-  if (!preview?.includes(`${WORD.repeat(ROUNDS)}women`)) throw new Error("The preview lacks what was typed.");
+  if (view && !(await page.locator(".preview-mode, .sample").textContent())?.includes(`${WORD.repeat(ROUNDS)}women`))
+    throw new Error("The preview lacks what was typed.");
   await page.close();
   return [keys, pauses].map((times = []) => median(times));
 }
@@ -68,17 +69,14 @@ for (const [view, noun, size] of /** @type {const} */ ([
   ["course", "slides", 100],
   ["homework", "tasks", 20],
 ])) {
-  const [usual, large] = [await typeIn(view, size), await typeIn(view, 10 * size)];
-  for (const [at, work] of ["a key", "the redraw at the next pause"].entries()) {
-    const [time = 0, other = 0] = [large[at], usual[at]];
-    lines.push([
-      `${work}, with ${(10 * size).toLocaleString("en")} ${noun}`,
-      time,
-      `${size} ${noun}`,
-      other,
-      time / other,
-    ]);
-  }
+  const [key = 0, pause = 0] = await typeIn(10 * size, view);
+  const [usualKey = 0, usualPause = 0] = await typeIn(size, view);
+  const [bareKey = 0] = await typeIn(10 * size);
+  lines.push(
+    [`a key, with ${shown(10 * size)} ${noun}`, key, `${size} ${noun}`, usualKey, key / usualKey],
+    ["the same", key, "that text in a bare text box", bareKey, key / bareKey],
+    ["the redraw at the next pause", pause, `${size} ${noun}`, usualPause, pause / usualPause],
+  );
 }
 console.log(`Chromium ${browser.version()}, CPU time of the page's thread.`);
 printTable(lines);

@@ -96,3 +96,14 @@ test("the simulated example is the API's table for its settings, and Undo brings
   await settled(workspace);
   near(parity(), before, 0);
 });
+
+test("pinning one more plot computes no other again, however many there are", async () => {
+  const pinned = Array.from({ length: 30 }, (_, at) => `x=age&bins=${at + 2}`);
+  const workspace = await labOn(asCsv(staff()), { ...NO_ROLES, pinned });
+  const results = () => workspace.analyses.pinned.value.map(({ result }) => result);
+  const before = results();
+  workspace.change({ pinned: [...pinned, "x=score"] });
+  await settled(workspace);
+  assert.equal(results().length, 31);
+  assert.ok(before.every((result, at) => result && result === results()[at]));
+});

@@ -60,9 +60,12 @@ async function formulaAt(before: Stage, after: Stage, name: string, formula: For
   }
   const shown: Label[] = [];
   const constantOf = (groups: unknown[]): string | undefined => groups.slice(0, 5).find(Boolean) as string | undefined;
-  const isPlain = (groups: unknown[]): boolean => !constantOf(groups) || Boolean(groups[4] && isRound(groups[4] as string));
+  const isPlain = (groups: unknown[]): boolean =>
+    !constantOf(groups) || Boolean(groups[4] && isRound(groups[4] as string));
   // Each question has the core take every earlier step again, so none is asked without need.
-  const doubtful = Array.from(formula.matchAll(CONSTANTS), (match) => match.slice(1)).filter((groups) => !isPlain(groups));
+  const doubtful = Array.from(formula.matchAll(CONSTANTS), (match) => match.slice(1)).filter(
+    (groups) => !isPlain(groups),
+  );
   const constants = doubtful.flatMap((groups) => constantOf(groups) ?? []);
   if (constants.length === 0) return formula;
   for (const column of core.formulaColumns(formula)) shown.push(...(await before.labels(column, constants)));
