@@ -134,8 +134,8 @@ impl Records {
         start
     }
 
-    /// Takes the first line of `text`, and gives its length with its end, unless it has a quotation mark, a cell to trim or
-    /// anything else that needs the CSV reader. That goes byte by byte, and takes several times as long.
+    /// Takes the first line of `text`, and gives its length with its end, unless it has a quotation mark, a cell to
+    /// trim or anything else that needs the CSV reader. That goes byte by byte, and takes several times as long.
     #[inline(never)]
     fn push_plain(&mut self, text: &str, separator: u8, line: u32) -> Option<usize> {
         if text.starts_with(['\r', '\n']) {
