@@ -44,27 +44,30 @@ export async function launchFirefox() {
       return { page, errors };
     },
 
-    /** Presses a button, and gives the bytes of the file that it saves. */
-    async saved(page, button) {
-      await press(page, button);
-      // Firefox holds the name with an empty file, and then moves the whole one there.
-      const isWhole = (file) => !file.endsWith(".part") && statSync(file, { throwIfNoEntry: false })?.size > 0;
-      for (let look = 0; look < 2400; look++) {
-        const file = readdirSync(downloads)
-          .map((name) => join(downloads, name))
-          .find(isWhole);
-        if (file) {
-          const bytes = readFileSync(file);
-          rmSync(file);
-          return bytes;
-        }
-        await setTimeout(50);
-      }
-      throw new Error(`“${button}” saved nothing`);
-    },
+    saved: (page, button) => savedIn(downloads, page, button),
 
     close: () => browser.close(),
   };
+}
+
+/** Presses a button, and gives the bytes of the file that it saves in a folder. Works in WebKit too. */
+export async function savedIn(folder, page, button) {
+  await press(page, button);
+  // The browser holds the name with an empty file, and then moves the whole one there.
+  const isWhole = (file) => !/\.(part|wkdownload)$/.test(file) && statSync(file, { throwIfNoEntry: false })?.size > 0;
+  for (let look = 0; look < 2400; look++) {
+    const file = readdirSync(folder)
+      .filter((name) => !name.startsWith("."))
+      .map((name) => join(folder, name))
+      .find(isWhole);
+    if (file) {
+      const bytes = readFileSync(file);
+      rmSync(file);
+      return bytes;
+    }
+    await setTimeout(50);
+  }
+  throw new Error(`“${button}” saved nothing`);
 }
 
 /** Clicks the first control on show that has this name, in shadow roots too. Works in WebKit too. */

@@ -37,6 +37,7 @@ function workControl([which, how, text]) {
   // These take seconds each, and have tests of their own.
   const isSlow = (node) =>
     /^(Adult|Law school|Hospital|Learn from|Strengths|Random splits|Gaussian|Copy a link)/.test(name(node)) ||
+    /^Download .* MB\)/.test(node.textContent.trim()) ||
     node.closest("[aria-label^=Representations]");
   const controls = within(document.querySelector("evenhand-lab")).filter(
     (node) =>
@@ -70,7 +71,12 @@ export async function wander(browser, seed, steps) {
     section: () => show(page, any(SECTIONS)),
     file: () => drop(page, any(TABLES), "table.csv"),
     link: () => goTo(page, any(LINKS)),
-    report: async () => drop(page, (await savedFiles(page, any(["Save the report", "Results as JSON"])))[0], "saved"),
+    async report() {
+      const name = any(["Save the report", "Results as JSON"]);
+      // A link that waits for its table has no work to save.
+      if (await page.getByText("The link’s settings are ready").count()) return "nothing to save";
+      await drop(page, (await savedFiles(page, name))[0], "saved");
+    },
     async lecture() {
       await goTo(page, "#/start");
       await page.goBack();

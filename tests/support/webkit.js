@@ -5,7 +5,8 @@ import { createServer } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { onPath } from "../../scripts/shell.js";
 import { PROJECTOR, settled } from "./browser.js";
-import { press } from "./firefox.js";
+import { savedIn } from "./firefox.js";
+import { scratchFolder } from "./folder.js";
 
 export const NO_WEBKIT =
   onPath("WebKitWebDriver") && onPath("xvfb-run") ? false : "needs Debian's webkit2gtk-driver, xvfb and xauth";
@@ -20,22 +21,6 @@ function watchErrors() {
     addEventListener(type, (event) => window.errors.push(String(event.message ?? event.reason ?? event.blockedURI)));
 }
 
-/** Runs in the page: `saving` will be the next download, as a data URL. */
-function catchDownload() {
-  const { createObjectURL } = URL;
-  const blobs = new Map();
-  URL.createObjectURL = (blob) => {
-    const url = createObjectURL(blob);
-    blobs.set(url, blob);
-    return url;
-  };
-  const reader = new FileReader();
-  window.saving = new Promise((resolve) => reader.addEventListener("load", () => resolve(reader.result)));
-  HTMLAnchorElement.prototype.click = function () {
-    reader.readAsDataURL(blobs.get(this.href));
-  };
-}
-
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -44,11 +29,12 @@ async function freePort() {
   return port;
 }
 
-async function startDriver() {
+async function startDriver(home) {
   const port = await freePort();
   // In a group of its own, so that the display ends with it.
   const words = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24", "WebKitWebDriver", `--port=${port}`];
-  const driver = spawn("xvfb-run", words, { detached: true, stdio: "ignore" });
+  const env = { ...process.env, HOME: home, XDG_CONFIG_HOME: undefined };
+  const driver = spawn("xvfb-run", words, { env, detached: true, stdio: "ignore" });
   const call = async (method, path, body) => {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) });
     const { value } = await response.json();
@@ -60,7 +46,9 @@ async function startDriver() {
 }
 
 export async function launchWebKit() {
-  const { call, stop } = await startDriver();
+  // With no folder set for downloads, they go to the home folder.
+  const home = scratchFolder();
+  const { call, stop } = await startDriver(home);
   const capabilities = { alwaysMatch: { timeouts: { script: 280_000 } } };
   const { sessionId } = await call("POST", "/session", { capabilities }).catch((error) => {
     stop();
@@ -80,7 +68,11 @@ export async function launchWebKit() {
   const handleOf = (reference) => {
     const [id] = Object.values(reference);
     return {
-      click: () => post(`element/${id}/click`),
+      async click() {
+        // The driver does not always scroll to it.
+        await evaluate((element) => element.scrollIntoView({ block: "center" }), reference);
+        await post(`element/${id}/click`);
+      },
       type: (text) => post(`element/${id}/value`, { text }),
       uploadFile: (...paths) => post(`element/${id}/value`, { text: paths.join("\n") }),
     };
@@ -138,12 +130,8 @@ export async function launchWebKit() {
       return { page: { ...page, reload: () => leave(() => post("refresh")), close: () => leave(page.close) }, errors };
     },
 
-    /** Presses a button, and gives the bytes that it would save. The driver cannot answer the dialog for a file's name. */
-    async saved(page, button) {
-      await evaluate(catchDownload);
-      await press(page, button);
-      return Buffer.from((await evaluate(() => window.saving)).split("base64,")[1], "base64");
-    },
+    /** A bar of downloads then takes some of the window's height. */
+    saved: (page, button) => savedIn(home, page, button),
 
     close: () => call("DELETE", `/session/${sessionId}`).finally(stop),
   };

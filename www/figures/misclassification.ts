@@ -45,7 +45,7 @@ function errorChart(before: Mitigation, after: Mitigation): Chart {
   return {
     title: "Wrong decisions, on held-out rows",
     summary: names
-      .map((name, at) => `${name}: from ${percent(stages[0]?.[at])} to ${percent(stages[1]?.[at])}.`)
+      .map((name, at) => `${name}: the share ${changePhrase(percent(stages[0]?.[at]), percent(stages[1]?.[at]))}.`)
       .join(" "),
     x: { categories: ["No constraint", "With the bound"] },
     y: { min: 0, max: 0.25, percent: true },
