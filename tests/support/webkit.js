@@ -1,7 +1,9 @@
 // WebKitGTK over WebDriver, behind the few methods of a Puppeteer page that the shared helpers call.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { onPath } from "../../scripts/shell.js";
 import { PROJECTOR, settled } from "./browser.js";
@@ -29,11 +31,19 @@ async function freePort() {
   return port;
 }
 
+/** As in the other browsers. Or else each network would train to its end when its slide opens. */
+function preferReducedMotion(home) {
+  const folder = join(home, ".config", "gtk-3.0");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "settings.ini"), "[Settings]\ngtk-enable-animations=0\n");
+}
+
 async function startDriver(home) {
   const port = await freePort();
   // In a group of its own, so that the display ends with it.
   const words = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24", "WebKitWebDriver", `--port=${port}`];
-  const env = { ...process.env, HOME: home, XDG_CONFIG_HOME: undefined };
+  // With no graphics card, compositing would take most of the time.
+  const env = { ...process.env, HOME: home, XDG_CONFIG_HOME: undefined, WEBKIT_DISABLE_COMPOSITING_MODE: "1" };
   const driver = spawn("xvfb-run", words, { env, detached: true, stdio: "ignore" });
   const call = async (method, path, body) => {
     const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) });
@@ -48,6 +58,7 @@ async function startDriver(home) {
 export async function launchWebKit() {
   // With no folder set for downloads, they go to the home folder.
   const home = scratchFolder();
+  preferReducedMotion(home);
   const { call, stop } = await startDriver(home);
   const capabilities = { alwaysMatch: { timeouts: { script: 280_000 } } };
   const { sessionId } = await call("POST", "/session", { capabilities }).catch((error) => {
