@@ -89,25 +89,20 @@ macro_rules! swap_by {
                 (left.as_chunks_mut::<4>(), right.as_rchunks_mut::<4>());
             let ((here_fours, here), (there, there_fours)) =
                 (of_left.as_chunks::<4>(), of_right.as_rchunks::<4>());
-            // Each four's bits are drawn a turn ahead, so that its look-ups need not wait for them.
-            let mut draws_left = left_fours.len();
-            let mut draw = || match draws_left.checked_sub(1) {
-                Some(fewer) => {
-                    draws_left = fewer;
-                    [bits.draw() & mask, bits.draw() & mask]
+            let mut parameters = here_fours.iter().zip(there_fours.iter().rev());
+            let mut prepare = |to: &mut ([Offsets; 4], [[f32; TERMS]; 4])| {
+                if let Some((here, there)) = parameters.next() {
+                    let terms = from_fn(|at| difference(&here[at], &there[3 - at]));
+                    *to = (cast([bits.draw() & mask, bits.draw() & mask]), terms);
                 }
-                None => [mask; 2],
             };
-            let mut next = draw();
-            let positions = left_fours.iter_mut().zip(right_fours.iter_mut().rev());
-            let parameters = here_fours.iter().zip(there_fours.iter().rev());
-            for ((left, right), (here, there)) in positions.zip(parameters) {
-                let offsets: [Offsets; 4] = cast(next);
-                let terms: [[f32; TERMS]; 4] = from_fn(|at| difference(&here[at], &there[3 - at]));
+            // Each four's bits are drawn a turn ahead, so that its look-ups need not wait for them.
+            let mut ready = [([Offsets::default(); 4], [[0.0; TERMS]; 4]); 2];
+            prepare(&mut ready[0]);
+            for (i, (left, right)) in left_fours.iter_mut().zip(right_fours.iter_mut().rev()).enumerate() {
+                prepare(&mut ready[(i + 1) % 2]);
                 // Hidden from LLVM, these are read from memory, which leaves the vector units free.
-                let ready = (offsets, terms);
-                let (offsets, terms) = black_box(&ready);
-                next = draw();
+                let (offsets, terms) = black_box(&ready[i % 2]);
                 for at in 0..4 {
                     swap_pair(&mut left[at], &mut right[3 - at], &offsets[at], &terms[at]);
                 }
