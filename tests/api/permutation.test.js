@@ -341,6 +341,12 @@ test("progress shows the null growing, and cancelling leaves the next call worki
   assert.deepEqual((await run(data.csv)).null, result.null.slice(0, 200));
 });
 
+test("a small test gives the same result in one call as in slices", async () => {
+  for (const options of [{}, { statistic: "r2", model: "gam" }, { hypothesis: "independence", permutations: 37 }]) {
+    assert.deepEqual(await run(data.csv, options), await run(data.csv, { ...options, onProgress: () => {} }));
+  }
+});
+
 test("idle workers do not keep a process alive", () => {
   const program = 'import { admissions } from "evenhand"; console.log((await admissions()).graduates);';
   assert.equal(

@@ -43,7 +43,7 @@ test("a worker that dies at any step gives a message, and the same table is trie
     await failsThenRecovers(page);
     assert.deepEqual(await page.locator(".findings, .verdict").allTextContents(), expected, method);
   }
-  await dieAt(page, "draw");
+  await dieAt(page, "run");
   await goTo(page, "#/gap-null");
   await failsThenRecovers(page);
   await page.getByText(/\d of 100 /).waitFor();

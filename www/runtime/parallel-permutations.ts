@@ -10,7 +10,7 @@ const SLICE_MS = 40;
 /** The minimum milliseconds between reports of progress. A page redraws at each, and cannot hand out work meanwhile. */
 const PROGRESS_INTERVAL = 200;
 /** Rows times batches that make a further worker worth starting. */
-const WORK_PER_THREAD = 40_000;
+const WORK_PER_THREAD = 80_000;
 /** Rows that all workers together may hold, since each has its own copy. */
 const MAX_ROWS_HELD = 4e6;
 
@@ -56,6 +56,11 @@ export async function runTest(
   };
 
   try {
+    // Slices would only add messages.
+    if (worthwhile === 1 && lanes === 1 && !onProgress) {
+      const [result, statistics] = await test.call("run", [batches], signal);
+      return { ...result, null: statistics };
+    }
     await Promise.all(Array.from({ length: lanes }, (_, index) => lane(index)));
     reportProgress();
     return { ...(await test.call("finish", [draws.statistics, draws.r2], signal)), null: draws.statistics };
