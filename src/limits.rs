@@ -6,6 +6,10 @@ use crate::wording::thousands;
 
 pub const MAX_ROWS: usize = 2_000_000;
 pub const MAX_COLUMNS: usize = 20_000;
+/// In the columns that steps and joins add.
+pub const MAX_ADDED_CELLS: usize = 100_000_000;
+/// The columns that one is computed from. A chain of formulas records each link with all those before it.
+pub const MAX_FORMULA_INPUTS: usize = 1_000;
 /// Distinct labels in one column, or groups in an intersection.
 pub const MAX_LABELS: usize = 5_000;
 /// The total of a `count` column.

@@ -71,6 +71,10 @@ pub struct ExplainedRow {
 impl TrainQuestions {
     /// Refuses what cannot be answered, before any model is trained.
     pub fn check(&self, has_other_table: bool) -> Result<()> {
+        let has_recourse = self.changeable.as_ref().is_some_and(|names| !names.is_empty());
+        for rows in self.explain.iter().chain(&self.explain_applied) {
+            ExplainOptions::check_count(rows.len(), has_recourse)?;
+        }
         let (option, lack) = match (&self.explain, &self.explain_applied) {
             (_, Some(_)) if !has_other_table => ("explainApplied", "another table to score"),
             (None, None) if self.changeable.is_some() => ("changeable", "a row to explain"),

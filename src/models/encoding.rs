@@ -144,20 +144,25 @@ impl Encoding {
                 sensitive: *sensitive,
             }
         };
-        FeatureMatrix::new(self.blocks.iter().map(info).collect(), self.width, rows.len(), |at, index| {
-            let Block { feature, first_column, encoder } = &self.blocks[index];
-            match (encoder, &features[*feature].variable.values) {
-                (Encoder::Scaled(scale), Values::Numbers(numbers)) => {
-                    let value = scale.standardise(numbers[rows[at] as usize]);
-                    (*first_column, if value.is_nan() { 0.0 } else { value.clamp(-MAX_Z_SCORE, MAX_Z_SCORE) })
-                }
-                (Encoder::OneHot(columns), Values::Labels(labels)) => {
-                    column_of(columns, labels.codes[rows[at] as usize])
-                        .map_or((*first_column, 0.0), |column| (first_column + column, 1.0))
-                }
-                _ => unreachable!("features keep their types"),
+        let entry = |at: usize, index: usize| self.entry(features, rows[at], index);
+        FeatureMatrix::new(self.blocks.iter().map(info).collect(), self.width, rows.len(), entry)
+    }
+
+    /// A row's column and value, for the encoded feature at `index`.
+    #[inline]
+    pub fn entry(&self, features: &[Feature], row: u32, index: usize) -> (u16, f64) {
+        let Block { feature, first_column, encoder } = &self.blocks[index];
+        match (encoder, &features[*feature].variable.values) {
+            (Encoder::Scaled(scale), Values::Numbers(numbers)) => {
+                let value = scale.standardise(numbers[row as usize]);
+                (*first_column, if value.is_nan() { 0.0 } else { value.clamp(-MAX_Z_SCORE, MAX_Z_SCORE) })
             }
-        })
+            (Encoder::OneHot(columns), Values::Labels(labels)) => {
+                column_of(columns, labels.codes[row as usize])
+                    .map_or((*first_column, 0.0), |column| (first_column + column, 1.0))
+            }
+            _ => unreachable!("features keep their types"),
+        }
     }
 }
 

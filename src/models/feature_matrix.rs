@@ -77,11 +77,16 @@ impl FeatureMatrix {
     /// With each row's entry in one feature replaced.
     pub fn with_feature(&self, feature: usize, entry: impl Fn(usize) -> (u16, f64)) -> Self {
         let mut changed = self.clone();
+        changed.set_feature(feature, entry);
+        changed
+    }
+
+    /// The same in place.
+    pub fn set_feature(&mut self, feature: usize, entry: impl Fn(usize) -> (u16, f64)) {
         for row in 0..self.row_count() {
             let at = row * self.stride() + feature;
-            (changed.columns[at], changed.values[at]) = entry(row);
+            (self.columns[at], self.values[at]) = entry(row);
         }
-        changed
     }
 
     /// Adds rows that have the same features.

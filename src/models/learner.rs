@@ -85,6 +85,27 @@ impl Model {
         }
     }
 
+    /// The scores after each of some shuffles: a feature, and for each row the one whose value it gets there.
+    pub(super) fn shuffled_scores(
+        &self,
+        rows: &FeatureMatrix,
+        shuffles: &[(usize, Vec<u32>)],
+        progress: Progress,
+    ) -> Vec<Vec<f64>> {
+        if let Self::Trees(trees) = self {
+            return trees.shuffled_scores(rows, shuffles, progress);
+        }
+        let mut shuffled = rows.clone();
+        let scores = |(at, (feature, sources)): (usize, &(usize, Vec<u32>))| {
+            progress(at as f64 / shuffles.len() as f64);
+            shuffled.set_feature(*feature, |row| rows.entry(sources[row] as usize, *feature));
+            let scores = self.scores(&shuffled);
+            shuffled.set_feature(*feature, |row| rows.entry(row, *feature));
+            scores
+        };
+        shuffles.iter().enumerate().map(scores).collect()
+    }
+
     /// The cost-minimising threshold on this model's scores. A squared hinge estimates 2p − 1.
     pub fn optimal_threshold(&self, miss_cost: f64) -> f64 {
         match self {
@@ -126,6 +147,35 @@ mod tests {
         let weights = &svm.linear().unwrap().weights;
         near(weights[0], 0.8, 1e-9);
         near(weights[1], 0.0, 1e-9);
+    }
+
+    #[test]
+    fn shuffled_scores_are_those_of_the_shuffled_rows() {
+        use crate::models::FeatureInfo;
+        use rand::{RngExt, seq::SliceRandom};
+        let rng = &mut crate::testing::seeded(1);
+        let values: Vec<[f64; 3]> = (0..200).map(|_| [(); 3].map(|()| rng.random_range(-1.0..1.0))).collect();
+        let labels: Vec<bool> = values.iter().map(|[a, b, c]| a * b + c > 0.0).collect();
+        let info = |name: &str| FeatureInfo { name: name.to_owned(), categorical: false, sensitive: false };
+        let rows = FeatureMatrix::new(["a", "b", "c"].map(info).into(), 3, 200, |row, at| {
+            (at as u16, values[row][at])
+        });
+        let shuffles = [0, 1, 1, 2].map(|feature| {
+            let mut sources: Vec<u32> = (0..200).collect();
+            sources.shuffle(rng);
+            (feature, sources)
+        });
+        for learner in [Learner::Logistic, Learner::Trees] {
+            let model = learner.fit(Lbfgs::on(&rows), &labels, None, &|_| {});
+            for ((at, sources), scores) in
+                shuffles.iter().zip(model.shuffled_scores(&rows, &shuffles, &|_| {}))
+            {
+                assert_eq!(
+                    scores,
+                    model.scores(&rows.with_feature(*at, |row| rows.entry(sources[row] as usize, *at)))
+                );
+            }
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A typed column with no missing values: numeric or categorical.
 
-use super::Scale;
+use super::{Scale, sort_indexed};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -138,6 +138,14 @@ impl Labels {
         let mapping: Vec<u32> = (0..self.names.len()).map(|code| new_code(code) as u32).collect();
         self.codes.iter_mut().for_each(|code| *code = mapping[*code as usize]);
         self.names = kept.iter().map(|&code| self.names[code].clone()).collect();
+    }
+
+    /// Puts the labels in the order of a number for each. Those that tie keep their order.
+    pub fn sort_by(&mut self, places: Vec<f64>) {
+        let sorted: Vec<usize> = sort_indexed(places).into_iter().map(|(_, code)| code as usize).collect();
+        let mut new_codes = vec![0; sorted.len()];
+        sorted.iter().enumerate().for_each(|(new, &old)| new_codes[old] = new);
+        self.recode(&sorted, |code| new_codes[code]);
     }
 
     /// Drops the labels that no row has.

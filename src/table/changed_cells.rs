@@ -14,7 +14,7 @@ pub enum Source {
 }
 
 impl Source {
-    /// The labels that merges have given its cells.
+    /// The labels that merges have given its cells, sorted.
     pub fn merged(&self) -> &[String] {
         if let Self::Changed(cells) = self { &cells.merged } else { &[] }
     }

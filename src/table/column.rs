@@ -3,7 +3,7 @@
 use super::dates::is_missing_date;
 use super::ids::{IdSigns, id_key};
 use super::labels::{is_missing_code, is_missing_number, label_key};
-use super::ordered_labels::rank_in;
+use super::ordered_labels::Ranks;
 use super::parse_number::DecimalMark;
 use super::spellings::BySpelling;
 use super::typed_column::Declared;
@@ -72,12 +72,13 @@ impl<'a> Column<'a> {
 
     /// Makes its numbers the ranks of its labels.
     pub fn set_order(&mut self, order: &[String]) -> Result<()> {
-        let is_repeat = |&(at, label): &(usize, &String)| rank_in(&order[..at], label).is_some();
+        let ranks = Ranks::of(order);
+        let is_repeat = |&(at, label): &(usize, &String)| ranks.get(label) != Some((at + 1) as f64);
         let problem = match order.iter().enumerate().find(is_repeat) {
             Some((_, label)) => format!("has {} twice", quoted(label)),
             None if order.len() < 2 => "needs two labels or more".to_owned(),
             None => {
-                self.recode(Coding::Ranks(order.to_vec()), &|cell| rank_in(order, cell));
+                self.recode(Coding::Ranks(order.to_vec()), &|cell| ranks.get(cell));
                 return Ok(());
             }
         };
@@ -89,7 +90,8 @@ impl<'a> Column<'a> {
     pub fn fits_order(&self, order: &[String]) -> bool {
         let cells =
             self.unfiltered_cells().filter(|cell| !is_missing_number(cell)).take(super::EVIDENCE_ROWS);
-        cells.map(|cell| if rank_in(order, cell).is_some() { 1 } else { -1 }).sum::<i32>() > 0
+        let ranks = Ranks::of(order);
+        cells.map(|cell| if ranks.get(cell).is_some() { 1 } else { -1 }).sum::<i32>() > 0
     }
 
     /// If it holds dates, makes its numbers their days.
@@ -237,7 +239,7 @@ impl<'a> Column<'a> {
 
     /// Whether a merge has put this label in the column.
     pub fn is_merged(&self, label: &str) -> bool {
-        self.table.sources[self.index].merged().iter().any(|merged| merged == label)
+        self.table.sources[self.index].merged().binary_search_by(|merged| merged.as_str().cmp(label)).is_ok()
     }
 
     pub fn index(&self) -> usize {
@@ -413,11 +415,10 @@ impl<'a> Column<'a> {
         let mut labels = self.labels_up_to(limits::MAX_LABELS, rows, warnings)?;
         if let Some(order) = self.coding.order() {
             self.check_coded(rows)?;
-            let mut sorted: Vec<usize> = (0..labels.names.len()).collect();
-            sorted.sort_by_key(|&code| {
-                rank_in(order, &labels.names[code]).map_or(usize::MAX, |rank| rank as usize)
-            });
-            labels.recode(&sorted, |code| sorted.iter().position(|&other| other == code).unwrap_or(code));
+            let ranks = Ranks::of(order);
+            labels.sort_by(Vec::from_iter(
+                labels.names.iter().map(|name| ranks.get(name).unwrap_or(f64::INFINITY)),
+            ));
         }
         let Some(code) = labels.names.iter().position(|name| name.contains(char::REPLACEMENT_CHARACTER))
         else {
@@ -479,8 +480,10 @@ fn setting_for<'a, T>(table: &Table, index: usize, settings: &'a Named<T>) -> Re
     let mut found = None;
     for (name, setting) in settings {
         // A step may have needed the setting, before another dropped its column.
-        let was_dropped = table.former_names.iter().any(|(old, new)| new.is_none() && old == name);
-        if (table.has_name(name) || !was_dropped) && table.find(name)? == index {
+        let is_dropped = |&at: &usize| table.later_names[at].is_none() && table.former_names[at] == *name;
+        if (table.has_name(name) || !table.former_names.matching(name).iter().any(is_dropped))
+            && table.find(name)? == index
+        {
             found = Some(setting);
         }
     }

@@ -11,20 +11,25 @@ const SEARCHED_RECORDS: usize = 40;
 /// By Jaro and Winkler's measure.
 const MIN_SIMILARITY: f64 = 0.85;
 
-/// The indices of the names that are spelt just as `name` is; or if none is, of those that differ only in case.
-fn matching<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Vec<usize> {
-    let indices = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        let named = (0..).zip(names.clone()).filter(|(_, other)| !other.is_empty());
-        named.filter_map(|(at, other)| is_match(other).then_some(at)).collect()
-    };
-    let exact = indices(&|other| other == name.trim());
-    let key = normalise(name);
-    if exact.is_empty() { indices(&|other| normalise(other) == key) } else { exact }
+/// Whether two names are the same once normalised. Most are ASCII, and are compared without a copy.
+fn are_alike(first: &str, second: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.split_whitespace()
+            .flat_map(|word| word.bytes().chain([b' ']))
+            .map(|byte| byte.to_ascii_lowercase())
+    }
+    if first.is_ascii() && second.is_ascii() {
+        letters(first).eq(letters(second))
+    } else {
+        normalise(first) == normalise(second)
+    }
 }
 
-/// The index of the one among some columns' names that `name` means.
-pub fn position_of<'a>(names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
-    matching(names, name).first().copied()
+/// The index of the first among some columns' names that is spelt just as `name` is, or else differs only in case.
+pub fn position_of<'a>(mut names: impl Iterator<Item = &'a str> + Clone, name: &str) -> Option<usize> {
+    let name = name.trim();
+    let exact = names.clone().position(|other| !other.is_empty() && other == name);
+    exact.or_else(|| names.position(|other| !other.is_empty() && are_alike(other, name)))
 }
 
 /// Whether any of some `names` means a column.
@@ -34,19 +39,18 @@ pub fn is_among(column: &str, names: &[String]) -> bool {
 
 impl Table {
     pub(super) fn has_name(&self, name: &str) -> bool {
-        position_of(self.layout.names.iter().map(String::as_str), name).is_some()
+        !self.layout.names.matching(name).is_empty()
     }
 
     /// What became of a column that a step renamed or dropped: its new name, if it has one.
     pub(super) fn former_name(&self, name: &str) -> Option<&Option<String>> {
-        let at = position_of(self.former_names.iter().map(|(old, _)| old.as_str()), name)?;
-        Some(&self.former_names[at].1)
+        self.former_names.matching(name).first().map(|&at| &self.later_names[at])
     }
 
     /// The position of the column that `name` means. Columns may share a name only if they agree.
     pub(crate) fn find(&self, name: &str) -> Result<usize> {
         let names = &self.layout.names;
-        let matches = matching(names.iter().map(String::as_str), name);
+        let matches = names.matching(name);
         let Some((&first, others)) = matches.split_first() else { return Err(self.unknown_column(name)) };
         let agrees =
             |&other: &usize| (0..self.row_count()).all(|row| self.cell(row, other) == self.cell(row, first));

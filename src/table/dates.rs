@@ -224,14 +224,15 @@ impl Table {
         })
     }
 
-    /// A column's own order, or else the one that the other columns of dates agree on.
+    /// A column's own order, or else the one that the other columns of dates agree on. None is sought if none is needed.
     fn order_for(&self, column: usize) -> Option<[&'static str; 2]> {
-        self.order_shown_in(column).or_else(|| {
-            let others =
-                (0..self.layout.names.len()).filter(|&at| at != column && self.starts_with_dates(at));
-            let mut orders = others.filter_map(|at| self.order_shown_in(at));
+        self.date_cells(column).find(|cell| leaves_order_open(cell))?;
+        let agreed = || {
+            let dated = (0..self.layout.names.len()).filter(|&at| self.starts_with_dates(at));
+            let mut orders = dated.filter_map(|at| self.order_shown_in(at));
             orders.next().filter(|first| orders.all(|order| order == *first))
-        })
+        };
+        self.order_shown_in(column).or_else(|| *self.date_order.get_or_init(agreed))
     }
 }
 

@@ -4,11 +4,11 @@ use super::column::Column;
 use super::dependence::{Dependence, Probe};
 use super::disclosure::disclosable_cut;
 use super::guess_roles::likely_positive;
-use super::ordered_labels::{evident_order, rank_in};
+use super::ordered_labels::{Ranks, evident_order};
 use super::usable_rows::Selection;
 use super::{Bands, Coding, Columns, RowCounts, Table, Treatment, groups, read_number, study_design_columns};
 use crate::error::{Result, Warning};
-use crate::stats::{Labels, Variable, sort_indexed};
+use crate::stats::{Labels, Variable};
 
 /// What is done with a group of numbers that has no bands, and with the names of bands.
 #[derive(Clone, Copy, Default)]
@@ -144,8 +144,9 @@ fn described(column: &Column, rows: &[u32], warnings: &mut Vec<Warning>) -> Resu
     labels.merge_synonyms();
     let order =
         coding.order().map(<[String]>::to_vec).or_else(|| evident_order(column.name(), &labels.names));
-    let place = |name: &String| match &order {
-        Some(order) => rank_in(order, name),
+    let ranks = order.as_deref().map(Ranks::of);
+    let place = |name: &String| match &ranks {
+        Some(ranks) => ranks.get(name),
         None => coding.read(name).or_else(|| read_number(name)),
     };
     let places = labels.names.iter().map(place).collect::<Option<Vec<_>>>();
@@ -156,10 +157,7 @@ fn described(column: &Column, rows: &[u32], warnings: &mut Vec<Warning>) -> Resu
         labels.codes.iter().for_each(|&code| sizes[code as usize] -= 1.0);
         sizes
     });
-    let sorted: Vec<usize> = sort_indexed(places).into_iter().map(|(_, code)| code as usize).collect();
-    let mut new_codes = vec![0; sorted.len()];
-    sorted.iter().enumerate().for_each(|(new, &old)| new_codes[old] = new);
-    labels.recode(&sorted, |code| new_codes[code]);
+    labels.sort_by(places);
     let likely_positive =
         if is_ordered { labels.names.last().cloned() } else { likely_positive(&labels.names) };
     let variable = Variable::categorical(column.name(), labels);

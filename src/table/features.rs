@@ -189,7 +189,7 @@ impl Examples {
             clusters: sample.cluster.as_ref().and_then(Variable::labels).map(|labels| labels.codes.clone()),
             source_rows: sample.source_rows,
             unlabelled: None,
-            computed_from: table.computed_from.clone(),
+            computed_from: table.formula_links(),
             rows: sample.rows,
             warnings,
         };

@@ -28,6 +28,7 @@ mod labels;
 mod missing_values;
 mod model_outputs;
 mod name_hints;
+mod names;
 mod options;
 mod ordered_labels;
 mod outcome_and_prediction;
@@ -75,8 +76,10 @@ pub use usable_rows::RowCounts;
 use crate::error::Result;
 use changed_cells::Source;
 use dependence::CopySearch;
+use names::Names;
 use read::{Layout, Margin, NonDataRow, Records, Separator};
 use spellings::Spellings;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Rows searched for a decimal mark when a column has none to show.
@@ -101,15 +104,20 @@ pub struct Table {
     file_positions: Vec<usize>,
     /// For each of the layout's names.
     sources: Vec<Source>,
-    /// Each name that a step has taken from its column, with the new one unless the column was dropped.
-    former_names: Vec<(String, Option<String>)>,
-    /// Each computed column's name, with that of a column that it follows from.
-    computed_from: Vec<[String; 2]>,
+    /// Each name that a step has taken from its column.
+    former_names: Names,
+    /// For each of those, the new one unless the column was dropped.
+    later_names: Vec<Option<String>>,
+    /// Each computed column's name, with those of the columns that it follows from.
+    computed_from: BTreeMap<String, Arc<BTreeSet<String>>>,
     /// The columns that a model learns from only if they are named.
     aside: Vec<String>,
     /// After each filter in turn.
     rows_left: Vec<usize>,
     shown_mark: OnceLock<Option<DecimalMark>>,
+    own_mark: OnceLock<DecimalMark>,
+    /// The order of day and month that all the columns of dates agree on. It is forgotten when a column changes.
+    date_order: OnceLock<Option<[&'static str; 2]>>,
 }
 
 impl Table {
@@ -153,14 +161,17 @@ impl Table {
             file_columns: layout.names.len(),
             file_positions: (0..layout.names.len()).collect(),
             sources: (0..layout.names.len()).map(Source::File).collect(),
-            former_names: Vec::new(),
-            computed_from: Vec::new(),
+            former_names: Names::default(),
+            later_names: Vec::new(),
+            computed_from: BTreeMap::new(),
             aside: Vec::new(),
             rows_left: Vec::new(),
             layout,
             non_data_rows: Vec::new(),
             margins: Vec::new(),
             shown_mark: OnceLock::new(),
+            own_mark: OnceLock::new(),
+            date_order: OnceLock::new(),
         }
     }
 
@@ -217,12 +228,12 @@ impl Table {
         let shows_point =
             |cell: &str| parse_number::read(cell).and_then(|n| n.mark()) == Some(DecimalMark::Point);
         let has_comma = |cell: &str| cell.contains(',') && parse_number::read(cell).is_some();
-        match (self.shown_mark(), self.separator.0) {
+        *self.own_mark.get_or_init(|| match (self.shown_mark(), self.separator.0) {
             (Some(_), ',') if cells().any(shows_point) => DecimalMark::Point,
             (Some(mark), _) => mark,
             (None, ';') if cells().any(has_comma) => DecimalMark::Comma,
             (None, _) => DecimalMark::Point,
-        }
+        })
     }
 
     /// The decimal mark that some cell near the top proves.

@@ -3,6 +3,7 @@
 use super::labels::label_key;
 use super::name_hints;
 use crate::stats::{Labels, Variable};
+use std::collections::HashMap;
 
 const LETTER_GRADES: &str = "f,e-,e,e+,d-,d,d+,c-,c,c+,b-,b,b+,a-,a,a+,a*";
 const GRADE_WORDS: &str = "grade grades mark marks rating letter";
@@ -15,7 +16,21 @@ const SCALES: [&str; 5] = [
     "fail,pass,merit,distinction",
 ];
 
-/// A label's place in an order, from 1.
+/// Each label's place in an order, from 1, however it is spelt.
+pub struct Ranks(HashMap<String, f64>);
+
+impl Ranks {
+    /// A label that is there twice has its first place.
+    pub fn of(order: &[String]) -> Self {
+        Self(order.iter().enumerate().rev().map(|(at, label)| (label_key(label), (at + 1) as f64)).collect())
+    }
+
+    pub fn get(&self, label: &str) -> Option<f64> {
+        self.0.get(&label_key(label)).copied()
+    }
+}
+
+/// The same for a single label.
 pub fn rank_in(order: &[String], label: &str) -> Option<f64> {
     let key = label_key(label);
     order.iter().position(|other| label_key(other) == key).map(|at| (at + 1) as f64)

@@ -2,6 +2,8 @@
 
 use super::column::Column;
 use super::features::fill_missing;
+use super::labels::as_boolean;
+use super::ordered_labels::Ranks;
 use super::usable_rows::Selection;
 use super::{
     Bands, Coding, ColumnType, Columns, Examples, Feature, MISSING, Named, Preparation, RowCounts, Table,
@@ -11,6 +13,7 @@ use crate::error::{Error, ErrorCode, Result, Warning, WarningCode};
 use crate::stats::{Labels, Variable};
 use crate::wording::{counted, listed, quoted, quoted_list};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
 /// How a training table's features were read.
 #[derive(Serialize, Deserialize)]
@@ -179,9 +182,11 @@ fn known_numbers(column: &Column, mut rows: Vec<u32>) -> Vec<u32> {
 /// With the codes of the `trained` labels, and new codes after those.
 fn recoded(mut own: Labels, trained: &Labels) -> Labels {
     let mut names = trained.names.clone();
+    let exact: HashMap<&String, usize> = trained.names.iter().zip(0..).collect();
+    let places = Ranks::of(&trained.names);
     let mut code_of = |name: &String| {
-        let exact = trained.names.iter().position(|other| other == name);
-        exact.or_else(|| trained.find_class(name)).unwrap_or_else(|| {
+        let found = exact.get(name).copied().or_else(|| Some(places.get(name)? as usize - 1));
+        found.or_else(|| as_boolean(name).and_then(|_| trained.find_class(name))).unwrap_or_else(|| {
             names.push(name.clone());
             names.len() - 1
         })

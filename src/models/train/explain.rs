@@ -1,7 +1,7 @@
 //! Shapley values of the model that scored a row, for some people and on average in each group.
 
-use super::recourse::{Recourse, cheapest_change};
-use super::what_if::{one_row, text_of};
+use super::recourse::{Recourse, RecourseFinder};
+use super::what_if::text_of;
 use super::{Fold, Trained, find_row};
 use crate::error::{ErrorCode, Result};
 use crate::limits;
@@ -28,6 +28,14 @@ options! {
         pub explain: Vec<f64> => RowNumbers;
         /// The features that a person can change. Each explanation then has the cheapest change that flips its decision.
         pub changeable: Vec<String> => Column.list();
+    }
+}
+
+impl ExplainOptions {
+    /// Refuses to explain too many rows.
+    pub fn check_count(rows: usize, has_recourse: bool) -> Result<()> {
+        let max = if has_recourse { MAX_WITH_RECOURSE } else { MAX_EXPLAINED };
+        limits::check(rows as f64, max, "rows to explain", "Name fewer.")
     }
 }
 
@@ -125,8 +133,7 @@ impl Trained {
             folds[0].encoding.features().into_iter().map(|at| features[at].variable.name.clone()).collect();
         let scored = Scored { examples, features, folds, names };
         let changeable = scored.changeable(&options.changeable)?;
-        let max = if changeable.is_empty() { MAX_EXPLAINED } else { MAX_WITH_RECOURSE };
-        limits::check(options.explain.len() as f64, max, "rows to explain", "Name fewer.")?;
+        ExplainOptions::check_count(options.explain.len(), !changeable.is_empty())?;
         // A table of each row's fold, so that many rows are found quickly.
         let mut places = vec![None; read];
         for (at, fold) in folds.iter().enumerate() {
@@ -145,20 +152,20 @@ impl Trained {
         for (fold, (orders, rows)) in folds.iter().zip(asked).filter(|(_, (orders, _))| !orders.is_empty()) {
             let (base, values) = fold.shapley(examples, features, &rows);
             let scores = fold.model.scores(&fold.encoding.apply(features, &rows));
+            let sources = fold.encoding.features();
+            let mut finder =
+                (!changeable.is_empty()).then(|| RecourseFinder::new(examples, fold, &changeable));
             for (at, (order, row)) in orders.into_iter().zip(rows).enumerate() {
-                let person: Vec<Feature> = features.iter().map(|feature| one_row(feature, row)).collect();
-                let texts = fold
-                    .encoding
-                    .features()
-                    .into_iter()
-                    .map(|at| text_of(&person[at].variable, &person[at].coding));
+                let texts = sources.iter().map(|&source| text_of(&features[source], row as usize));
                 people[order] = Some(RowExplanation {
                     row: source_rows[row as usize] as usize,
                     score: fold.model.output_score(scores[at]),
                     base,
                     values: scored.named(values[at * scored.names.len()..].iter().copied()),
                     features: scored.named(texts),
-                    recourse: cheapest_change(examples, fold, &person, &changeable),
+                    recourse: finder
+                        .as_mut()
+                        .and_then(|finder| finder.cheapest_change(features, row, scores[at])),
                 });
             }
         }

@@ -31,20 +31,24 @@ pub fn of(
     let features = &rows[0].features;
     let repeats = TARGET_ROWS.div_ceil(folds.iter().map(|fold| fold.held_out.len()).sum()).min(MAX_REPEATS);
     let mut rng = stream(seed, Purpose::Probe, 1);
-    let mut loss = |index: usize| {
-        progress(index as f64 / features.len() as f64);
-        let mut shuffled = |_| {
-            let mut scores = Vec::new();
-            for (fold, rows) in folds.iter().zip(&rows) {
-                let mut permutation: Vec<usize> = (0..rows.row_count()).collect();
-                permutation.shuffle(&mut rng);
-                scores.push(
-                    fold.model.scores(&rows.with_feature(index, |row| rows.entry(permutation[row], index))),
-                );
-            }
-            Fit::held_out(examples, folds, &scores).headline().unwrap_or(baseline)
-        };
-        baseline - (0..repeats).map(&mut shuffled).sum::<f64>() / repeats as f64
+    let mut shuffles = vec![Vec::new(); folds.len()];
+    for index in (0..features.len() * repeats).map(|shuffle| shuffle / repeats) {
+        for (own, rows) in shuffles.iter_mut().zip(&rows) {
+            let mut sources: Vec<u32> = (0..rows.row_count() as u32).collect();
+            sources.shuffle(&mut rng);
+            own.push((index, sources));
+        }
+    }
+    // For each shuffle, each fold's scores.
+    let mut scores = vec![Vec::new(); features.len() * repeats];
+    for (at, shuffles) in shuffles.into_iter().enumerate() {
+        let report = |share: f64| progress((at as f64 + share) / folds.len() as f64);
+        let of_fold = folds[at].model.shuffled_scores(&rows[at], &shuffles, &report);
+        scores.iter_mut().zip(of_fold).for_each(|(all, own)| all.push(own));
+    }
+    let fit = |scores: &Vec<Vec<f64>>| Fit::held_out(examples, folds, scores).headline().unwrap_or(baseline);
+    let loss = |index: usize| {
+        baseline - scores[index * repeats..][..repeats].iter().map(fit).sum::<f64>() / repeats as f64
     };
     let greatest_first = sort_indexed((0..features.len()).map(|index| -loss(index)));
     let named = |(change, index): (f64, u32)| Importance {

@@ -4,9 +4,9 @@
 //! of the training rows, or for a linear model within their range. The search is branch and bound.
 
 use super::Fold;
-use super::what_if::text_of;
-use crate::models::Model;
+use super::what_if::{one_row, text_of};
 use crate::models::trees::{Leaves, Trees};
+use crate::models::{FeatureMatrix, Model};
 use crate::stats::{Values, sort_indexed};
 use crate::table::{Coding, Examples, Feature, MISSING};
 use serde::Serialize;
@@ -149,16 +149,81 @@ fn set(feature: &mut Feature, value: f64) {
     }
 }
 
-/// For a `person` of one row. `changeable` are indices among the features that the fold's model reads.
-pub fn cheapest_change(
-    examples: &Examples,
-    fold: &Fold,
-    person: &[Feature],
-    changeable: &[usize],
-) -> Option<Recourse> {
-    changeable.first()?;
-    let own = fold.encoding.apply(person, &[0]);
-    let score = fold.model.scores(&own)[0];
+/// The values that a changeable feature has among a fold's training rows.
+struct Domain {
+    /// Its index among the features that the model reads.
+    feature: usize,
+    /// Rising, each with its encoding. Those that could not be the cheapest for anyone are left out.
+    values: Vec<(f64, (u16, f64))>,
+    /// Whether it may take any value between them.
+    is_slider: bool,
+    is_whole: bool,
+}
+
+impl Domain {
+    fn of(examples: &Examples, fold: &Fold, feature: usize) -> Self {
+        let Feature { variable, coding, .. } = &examples.features[fold.encoding.features()[feature]];
+        let is_label = variable.labels().is_some();
+        let mut distinct = sort_indexed(fold.training.iter().map(|&row| variable.at(row as usize)));
+        distinct.retain(|&(value, _)| !(value.is_nan() || is_label && value == f64::from(MISSING)));
+        distinct.dedup_by_key(|pair| pair.0);
+        let entry = |at: u32| fold.encoding.entry(&examples.features, fold.training[at as usize], feature);
+        let all: Vec<_> = distinct.iter().map(|&(value, at)| (value, entry(at))).collect();
+        let is_slider = fold.model.linear().is_some() && !is_label && all.len() > MAX_STEPS;
+        // Of a run of values that the model cannot tell apart, the cheapest is at one end.
+        let runs = all.chunk_by(|first, second| match &fold.model {
+            Model::Trees(trees) => trees.bin(feature, first.1) == trees.bin(feature, second.1),
+            _ => is_slider || first.1 == second.1,
+        });
+        let mut values: Vec<_> = runs.flat_map(|run| [run[0], run[run.len() - 1]]).collect();
+        values.dedup();
+        let is_whole = *coding != Coding::Plain || all.iter().all(|pair| pair.0.fract() == 0.0);
+        Self { feature, values, is_slider, is_whole }
+    }
+}
+
+/// Finds recourse under one fold's model, for any number of people.
+pub struct RecourseFinder<'a> {
+    fold: &'a Fold,
+    domains: Vec<Domain>,
+    /// Features of one row, which each person's values are put in.
+    person: Vec<Feature>,
+}
+
+impl<'a> RecourseFinder<'a> {
+    /// `changeable` are indices among the features that the fold's model reads.
+    pub fn new(examples: &Examples, fold: &'a Fold, changeable: &[usize]) -> Self {
+        let domains = changeable.iter().map(|&feature| Domain::of(examples, fold, feature)).collect();
+        Self { fold, domains, person: examples.features.iter().map(|feature| one_row(feature, 0)).collect() }
+    }
+
+    /// For a row of some `features`, which has this `score`.
+    pub fn cheapest_change(&mut self, features: &[Feature], row: u32, score: f64) -> Option<Recourse> {
+        let Self { fold, domains, person } = self;
+        let sources = fold.encoding.features();
+        sources.iter().for_each(|&at| set(&mut person[at], features[at].variable.at(row as usize)));
+        let found = search(fold, domains, &fold.encoding.apply(person, &[0]), score)?;
+        let change = |&(feature, value): &(usize, f64)| {
+            let changed = &mut person[sources[feature]];
+            set(changed, value);
+            let from = text_of(&features[sources[feature]], row as usize);
+            Change { feature: changed.variable.name.clone(), from, to: text_of(changed, 0) }
+        };
+        let changes = found.values.iter().map(change).collect();
+        let score = fold.model.output_score(fold.model.scores(&fold.encoding.apply(person, &[0]))[0]);
+        Some(Recourse { changes, cost: found.cost, score, is_cheapest: found.is_cheapest })
+    }
+}
+
+struct Found {
+    /// Each changed feature, and its value.
+    values: Vec<(usize, f64)>,
+    cost: f64,
+    is_cheapest: bool,
+}
+
+/// For a person's `own` encoded row.
+fn search(fold: &Fold, domains: &[Domain], own: &FeatureMatrix, score: f64) -> Option<Found> {
     let sign = if score >= 0.0 { -1.0 } else { 1.0 };
     let trees = if let Model::Trees(trees) = &fold.model { Some(trees) } else { None };
     let term = |(column, value): (u16, f64)| {
@@ -167,31 +232,23 @@ pub fn cheapest_change(
     let leaves = |feature: usize, entry| {
         trees.map_or(Vec::new(), |trees| trees.leaves_for(feature, trees.bin(feature, entry)))
     };
-    let sources = fold.encoding.features();
 
     let mut open = trees.map_or(Vec::new(), Trees::all_leaves);
-    for feature in (0..sources.len()).filter(|feature| !changeable.contains(feature)) {
+    for feature in (0..own.features.len()).filter(|&at| domains.iter().all(|domain| domain.feature != at)) {
         open.iter_mut().zip(leaves(feature, own.entry(0, feature))).for_each(|(open, own)| *open &= own);
     }
     let (mut levers, mut sliders) = (Vec::new(), Vec::new());
-    for &feature in changeable {
-        let Feature { variable, coding, .. } = &examples.features[sources[feature]];
-        let is_label = variable.labels().is_some();
-        let mut distinct = sort_indexed(fold.training.iter().map(|&row| variable.at(row as usize)));
-        distinct.retain(|&(value, _)| !(value.is_nan() || is_label && value == f64::from(MISSING)));
-        distinct.dedup_by_key(|pair| pair.0);
-        let holders: Vec<u32> = distinct.iter().map(|&(_, at)| fold.training[at as usize]).collect();
-        let rows = fold.encoding.apply(&examples.features, &holders);
-        let entry = |at: usize| rows.entry(at, feature);
+    for &Domain { feature, values: ref distinct, is_slider, is_whole } in domains {
+        let is_label = own.features[feature].categorical;
+        let entry = |at: usize| distinct[at].1;
         let start = own.entry(0, feature);
         let cost = |at: usize| if is_label { 1.0 } else { (entry(at).1 - start.1).abs() };
         let gain = |at: usize| term(entry(at)) - term(start);
 
-        if trees.is_none() && !is_label && distinct.len() > MAX_STEPS {
+        if is_slider {
             let last = distinct.len() - 1;
             let end = if gain(last) > gain(0) { last } else { 0 };
             let std_dev = (distinct[last].0 - distinct[0].0) / (entry(last).1 - entry(0).1);
-            let is_whole = *coding != Coding::Plain || distinct.iter().all(|pair| pair.0.fract() == 0.0);
             sliders.extend((gain(end) > 0.0).then(|| Slider {
                 feature,
                 start: distinct[end].0 - std_dev * (entry(end).1 - start.1),
@@ -244,19 +301,5 @@ pub fn cheapest_change(
     // Changes of few features come first, so a search that is cut short has tried the simplest.
     (0..=levers.len()).for_each(|count| search.visit(0, count, 0.0, sign * score, &open));
     search.best.first()?;
-
-    let mut changed = person.to_vec();
-    let mut changes = Vec::new();
-    for &(feature, value) in &search.best {
-        let feature = &mut changed[sources[feature]];
-        let from = text_of(&feature.variable, &feature.coding);
-        set(feature, value);
-        changes.push(Change {
-            feature: feature.variable.name.clone(),
-            from,
-            to: text_of(&feature.variable, &feature.coding),
-        });
-    }
-    let score = fold.model.output_score(fold.model.scores(&fold.encoding.apply(&changed, &[0]))[0]);
-    Some(Recourse { changes, cost: search.best_cost, score, is_cheapest: search.nodes <= MAX_NODES })
+    Some(Found { values: search.best, cost: search.best_cost, is_cheapest: search.nodes <= MAX_NODES })
 }

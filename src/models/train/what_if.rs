@@ -151,8 +151,8 @@ impl Trained {
         let is_read = |(before, _): &(&Feature, &Feature)| rows[0].position(&before.variable.name).is_some();
         let describe = |(before, after): (&Feature, &Feature)| WhatIfFeature {
             name: before.variable.name.clone(),
-            before: text_of(&before.variable, &before.coding),
-            after: text_of(&after.variable, &after.coding),
+            before: text_of(before, 0),
+            after: text_of(after, 0),
             labels: before
                 .variable
                 .labels()
@@ -184,11 +184,13 @@ pub(super) fn one_row(Feature { variable, sensitive, coding }: &Feature, row: u3
     }
 }
 
-pub(super) fn text_of(variable: &Variable, coding: &Coding) -> String {
+pub(super) fn text_of(Feature { variable, coding, .. }: &Feature, row: usize) -> String {
     match &variable.values {
-        Values::Numbers(numbers) if numbers[0].is_nan() => String::new(),
-        Values::Numbers(numbers) => coding.written(numbers[0]),
-        Values::Labels(Labels { codes, names }) => names.get(codes[0] as usize).cloned().unwrap_or_default(),
+        Values::Numbers(numbers) if numbers[row].is_nan() => String::new(),
+        Values::Numbers(numbers) => coding.written(numbers[row]),
+        Values::Labels(Labels { codes, names }) => {
+            names.get(codes[row] as usize).cloned().unwrap_or_default()
+        }
     }
 }
 

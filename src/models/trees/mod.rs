@@ -17,6 +17,7 @@ pub type Leaves = u64;
 
 /// Bounds the Newton step on the log odds, where the loss is almost flat.
 const MAX_LOG_ODDS_STEP: f64 = 10.0;
+const ROWS_PER_REPORT: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TreeSettings {
@@ -64,6 +65,13 @@ struct Split {
     goes_left: BinSet,
     /// Those on its left, and those on its right.
     sides: [Leaves; 2],
+}
+
+impl Split {
+    /// All leaves but those on the side that a bin does not go to.
+    fn allows(&self, bin: u8) -> Leaves {
+        !self.sides[usize::from(self.goes_left.has(bin))]
+    }
 }
 
 impl Trees {
@@ -131,22 +139,84 @@ impl Trees {
     /// Log odds, or predictions. No tree is walked: a row's leaf is the one that none of its bins rules out (Lucchese
     /// and others 2015), which takes no branch.
     pub fn scores(&self, rows: &FeatureMatrix) -> Vec<f64> {
-        let allowed: Vec<Vec<Vec<Leaves>>> = (self.binnings.iter().enumerate())
-            .map(|(feature, binning)| {
-                (0..binning.count()).map(|bin| self.leaves_for(feature, bin as u8)).collect()
-            })
-            .collect();
         let binned = Binned::new(&self.binnings, rows);
+        let allowed = self.allowed_leaves(&binned, rows.row_count());
         let mut open = self.all_leaves();
         let score = |row: usize| {
             open.fill(Leaves::MAX);
             for (by_bin, &bin) in allowed.iter().zip(binned.row(row)) {
                 open.iter_mut().zip(&by_bin[bin as usize]).for_each(|(open, allowed)| *open &= allowed);
             }
-            let leaf = |(tree, open): (&Tree, &Leaves)| tree.leaves[open.trailing_zeros() as usize];
-            self.initial_score + self.trees.iter().zip(&open).map(leaf).sum::<f64>()
+            self.score(open.iter().copied())
         };
         (0..rows.row_count()).map(score).collect()
+    }
+
+    /// The scores after each of some shuffles: a feature, and for each row the one whose value it gets there. The other
+    /// features are read once for all the shuffles. The rows have just the features of training.
+    pub fn shuffled_scores(
+        &self,
+        rows: &FeatureMatrix,
+        shuffles: &[(usize, Vec<u32>)],
+        progress: Progress,
+    ) -> Vec<Vec<f64>> {
+        let binned = Binned::new(&self.binnings, rows);
+        let allowed = self.allowed_leaves(&binned, rows.row_count());
+        let allowed_for = |feature: usize, row: usize| &allowed[feature][binned.at(row, feature) as usize];
+        let mut scores = vec![Vec::with_capacity(rows.row_count()); shuffles.len()];
+        // The leaves that no feature rules out, and those that at most one does.
+        let (mut open, mut nearly_open) = (self.all_leaves(), self.all_leaves());
+        for row in 0..rows.row_count() {
+            if row % ROWS_PER_REPORT == 0 {
+                progress(row as f64 / rows.row_count() as f64);
+            }
+            open.fill(Leaves::MAX);
+            nearly_open.fill(Leaves::MAX);
+            for feature in 0..allowed.len() {
+                for ((open, nearly), own) in
+                    open.iter_mut().zip(&mut nearly_open).zip(allowed_for(feature, row))
+                {
+                    *nearly &= *open | own;
+                    *open &= own;
+                }
+            }
+            for ((feature, sources), scores) in shuffles.iter().zip(&mut scores) {
+                let changes =
+                    allowed_for(*feature, row).iter().zip(allowed_for(*feature, sources[row] as usize));
+                let leaves = open.iter().zip(&nearly_open).zip(changes);
+                scores.push(
+                    self.score(leaves.map(|((open, nearly), (old, new))| (open | (nearly & !old)) & new)),
+                );
+            }
+        }
+        scores
+    }
+
+    /// From the first leaf that is open in each tree.
+    fn score(&self, open: impl Iterator<Item = Leaves>) -> f64 {
+        let leaf = |(tree, open): (&Tree, Leaves)| tree.leaves[open.trailing_zeros() as usize];
+        self.initial_score + self.trees.iter().zip(open).map(leaf).sum::<f64>()
+    }
+
+    /// By feature and bin, what `leaves_for` gives. It is empty for a bin that none of the rows has.
+    fn allowed_leaves(&self, binned: &Binned, rows: usize) -> Vec<Vec<Vec<Leaves>>> {
+        let mut allowed: Vec<_> =
+            self.binnings.iter().map(|binning| vec![Vec::new(); binning.count()]).collect();
+        for row in 0..rows {
+            for (by_bin, &bin) in allowed.iter_mut().zip(binned.row(row)) {
+                by_bin[bin as usize].resize(self.trees.len(), Leaves::MAX);
+            }
+        }
+        for (at, tree) in self.trees.iter().enumerate() {
+            for split in &tree.splits {
+                for (bin, open) in
+                    allowed[split.feature].iter_mut().enumerate().filter(|(_, open)| !open.is_empty())
+                {
+                    open[at] &= split.allows(bin as u8);
+                }
+            }
+        }
+        allowed
     }
 
     /// For each tree.
@@ -163,7 +233,7 @@ impl Trees {
     pub fn leaves_for(&self, feature: usize, bin: u8) -> Vec<Leaves> {
         let of_tree = |tree: &Tree| {
             let own = tree.splits.iter().filter(|split| split.feature == feature);
-            own.fold(Leaves::MAX, |open, split| open & !split.sides[usize::from(split.goes_left.has(bin))])
+            own.fold(Leaves::MAX, |open, split| open & split.allows(bin))
         };
         self.trees.iter().map(of_tree).collect()
     }

@@ -1,16 +1,15 @@
 //! Which of a column's values are meant: some labels, all but some, or a range of numbers or dates.
 
-use crate::error::{ErrorCode, Result, Warning, WarningCode};
-use crate::stats::extent;
+use super::distinct_cells::{Amounts, DistinctCells};
+use crate::error::{Error, ErrorCode, Result, Warning, WarningCode};
+use crate::stats::{extent, sort_indexed};
 use crate::table::column::Column;
-use crate::table::dates::{Date, DateFormat};
-use crate::table::diagnostics::MissingCodes;
+use crate::table::dates::Date;
 use crate::table::labels::is_missing_number;
 use crate::table::read_number;
 use crate::wording::{quoted, quoted_list, rounded};
 use serde::Deserialize;
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
 use tsify::Tsify;
 
 /// A value must meet every part that is given. A missing one meets none, unless `among` names its exact mark. Each bound
@@ -32,35 +31,6 @@ pub struct Condition {
     pub below: Option<String>,
 }
 
-/// Tells which rows have one of some labels, however either is spelt.
-struct Matcher<'a> {
-    column: &'a Column<'a>,
-    dates: Option<DateFormat>,
-}
-
-impl<'a> Matcher<'a> {
-    fn of(column: &'a Column<'a>) -> Self {
-        Self { column, dates: column.holds_dates().then(|| column.date_format()) }
-    }
-
-    fn label_keys(&self, labels: &[String]) -> HashSet<String> {
-        let dates = labels.iter().filter_map(|label| self.dates.and_then(|_| Date::typed(label)));
-        labels.iter().map(|label| self.column.key_of(label)).chain(dates.map(Date::written)).collect()
-    }
-
-    /// A day stands for every time of that day.
-    fn row_keys(&self, row: usize) -> impl Iterator<Item = String> {
-        let cell = self.column.cell(row);
-        let dates = self.dates.and_then(|format| format.read(cell)).map(|date| [date, date.whole_day()]);
-        let dates = dates.into_iter().flatten().map(Date::written);
-        [self.column.key(row), self.column.key_of(cell)].into_iter().chain(dates)
-    }
-
-    fn has(&self, keys: &HashSet<String>, row: usize) -> bool {
-        !keys.is_empty() && self.row_keys(row).any(|key| keys.contains(&key))
-    }
-}
-
 impl Condition {
     /// Each bound, the side of it on which values must lie, and whether they may equal it.
     fn bounds(&self) -> impl Iterator<Item = (&str, Ordering, bool)> {
@@ -79,82 +49,106 @@ impl Condition {
         self.bounds().next().is_some()
     }
 
-    /// Whether each of `rows` meets it.
-    pub(super) fn test(&self, column: &Column, rows: &[u32]) -> Result<Vec<bool>> {
-        let matcher = Matcher::of(column);
-        let among = self.among.as_deref().map(|labels| matcher.label_keys(labels));
-        let not = matcher.label_keys(&self.not);
+    pub(super) fn labels(&self) -> impl Iterator<Item = &String> {
+        self.among.iter().flatten().chain(&self.not)
+    }
+
+    /// The codes of the cells that meet it, rising.
+    pub(super) fn test(&self, cells: &DistinctCells) -> Result<Vec<u32>> {
+        if !self.is_range() {
+            return Ok(self.test_labels(cells));
+        }
+        // Ranges that name no label all start from the same cells.
+        let own = Amounts::default();
+        let amounts = if self.among.is_none() && self.not.is_empty() { &cells.amounts } else { &own };
+        if self.is_of_dates(cells) {
+            self.test_dates(cells, amounts)
+        } else {
+            self.test_numbers(cells, amounts)
+        }
+    }
+
+    fn test_labels(&self, cells: &DistinctCells) -> Vec<u32> {
+        let column = cells.column;
+        let mut codes = match &self.among {
+            Some(labels) => cells.named(labels),
+            None => {
+                (0..cells.count as u32).filter(|&code| !column.is_missing(cells.row(code), false)).collect()
+            }
+        };
+        let not = cells.named(&self.not);
+        codes.retain(|code| (*code as usize) < cells.count && not.binary_search(code).is_err());
+        codes
+    }
+
+    /// The codes that are left for the bounds to decide, and a row with each.
+    fn ranged(&self, cells: &DistinctCells) -> (Vec<u32>, Vec<u32>) {
         // The labels that an earlier merge has put among numbers or dates lie in no range.
         let is_unranged = |row: usize| {
-            let cell = column.cell(row);
-            (is_missing_number(cell) || column.is_merged(cell)) && column.number(row).is_nan()
+            let cell = cells.column.cell(row);
+            cells.column.number(row).is_nan() && (is_missing_number(cell) || cells.column.is_merged(cell))
         };
-        let fits = |row: usize| match &among {
-            _ if matcher.has(&not, row) => false,
-            _ if self.is_range() && is_unranged(row) => false,
-            Some(among) => matcher.has(among, row),
-            None => !column.is_missing(row, false),
-        };
-        let mut by_spelling = HashMap::new();
-        let mut fits_as_spelt =
-            |row: usize| *by_spelling.entry(column.cell(row)).or_insert_with(|| fits(row));
-        let mut passes: Vec<bool> = rows.iter().map(|&row| fits_as_spelt(row as usize)).collect();
-        if self.is_range() {
-            let left: Vec<u32> =
-                rows.iter().zip(&passes).filter(|(_, passes)| **passes).map(|(&row, _)| row).collect();
-            let inside = self.test_range(column, &left)?;
-            passes
-                .iter_mut()
-                .filter(|passes| **passes)
-                .zip(inside)
-                .for_each(|(passes, inside)| *passes = inside);
-        }
-        Ok(passes)
+        let codes = self.test_labels(cells).into_iter().filter(|&code| !is_unranged(cells.row(code)));
+        codes.map(|code| (code, cells.row(code) as u32)).unzip()
     }
 
     /// A number beside dates such as 20230131 is compared as a number, which keeps their order.
-    fn is_of_dates(&self, column: &Column) -> bool {
+    fn is_of_dates(&self, DistinctCells { column, date_format, .. }: &DistinctCells) -> bool {
         let are_numbers = self.bounds().all(|(bound, ..)| bound_number(bound).is_some());
         if !column.mostly_numbers() {
-            return column.holds_dates();
+            return date_format.is_some();
         }
-        let has_date = self.bounds().any(|(bound, ..)| Date::typed(bound).is_some());
+        let has_date = || self.bounds().any(|(bound, ..)| Date::typed(bound).is_some());
         let has_serial = || column.unfiltered_cells().any(|cell| Date::from_serial(cell).is_some());
-        !are_numbers && (column.holds_dates() || (has_date && has_serial()))
+        !are_numbers && (date_format.is_some() || (has_date() && has_serial()))
     }
 
-    fn test_range(&self, column: &Column, rows: &[u32]) -> Result<Vec<bool>> {
-        if self.is_of_dates(column) {
-            let inside = self.range(column, "a date, such as 2024-12-31", &Date::typed, Date::compare)?;
-            return Ok(column.dates(rows)?.into_iter().map(|date| date.is_some_and(&inside)).collect());
-        }
-        let numbers = column.numbers_for("a range", rows)?;
-        let coding = &column.coding;
+    /// Dates cannot be sorted, since a day equals each of its times.
+    fn test_dates(&self, cells: &DistinctCells, amounts: &Amounts) -> Result<Vec<u32>> {
+        let place = self.range(cells.column, "a date, such as 2024-12-31", &Date::typed, Date::compare)?;
+        let dates = amounts.dates.get_or_init(|| {
+            let (codes, rows) = self.ranged(cells);
+            let dates = cells.column.dates(&rows)?.into_iter().zip(codes);
+            Ok(dates.filter_map(|(date, code)| Some((date?, code))).collect())
+        });
+        let dates = dates.as_ref().map_err(Error::clone)?;
+        Ok(dates.iter().filter(|&&(date, _)| place(date).is_eq()).map(|&(_, code)| code).collect())
+    }
+
+    fn test_numbers(&self, cells: &DistinctCells, amounts: &Amounts) -> Result<Vec<u32>> {
+        let sorted = amounts.numbers.get_or_init(|| {
+            let (codes, rows) = self.ranged(cells);
+            let sorted = sort_indexed(cells.column.numbers_for("a range", &rows)?);
+            Ok(sorted.into_iter().map(|(number, at)| (number, codes[at as usize])).collect())
+        });
+        let sorted = sorted.as_ref().map_err(Error::clone)?;
         let read =
-            |bound: &str| if coding.order().is_some() { coding.read(bound) } else { bound_number(bound) };
-        let inside =
-            self.range(column, &coding.expected(), &read, |first, second| first.total_cmp(&second))?;
-        Ok(numbers.into_iter().map(inside).collect())
+            |bound: &str| cells.ranks.as_ref().map_or_else(|| bound_number(bound), |ranks| ranks.get(bound));
+        let expected = cells.column.coding.expected();
+        let place = self.range(cells.column, &expected, &read, |first, second| first.total_cmp(&second))?;
+        let start = sorted.partition_point(|&(number, _)| place(number).is_lt());
+        let end = sorted.partition_point(|&(number, _)| place(number).is_le());
+        let mut codes: Vec<u32> = sorted[start..end].iter().map(|&(_, code)| code).collect();
+        codes.sort_unstable();
+        Ok(codes)
     }
 
     /// Asks about a code for "unknown" that a range takes in along with real values, as "65 and over" takes in 8888.
-    pub(super) fn check_codes(&self, column: &Column, rows: &[u32], passes: &[bool]) -> Result<()> {
-        let Some(codes) = self.is_range().then(|| MissingCodes::among(column, rows)).flatten() else {
-            return Ok(());
-        };
-        let passing = || rows.iter().zip(passes).filter(|pair| *pair.1).map(|pair| pair.0);
-        let taken = passing().filter(|row| codes.rows.binary_search(row).is_ok()).count();
-        if taken > 0 && taken < passing().count() { Err(codes.question(column)) } else { Ok(()) }
+    pub(super) fn check_codes(&self, cells: &DistinctCells, passing: &[u32]) -> Result<()> {
+        let Some(unknown) = self.is_range().then(|| cells.missing_codes()).flatten() else { return Ok(()) };
+        let is_unknown = |code: &&u32| unknown.rows.binary_search(&(cells.row(**code) as u32)).is_ok();
+        let taken = passing.iter().filter(is_unknown).count();
+        if taken > 0 && taken < passing.len() { Err(unknown.question(cells.column)) } else { Ok(()) }
     }
 
-    /// The test of whether a value is within the bounds.
+    /// The test of whether a value is below the range, in it or above it.
     fn range<T: Copy>(
         &self,
         column: &Column,
         kind: &str,
         read: &dyn Fn(&str) -> Option<T>,
         compare: fn(T, T) -> Ordering,
-    ) -> Result<impl Fn(T) -> bool + use<T>> {
+    ) -> Result<impl Fn(T) -> Ordering + use<T>> {
         let refusal = |problem: String| {
             let message = format!("The range for column {} {problem}.", quoted(column.name()));
             ErrorCode::BadOption.error(message).column(column.name())
@@ -171,20 +165,24 @@ impl Condition {
             bounds.push((bound, side, is_closed));
         }
         Ok(move |value: T| {
-            bounds.iter().all(|&(bound, side, is_closed)| match compare(value, bound) {
-                Ordering::Equal => is_closed,
-                order => order == side,
-            })
+            let is_failed = |&&(bound, side, is_closed): &&(T, Ordering, bool)| match compare(value, bound) {
+                Ordering::Equal => !is_closed,
+                order => order != side,
+            };
+            bounds.iter().find(is_failed).map_or(Ordering::Equal, |(_, side, _)| side.reverse())
         })
     }
 
     /// What the column holds, for a message that no row meets the condition.
-    pub(super) fn why_none(&self, column: &Column, rows: &[u32]) -> String {
-        let known = || rows.iter().map(|&row| row as usize).filter(|&row| !column.is_missing(row, false));
+    pub(super) fn why_none(&self, cells: &DistinctCells) -> String {
+        let DistinctCells { column, rows, .. } = *cells;
+        let known = || {
+            (0..cells.count as u32).map(|code| cells.row(code)).filter(|&row| !column.is_missing(row, false))
+        };
         if known().next().is_none() {
             return "They have no value there.".to_owned();
         }
-        if self.is_range() && self.is_of_dates(column) {
+        if self.is_range() && self.is_of_dates(cells) {
             let dates = column.dates(rows).unwrap_or_default();
             let by_time = |first: &&Date, second: &&Date| first.days().total_cmp(&second.days());
             let ends = dates.iter().flatten().min_by(by_time).zip(dates.iter().flatten().max_by(by_time));
@@ -195,42 +193,32 @@ impl Condition {
             let (low, high) = extent(known().map(|row| column.number(row)));
             return format!("Their values run from {} to {}.", rounded(low), rounded(high));
         }
-        format!("Their labels are {}.", quoted_list(&spellings(column, known())))
+        format!("Their labels are {}.", cells.listed(known()))
     }
 
     /// A label that no row of the whole file has is most likely mistyped, and would silently change nothing.
-    pub(super) fn unknown_label_warning(&self, option: &str, column: &Column) -> Option<Warning> {
-        let rows = column.table().row_count();
-        let matcher = Matcher::of(column);
-        let labels = self.among.iter().flatten().chain(&self.not);
-        let mut unknown: Vec<_> =
-            labels.map(|label| (label, matcher.label_keys(std::slice::from_ref(label)))).collect();
-        let mut seen = HashSet::new();
-        for row in (0..rows).filter(|&row| seen.insert(column.cell(row))) {
-            let keys: Vec<String> = matcher.row_keys(row).collect();
-            unknown.retain(|(_, own)| !keys.iter().any(|key| own.contains(key)));
-            if unknown.is_empty() {
-                return None;
-            }
-        }
+    pub(super) fn unknown_label_warning(&self, option: &str, cells: &DistinctCells) -> Option<Warning> {
+        let is_unknown = |label: &&String| cells.named(std::slice::from_ref(label)).is_empty();
+        let unknown: Vec<&String> = self.labels().filter(is_unknown).collect();
+        unknown.first()?;
+        let name = cells.column.name();
         let message = format!(
             "The option `{option}` names {}, which no row has in column {}. Its values are {}.",
-            quoted_list(&Vec::from_iter(unknown.iter().map(|(label, _)| label))),
-            quoted(column.name()),
-            quoted_list(&spellings(column, 0..rows))
+            quoted_list(&unknown),
+            quoted(name),
+            cells.listing()
         );
-        Some(WarningCode::UnusedOption.warning(message).option(option).column(column.name()))
+        Some(WarningCode::UnusedOption.warning(message).option(option).column(name))
     }
 
-    /// Of `rows`, those that leaving out some labels also leaves out, only because they have none.
-    pub(super) fn lost_as_missing(&self, column: &Column, rows: &[u32]) -> Vec<u32> {
+    /// The rows that leaving out some labels also leaves out, only because they have none.
+    pub(super) fn lost_as_missing(&self, cells: &DistinctCells) -> Vec<u32> {
         if self.not.is_empty() || self.among.is_some() || self.is_range() {
             return Vec::new();
         }
-        let matcher = Matcher::of(column);
-        let not = matcher.label_keys(&self.not);
-        let is_lost = |&row: &u32| column.is_missing(row as usize, false) && !matcher.has(&not, row as usize);
-        rows.iter().copied().filter(is_lost).collect()
+        let rows = cells.rows.iter().zip(cells.rows_with(&cells.named(&self.not)));
+        let lost = rows.filter(|&(&row, is_named)| !is_named && cells.column.is_missing(row as usize, false));
+        lost.map(|(&row, _)| row).collect()
     }
 }
 
@@ -240,9 +228,4 @@ fn bound_number(text: &str) -> Option<f64> {
         .filter(|value: &f64| value.is_finite())
         .or_else(|| read_number(text))
         .map(|value| value + 0.0)
-}
-
-fn spellings<'a>(column: &Column<'a>, rows: impl Iterator<Item = usize>) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    rows.map(|row| column.cell(row)).filter(|cell| !cell.is_empty() && seen.insert(*cell)).collect()
 }

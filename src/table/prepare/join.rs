@@ -33,6 +33,8 @@ impl Table {
         let matches = matches.map_err(|error| error.option("on"))?;
         let keys: Vec<usize> = on.iter().filter_map(|key| other.find(key).ok()).collect();
         let mut renamed = Vec::new();
+        // A survey's export may have one name hundreds of times.
+        let mut last_numbers: HashMap<&str, usize> = HashMap::new();
         for (at, name) in other.layout.names.iter().enumerate() {
             let agrees = |own: usize| {
                 let column = other.detected_column(at);
@@ -46,7 +48,11 @@ impl Table {
             if name.is_empty() || keys.contains(&at) || self.find(name).is_ok_and(agrees) {
                 continue;
             }
-            let free = if self.has_name(name) { self.free_name(name) } else { name.clone() };
+            let mut free = name.clone();
+            if self.has_name(name) {
+                let number = last_numbers.entry(name).or_insert(1);
+                (*number, free) = self.free_name_from(name, *number);
+            }
             renamed.extend((free != *name).then(|| format!("{} as {}", quoted(name), quoted(&free))));
             self.set_column(&free, self.cells_from(other, at, &matches))?;
         }

@@ -3,6 +3,7 @@
 
 mod columns;
 mod condition;
+mod distinct_cells;
 mod formula;
 mod join;
 mod replay;
@@ -178,7 +179,9 @@ impl Table {
                 ("missing", all.iter().try_for_each(empty))
             }
             Step::Derive(all) => {
-                ("derive", all.iter().try_for_each(|(name, formula)| self.derive(name, formula, reading)))
+                let room = self.check_room(all.iter().filter(|(name, _)| !self.has_name(name)).count());
+                let derive = |(name, formula): &(String, Formula)| self.derive(name, formula, reading);
+                ("derive", room.and_then(|()| all.iter().try_for_each(derive)))
             }
             Step::Rename(names) => ("prepare", self.rename(names)),
             Step::Drop(names) => ("prepare", self.drop_columns(names)),

@@ -1,35 +1,37 @@
 //! The steps that take a condition: keeping rows, and giving cells a new label or none.
 
+use super::distinct_cells::DistinctCells;
 use super::{Condition, Reading};
 use crate::error::{ErrorCode, Result, Warning, WarningCode};
-use crate::stats::extent;
-use crate::table::changed_cells::{Cells, Source};
+use crate::table::changed_cells::Cells;
 use crate::table::column::Column;
 use crate::table::read::NonDataRow;
 use crate::table::typed_column::Declared;
 use crate::table::{Table, read_number};
 use crate::wording::{counted, lines, quoted};
-use std::sync::Arc;
+use std::collections::HashMap;
 
 impl Table {
     pub(super) fn filter(&mut self, name: &str, condition: &Condition, reading: &Reading) -> Result<()> {
         let column = reading.column(self, name)?;
         let rows: Vec<u32> = self.data_rows().collect();
-        let passes = condition.test(&column, &rows)?;
-        condition.check_codes(&column, &rows, &passes)?;
+        let distinct = DistinctCells::of(&column, &rows, &[condition]);
+        let passing = condition.test(&distinct)?;
+        condition.check_codes(&distinct, &passing)?;
+        let passes = distinct.rows_with(&passing);
         let kept = passes.iter().filter(|&&passes| passes).count();
         if kept == 0 {
             let message = format!(
                 "The option `where` keeps none of {}, by its condition on {}. {}",
                 counted(rows.len(), "row"),
                 quoted(column.name()),
-                condition.why_none(&column, &rows)
+                condition.why_none(&distinct)
             );
             return Err(ErrorCode::EmptyTable.error(message).column(column.name()));
         }
         let warnings = [
-            condition.unknown_label_warning("where", &column),
-            lost_rows_warning(&column, &condition.lost_as_missing(&column, &rows)),
+            condition.unknown_label_warning("where", &distinct),
+            lost_rows_warning(&column, &condition.lost_as_missing(&distinct)),
         ];
         self.layout.warnings.extend(warnings.into_iter().flatten());
         self.leave_out(rows.iter().zip(passes).filter(|(_, passes)| !passes).map(|(&row, _)| row));
@@ -50,24 +52,29 @@ impl Table {
     ) -> Result<()> {
         let column = reading.column(self, name)?;
         let rows: Vec<u32> = self.data_rows().collect();
-        let mut new_labels: Vec<Option<&str>> = vec![None; self.row_count()];
+        let conditions: Vec<&Condition> = labels.iter().map(|(_, condition)| condition).collect();
+        let distinct = DistinctCells::of(&column, &rows, &conditions);
+        let mut new_labels: Vec<Option<&str>> = vec![None; distinct.count];
         let mut warnings = Vec::new();
         for (label, condition) in labels {
-            let passes = condition.test(&column, &rows)?;
+            let passing = condition.test(&distinct)?;
             if !label.is_empty() {
-                condition.check_codes(&column, &rows, &passes)?;
+                condition.check_codes(&distinct, &passing)?;
             }
-            for (&row, _) in rows.iter().zip(passes).filter(|(_, passes)| *passes) {
-                if let Some(other) = new_labels[row as usize].replace(label.trim()) {
+            for code in passing {
+                if let Some(other) = new_labels[code as usize].replace(label.trim()) {
                     let problem =
                         format!("which `{option}` gives to both {} and {}.", quoted(other), quoted(label));
-                    return Err(column.cell_notice(ErrorCode::BadOption, row as usize, &problem));
+                    return Err(column.cell_notice(ErrorCode::BadOption, distinct.row(code), &problem));
                 }
             }
-            warnings.extend(condition.unknown_label_warning(option, &column));
+            warnings.extend(condition.unknown_label_warning(option, &distinct));
         }
+        let mut recoding = None;
         for (label, condition) in labels {
-            let Some(row) = far_namesake(&column, &rows, &new_labels, label.trim()) else { continue };
+            let Some(own) = read_number(label.trim()) else { continue };
+            let recoding = recoding.get_or_insert_with(|| Recoding::of(&distinct, &new_labels));
+            let Some(row) = recoding.far_namesake(label.trim(), own) else { continue };
             let problem = "and `merge` gives that label to values far from it, so the two would count as one. Choose \
                            a label that is not in use, or give that value a label in the same step.";
             // Numbers that are listed one by one may be codes, which have no order.
@@ -76,33 +83,63 @@ impl Table {
             }
             warnings.push(column.cell_notice(WarningCode::MatchedLabels, row, problem).option(option));
         }
-        let mut cells: Cells =
-            new_labels.iter().enumerate().map(|(row, label)| label.unwrap_or(column.cell(row))).collect();
+        let mut codes = distinct.codes.iter();
+        let new_label = |row: usize| new_labels[*self.is_data(row).then(|| codes.next())?? as usize];
+        let all = (0..self.row_count()).map(new_label).enumerate();
+        let mut cells: Cells = all.map(|(row, label)| label.unwrap_or(column.cell(row))).collect();
         let at = column.index();
         cells.merged = self.sources[at].merged().to_vec();
         cells.merged.extend(labels.iter().map(|(label, _)| label.trim().to_owned()));
+        cells.merged.sort_unstable();
         cells.declared = match self.declared(at) {
             // A new label has no place in the order.
             Declared::Ordered(_) if option == "merge" => Declared::Categorical,
             declared => declared.clone(),
         };
-        self.sources[at] = Source::Changed(Arc::new(cells));
+        self.replace_column(at, cells);
         self.layout.warnings.extend(warnings);
         Ok(())
     }
 }
 
-/// A row that keeps the number which is now also the label of others, if further values lie between them.
-///
-/// So recoding the ratings 4 and 5 as 1 is found, and capping 6 and more at 5 is not.
-fn far_namesake(column: &Column, rows: &[u32], new_labels: &[Option<&str>], label: &str) -> Option<usize> {
-    let own = read_number(label)?;
-    let with = |label| rows.iter().map(|&row| row as usize).filter(move |&row| new_labels[row] == label);
-    let namesake =
-        with(None).find(|&row| column.number(row) == own && !column.is_merged(column.cell(row)))?;
-    let (low, high) = extent(with(Some(label)).map(|row| column.number(row)).filter(|value| !value.is_nan()));
-    let is_between = |value: f64| (own < value && value < low) || (high < value && value < own);
-    (low <= high && rows.iter().any(|&row| is_between(column.number(row as usize)))).then_some(namesake)
+/// What a merge does to a column's numbers.
+struct Recoding<'a> {
+    /// All of them, rising.
+    numbers: Vec<f64>,
+    /// Those that get no new label, rising, each with its first row.
+    kept: Vec<(f64, usize)>,
+    /// The least and the greatest that get each new label.
+    extents: HashMap<&'a str, (f64, f64)>,
+}
+
+impl<'a> Recoding<'a> {
+    fn of(cells: &DistinctCells, new_labels: &[Option<&'a str>]) -> Self {
+        let mut recoding = Self { numbers: Vec::new(), kept: Vec::new(), extents: HashMap::new() };
+        for (number, code) in cells.sorted_numbers() {
+            recoding.numbers.push(number);
+            let row = cells.row(code);
+            match new_labels[code as usize] {
+                Some(label) => recoding.extents.entry(label).or_insert((number, number)).1 = number,
+                None if cells.column.is_merged(cells.column.cell(row)) => {}
+                None => recoding.kept.push((number, row)),
+            }
+        }
+        recoding
+    }
+
+    /// A row that keeps the number `own`, which is now also the label of others, if further values lie between them.
+    ///
+    /// So recoding the ratings 4 and 5 as 1 is found, and capping 6 and more at 5 is not.
+    fn far_namesake(&self, label: &str, own: f64) -> Option<usize> {
+        let &(number, row) = self.kept.get(self.kept.partition_point(|&(number, _)| number < own))?;
+        let &(low, high) = self.extents.get(label)?;
+        let has_between = |from: f64, to: f64| {
+            self.numbers
+                .get(self.numbers.partition_point(|&number| number <= from))
+                .is_some_and(|&next| next < to)
+        };
+        (number == own && (has_between(own, low) || has_between(high, own))).then_some(row)
+    }
 }
 
 fn lost_rows_warning(column: &Column, lost: &[u32]) -> Option<Warning> {

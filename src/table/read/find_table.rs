@@ -8,13 +8,14 @@ use super::separator::{COMMON, Separator};
 use super::title::{has_title_word, likely_names, reads_as_title};
 use crate::error::{ErrorCode, Result, Warning, WarningCode, within};
 use crate::limits;
+use crate::table::names::Names;
 use crate::table::parse_number;
 use crate::wording::{counted, quoted};
 use std::cell::LazyCell;
 
 #[derive(Clone, Default)]
 pub struct Layout {
-    pub names: Vec<String>,
+    pub names: Names,
     /// The record that the names come from.
     pub header: Option<usize>,
     /// The records that are data rows.
@@ -63,7 +64,7 @@ impl Layout {
         let records = Records::read(text, separator).ok().filter(|records| records.len() > 1)?;
         let layout =
             if FirstRow::of(&records, 0).is_data() || parse_number::read(records.cell(0, 0)).is_some() {
-                Self { names: vec!["prediction".to_owned()], ..Self::numbered(&records, 0) }
+                Self { names: Names::from_iter(["prediction".to_owned()]), ..Self::numbered(&records, 0) }
             } else {
                 Self { has_second_header: false, ..Self::under(&records, 0, separator) }
             };
@@ -79,8 +80,9 @@ impl Layout {
             );
             return Err(ErrorCode::BadOption.error(message).option("names"));
         }
-        let renamed = self.names.iter_mut().zip(names).filter(|(_, name)| !name.trim().is_empty());
-        renamed.for_each(|(own, name)| name.trim().clone_into(own));
+        for (at, name) in names.iter().enumerate().filter(|(_, name)| !name.trim().is_empty()) {
+            self.names.replace(at, name.trim().to_owned());
+        }
         Ok(())
     }
 
@@ -172,7 +174,7 @@ impl Layout {
         };
         Self {
             names: typed_names(records, header, separator)
-                .map_or_else(|| cells().map(str::to_owned).collect(), |(names, _)| names),
+                .map_or_else(|| cells().map(str::to_owned).collect(), |(names, _)| Names::from_iter(names)),
             header: Some(header),
             has_second_header: rows.first().is_some_and(reads_as_header),
             rows,
@@ -208,14 +210,14 @@ impl Layout {
         let Some(header) = self.header else { return };
         let width = records.width(header).max(self.names.len());
         if starts_with_row_names(records, header, width, &self.rows) {
-            self.names.insert(0, String::new());
+            self.names = [String::new()].iter().chain(&*self.names).cloned().collect();
             self.warnings.push(WarningCode::RowNames.warning(
                 "Every row has one cell more than the header, so its first is read as a row name, as R writes them. \
                  If it is not, the columns have shifted: name them all in the header.",
             ));
         } else if self.rows.iter().all(|&row| records.width(row as usize) == width) {
             // Unnamed columns at the right hold notes in the margin, not cells that have shifted.
-            self.names.resize(width, String::new());
+            self.names.extend(vec![String::new(); width - self.names.len()]);
         }
     }
 }

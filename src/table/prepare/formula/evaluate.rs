@@ -10,6 +10,7 @@ use crate::table::dates::Date;
 use crate::table::diagnostics::MissingCodes;
 use crate::table::ids::id_key;
 use crate::table::labels::as_boolean;
+use crate::table::prepare::distinct_cells::DistinctCells;
 use crate::table::prepare::{Condition, Reading};
 use crate::table::{Table, label_key};
 use crate::wording::{counted, quoted};
@@ -241,7 +242,8 @@ impl<'a> Evaluation<'a> {
     fn check_label(&mut self, values: &Values, other: &Node) {
         if let (Values::Column(column), Term::Text(label)) = (values, &other.term) {
             let condition = Condition { among: Some(vec![label.clone()]), ..Condition::default() };
-            self.warnings.extend(condition.unknown_label_warning("derive", column));
+            let cells = DistinctCells::of(column, self.rows, &[&condition]);
+            self.warnings.extend(condition.unknown_label_warning("derive", &cells));
         }
     }
 

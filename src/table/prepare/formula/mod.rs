@@ -10,12 +10,14 @@ mod values;
 
 use super::Reading;
 use crate::error::{Error, ErrorCode, Result, WarningCode};
+use crate::limits;
 use crate::table::changed_cells::{Cells, written};
 use crate::table::{Table, position_of};
 use crate::wording::{counted, lines, quoted};
 use evaluate::Evaluation;
 use serde::Deserialize;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use syntax::{Node, Term};
 use tokens::{Kind, Token, tokens, written_name};
 use tsify::Tsify;
@@ -35,10 +37,10 @@ pub enum Formula {
 
 /// The names of the columns that a formula uses, each once. The formula need not be complete.
 pub fn formula_columns(formula: &str) -> Vec<String> {
-    let mut names = Vec::new();
+    let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
     for Token { kind, .. } in tokens(formula).flatten() {
         match kind {
-            Kind::Column(name) if !names.contains(&name) && !is_truth(&name) => names.push(name),
+            Kind::Column(name) if !is_truth(&name) && seen.insert(name.clone()) => names.push(name),
             _ => {}
         }
     }
@@ -137,28 +139,42 @@ impl Table {
     /// A column follows from its formula's columns, and from all that those do.
     fn record_inputs(&mut self, name: &str, inputs: &[String]) -> Result<()> {
         let name = &self.layout.names[self.find(name)?];
-        let direct: Vec<&String> =
-            inputs.iter().filter_map(|input| Some(&self.layout.names[self.find(input).ok()?])).collect();
-        let indirect =
-            self.computed_from.iter().filter(|[own, _]| direct.contains(&own)).map(|[_, input]| input);
-        let mut all: Vec<String> =
-            indirect.chain(direct.iter().copied()).filter(|input| *input != name).cloned().collect();
-        all.sort_unstable();
-        all.dedup();
-        self.computed_from.retain(|[own, _]| own != name);
-        self.computed_from.extend(all.into_iter().map(|input| [name.clone(), input]));
+        let mut all = BTreeSet::new();
+        for input in inputs.iter().filter_map(|input| Some(&self.layout.names[self.find(input).ok()?])) {
+            all.extend(
+                self.computed_from.get(input).into_iter().flat_map(|further| further.iter()).chain([input]),
+            );
+        }
+        all.remove(name);
+        let what =
+            format!("columns that {} is computed from, directly or through other formulas", quoted(name));
+        limits::check(
+            all.len() as f64,
+            limits::MAX_FORMULA_INPUTS,
+            &what,
+            "Compute it before you load the table.",
+        )?;
+        self.computed_from.insert(name.clone(), Arc::new(all.into_iter().cloned().collect()));
         Ok(())
+    }
+
+    /// Each computed column's name, with that of a column that it follows from.
+    pub(in crate::table) fn formula_links(&self) -> Vec<[String; 2]> {
+        let mut pairs = Vec::new();
+        for (own, inputs) in &self.computed_from {
+            pairs.extend(inputs.iter().map(|input| [own.clone(), input.clone()]));
+        }
+        pairs
     }
 
     /// The columns that would give this one away: its formula's inputs, and whatever was computed from it or from them.
     pub(crate) fn linked_by_formula(&self, name: &str) -> Vec<String> {
-        let inputs =
-            self.computed_from.iter().filter(|[own, _]| own == name).map(|[_, input]| input.as_str());
-        let sources: BTreeSet<&str> = inputs.chain([name]).collect();
-        let computed = self.computed_from.iter().filter(|[_, input]| sources.contains(input.as_str()));
-        let all: BTreeSet<&str> =
-            computed.map(|[own, _]| own.as_str()).chain(sources.iter().copied()).collect();
-        all.into_iter().filter(|&other| other != name).map(str::to_owned).collect()
+        let mut sources =
+            self.computed_from.get(name).map_or_else(BTreeSet::new, |inputs| BTreeSet::clone(inputs));
+        sources.insert(name.to_owned());
+        let computed = self.computed_from.iter().filter(|(_, inputs)| !inputs.is_disjoint(&sources));
+        let all: BTreeSet<&String> = computed.map(|(own, _)| own).chain(&sources).collect();
+        all.into_iter().filter(|&other| other != name).cloned().collect()
     }
 
     /// Each of the two is a column's name, or else a number.

@@ -44,11 +44,17 @@ impl Node {
 
 pub fn parse(formula: &str) -> Result<Node> {
     let tokens = tokens(formula).take(MAX_TOKENS + 1).collect::<Result<Vec<_>>>()?;
-    let too_much = |at: usize| {
-        error_at(formula, at, "The formula is too long, or too deeply nested. Split it into several columns.")
+    let too_much = |at: usize, excess: String| {
+        let message = format!(
+            "The formula is too long, or too deeply nested: {excess}. Split it into several columns."
+        );
+        error_at(formula, at, &message)
     };
     if let Some(token) = tokens.get(MAX_TOKENS) {
-        return Err(too_much(token.span.start));
+        return Err(too_much(
+            token.span.start,
+            format!("it has more than {MAX_TOKENS} names, values and signs"),
+        ));
     }
     if let Some(second) = chained_comparison(&tokens) {
         let message = "This comparison follows another. Join two with “and”, as in 25 <= age and age < 65.";
@@ -60,7 +66,10 @@ pub fn parse(formula: &str) -> Result<Node> {
         let read = &tokens[..tokens.len() - rest.len()];
         return Err(error_at(formula, at, &why_stopped(formula, read, rest.first())));
     };
-    if tree.nesting() > MAX_NESTING { Err(too_much(0)) } else { Ok(tree) }
+    if tree.nesting() > MAX_NESTING {
+        return Err(too_much(0, format!("it has more than {MAX_NESTING} levels")));
+    }
+    Ok(tree)
 }
 
 /// The second sign of `a < b < c`. The parser's `Neither` lets that pass after `and`, as `(… and a < b) < c`.

@@ -5,6 +5,7 @@ use crate::table::Coding;
 use crate::table::column::Column;
 use crate::table::dates::Date;
 use crate::table::labels::{as_boolean, is_missing_number};
+use crate::table::ordered_labels::Ranks;
 use crate::wording::quoted;
 
 /// A missing value is NaN, `None` or empty. Yes and no are the numbers 1 and 0.
@@ -38,7 +39,8 @@ impl<'a> Values<'a> {
 
     /// As ranks among ordered labels. Numbers are ranks already.
     pub fn ranks(self, rows: &[u32], coding: &Coding) -> Result<Vec<f64>> {
-        let rank = |label: &String| match coding.read(label) {
+        let ranks = Ranks::of(coding.order().unwrap_or_default());
+        let rank = |label: &String| match ranks.get(label) {
             None if !label.is_empty() => {
                 ErrorCode::UnknownLabel.fail(format!("{} is not {}.", quoted(label), coding.expected()))
             }
