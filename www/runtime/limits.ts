@@ -3,7 +3,7 @@ import type { ErrorCode, Notice } from "./generated/types.js";
 
 export const MAX_BYTES = 250e6;
 
-/** Of a sheet up to its farthest cell, or of a Parquet file. Either may be small, and yet stand for a vast table. */
+/** Of the filled rows and columns of a sheet, or of a Parquet file. Either may be small, and yet stand for a vast table. */
 export const MAX_CELLS = 50e6;
 
 /** The core's limit. A Parquet file states its rows, and so can be refused before it is read. */

@@ -1,40 +1,42 @@
 //! The zip archive that holds the XML of an .xlsx or .ods workbook.
 
+use crate::xml::{self, Piece, Visitor};
 use crate::{Error, Limits, Result};
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::events::BytesStart;
 use std::io::{self, BufReader, Cursor, Read};
 use zip::ZipArchive;
 
-pub struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
+/// A part is unpacked this many bytes at a time.
+const CHUNK: usize = 1 << 18;
+
+pub struct Archive<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    limits: Limits,
+    /// The bytes unpacked so far. Several sheets may name one part, so the stated sizes are no bound on that.
+    unpacked: u64,
+}
 
 impl<'a> Archive<'a> {
-    /// Refuses one with too much XML, which calamine would unpack without a limit.
+    /// Refuses one with too much XML, before any is unpacked.
     pub fn open(bytes: &'a [u8], limits: Limits) -> Result<Self> {
         let mut zip = ZipArchive::new(Cursor::new(bytes))?;
-        let mut parts = Vec::new();
+        let mut total = 0_u64;
         for at in 0..zip.len() {
             let entry = zip.by_index_raw(at)?;
             let name = entry.name()?.to_ascii_lowercase();
             if name.ends_with(".xml") || name.ends_with(".rels") || name == "mimetype" {
-                parts.push((at, entry.size()));
+                total = total.saturating_add(entry.size());
             }
         }
-        if parts.iter().fold(0, |total, (_, size)| size.saturating_add(total)) > limits.bytes as u64 {
+        if total > limits.bytes as u64 {
             return Err(Error::too_many_bytes(limits));
         }
-        // This checks each part's stated size, and its checksum, which a reader that stops early never reaches.
-        for (at, size) in parts {
-            if io::copy(&mut zip.by_index(at)?.take(size + 1), &mut io::sink())? != size {
-                return Err(Error::damaged());
-            }
-        }
-        Ok(Self(zip))
+        Ok(Self { zip, limits, unpacked: 0 })
     }
 
     /// Some writers use backslashes, or another letter case than their own references.
     fn index_of(&self, path: &str) -> Option<usize> {
-        self.0
+        self.zip
             .file_names()
             .position(|name| name.is_ok_and(|name| name.replace('\\', "/").eq_ignore_ascii_case(path)))
     }
@@ -44,47 +46,30 @@ impl<'a> Archive<'a> {
     }
 
     pub fn text(&mut self, path: &str) -> Option<String> {
-        let at = self.index_of(path)?;
-        io::read_to_string(self.0.by_index(at).ok()?).ok()
+        let part = self.zip.by_index(self.index_of(path)?).ok()?;
+        let size = part.size().min(self.limits.bytes as u64);
+        io::read_to_string(part.take(size)).ok()
     }
 
-    /// Shows `visit` each event of a part's XML.
-    pub fn scan(&mut self, path: &str, visit: &mut dyn FnMut(&Event) -> Result<()>) -> Result<()> {
-        let at = self.index_of(path).ok_or_else(Error::damaged)?;
-        let mut reader = Reader::from_reader(BufReader::new(self.0.by_index(at)?));
-        reader.config_mut().check_end_names = false;
-        let mut buffer = Vec::new();
-        loop {
-            buffer.clear();
-            match reader.read_event_into(&mut buffer)? {
-                Event::Eof => return Ok(()),
-                event => visit(&event)?,
-            }
+    /// Shows a part's XML to `visitor`. It is read to its end, where its checksum and its stated size are checked.
+    pub fn scan(&mut self, path: &str, visitor: &mut dyn Visitor) -> Result<()> {
+        let part = self.zip.by_index(self.index_of(path).ok_or_else(Error::damaged)?)?;
+        let size = part.size();
+        self.unpacked = self.unpacked.saturating_add(size);
+        if self.unpacked > self.limits.bytes as u64 {
+            return Err(Error::too_many_bytes(self.limits));
         }
+        let mut source = BufReader::with_capacity(CHUNK, part.take(size + 1));
+        xml::scan(&mut source, visitor)?;
+        if source.get_ref().limit() == 1 { Ok(()) } else { Err(Error::damaged()) }
     }
 
     /// Shows `visit` each opening tag of a part, with its name less any prefix.
     pub fn tags(&mut self, path: &str, mut visit: impl FnMut(&str, &BytesStart)) -> Result<()> {
-        self.scan(path, &mut |event| {
-            if let Event::Start(tag) | Event::Empty(tag) = event {
-                visit(tag.local_name().as_ref(), tag);
+        self.scan(path, &mut |piece: Piece| {
+            if let Piece::Open(name, tag) = piece {
+                visit(name, tag);
             }
-            Ok(())
         })
     }
-}
-
-/// By its name less any prefix.
-pub fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let found =
-        tag.attributes().with_checks(false).flatten().find(|one| one.key.local_name().as_ref() == name)?;
-    Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
-}
-
-pub fn number(tag: &BytesStart, name: &str) -> Option<u32> {
-    attribute(tag, name)?.parse().ok()
-}
-
-pub fn is_set(tag: &BytesStart, name: &str) -> bool {
-    matches!(attribute(tag, name).as_deref(), Some("1" | "true"))
 }

@@ -3,24 +3,65 @@
 use calamine::{Data, ExcelDateTime};
 
 const DAY: f64 = 86_400_000.0;
+/// Most numbers have no more decimals than this.
+const DECIMALS: usize = 6;
 
-/// `None` for a missing value: a cell that looks empty, or an error such as `#DIV/0!`.
-pub fn field(value: &Data) -> Option<String> {
-    Some(match value {
-        Data::Empty | Data::Error(_) => return None,
-        Data::String(text) if text.trim().is_empty() => return None,
-        Data::String(text) => quoted(text.trim()),
-        Data::Int(whole) => whole.to_string(),
-        Data::Float(value) => number(*value),
-        Data::Bool(truth) => truth.to_string(),
-        Data::DateTime(moment) => date_or_time(moment),
-        Data::DateTimeIso(text) => quoted(text.trim_end_matches('Z').trim_end_matches("T00:00:00")),
-        Data::DurationIso(text) => milliseconds_in(text).map_or_else(|| quoted(text), clock),
-    })
+/// Nothing is written for a missing value: a cell that looks empty, or an error such as `#DIV/0!`.
+pub fn write_value(out: &mut String, value: &Data) {
+    match value {
+        Data::Empty | Data::Error(_) => (),
+        Data::String(text) => write_text(out, text),
+        Data::Int(whole) => out.push_str(&whole.to_string()),
+        Data::Float(value) => write_number(out, *value),
+        Data::Bool(truth) => out.push_str(&truth.to_string()),
+        Data::DateTime(moment) => out.push_str(&date_or_time(moment)),
+        Data::DateTimeIso(text) => write_text(out, text.trim_end_matches('Z').trim_end_matches("T00:00:00")),
+        Data::DurationIso(text) => match milliseconds_in(text) {
+            Some(milliseconds) => out.push_str(&clock(milliseconds)),
+            None => write_text(out, text),
+        },
+    }
 }
 
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
+pub fn write_text(out: &mut String, text: &str) {
+    let text = text.trim();
+    if text.is_empty() {
+        return;
+    }
+    for part in text.split('"') {
+        out.extend(["\"", part, "\""]);
+    }
+}
+
+/// As `number` gives it. A short one is written by whole-number arithmetic, which is several times as quick.
+pub fn write_number(out: &mut String, value: f64) {
+    const SCALE: u32 = 10_u32.pow(DECIMALS as u32);
+    let scaled = (value.abs() * f64::from(SCALE)).round_ties_even();
+    // No two numbers of up to 15 digits are the same float, so these digits are the shortest.
+    if scaled >= 1e15 || scaled / f64::from(SCALE) != value.abs() {
+        return out.push_str(&number(value));
+    }
+    let (whole, mut fraction) = (scaled as u64 / u64::from(SCALE), (scaled as u64 % u64::from(SCALE)) as u32);
+    if value.is_sign_negative() {
+        out.push('-');
+    }
+    write_digits(out, whole as u32, 1);
+    if fraction > 0 {
+        let mut decimals = DECIMALS;
+        // Never down to three, as in `number`.
+        while fraction % 10 == 0 && (decimals != 4 || fraction % 100 == 0) {
+            (fraction, decimals) = (fraction / 10, decimals - 1);
+        }
+        out.push('.');
+        write_digits(out, fraction, decimals);
+    }
+}
+
+fn write_digits(out: &mut String, number: u32, least: usize) {
+    if number >= 10 || least > 1 {
+        write_digits(out, number / 10, least.saturating_sub(1));
+    }
+    out.push(char::from(b'0' + (number % 10) as u8));
 }
 
 fn number(value: f64) -> String {

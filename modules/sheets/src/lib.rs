@@ -1,5 +1,5 @@
-//! Reads one sheet of an .xlsx, .xls or .ods workbook as CSV text. calamine gives the cells' values, and the file of
-//! each format adds what calamine leaves out. Only `wasm.rs` knows of JavaScript.
+//! Reads one sheet of an .xlsx, .xls or .ods workbook as CSV text. calamine reads .xls, and a sheet's dates. The other
+//! two are read here, in one pass and with no room for empty cells. Only `wasm.rs` knows of JavaScript.
 
 mod archive;
 mod cell_text;
@@ -9,6 +9,7 @@ mod ods;
 mod wasm;
 mod xls;
 mod xlsx;
+mod xml;
 
 use archive::Archive;
 use calamine::{SheetType, SheetVisible};
@@ -29,14 +30,14 @@ pub enum Choice {
 pub struct Limits {
     /// Of the unpacked file, and of the text.
     pub bytes: usize,
-    /// Of the rectangle up to a sheet's farthest cell.
+    /// A sheet's filled rows times its columns.
     pub cells: usize,
 }
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SheetText {
-    /// Each row of the sheet is the record of that number.
+    /// Each row of the sheet is the record of that number. A wide gap between columns is narrowed.
     pub csv: String,
     pub name: String,
     /// The names of the workbook's visible worksheets.
@@ -47,6 +48,7 @@ pub struct SheetText {
 
 trait Workbook {
     fn sheets(&self) -> &[calamine::Sheet];
+    /// Asked at most once for each sheet.
     fn grid(&mut self, sheet: usize) -> Result<Grid>;
 }
 
@@ -57,7 +59,7 @@ fn open(bytes: &[u8], limits: Limits) -> Result<Box<dyn Workbook + '_>> {
     let mut archive = Archive::open(bytes, limits)?;
     let media_type = archive.text("mimetype").unwrap_or_default();
     if media_type.ends_with(".spreadsheet") {
-        return Ok(Box::new(ods::Book::open(bytes, archive, limits)?));
+        return Ok(Box::new(ods::Book::open(archive, limits)?));
     }
     let kind = if archive.has("xl/workbook.bin") {
         "a binary Excel workbook (.xlsb)"
@@ -70,7 +72,7 @@ fn open(bytes: &[u8], limits: Limits) -> Result<Box<dyn Workbook + '_>> {
     } else if media_type.contains("opendocument") {
         "an OpenDocument file other than .ods"
     } else if archive.has("_rels/.rels") {
-        return Ok(Box::new(xlsx::Book::open(bytes, archive, limits)?));
+        return Ok(Box::new(xlsx::Book::open(archive, limits)?));
     } else {
         let message =
             "This is a zip archive, but not a workbook. Unpack it, and use the table that is inside.";
