@@ -40,6 +40,7 @@ export function workbook(sheets, { sharesStrings = false } = {}) {
   const targets = names.map(
     (_, at) => `<Relationship Id="r${at}" Type="${RELATIONS}/worksheet" Target="worksheets/sheet${at}.xml"/>`,
   );
+  if (shared) targets.push(`<Relationship Id="strings" Type="${RELATIONS}/sharedStrings" Target="sharedStrings.xml"/>`);
   const main = `<Relationship Id="main" Type="${RELATIONS}/officeDocument" Target="xl/workbook.xml"/>`;
   const parts = [
     ["_rels/.rels", `<Relationships>${main}</Relationships>`],

@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { importSource } from "../../scripts/import-source.js";
 import { root } from "../../scripts/shell.js";
+import { generator } from "../support/random.js";
 import { near, needsOutside, outside, refuses } from "../support/reference.js";
 import { workbook } from "../support/workbook.js";
 
@@ -123,11 +124,68 @@ describe("workbooks", () => {
     await assertIsTheTable(book);
   });
 
+  test("a stray cell in the last row or column adds a line or a few columns, and no more", async () => {
+    const below = Object.assign([HEADER, ...ROWS], { 1048575: ["x"] });
+    const lines = await linesOf(workbook({ Data: below }));
+    assert.deepEqual([lines.length, lines[9], lines.at(-1)], [1_048_576, "", '"x",,']);
+    const beside = [HEADER, Object.assign([...ROWS[0]], { 16383: "x" }), ...ROWS.slice(1)];
+    assert.equal((await linesOf(workbook({ Data: beside })))[1], '"East",1,0.1250,,,,,,,,,"x"');
+    await assertIsTheTable(workbook({ Data: beside }));
+    const corner =
+      '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row><table:table-row>' +
+      '<table:table-cell table:number-columns-repeated="16383"/>' +
+      '<table:table-cell office:value-type="float" office:value="7"/></table:table-row>';
+    const book = edited(file("book.ods"), (xml) => xml.replace(/(table:name="Data".*?)(<\/table:table>)/s, `$1${corner}$2`));
+    assert.equal((await linesOf(book)).at(-1), `${",".repeat(11)}7`);
+  });
+
+  test("numbers keep their shortest spelling, but never have three decimals", async () => {
+    const random = generator(5);
+    const some = (_, at) => Number(((random() - 0.3) * 10 ** (at % 13)).toFixed(at % 9)) + 0;
+    const numbers = [0, 1e-6, 0.1 + 0.2, 999_999_999.999_999, 1e9, 2 ** 53, ...Array.from({ length: 3000 }, some)];
+    const expected = numbers.map((number) => String(number).replace(/\.\d{3}$/, "$&0"));
+    assert.deepEqual(await linesOf(workbook({ Data: numbers.map((number) => [number]) }), { sheet: 1 }), expected);
+  });
+
+  test("cells read alike however their XML is written, and wherever a long part is cut", async () => {
+    const rows = Array.from({ length: 4000 }, (_, at) => [`é${at % 7}`, at / 4, "a &amp; &#34;b&#34;", "_x0041_x_"]);
+    const expected = rows.map(([label, number]) => `"${label}",${number},"a & ""b""","Ax_"`);
+    const spellings = [
+      (xml) => xml,
+      (xml) => xml.replace(/<(\/?)(c|v|is|t|si|row)\b/g, "<$1x:$2").replace(/ r="(\w+)"/g, "\n r='$1'"),
+      (xml) => xml.replace(/<t>(é)(\d)<\/t>/g, "<r><t>$1</t></r><r><t><![CDATA[$2]]></t></r><rPh><t>no</t></rPh>"),
+      (xml) => xml.replaceAll("</row>", '<!-- <c r="E1"><v>1</v></c> --><c s="1"/></row>'),
+    ];
+    for (const sharesStrings of [false, true]) {
+      const book = workbook({ Data: rows }, { sharesStrings });
+      for (const spelling of spellings) assert.deepEqual(await linesOf(edited(book, spelling)), expected);
+    }
+  });
+
+  test("a number is a date only if its format shows one", async () => {
+    const SHOWN = {
+      "[$-409]d\\-mmm;@": "1900-02-01T12:00:00",
+      "h:mm AM/PM": "1900-02-01T12:00:00",
+      "[hh]:mm": "780:00:00",
+      "0.0&quot; days&quot;": "32.5",
+      "[Red]0.00E+00": "32.5",
+      "General\\m_s": "32.5",
+    };
+    const parts = unzipSync(edited(workbook({ Data: [[32.5]] }), (xml) => xml.replace('r="A1"', '$& s="1"')));
+    for (const [code, shown] of Object.entries(SHOWN)) {
+      const formats = `<numFmts><numFmt numFmtId="164" formatCode="${code}"/></numFmts>`;
+      const styles = `<styleSheet>${formats}<cellXfs><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`;
+      assert.deepEqual(await linesOf(zipSync({ ...parts, "xl/styles.xml": strToU8(styles) })), [shown], code);
+    }
+  });
+
   test("a small file that stands for a vast table is refused", async () => {
     const repeated = edited(file("book.ods"), (xml) =>
       xml.replace('table:number-columns-repeated="1024"', '$& office:value-type="float" office:value="1"'),
     );
     await refuses(readTable(repeated), "too-large", "“Old”", "50 million cells");
+    const diagonal = Array.from({ length: 7100 }, (_, at) => Object.assign([], { [at]: 1 }));
+    await refuses(readTable(workbook({ Data: diagonal })), "too-large", "50 million cells");
     const tall = [HEADER, ["x".repeat(30_000), 1], ...Array(9000).fill(Object.assign([], { 1: 1 }))];
     const merged = workbook({ Data: Object.assign(tall, { merged: ["A2:A9002"] }) });
     await refuses(readTable(merged), "too-large", "250 MB");

@@ -14,6 +14,8 @@ export interface Kind<Input, Output = Input> {
   repeats?: "list" | "map" | "whole";
   /** Parses all the repeated texts into one value. Returns `undefined` if they are invalid. */
   gather?(texts: string[]): unknown;
+  /** How many of the first texts `gather` would take together. */
+  countGathered?(texts: string[]): number;
   choices?: readonly string[];
   /** Whether its flag alone means true. */
   isSwitch?: boolean;

@@ -121,7 +121,10 @@ function singleValue(option: string, texts: string[], where = ""): string {
 
 function groupByName(pairs: Iterable<[string, string]>): [string, string[]][] {
   const texts = new Map<string, string[]>();
-  for (const [name, text] of pairs) texts.set(name, [...(texts.get(name) ?? []), text]);
+  for (const [name, text] of pairs) {
+    if (!texts.has(name)) texts.set(name, []);
+    texts.get(name)?.push(text);
+  }
   return [...texts];
 }
 

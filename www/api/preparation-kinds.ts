@@ -90,19 +90,22 @@ const FORMULA: Kind<Formula, core.Formula> = {
 
 type Entries = Record<string, unknown>;
 
-const isPlainObject = (value: unknown): value is Entries => typeof value === "object" && !Array.isArray(value);
+const isPlainObject = (value: unknown): value is Entries =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Deep-merges two parsed values. Returns `undefined` if they conflict. */
-function mergeEntries(first: Entries, second: Entries): Entries | undefined {
-  const entries = new Map(Object.entries(first));
-  for (const [name, value] of Object.entries(second)) {
-    const earlier = entries.get(name);
-    if (earlier === undefined) entries.set(name, value);
-    else if (Array.isArray(earlier) && Array.isArray(value)) entries.set(name, [...earlier, ...value]);
-    else if (isPlainObject(earlier) && isPlainObject(value)) entries.set(name, mergeEntries(earlier, value));
-    if (entries.get(name) === undefined || entries.get(name) === earlier) return undefined;
-  }
-  return Object.fromEntries(entries);
+const PLAIN = { enumerable: true, writable: true, configurable: true };
+
+/** Deep-merges a parsed value into another. Returns `false` if they conflict. */
+function mergeInto(all: Entries, more: Entries): boolean {
+  return Object.entries(more).every(([name, value]) => {
+    // Defined and not assigned, since a name may be `__proto__`.
+    if (!Object.hasOwn(all, name)) return Reflect.defineProperty(all, name, { value, ...PLAIN });
+    const earlier = all[name];
+    if (isPlainObject(earlier) && isPlainObject(value)) return mergeInto(earlier, value);
+    if (!Array.isArray(earlier) || !Array.isArray(value)) return false;
+    for (const item of value) earlier.push(item);
+    return true;
+  });
 }
 
 function tryParseJson(text: string): Entries | undefined {
@@ -119,15 +122,18 @@ function withShorthand<Input, Output>(
   placeholder: string,
   shorthand: (text: string) => Entries | undefined,
 ): Kind<Input, Output> {
-  const gather = (texts: string[]): unknown => {
-    let all: Entries | undefined = {};
-    for (const text of texts) {
+  const countGathered = (texts: string[], all: Entries = {}): number => {
+    const unfit = texts.findIndex((text) => {
       const entries = text.startsWith("{") ? tryParseJson(text) : shorthand(text);
-      all = all && entries && mergeEntries(all, entries);
-    }
-    return all;
+      return !entries || !mergeInto(all, entries);
+    });
+    return unfit < 0 ? texts.length : unfit;
   };
-  return { ...kind, placeholder, repeats: "whole", gather, toText: (value) => JSON.stringify(value) };
+  const gather = (texts: string[]): unknown => {
+    const all = {};
+    return countGathered(texts, all) === texts.length ? all : undefined;
+  };
+  return { ...kind, placeholder, repeats: "whole", gather, countGathered, toText: (value) => JSON.stringify(value) };
 }
 
 const BOUND_OF_SIGN: Record<string, string> = { ">=": "min", "<=": "max", ">": "above", "<": "below" };

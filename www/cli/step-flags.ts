@@ -17,21 +17,30 @@ export const STEP_FLAGS = {
 
 type Flag = keyof typeof STEP_FLAGS;
 
+type Run = [Flag, string[]];
+
 export const isStepFlag = (name: string): name is Flag => Object.hasOwn(STEP_FLAGS, name);
 
 /** Neighbours that do not conflict are one step. So two `--merge` flags both read the column as it was before them. */
-const continues = (flag: Flag, texts: string[]): boolean =>
-  ["missing", "where", "merge"].includes(flag) && STEP_FLAGS[flag].gather?.(texts) !== undefined;
+function split([flag, texts]: Run): Run[] {
+  const steps: Run[] = [];
+  for (let start = 0, count = 0; start < texts.length; start += count) {
+    const gathers = ["missing", "where", "merge"].includes(flag);
+    count = (gathers && STEP_FLAGS[flag].countGathered?.(texts.slice(start))) || 1;
+    steps.push([flag, texts.slice(start, start + count)]);
+  }
+  return steps;
+}
 
 export function stepsFrom(flags: [name: string, text: string][]): unknown[] {
-  const runs: [Flag, string[]][] = [];
+  const runs: Run[] = [];
   for (const [name, given] of flags) {
     if (!isStepFlag(name)) continue;
     const [flag, texts = []] = runs.at(-1) ?? [];
-    if (flag === name && continues(name, [...texts, given])) texts.push(given);
+    if (flag === name) texts.push(given);
     else runs.push([name, [given]]);
   }
-  return runs.flatMap(([flag, texts]) => {
+  return runs.flatMap(split).flatMap(([flag, texts]) => {
     const step = fromText(
       STEP_FLAGS,
       texts.map((given) => [flag, given]),

@@ -43,10 +43,10 @@ pub struct Amounts {
 impl<'a> DistinctCells<'a> {
     /// Only these `conditions` may then be tested.
     pub fn of(column: &'a Column<'a>, rows: &'a [u32], conditions: &[&Condition]) -> Self {
-        let mut known = HashMap::new();
+        let mut known = column.table().by_spelling(column.index());
         let mut firsts = Vec::new();
         let mut code_of = |row: u32| {
-            *known.entry(column.cell(row as usize)).or_insert_with(|| {
+            known.get_or_insert_with(row as usize, |_| {
                 firsts.push(row);
                 firsts.len() as u32 - 1
             })
