@@ -48,15 +48,22 @@ impl Table {
     }
 
     /// The position of the column that `name` means. Columns may share a name only if they agree.
-    pub(crate) fn find(&self, name: &str) -> Result<usize> {
-        let names = &self.layout.names;
-        let matches = names.matching(name);
-        let Some((&first, others)) = matches.split_first() else { return Err(self.unknown_column(name)) };
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        let matches = self.layout.names.matching(name);
+        let (&first, others) = matches.split_first()?;
         let agrees =
             |&other: &usize| (0..self.row_count()).all(|row| self.cell(row, other) == self.cell(row, first));
-        if others.iter().all(agrees) {
-            return Ok(first);
+        others.iter().all(agrees).then_some(first)
+    }
+
+    /// The same, or else why there is none. Saying so takes a search of all the names.
+    pub(crate) fn find(&self, name: &str) -> Result<usize> {
+        if let Some(at) = self.position(name) {
+            return Ok(at);
         }
+        let names = &self.layout.names;
+        let matches = names.matching(name);
+        let Some(&first) = matches.first() else { return Err(self.unknown_column(name)) };
         let spellings: Vec<&String> = matches.iter().map(|&at| &names[at]).collect();
         let advice = if spellings.iter().all(|spelling| *spelling == spellings[0]) {
             "Rename all but one of them, in the file or with `names`.".to_owned()

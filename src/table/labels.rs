@@ -1,8 +1,8 @@
 //! Labels, and when two spellings are the same label.
 
+use super::ordered_labels::Ranks;
 use super::parse_number::{self, DecimalMark};
 use crate::stats::Labels;
-use std::collections::HashMap;
 
 const MISSING_CODES: [&str; 13] =
     ["na", "n/a", "nan", "null", "?", ".", "#n/a", "<na>", "(null)", "<null>", "[null]", "#null!", "\\n"];
@@ -94,9 +94,8 @@ impl Labels {
 
     /// The same as `find`, for many labels.
     pub(crate) fn finder(&self) -> impl Fn(&str) -> Option<usize> + use<> {
-        let last_first = self.names.iter().enumerate().rev();
-        let codes: HashMap<String, usize> = last_first.map(|(code, name)| (label_key(name), code)).collect();
-        move |label| codes.get(&label_key(label)).copied()
+        let places = Ranks::of(&self.names);
+        move |label| Some(places.get(label)? as usize - 1)
     }
 
     /// The label that says yes, or no, where there is one of each, whatever other labels there are.

@@ -3,7 +3,6 @@
 use super::column::Column;
 use super::features::fill_missing;
 use super::labels::as_boolean;
-use super::ordered_labels::Ranks;
 use super::usable_rows::Selection;
 use super::{
     Bands, Coding, ColumnType, Columns, Examples, Feature, MISSING, Named, Preparation, RowCounts, Table,
@@ -183,9 +182,9 @@ fn known_numbers(column: &Column, mut rows: Vec<u32>) -> Vec<u32> {
 fn recoded(mut own: Labels, trained: &Labels) -> Labels {
     let mut names = trained.names.clone();
     let exact: HashMap<&String, usize> = trained.names.iter().zip(0..).collect();
-    let places = Ranks::of(&trained.names);
+    let find = trained.finder();
     let mut code_of = |name: &String| {
-        let found = exact.get(name).copied().or_else(|| Some(places.get(name)? as usize - 1));
+        let found = exact.get(name).copied().or_else(|| find(name));
         found.or_else(|| as_boolean(name).and_then(|_| trained.find_class(name))).unwrap_or_else(|| {
             names.push(name.clone());
             names.len() - 1

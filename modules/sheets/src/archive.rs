@@ -59,6 +59,8 @@ impl<'a> Archive<'a> {
         if self.unpacked > self.limits.bytes as u64 {
             return Err(Error::too_many_bytes(self.limits));
         }
+        // WebAssembly's memory is slow to grow a page at a time. What is freed here stays for the cells.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(size as usize)));
         let mut source = BufReader::with_capacity(CHUNK, part.take(size + 1));
         xml::scan(&mut source, visitor)?;
         if source.get_ref().limit() == 1 { Ok(()) } else { Err(Error::damaged()) }

@@ -136,9 +136,10 @@ impl<'a> DistinctCells<'a> {
     /// The cells of the whole file, for a message.
     pub fn listing(&self) -> &str {
         self.listing.get_or_init(|| {
-            let mut rows = self.firsts.clone();
-            rows.sort_unstable();
-            self.listed(rows.into_iter().map(|row| row as usize))
+            let mut seen = self.column.table().by_spelling(self.column.index());
+            self.listed(
+                (0..self.column.table().row_count()).filter(|&row| seen.entry(row).replace(()).is_none()),
+            )
         })
     }
 

@@ -31,7 +31,7 @@ impl Table {
             _ => self.match_by_key(on, other, &mut warnings),
         };
         let matches = matches.map_err(|error| error.option("on"))?;
-        let keys: Vec<usize> = on.iter().filter_map(|key| other.find(key).ok()).collect();
+        let keys: Vec<usize> = on.iter().filter_map(|key| other.position(key)).collect();
         let mut renamed = Vec::new();
         // A survey's export may have one name hundreds of times.
         let mut last_numbers: HashMap<&str, usize> = HashMap::new();
@@ -45,7 +45,7 @@ impl Table {
                     self.data_rows().filter_map(|row| Some((row as usize, matches[row as usize]?)));
                 pairs.all(|(row, matched)| is_same(self.cell(row, own), other.cell(matched, at)))
             };
-            if name.is_empty() || keys.contains(&at) || self.find(name).is_ok_and(agrees) {
+            if name.is_empty() || keys.contains(&at) || self.position(name).is_some_and(agrees) {
                 continue;
             }
             let mut free = name.clone();
@@ -79,7 +79,7 @@ impl Table {
 
     /// How a column writes its dates, if it holds dates and all can be read.
     fn date_format_of(&self, name: &str) -> Option<DateFormat> {
-        let column = self.detected_column(self.find(name).ok()?);
+        let column = self.detected_column(self.position(name)?);
         let is_read = |format: &DateFormat| {
             column.unfiltered_cells().all(|cell| is_missing_date(cell) || format.read(cell).is_some())
         };
@@ -172,7 +172,7 @@ impl Table {
         let own = keys(self, other).map_err(|error| error.after("In the first table:"))?;
         let others = keys(other, self).map_err(|error| error.after("In the second table:"))?;
         let names: Vec<&str> =
-            on.iter().map(|name| self.find(name).map_or(INDEX, |at| &self.layout.names[at])).collect();
+            on.iter().map(|name| self.position(name).map_or(INDEX, |at| &self.layout.names[at])).collect();
         self.match_keys(&own, &others, &names.join(", "), warnings)
     }
 

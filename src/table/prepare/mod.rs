@@ -74,6 +74,20 @@ pub enum Step {
     Add(#[tsify(type = "Named<ArrayLike<number>>")] Named<Vec<f64>>),
 }
 
+impl Step {
+    /// How many columns it deals with in turn. Each part changes the table only if it succeeds. `None` for a step that
+    /// is not made of such parts.
+    fn parts(&self) -> Option<usize> {
+        match self {
+            Self::Where(all) | Self::Missing(all) => Some(all.len()),
+            Self::Merge(all) => Some(all.len()),
+            Self::Derive(all) => Some(all.len()),
+            Self::Add(all) => Some(all.len()),
+            Self::Rename(_) | Self::Drop(_) | Self::Join { .. } => None,
+        }
+    }
+}
+
 /// What came of one step.
 #[derive(Debug, Serialize, Tsify)]
 #[tsify(missing_as_null)]
@@ -144,17 +158,19 @@ impl Table {
             Step::Where(filters.clone()),
             Step::Merge(merge.clone()),
         ];
-        short_form.iter().try_for_each(|step| table.apply(step, &reading))?;
+        short_form
+            .iter()
+            .filter(|step| step.parts() != Some(0))
+            .try_for_each(|step| table.apply(step, &reading))?;
         let mut reports = Vec::new();
         for (at, step) in (0..).zip(prepare) {
             let reading = Reading { preparation, later: &prepare[at as usize + 1..] };
-            let before = is_lenient.then(|| table.clone());
             let earlier_warnings = table.layout.warnings.len();
-            let error = table.apply(step, &reading).err().map(|error| Error { step: Some(at), ..error });
-            match (&error, before) {
-                (Some(error), None) => return Err(error.clone().after(&format!("Step {}:", at + 1))),
-                (Some(_), Some(before)) => table = before,
-                (None, _) => {}
+            let result =
+                if is_lenient { table.apply_or_undo(step, &reading) } else { table.apply(step, &reading) };
+            let error = result.err().map(|error| Error { step: Some(at), ..error });
+            if let Some(error) = error.as_ref().filter(|_| !is_lenient) {
+                return Err(error.clone().after(&format!("Step {}:", at + 1)));
             }
             let warnings = table.layout.warnings[earlier_warnings..].to_vec();
             let rows = table.rows_left.last().copied().unwrap_or(table.row_count());
@@ -163,6 +179,17 @@ impl Table {
         Ok((table, reports))
     }
 
+    /// A step that fails leaves the table as it was.
+    fn apply_or_undo(&mut self, step: &Step, reading: &Reading) -> Result<()> {
+        let before = (step.parts() != Some(1)).then(|| self.clone());
+        let result = self.apply(step, reading);
+        if let Some(before) = before.filter(|_| result.is_err()) {
+            *self = before;
+        }
+        result
+    }
+
+    #[inline(never)]
     fn apply(&mut self, step: &Step, reading: &Reading) -> Result<()> {
         let (option, result) = match step {
             Step::Where(all) => {

@@ -22,15 +22,12 @@ impl Table {
         for (at, step) in steps.iter().enumerate() {
             let reading = Reading { preparation, later: &steps[at + 1..] };
             for (name, part) in self::parts(step, &table) {
-                let mut next = table.clone();
-                let Err(error) = next.apply(&part, &reading) else {
+                let known = table.layout.warnings.len();
+                let Err(error) = table.apply_or_undo(&part, &reading) else {
                     // That this table lacks one of a step's labels is no sign of a typo.
-                    let known = table.layout.warnings.len();
-                    let new = next.layout.warnings.split_off(known);
-                    next.layout
-                        .warnings
-                        .extend(new.into_iter().filter(|warning| warning.code != WarningCode::UnusedOption));
-                    table = next;
+                    let new = table.layout.warnings.split_off(known);
+                    let kept = new.into_iter().filter(|warning| warning.code != WarningCode::UnusedOption);
+                    table.layout.warnings.extend(kept);
                     continue;
                 };
                 match part {

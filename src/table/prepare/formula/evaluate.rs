@@ -53,13 +53,14 @@ impl<'a> Evaluation<'a> {
     }
 
     fn column(&self, name: &str, node: &Node) -> Result<Values<'a>> {
+        let truth = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(name));
+        if let Some(truth) = truth.filter(|_| !self.table.has_name(name)) {
+            return Ok(Values::Numbers(vec![truth as f64; self.rows.len()]));
+        }
         let error = match self.reading.column(self.table, name) {
             Ok(column) => return Ok(Values::Column(column)),
             Err(error) => error,
         };
-        if let Some(truth) = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(name)) {
-            return Ok(Values::Numbers(vec![truth as f64; self.rows.len()]));
-        }
         let rest = self.text.map_or("", |text| &text[node.start..]);
         let is_cut_short = |whole: &&String| whole.len() > name.len() && rest.starts_with(whole.as_str());
         match self.table.layout.names.iter().find(is_cut_short) {

@@ -123,7 +123,6 @@ impl Table {
             warnings
                 .push(WarningCode::MissingFeature.warning(message).option("derive").column(name).line(line));
         }
-        self.layout.warnings.extend(warnings);
         let mut results = results.iter();
         let cell =
             |row: usize| self.is_data(row).then(|| results.next()).flatten().map_or("", String::as_str);
@@ -132,20 +131,24 @@ impl Table {
             Formula::Text(text) => formula_columns(text),
             Formula::Difference(pair) | Formula::Ratio(pair) => pair.to_vec(),
         };
+        let inputs = self.all_inputs(name, &inputs)?;
         self.set_column(name, cells)?;
-        self.record_inputs(name, &inputs)
+        self.computed_from.insert(self.layout.names[self.find(name)?].clone(), Arc::new(inputs));
+        self.layout.warnings.extend(warnings);
+        Ok(())
     }
 
     /// A column follows from its formula's columns, and from all that those do.
-    fn record_inputs(&mut self, name: &str, inputs: &[String]) -> Result<()> {
-        let name = &self.layout.names[self.find(name)?];
+    fn all_inputs(&self, name: &str, inputs: &[String]) -> Result<BTreeSet<String>> {
         let mut all = BTreeSet::new();
-        for input in inputs.iter().filter_map(|input| Some(&self.layout.names[self.find(input).ok()?])) {
+        for input in inputs.iter().filter_map(|input| Some(&self.layout.names[self.position(input)?])) {
             all.extend(
                 self.computed_from.get(input).into_iter().flat_map(|further| further.iter()).chain([input]),
             );
         }
-        all.remove(name);
+        if let Some(at) = self.position(name) {
+            all.remove(&self.layout.names[at]);
+        }
         let what =
             format!("columns that {} is computed from, directly or through other formulas", quoted(name));
         limits::check(
@@ -154,8 +157,7 @@ impl Table {
             &what,
             "Compute it before you load the table.",
         )?;
-        self.computed_from.insert(name.clone(), Arc::new(all.into_iter().cloned().collect()));
-        Ok(())
+        Ok(all.into_iter().cloned().collect())
     }
 
     /// Each computed column's name, with that of a column that it follows from.
