@@ -1,5 +1,8 @@
 // The ways in which a job can grow. Each has a usual size, and makes the work for any size.
 
+import { readFileSync } from "node:fs";
+import * as core from "../www/runtime/generated/core.js";
+
 /** @typedef {typeof import("../www/api/index.js")} Api */
 /** @typedef {import("../www/api/index.js").Step} Step */
 /** @typedef {() => Promise<unknown>} Work */
@@ -20,7 +23,13 @@ const csvOf = (rows, cells) =>
   [Object.keys(cells), ...list(rows, (row) => Object.values(cells).map((cell) => cell(row)))].join("\n");
 
 const numbers = (count = 0, prefix = "x", seed = 0) =>
-  named(count, prefix, (at) => (row = 0) => (100 * noise(row, seed + at)).toFixed(2));
+  named(
+    count,
+    prefix,
+    (at) =>
+      (row = 0) =>
+        (100 * noise(row, seed + at)).toFixed(2),
+  );
 
 const day = (number = 0) => new Date(Date.UTC(2000, 0, 1 + number)).toISOString().slice(0, 10);
 
@@ -40,8 +49,22 @@ function joins({ join }) {
     const [first, second] = [textOf(left), textOf(right)];
     return async () => (await join(first, second, { on: "id" })).dispose();
   };
-  const dates = (count = 0, prefix = "") => named(count, prefix, (at) => (row = 0) => day(row + at));
-  const wholes = (count = 0, prefix = "") => named(count, prefix, (at) => (row = 0) => (row * at) % 7);
+  const dates = (count = 0, prefix = "") =>
+    named(
+      count,
+      prefix,
+      (at) =>
+        (row = 0) =>
+          day(row + at),
+    );
+  const wholes = (count = 0, prefix = "") =>
+    named(
+      count,
+      prefix,
+      (at) =>
+        (row = 0) =>
+          (row * at) % 7,
+    );
   return [
     ["`join`, 30 rows", 160, "columns", (n) => joining(30, numbers(n), numbers(n, "y", n))],
     ["`join`, with every name taken", 160, "columns", (n) => joining(30, numbers(n), numbers(n, "x", n))],
@@ -79,13 +102,23 @@ function steps({ readTable, toCsv }) {
   const link = (at = 0) => ({ derive: { [`x${at + 2}`]: `x${at + 1} * 1.01` } });
   return [
     ["`where`", 500, "labels", (n) => byLabels(n, { where: { job: jobs(n) } })],
-    ["`where`, as a step with `not`", 500, "labels", (n) => byLabels(n, { prepare: [{ where: { job: { not: jobs(n - 1) } } }] })],
+    [
+      "`where`, as a step with `not`",
+      500,
+      "labels",
+      (n) => byLabels(n, { prepare: [{ where: { job: { not: jobs(n - 1) } } }] }),
+    ],
     ["`merge` into one label", 500, "labels", (n) => byLabels(n, { merge: { job: { all: jobs(n) } } })],
     ["`merge` into many", 500, "labels", (n) => byLabels(n, { merge: merges(n, "kind") })],
     ["`merge`, as a step into numbers", 500, "labels", (n) => byLabels(n, { prepare: [{ merge: merges(n) }] })],
     ["`merge` of ranges", 100, "labels", (n) => preparing(20 * n, { ...PEOPLE, x: noise }, { merge: { x: bands(n) } })],
     ["`missing`", 500, "labels", (n) => byLabels(n, { missing: { job: jobs(n) } })],
-    ["`order`, in a formula", 200, "labels", (n) => byLabels(n, { order: { job: jobs(n) }, derive: { y: 'job > "job7"' } })],
+    [
+      "`order`, in a formula",
+      200,
+      "labels",
+      (n) => byLabels(n, { order: { job: jobs(n) }, derive: { y: 'job > "job7"' } }),
+    ],
     ["`where`", 160, "columns", (n) => byColumns(n, { where: named(n, "x", () => ({ min: 0 })) })],
     ["`merge`", 160, "columns", (n) => byColumns(n, { merge: named(n, "x", () => ({ low: { max: 50 } })) })],
     ["`derive`", 160, "columns", (n) => byColumns(n, { derive: named(n, "y", (at) => `2 * x${at}`) })],
@@ -97,7 +130,12 @@ function steps({ readTable, toCsv }) {
     ["formulas, each from the last", 30, "steps", (n) => applying(list(n, link), 100)],
     ["a formula", 24, "terms", (n) => formula(list(n, (at) => `x${at % 2}`).join(" + "))],
     ["a formula", 12, "levels of brackets", (n) => formula(`${"abs(".repeat(n)}x0${")".repeat(n)}`)],
-    ["a formula", 2, "levels of `if`", (n) => formula(`${list(n, (at) => `if(x0 < ${at}, "a", `).join("")}"b"${")".repeat(n)}`)],
+    [
+      "a formula",
+      2,
+      "levels of `if`",
+      (n) => formula(`${list(n, (at) => `if(x0 < ${at}, "a", `).join("")}"b"${")".repeat(n)}`),
+    ],
   ];
 }
 
@@ -163,15 +201,55 @@ function explanations({ readTable, train }) {
   const others = (labels = 0) => csvOf(4 * labels, { ...labelled(labels), job: (row) => `new${row % labels}` });
   return [
     ["training, and explaining everyone", 1000, "rows", (n) => training(n, labelled(5), first(n))],
-    ["the same, by trees", 500, "rows", (n) => training(n, labelled(5), { ...first(n), ...trees })],
-    ["the same, 4 rows a label", 200, "labels", (n) => training(4 * n, labelled(n), first(4 * n))],
+    [
+      "training trees, and explaining everyone",
+      500,
+      "rows",
+      (n) => training(n, labelled(5), { ...first(n), ...trees }),
+    ],
+    ["training, and explaining everyone", 200, "labels", (n) => training(4 * n, labelled(n), first(4 * n))],
     ["training, and explaining 100 people", 10, "features", (n) => training(1000, wide(n), first(100))],
-    ["the same, by trees", 10, "features", (n) => training(1000, wide(n), { ...first(100), ...trees })],
+    [
+      "training trees, and explaining 100 people",
+      10,
+      "features",
+      (n) => training(1000, wide(n), { ...first(100), ...trees }),
+    ],
     ["training, and recourse for one in 20", 1000, "rows", (n) => training(n, labelled(5), recourse(n / 20))],
-    ["the same, by trees", 500, "rows", (n) => training(n, labelled(5), { ...recourse(n / 20), ...trees })],
+    [
+      "training trees, and recourse for one in 20",
+      500,
+      "rows",
+      (n) => training(n, labelled(5), { ...recourse(n / 20), ...trees }),
+    ],
+    [
+      "training, and recourse for 20 people",
+      4,
+      "changeable features",
+      (n) => training(1000, wide(n), { ...first(20), changeable: Object.keys(numbers(n)) }),
+    ],
     ["training, and scoring a table", 200, "new labels", (n) => training(4 * n, labelled(n), { apply: others(n) })],
   ];
 }
 
+/**
+ * Only the lab has this search, so it is asked of the core directly.
+ * @type {() => Axis[]}
+ */
+function alternatives() {
+  core.initSync({ module: readFileSync(new URL("../www/runtime/generated/core.wasm", import.meta.url)) });
+  Reflect.set(globalThis, "reportProgress", () => {});
+  const searching = (rows = 0, features = 0) => {
+    const table = new core.ParsedTable(csvOf(rows, { ...PEOPLE, ...numbers(features) }), {});
+    const trainer = new core.Trainer(table.examples({ group: ["sex"], outcome: "hired" }));
+    return async () => trainer.alternatives(["sex"], { method: "plain" }, 0.01, 1);
+  };
+  return [
+    ["the search for alternatives", 500, "rows", (n) => searching(n, 5)],
+    // Fewer features have fewer subsets than the 200 that it tries.
+    ["the search for alternatives", 8, "features", (n) => searching(500, n)],
+  ];
+}
+
 /** @type {(api: Api) => Axis[]} */
-export const axesOf = (api) => [joins, steps, analyses, explanations].flatMap((axes) => axes(api));
+export const axesOf = (api) => [joins, steps, analyses, explanations, alternatives].flatMap((axes) => axes(api));

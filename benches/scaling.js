@@ -59,7 +59,9 @@ if ("a workbook".includes(wanted)) {
   const [ofPlain = 0, ofBelow = 0, ofBeside = 0] = await cpuMedians(3, ...[plain, below, beside].map(reading));
   lines.push(["5,000 × 30, and a cell in the sheet's last row", ofBelow, "without it", ofPlain, ofBelow / ofPlain]);
   lines.push(["the same, in its last column", ofBeside, "without it", ofPlain, ofBeside / ofPlain]);
-  peaks.push(`${shown(peakMemory(below))} MB with the cell in the last row, and ${shown(peakMemory(plain))} MB without`);
+  peaks.push(
+    `${shown(peakMemory(below))} MB with the cell in the last row, and ${shown(peakMemory(plain))} MB without`,
+  );
 }
 
 printTable(lines);

@@ -135,7 +135,9 @@ describe("workbooks", () => {
       '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row><table:table-row>' +
       '<table:table-cell table:number-columns-repeated="16383"/>' +
       '<table:table-cell office:value-type="float" office:value="7"/></table:table-row>';
-    const book = edited(file("book.ods"), (xml) => xml.replace(/(table:name="Data".*?)(<\/table:table>)/s, `$1${corner}$2`));
+    const book = edited(file("book.ods"), (xml) =>
+      xml.replace(/(table:name="Data".*?)(<\/table:table>)/s, `$1${corner}$2`),
+    );
     assert.equal((await linesOf(book)).at(-1), `${",".repeat(11)}7`);
   });
 

@@ -46,7 +46,8 @@ export async function toLabelledCsv(
   const { add = [], signal, onProgress, ...preparation } = checkTableCall(TO_CSV, options);
   const text = withTable(csv, async (table) => {
     // A step must not replace one of these by making a column of its name.
-    const names = await Promise.all(add.map(([name]) => table.call("freeName", [name, preparation], signal)));
+    const names: string[] = [];
+    for (const [name] of add) names.push(await table.call("freeName", [name, preparation], signal));
     const additions = add.map(([, values], at) => ({ name: names[at] as string, values }));
     const merges = add.flatMap(([name], at) => {
       const codes = labels[name]?.map((label, code) => [label, code]);
