@@ -8,6 +8,7 @@ import { pythonIn } from "../scripts/python/environment.js";
 import { attempt, cache, onPath, root, run, stop } from "../scripts/shell.js";
 
 export const BUILT = new URL("../dist/package/node.js", import.meta.url).href;
+export const PEAK_MEMORY = new URL("./peak-memory.js", import.meta.url).href;
 
 /** mlconfound fails with newer SciPy. */
 export const MLCONFOUND = ["mlconfound==0.21.3", "scipy==1.13.1", "numpy<2", "pandas<2.3", "statsmodels<0.15"];

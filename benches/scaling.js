@@ -3,7 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { workbook } from "../tests/support/workbook.js";
-import { BUILT, cpuMedians, printTable, shown } from "./harness.js";
+import { BUILT, cpuMedians, PEAK_MEMORY, printTable, shown } from "./harness.js";
 import { axesOf, list, noise } from "./scaling-axes.js";
 
 /** @type {import("./scaling-axes.js").Api} */
@@ -34,7 +34,7 @@ const reading = (bytes) => async () => (await api.readTable(bytes)).dispose();
 /** The most megabytes that a new process holds while it reads a file. */
 function peakMemory(bytes = new Uint8Array()) {
   const program = `import { readFileSync } from "node:fs"; import { readTable } from ${JSON.stringify(BUILT)};
-    import { peakMegabytes } from ${JSON.stringify(new URL("./peak-memory.js", import.meta.url).href)};
+    import { peakMegabytes } from ${JSON.stringify(PEAK_MEMORY)};
     await readTable(readFileSync(0));
     console.log(peakMegabytes());`;
   return Number(execFileSync(process.execPath, ["--input-type=module", "--eval", program], { input: bytes }));

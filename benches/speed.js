@@ -2,7 +2,18 @@
 // Times are CPU time over all threads, which is what one core would take, unless they are called elapsed.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { alone, BUILT, cpuMedians, MLCONFOUND, median, medians, peer, printTable, shown } from "./harness.js";
+import {
+  alone,
+  BUILT,
+  cpuMedians,
+  MLCONFOUND,
+  median,
+  medians,
+  PEAK_MEMORY,
+  peer,
+  printTable,
+  shown,
+} from "./harness.js";
 import { RELEASE, releasePackage } from "./release.js";
 
 /** @type {typeof import("../www/api/index.js")} */
@@ -29,12 +40,12 @@ const table = async (rows, binarise = []) => (await simulate({ rows, binarise, s
  */
 function inNewProcess(csv, options, built = BUILT) {
   const program = `import { readFileSync } from "node:fs"; import { permutationTest } from ${JSON.stringify(built)};
+    import { peakMegabytes } from ${JSON.stringify(PEAK_MEMORY)};
     const csv = readFileSync(0, "utf8");
     const [began, used] = [performance.now(), process.cpuUsage()];
     await permutationTest(csv, ${JSON.stringify(options)});
     const [elapsed, { user, system }] = [performance.now() - began, process.cpuUsage(used)];
-    const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
-    const memory = Number(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS) / 1000;
+    const memory = peakMegabytes();
     console.log(JSON.stringify({ cpu: (user + system) / 1000, elapsed, memory }));`;
   return JSON.parse(
     execFileSync(process.execPath, ["--input-type=module", "--eval", program], { input: csv, encoding: "utf8" }),

@@ -64,7 +64,9 @@ pub use options::{Cluster, ColumnType, Columns, Direction, MissingOutcomes, Name
 pub(crate) use ordered_labels::with_evident_ranks;
 pub use parse_number::DecimalMark;
 pub(crate) use parse_number::read_number;
-pub use prepare::{Condition, Formula, Preparation, Step, StepReport, formula_columns, rename_in_formula};
+pub use prepare::{
+    Condition, Formula, Preparation, RecentTables, Step, StepReport, formula_columns, rename_in_formula,
+};
 pub use preview::{ColumnSummary, NumberSummary, Preview};
 pub use read::{Header, ReadOptions};
 pub(crate) use rows_in_roles::{Requirements, Sample};

@@ -162,9 +162,11 @@ describe("workbooks and gzip", () => {
     await refuses(readTable(TABLE, { sheet: 1 }), "bad-option", "workbook");
   });
 
-  test("a stray cell far outside the table is named, and spoils no other sheet", async () => {
+  test("a stray cell far outside the table adds no more than its row, and spoils no other sheet", async () => {
     const far = workbook({ Far: Object.assign([...cells], { 1048575: Object.assign([], { 60: 1 }) }), Data: cells });
-    await refuses(readTable(far), "too-large", "BI1048576");
+    const { rows, warnings } = await audit(far, ROLES);
+    assert.deepEqual([rows.used, rows.dropped], [400, 1]);
+    assert.match(warnings.map(({ message }) => message).join(), /line 1048576/);
     assert.equal((await readTable(far, { sheet: "Data" })).rows, 400);
   });
 

@@ -14,7 +14,7 @@ use tsify::Tsify;
 
 /// A value must meet every part that is given. A missing one meets none, unless `among` names its exact mark. Each bound
 /// is a number, a date or an ordered label, as text.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(default)]
 pub struct Condition {
     /// It is one of these labels.

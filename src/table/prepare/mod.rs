@@ -6,12 +6,14 @@ mod condition;
 mod distinct_cells;
 mod formula;
 mod join;
+mod recent;
 mod replay;
 mod row_index;
 mod rows_and_labels;
 
 pub use condition::Condition;
 pub use formula::{Formula, formula_columns, rename_in_formula};
+pub use recent::RecentTables;
 
 use super::column::Column;
 use super::column_lookup::is_among;
@@ -23,6 +25,7 @@ use tsify::Tsify;
 
 options! {
     /// What is done to a table before its columns get their roles, in the order of these fields.
+    #[derive(PartialEq)]
     #[serde(default)]
     pub struct Preparation {
         /// The codes that mean a missing value in a column.
@@ -48,7 +51,7 @@ options! {
 }
 
 /// One change to a table.
-#[derive(Clone, Debug, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Step {
     /// Keeps the rows that meet every condition.
@@ -162,8 +165,19 @@ impl Table {
             .iter()
             .filter(|step| step.parts() != Some(0))
             .try_for_each(|step| table.apply(step, &reading))?;
+        table.after_steps(preparation, 0, is_lenient)
+    }
+
+    /// Applies the steps of `prepare` from the `first` on.
+    fn after_steps(
+        self,
+        preparation: &Preparation,
+        first: usize,
+        is_lenient: bool,
+    ) -> Result<(Self, Vec<StepReport>)> {
+        let (mut table, prepare) = (self, &preparation.prepare);
         let mut reports = Vec::new();
-        for (at, step) in (0..).zip(prepare) {
+        for (at, step) in (0..).zip(prepare).skip(first) {
             let reading = Reading { preparation, later: &prepare[at as usize + 1..] };
             let earlier_warnings = table.layout.warnings.len();
             let result =

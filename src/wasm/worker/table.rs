@@ -8,9 +8,12 @@ use crate::analysis::{
 use crate::cpt::{BATCH, TestOptions, TestRequest};
 use crate::error::Result;
 use crate::metrics::{Audit, CompareOptions, ModelComparison, audit, compare, scores_of};
-use crate::table::{self, ColumnTexts, Columns, Header, Preparation, Preview, ReadOptions, Table};
+use crate::table::{
+    self, ColumnTexts, Columns, Header, Preparation, Preview, ReadOptions, RecentTables, Table,
+};
 use js_sys::{JsString, Uint8Array};
 use serde::Serialize;
+use std::cell::RefCell;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -29,13 +32,13 @@ fn copied_in(text: &JsString) -> String {
 }
 
 #[wasm_bindgen]
-pub struct ParsedTable(pub(super) Table);
+pub struct ParsedTable(pub(super) Table, RefCell<RecentTables>);
 
 impl ParsedTable {
     /// The table as a call's options prepare it, and the roles that they give its columns.
     pub(super) fn assign_roles(&self, options: &Ts<Columns>) -> Result<(Table, Columns)> {
         let preparation = from_js(&Ts::<Preparation>::new_unchecked(options.js_value()))?;
-        Ok((self.0.prepared(&preparation)?, from_js(options)?))
+        Ok((self.1.borrow_mut().prepared(&self.0, preparation)?, from_js(options)?))
     }
 }
 
@@ -43,16 +46,18 @@ impl ParsedTable {
 impl ParsedTable {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &JsString, options: &Ts<ReadOptions>) -> Result<Self> {
-        Table::read(&copied_in(text), &from_js(options)?).map(Self)
+        Table::read(&copied_in(text), &from_js(options)?).map(|table| Self(table, RefCell::default()))
     }
 
     pub fn join(&mut self, text: &str, is_written: bool, on: Vec<String>) -> Result<()> {
         let with_header = ReadOptions { header: Some(Header::Line(1.0)), ..ReadOptions::default() };
         let other = if is_written { Table::read(text, &with_header) } else { Table::parse_partner(text) };
+        self.1.take();
         self.0.join(&other?, &on)
     }
 
     pub fn add(&mut self, name: &str, values: &[f64]) -> Result<()> {
+        self.1.take();
         self.0.add_numbers(name, values)
     }
 

@@ -24,7 +24,7 @@ use tsify::Tsify;
 use values::Values;
 
 /// How a column is made from others. It has no value where one of them has none.
-#[derive(Clone, Debug, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Formula {
     /// Such as `log(debt / income)`.
