@@ -13,7 +13,8 @@ use crate::stats::regression::{
     ByStratum, LeastSquares, LinearSpline, RegressionData, SelectedTerms, Standardised, discontinuities,
 };
 
-/// Further knots are needless if their F-ratio is under this many standard errors above 1, as it is 9 times in 10 for noise.
+/// Further knots are needless if their F-ratio is under this many standard errors above 1, as it is 9 times in 10 for
+/// noise.
 const MAX_ROUGHNESS: f64 = 1.3;
 
 pub struct FittedModels {

@@ -111,8 +111,8 @@ impl LeastSquares {
         }
     }
 
-    /// Adds the products of some `pairs` of `factors`, each pair with its lower one first. For many pairs this is much
-    /// quicker than adding blocks. It can be done once, and not undone.
+    /// Adds the products of some `pairs` of `factors`, each pair with its lower one first. For many pairs this is
+    /// much quicker than adding blocks. It can be done once, and not undone.
     pub fn add_pairs(&mut self, factors: &[Vec<f32>], pairs: &[[usize; 2]]) {
         assert!(self.quadratic.is_none());
         let (first, width) = (self.factor.len(), self.factor.len() + pairs.len());
@@ -231,16 +231,21 @@ impl LeastSquares {
 
     /// The residuals of a column.
     pub fn residuals(&self, values: &[f64]) -> Vec<f64> {
-        let of_tracked = |at: usize| &self.residuals.get_or_init(|| self.residuals_of(&self.tracked))[at];
-        if let Some(at) = self.tracked.iter().position(|column| column.values == values) {
-            return of_tracked(at).clone();
+        match self.tracked.iter().position(|column| column.values == values) {
+            Some(at) => self.residuals.get_or_init(|| self.residuals_of(&self.tracked))[at].clone(),
+            None => self
+                .residuals_of(&[Tracked { values: values.to_vec(), sums: self.sums(values, 0) }])
+                .remove(0),
         }
-        // As the indicators of two labels are.
-        let is_complement = |column: &Tracked| column.values.iter().zip(values).all(|(a, b)| a + b == 1.0);
-        if let Some(at) = self.tracked.iter().position(is_complement) {
-            return of_tracked(at).iter().map(|residual| -residual).collect();
+    }
+
+    /// The same to rounding, and sooner if the column is 1 minus a tracked one, as the second of two labels is.
+    pub fn quick_residuals(&self, values: &[f64]) -> Vec<f64> {
+        let is_complement = |column: &&Tracked| column.values.iter().zip(values).all(|(a, b)| a + b == 1.0);
+        match self.tracked.iter().find(is_complement) {
+            Some(column) => self.residuals(&column.values).iter().map(|residual| -residual).collect(),
+            None => self.residuals(values),
         }
-        self.residuals_of(&[Tracked { values: values.to_vec(), sums: self.sums(values, 0) }]).remove(0)
     }
 
     /// The columns share each block while it is in the cache.
@@ -346,7 +351,7 @@ mod tests {
         fit.add_all(blocks());
         let own = fit.residuals(&zeros);
         fit.track(&ones);
-        all_near(&fit.residuals(&zeros), &own, 1e-9);
+        all_near(&fit.quick_residuals(&zeros), &own, 1e-9);
     }
 
     #[test]

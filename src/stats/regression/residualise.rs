@@ -42,8 +42,8 @@ impl CovariateAdjustment {
             clusters: Clusters::of(cluster),
         };
         let residualise = |regression: &LeastSquares| Residuals {
-            group: regression.residuals(&data.permuted.values),
-            response: regression.residuals(&data.response.values),
+            group: regression.quick_residuals(&data.permuted.values),
+            response: regression.quick_residuals(&data.response.values),
             terms: regression.rank(),
         };
         let (additive, SelectedTerms { regression, lack_of_fit }) =

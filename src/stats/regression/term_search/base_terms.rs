@@ -50,6 +50,15 @@ pub struct Builder<'a> {
     pub split_pairs: BTreeSet<[usize; 2]>,
 }
 
+/// How the products of two single columns are held.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Products {
+    /// As a block each, rounded to 32 bits.
+    Blocks,
+    /// Together and unrounded, if there are many.
+    Quickest,
+}
+
 /// Products of pairs of conditions that are chosen, but not yet added.
 #[derive(Default)]
 struct Waiting {
@@ -142,10 +151,11 @@ impl<'a> Builder<'a> {
     }
 
     /// The products of pairs of conditions: of their linear terms, or of splines in several `bins`.
-    pub fn add_pairs(&mut self, bins: usize, rows_per_term: usize) {
+    pub fn add_pairs(&mut self, bins: usize, rows_per_term: usize, products: Products) {
         let pairs = self.pairs(bins);
         let single = pairs.iter().filter(|(size, _)| bins == 1 && *size == 1.0).count();
-        let mut are_many = single.min(self.term_budget(rows_per_term)) >= MANY_PRODUCTS;
+        let mut are_many =
+            products == Products::Quickest && single.min(self.term_budget(rows_per_term)) >= MANY_PRODUCTS;
         let mut waiting = Waiting::default();
         for (size, pair) in pairs {
             if size > self.term_budget_after(&waiting, rows_per_term) as f64 {

@@ -15,7 +15,7 @@ mod tree_splits;
 use super::{LeastSquares, RegressionData};
 use crate::error::Result;
 use crate::stats::Variable;
-use base_terms::{Builder, ROWS_PER_PRODUCT, ROWS_PER_TERM};
+use base_terms::{Builder, Products, ROWS_PER_PRODUCT, ROWS_PER_TERM};
 
 /// A column's weighted residuals, scaled to a mean square of 1.
 pub struct ScaledResiduals {
@@ -33,9 +33,10 @@ pub struct SelectedTerms {
 }
 
 impl SelectedTerms {
-    /// Chooses terms for the `conditions`, by what the two columns of `data` need.
+    /// Chooses terms for the `conditions`, by what the two columns of `data` need. A seed's permutations follow this
+    /// fit to its last digits, so its products are always blocks, rounded as they were when that seed was stored.
     pub fn new(data: &RegressionData, conditions: &[Variable]) -> Result<Self> {
-        Ok(Self::search(Builder::new(data, conditions)?))
+        Ok(Self::search(Builder::new(data, conditions)?, Products::Blocks))
     }
 
     /// The same, and what `measure` makes of the fit that it starts from, with a term for each number and label.
@@ -45,15 +46,15 @@ impl SelectedTerms {
         measure: impl FnOnce(&LeastSquares) -> T,
     ) -> Result<(T, Self)> {
         let builder = Builder::new(data, conditions)?;
-        Ok((measure(&builder.regression), Self::search(builder)))
+        Ok((measure(&builder.regression), Self::search(builder, Products::Quickest)))
     }
 
     #[inline(never)]
-    fn search(mut builder: Builder) -> Self {
+    fn search(mut builder: Builder, products: Products) -> Self {
         // Oblique splits and tree splits can each imitate the other, so each is searched for without the other.
         let splits = builder.find_oblique_splits();
         builder.add_scores();
-        builder.add_pairs(1, ROWS_PER_PRODUCT);
+        builder.add_pairs(1, ROWS_PER_PRODUCT, products);
         builder.add_triples();
         // Before the splines, which would smooth over a split and so hide it.
         builder.add_tree_splits();
@@ -61,7 +62,7 @@ impl SelectedTerms {
         builder.add_splines();
         builder.smooth_tree_splits();
         if let Some(bins) = [3, 2].into_iter().find(|&bins| builder.surfaces_fit(bins)) {
-            builder.add_pairs(bins, ROWS_PER_TERM);
+            builder.add_pairs(bins, ROWS_PER_TERM, products);
         }
         let lack_of_fit = builder.add_patterns();
         builder.add_scores();
