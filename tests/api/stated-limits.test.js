@@ -1,7 +1,7 @@
 // Each figure is read from docs/limits.md. Input just past it must be refused, with that figure in the message.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { audit, compare, explore, mitigate, permutationTest, readTable, train } from "evenhand";
+import { audit, compare, explore, mitigate, permutationTest, readTable, toCsv, train } from "evenhand";
 import { read } from "../support/sources.js";
 
 const toNumber = (figure) => Number(figure.replaceAll(",", ""));
@@ -43,13 +43,20 @@ const CALLS = {
   Columns: (columns) => readTable(table({ rows: 2, columns: columns - 3 })),
   "Groups, or labels in a column": (groups) => audit(table({ rows: 2 * groups, groups }), ROLES),
   "Total of a `count` column": (total) => audit(withCounts(total), { ...ROLES, count: "n" }),
+  "Names, values and signs in a formula": (parts) => toCsv(table(), { derive: { z: "1+".repeat(parts / 2) + 1 } }),
+  "Levels of nesting in a formula": (levels) =>
+    toCsv(table(), { derive: { z: `${"p+(".repeat(levels)}p${")".repeat(levels)}` } }),
+  "Columns that a formula uses, directly or through other formulas": (columns) => {
+    const sums = list(columns, (at) => ({ derive: { [`x${at + 1}`]: `x${at} + 1` } }));
+    return toCsv(table({ rows: 4 }), { prepare: sums });
+  },
+  "Columns after steps and joins": (columns) => toCsv(table({ rows: 2, columns: columns - 4 }), { derive: { z: "p" } }),
   "`bands` of a column": (bands) => audit(table(), { ...ROLES, group: "x0", bands: { x0: bands } }),
   "`permutations`": (permutations) => permutationTest(table(), { ...ROLES, permutations }),
   "`steps` of the swap sampler": (steps) => permutationTest(table(), { ...ROLES, steps }),
   "Groups in an audit with `controls`": (groups) => audit(table({ groups }), { ...ROLES, controls: "x0" }),
   "Numbers and labels among the `controls`, without the control that has the most labels": (labels) => {
-    // A control's first label needs no term.
-    const cell = (row, column) => `label${column ? row % (labels + 1) : Math.floor(row / 3)}`;
+    const cell = (row, column) => `label${column ? row % labels : Math.floor(row / 3)}`;
     return permutationTest(table({ rows: 6 * labels, columns: 2, cell }), { ...ROLES, controls: names(2) });
   },
   "People in a table of counts, for `controls`, a graph with several causes, or a test that must permute each person": (
