@@ -3,12 +3,17 @@
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 import { managedNonce } from "@noble/ciphers/utils.js";
 import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex, concatBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 import { idOf } from "../sha256.js";
 import { IS_STORAGE_SHARED } from "./keyring.js";
 
 /** Bytes that are hashed or encrypted between two turns of the page's other work. */
 const CHUNK_SIZE = 2 ** 21;
+
+/** The browser's own SHA-256 is worth waiting for from the first size. It copies its input, so it ends at the second. */
+const NATIVE_HASH_SIZES = [2 ** 18, 2 ** 25] as const;
+/** It is no SHA-256 padding, so length extension cannot get a file's secret from its fingerprint. */
+const SECRET_SUFFIX = utf8ToBytes("evenhand storage secret");
 
 const cipher = managedNonce(xchacha20poly1305);
 
@@ -46,12 +51,17 @@ export async function hashFile(
   bytes: Uint8Array,
   signal?: AbortSignal,
 ): Promise<{ fingerprint: string; secret: string }> {
+  if (globalThis.crypto?.subtle && bytes.length >= NATIVE_HASH_SIZES[0] && bytes.length <= NATIVE_HASH_SIZES[1]) {
+    const whole = concatBytes(bytes, SECRET_SUFFIX) as Uint8Array<ArrayBuffer>;
+    const digests = [whole.subarray(0, bytes.length), whole].map((part) => crypto.subtle.digest("SHA-256", part));
+    const [fingerprint = "", secret = ""] = (await Promise.all(digests)).map((one) => bytesToHex(new Uint8Array(one)));
+    return { fingerprint, secret };
+  }
   const hash = sha256.create();
   for await (const chunk of chunksOf(bytes)) {
     if (signal?.aborted) break;
     hash.update(chunk);
   }
-  // The suffix is no SHA-256 padding, so length extension cannot get the secret from the fingerprint.
-  const secret = bytesToHex(hash.clone().update(utf8ToBytes("evenhand storage secret")).digest());
+  const secret = bytesToHex(hash.clone().update(SECRET_SUFFIX).digest());
   return { fingerprint: bytesToHex(hash.digest()), secret };
 }
