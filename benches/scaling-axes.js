@@ -141,7 +141,13 @@ function steps({ readTable, toCsv }) {
 
 /** @type {(api: Api) => Axis[]} */
 function analyses({ audit, explore, permutationTest, readTable, weat }) {
-  /** @type {<O>(run: (csv: import("../www/api/index.js").Csv, options: O) => Promise<unknown>, rows: number, cells: Cells, options: NoInfer<O>) => Promise<Work>} */
+  /**
+   * @template O
+   * @param {(csv: import("../www/api/index.js").Csv, options: O) => Promise<unknown>} run
+   * @param {number} rows
+   * @param {Cells} cells
+   * @param {NoInfer<O>} options
+   */
   const running = async (run, rows, cells, options) => {
     const table = await readTable(csvOf(rows, cells));
     return () => run(table, options);
