@@ -53,5 +53,9 @@ test("giving the whole lecture again leaves memory flat", async (t) => {
     return measure();
   };
   // The first lap loads each chapter and each figure's code, which then stay.
-  assertFlat(t, await lap(), await lap());
+  let [earlier, later] = [await lap(), await lap()];
+  // So do its tables, and a worker's peak rises once an early job runs beside them. A leak would raise it in every lap.
+  for (let laps = 2; laps < 5 && later.largestWorker > earlier.largestWorker; laps++)
+    [earlier, later] = [later, await lap()];
+  assertFlat(t, earlier, later);
 });
