@@ -18,7 +18,7 @@ pub use roles::{DEFAULT_BANDS, DEFAULT_SEED, Roles, default_threshold, guess_rol
 pub use signatures::signatures;
 pub use test_plan::{PlannedTest, Remark, TestPlanOptions, Tested};
 pub use thresholds::{RuleAudit, ThresholdOptions, audit_with_rule, find_thresholds};
-pub use training::{ExplainedRows, TrainAnswers, TrainQuestions, new_column_name};
+pub use training::{TrainAnswers, TrainQuestions, new_column_name};
 pub use weat::{WeatOptions, WeatStatistics, WeatVerdict};
 
 #[cfg(test)]

@@ -2,9 +2,7 @@
 
 use crate::error::{ErrorCode, Result};
 use crate::models::Progress;
-use crate::models::train::{
-    Applied, ExplainOptions, GroupExplanation, Recourse, RowExplanation, Trained, WhatIf,
-};
+use crate::models::train::{Applied, ExplainOptions, ExplainedRows, Trained, WhatIf};
 use crate::table::{Examples, Named, Preparation, RowsToScore, Table};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -39,35 +37,6 @@ pub struct TrainAnswers {
     pub applied_explained: Option<ExplainedRows>,
 }
 
-/// Shapley values, on the scale of the log odds, the SVM's margin or the prediction.
-#[derive(Debug, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct ExplainedRows {
-    /// In the order asked for.
-    pub explanations: Vec<ExplainedRow>,
-    /// Each group's means.
-    pub shapley_by_group: Vec<GroupExplanation>,
-}
-
-/// Why one row has its score.
-#[derive(Debug, Serialize, Tsify)]
-pub struct ExplainedRow {
-    /// The zero-based data row.
-    pub row: usize,
-    /// As in `scores`.
-    pub score: f64,
-    /// The model's mean over its training rows. The values add up from it.
-    pub base: f64,
-    /// Each feature's Shapley value.
-    pub values: Named<f64>,
-    /// What the person has in each feature. Empty if it is missing.
-    pub features: Named<String>,
-    /// With `changeable`: the cheapest change that flips the decision, or `null` if none is found.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(optional, type = "Recourse | null")]
-    pub recourse: Option<Option<Recourse>>,
-}
-
 impl TrainQuestions {
     /// Refuses what cannot be answered, before any model is trained.
     pub fn check(&self, has_other_table: bool) -> Result<()> {
@@ -96,7 +65,7 @@ impl TrainQuestions {
         let what_if = is_changed.then(|| trained.what_if(examples, person, &changes.unwrap_or_default()));
         let explained = |explain: Vec<f64>, other: Option<&RowsToScore>| {
             let options = ExplainOptions { explain, changeable: changeable.clone().unwrap_or_default() };
-            ExplainedRows::of(trained, examples, other, &options, true)
+            trained.explain(examples, other, &options, true)
         };
         Ok(TrainAnswers {
             what_if: what_if.transpose()?,
@@ -104,25 +73,6 @@ impl TrainQuestions {
             applied: other.map(|other| trained.apply(examples, other, progress)),
             applied_explained: explain_applied.map(|rows| explained(rows, other)).transpose()?,
         })
-    }
-}
-
-impl ExplainedRows {
-    /// Of the training table's rows, or of an `other`'s.
-    pub fn of(
-        trained: &Trained,
-        examples: &Examples,
-        other: Option<&RowsToScore>,
-        options: &ExplainOptions,
-        by_group: bool,
-    ) -> Result<Self> {
-        let found = trained.explain(examples, other, options, by_group)?;
-        let explained = |RowExplanation { row, score, base, values, features, recourse }| {
-            let recourse = (!options.changeable.is_empty()).then_some(recourse);
-            ExplainedRow { row, score, base, values, features, recourse }
-        };
-        let explanations = found.people.into_iter().map(explained).collect();
-        Ok(Self { explanations, shapley_by_group: found.by_group })
     }
 }
 

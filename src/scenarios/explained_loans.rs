@@ -3,7 +3,7 @@
 //! The two groups have the same finances. The postcode plays no part in past decisions, but is a proxy for the group.
 
 use crate::error::{Result, within};
-use crate::models::train::{ExplainOptions, Explanations, TrainOptions, Trained};
+use crate::models::train::{ExplainOptions, ExplainedRow, ExplainedRows, TrainOptions, Trained};
 use crate::stats::{Purpose, argmax, checked_div, normal, sigmoid, stream};
 use crate::table::{Cluster, Columns, Examples, Table};
 use rand::RngExt;
@@ -55,7 +55,7 @@ pub struct LoanGroup {
 #[derive(Debug, Serialize, Tsify)]
 pub struct ExplainedLoans {
     /// Of the new applicants who are rejected, and of each group's new applicants. An even row is a Blue applicant.
-    pub explanations: Explanations,
+    pub explained: ExplainedRows,
     pub income: LinearTerm,
     pub debt: LinearTerm,
     /// Blue, then Green.
@@ -112,11 +112,12 @@ impl LoanOptions {
         let scores = trained.scores(&examples);
         let rejected = new.filter(|&row| scores[row as usize] < 0.5).collect();
         let asked = ExplainOptions { explain: rejected, changeable: self.changeable.clone() };
-        let explanations = trained.explain(&examples, None, &asked, true)?;
+        let explained = trained.explain(&examples, None, &asked, true)?;
 
         let groups = [0, 1].map(|group| {
-            let own = || explanations.people.iter().filter(move |person| person.row % 2 == group);
-            let costs: Vec<f64> = own().filter_map(|person| Some(person.recourse.as_ref()?.cost)).collect();
+            let own = || explained.explanations.iter().filter(move |person| person.row % 2 == group);
+            let costs: Vec<f64> =
+                own().filter_map(|person| Some(person.recourse.as_ref()?.as_ref()?.cost)).collect();
             LoanGroup {
                 approved: 1.0 - own().count() as f64 / (NEW / 2) as f64,
                 mean_cost: checked_div(costs.iter().sum(), costs.len() as f64),
@@ -124,13 +125,14 @@ impl LoanOptions {
                 costs,
             }
         });
-        let [income, debt] = ["income", "debt"].map(|name| linear_term(&examples, &explanations, name));
-        Ok(ExplainedLoans { explanations, income, debt, groups })
+        let [income, debt] =
+            ["income", "debt"].map(|name| linear_term(&examples, &explained.explanations, name));
+        Ok(ExplainedLoans { explained, income, debt, groups })
     }
 }
 
 /// The line through two people's Shapley values.
-fn linear_term(examples: &Examples, Explanations { people, .. }: &Explanations, name: &str) -> LinearTerm {
+fn linear_term(examples: &Examples, people: &[ExplainedRow], name: &str) -> LinearTerm {
     let feature =
         examples.features.iter().find(|feature| feature.variable.name == name).expect("it is a feature");
     let at = people[0].values.iter().position(|(other, _)| other == name).expect("the model reads it");
@@ -159,7 +161,7 @@ mod tests {
         near(mean, 50.0, 0.01);
         // The planted weight, within three standard errors.
         near(8.0 * weight, 1.3, 0.25);
-        for person in &loans.explanations.people {
+        for person in &loans.explained.explanations {
             let at = person.values.iter().position(|(name, _)| name == "income").unwrap();
             near(person.values[at].1, weight * (person.features[at].1.parse::<f64>().unwrap() - mean), 1e-5);
             near(
@@ -167,7 +169,7 @@ mod tests {
                 logit(person.score),
                 1e-5,
             );
-            if let Some(recourse) = &person.recourse {
+            if let Some(Some(recourse)) = &person.recourse {
                 let [from, to] =
                     [&recourse.changes[0].from, &recourse.changes[0].to].map(|text| text.parse::<f64>());
                 near(to.unwrap() - from.unwrap(), -logit(person.score) / weight, 0.002);

@@ -53,7 +53,7 @@ class Fairwashing extends LoanFigure<typeof FIELDS> {
     ];
     const loans = this.loans.value;
     if (!loans) return waiting({ bar, panel });
-    const [blue, green] = loans.explanations.byGroup as [GroupExplanation, GroupExplanation];
+    const [blue, green] = loans.explained.shapleyByGroup as [GroupExplanation, GroupExplanation];
     // A feature that the model does not read has a Shapley value of 0.
     const of = (values: [string, number][], name: string): number => new Map(values).get(name) ?? 0;
     const sizes = FEATURES.map((name) => (of(blue.meanAbsolute, name) + of(green.meanAbsolute, name)) / 2);

@@ -3,7 +3,7 @@
 import { html } from "lit";
 import { type Chart, dots, label, type Mark, segments, verticalLine } from "../results/chart-types.js";
 import { fixed } from "../runtime/format-text.js";
-import type { LoanOptions, RowExplanation } from "../runtime/generated/types.js";
+import type { ExplainedRow, LoanOptions } from "../runtime/generated/types.js";
 import { plot } from "../ui/plot.js";
 import { define, Figure, type View, waiting } from "./shared/base-figure.js";
 import { bySign, oneDecimal, probabilityText } from "./shared/caption-phrases.js";
@@ -14,7 +14,7 @@ import type { StateOf } from "./shared/setting-fields.js";
 const FIELDS = { applicant: APPLICANT, model: MODEL };
 type State = StateOf<typeof FIELDS>;
 
-function waterfall({ base, values, features }: RowExplanation): Chart {
+function waterfall({ base, values, features }: ExplainedRow): Chart {
   let total = base;
   const steps = values.map(([name, value], at) => {
     const from = total;

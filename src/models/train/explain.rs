@@ -42,27 +42,30 @@ impl ExplainOptions {
 /// Shapley values, on the scale of the log odds, the SVM's margin or the prediction.
 #[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Explanations {
+pub struct ExplainedRows {
     /// In the order asked for.
-    pub people: Vec<RowExplanation>,
-    /// If they were asked for.
-    pub by_group: Vec<GroupExplanation>,
+    pub explanations: Vec<ExplainedRow>,
+    /// Each group's means.
+    pub shapley_by_group: Vec<GroupExplanation>,
 }
 
+/// Why one row has its score.
 #[derive(Debug, Serialize, Tsify)]
-#[tsify(missing_as_null)]
-pub struct RowExplanation {
+pub struct ExplainedRow {
     /// The zero-based data row.
     pub row: usize,
     /// As in `scores`.
     pub score: f64,
     /// The model's mean over its training rows. The values add up from it.
     pub base: f64,
+    /// Each feature's Shapley value.
     pub values: Named<f64>,
     /// What the person has in each feature. Empty if it is missing.
     pub features: Named<String>,
-    /// `null` unless features are changeable, and a change to them flips the decision.
-    pub recourse: Option<Recourse>,
+    /// With `changeable`: the cheapest change that flips the decision, or `null` if none is found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional, type = "Recourse | null")]
+    pub recourse: Option<Option<Recourse>>,
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -118,7 +121,7 @@ impl Trained {
         other: Option<&RowsToScore>,
         options: &ExplainOptions,
         by_group: bool,
-    ) -> Result<Explanations> {
+    ) -> Result<ExplainedRows> {
         let whole = other.map(|other| [self.fold_for(examples, other, &|_| {})]);
         let folds = whole.as_ref().map_or(&self.folds[..], |only| only);
         let (features, group, source_rows, read, option) = match other {
@@ -148,7 +151,7 @@ impl Trained {
                 _ => _ = find_row(source_rows, read, folds, Some(wanted), option)?,
             }
         }
-        let mut people: Vec<Option<RowExplanation>> = options.explain.iter().map(|_| None).collect();
+        let mut people: Vec<Option<ExplainedRow>> = options.explain.iter().map(|_| None).collect();
         for (fold, (orders, rows)) in folds.iter().zip(asked).filter(|(_, (orders, _))| !orders.is_empty()) {
             let (base, values) = fold.shapley(examples, features, &rows);
             let scores = fold.model.scores(&fold.encoding.apply(features, &rows));
@@ -157,21 +160,19 @@ impl Trained {
                 (!changeable.is_empty()).then(|| RecourseFinder::new(examples, fold, &changeable));
             for (at, (order, row)) in orders.into_iter().zip(rows).enumerate() {
                 let texts = sources.iter().map(|&source| text_of(&features[source], row as usize));
-                people[order] = Some(RowExplanation {
+                people[order] = Some(ExplainedRow {
                     row: source_rows[row as usize] as usize,
                     score: fold.model.output_score(scores[at]),
                     base,
                     values: scored.named(values[at * scored.names.len()..].iter().copied()),
                     features: scored.named(texts),
-                    recourse: finder
-                        .as_mut()
-                        .and_then(|finder| finder.cheapest_change(features, row, scores[at])),
+                    recourse: finder.as_mut().map(|finder| finder.cheapest_change(features, row, scores[at])),
                 });
             }
         }
-        Ok(Explanations {
-            people: people.into_iter().flatten().collect(),
-            by_group: if by_group { scored.by_group(group, other.is_none()) } else { Vec::new() },
+        Ok(ExplainedRows {
+            explanations: people.into_iter().flatten().collect(),
+            shapley_by_group: if by_group { scored.by_group(group, other.is_none()) } else { Vec::new() },
         })
     }
 }

@@ -11,7 +11,7 @@ mod recourse;
 mod what_if;
 
 pub use apply::Applied;
-pub use explain::{ExplainOptions, Explanations, GroupExplanation, RowExplanation};
+pub use explain::{ExplainOptions, ExplainedRow, ExplainedRows, GroupExplanation};
 pub use fit::Fit;
 pub use learning::PlainLearner;
 pub use recourse::Recourse;

@@ -2,10 +2,10 @@
 
 use super::table::ParsedTable;
 use super::{from_js, pack, report_progress, seed_or_random, to_js, unpack};
-use crate::analysis::{ExplainedRows, TrainAnswers, TrainQuestions};
+use crate::analysis::{TrainAnswers, TrainQuestions};
 use crate::error::Result;
 use crate::models::train::{
-    Applied, ExplainOptions, TrainOptions, TrainReport, Trained, WhatIf, WhatIfOptions,
+    Applied, ExplainOptions, ExplainedRows, TrainOptions, TrainReport, Trained, WhatIf, WhatIfOptions,
 };
 use crate::table::{Columns, Examples, Preparation, RowsToScore};
 use tsify::Ts;
@@ -80,13 +80,7 @@ impl Folds {
         rows: Option<Vec<u8>>,
     ) -> Result<Ts<ExplainedRows>> {
         let other = rows.map(|rows| unpack(&rows));
-        Ok(to_js(&ExplainedRows::of(
-            &self.trained,
-            &self.examples,
-            other.as_ref(),
-            &from_js(options)?,
-            by_group,
-        )?))
+        Ok(to_js(&self.trained.explain(&self.examples, other.as_ref(), &from_js(options)?, by_group)?))
     }
 
     /// `rows` are another table's, from `rowsToScore`.

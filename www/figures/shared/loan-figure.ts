@@ -1,5 +1,5 @@
 // The base class of the figures that explain a bank's model of its own biased decisions.
-import type { ExplainedLoans, LoanOptions, RowExplanation } from "../../runtime/generated/types.js";
+import type { ExplainedLoans, ExplainedRow, LoanOptions } from "../../runtime/generated/types.js";
 import { callCore } from "../../runtime/worker-calls.js";
 import { debounceSlider } from "./animation.js";
 import { Figure } from "./base-figure.js";
@@ -20,8 +20,8 @@ export const SPREAD = range(
 export const MODEL = choice("Model", "unaware", { unaware: "Group hidden", aware: "Group as a feature" });
 
 /** `number` counts from 1. */
-export function rejectedApplicant(loans: ExplainedLoans, number: number): RowExplanation & { group: ColourGroup } {
-  const person = loans.explanations.people[number - 1] as RowExplanation;
+export function rejectedApplicant(loans: ExplainedLoans, number: number): ExplainedRow & { group: ColourGroup } {
+  const person = loans.explained.explanations[number - 1] as ExplainedRow;
   return { ...person, group: person.row % 2 === 0 ? BLUE : GREEN };
 }
 
