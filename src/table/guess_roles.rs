@@ -56,6 +56,24 @@ impl<'a> Unassigned<'a> {
     fn take_last(&mut self, fits: impl Fn(&ColumnSummary) -> bool) -> Option<&'a ColumnSummary> {
         self.0.iter().rposition(|column| fits(column)).map(|at| self.0.remove(at))
     }
+
+    /// A column of two labels that only its values show to be a decision. One yes or no among several is a feature.
+    fn take_decision(&mut self, is_narrow: bool) -> Option<&'a ColumnSummary> {
+        let fits =
+            |column: &ColumnSummary| is_binary(column) && hint(&column.name, name_hints::GROUP).is_none();
+        let has_label = |column: &ColumnSummary, test: fn(&String) -> bool| {
+            fits(column) && column.labels.iter().flatten().any(test)
+        };
+        let is_answer = |column: &ColumnSummary| has_label(column, |label| as_boolean(label).is_some());
+        let answers = self.0.iter().filter(|column| is_answer(column)).count();
+        self.take_last(|column| is_narrow && fits(column))
+            .or_else(|| {
+                self.take_last(|column| {
+                    !is_answer(column) && has_label(column, |label| sounds_positive(label))
+                })
+            })
+            .or_else(|| self.take_last(|column| answers == 1 && is_answer(column)))
+    }
 }
 
 fn is_numeric(column: &ColumnSummary) -> bool {
@@ -153,10 +171,7 @@ pub fn guess(columns: &[ColumnSummary], probe: Option<&Probe>) -> Guess {
         .or_else(|| unassigned.take_first(|column| column.numbers.is_none()))
         .or_else(|| unassigned.take_first(|_| true));
     let outcome = named_outcome.or_else(|| {
-        let Some(prediction) = prediction else {
-            return unassigned
-                .take_last(|column| is_binary(column) && hint(&column.name, name_hints::GROUP).is_none());
-        };
+        let Some(prediction) = prediction else { return unassigned.take_decision(is_narrow) };
         let fits = |column: &ColumnSummary| {
             could_predict(prediction, column) && hint(&column.name, name_hints::GROUP).is_none()
         };

@@ -89,6 +89,9 @@ test("a prediction is guessed only on evidence", async () => {
     p: (at) => (at % 13) / 13,
     h: (at) => +(at % 4 > 0),
     risk: (at) => at % 10,
+    single: (at) => (at % 7 > 2 ? "yes" : "no"),
+    field: (at) => "AB"[+(at % 9 > 3)],
+    rating: (at) => (at % 6 > 1 ? "good" : "bad"),
   };
   const guessed = async (...names) => {
     const cells = Array.from({ length: 60 }, (_, at) => names.map((name) => values[name](at)));
@@ -102,6 +105,12 @@ test("a prediction is guessed only on evidence", async () => {
   assert.deepEqual(await guessed("sex", "owner", "repaid"), [undefined, "repaid"]);
   assert.deepEqual(await guessed("sex", "salary", "p", "debt", "owner", "repaid"), ["repaid", "p"]);
   assert.deepEqual(await guessed("sex", "salary", "risk", "debt", "owner", "repaid"), ["repaid", "risk"]);
+  // Among features, two labels are a decision only if they are the one yes or no, or if their words say so.
+  const decision = async (...names) => (await guessed("sex", "salary", "credit_score", "debt", ...names))[1];
+  assert.equal(await decision("owner", "single"), undefined);
+  assert.equal(await decision("field"), undefined);
+  assert.equal(await decision("single", "field"), "single");
+  assert.equal(await decision("rating", "owner", "single"), "rating");
 });
 
 test("ordered labels are a score, and a selected label is a decision", async () => {
