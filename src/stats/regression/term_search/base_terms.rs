@@ -17,6 +17,8 @@ pub const ROWS_PER_PRODUCT: usize = 5;
 pub const ROWS_PER_TERM: usize = 3;
 /// Terms beyond those of the conditions themselves. The cost of a fit is cubic in their number.
 const MAX_FURTHER_TERMS: usize = 700;
+/// The budget of a numeric condition's spline, where the products have left it less. It may pass `MAX_FURTHER_TERMS`.
+const MIN_SPLINE_TERMS: usize = 6;
 /// From this many on, the products of two single columns are added together, and not as a block each.
 const MANY_PRODUCTS: usize = 60;
 /// Below this mean square, in standard units, residuals are rounding.
@@ -100,17 +102,17 @@ impl<'a> Builder<'a> {
 
     /// How many more terms there is room for, at `rows_per_term`.
     pub fn term_budget(&self, rows_per_term: usize) -> usize {
-        self.term_budget_after(&Waiting::default(), rows_per_term)
+        self.term_budget_after(&Waiting::default(), rows_per_term, MAX_FURTHER_TERMS)
     }
 
-    /// The least that is left once some more products are added.
-    fn term_budget_after(&self, waiting: &Waiting, rows_per_term: usize) -> usize {
+    /// The least that is left of `max_terms` once some more products are added.
+    fn term_budget_after(&self, waiting: &Waiting, rows_per_term: usize, max_terms: usize) -> usize {
         let per_row = self.regression.per_row() + waiting.per_row;
         if per_row.saturating_mul(self.data.people.len()) > 2 * limits::MAX_MODEL_CELLS {
             return 0;
         }
         let rank = self.regression.rank() + waiting.max_rank;
-        (self.residual_df / rows_per_term).min(MAX_FURTHER_TERMS).saturating_sub(rank - self.linear_rank)
+        (self.residual_df / rows_per_term).min(max_terms).saturating_sub(rank - self.linear_rank)
     }
 
     pub fn target_residuals(&self) -> Vec<ScaledResiduals> {
@@ -158,7 +160,7 @@ impl<'a> Builder<'a> {
             products == Products::Quickest && single.min(self.term_budget(rows_per_term)) >= MANY_PRODUCTS;
         let mut waiting = Waiting::default();
         for (size, pair) in pairs {
-            if size > self.term_budget_after(&waiting, rows_per_term) as f64 {
+            if size > self.term_budget_after(&waiting, rows_per_term, MAX_FURTHER_TERMS) as f64 {
                 // Some of their terms may add nothing, which leaves more room.
                 are_many &= waiting.single.is_empty();
                 self.add_waiting(std::mem::take(&mut waiting));
@@ -195,11 +197,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add_splines(&mut self) {
-        let budget = self.term_budget(ROWS_PER_TERM);
+        let numbers: Vec<usize> = (0..self.conditions).filter(|&at| self.covariates[at].is_numeric).collect();
+        let most = self.term_budget_after(&Waiting::default(), ROWS_PER_TERM, 2 * MAX_FURTHER_TERMS);
+        let budget = self.term_budget(ROWS_PER_TERM).max(most.min(MIN_SPLINE_TERMS * numbers.len()));
         if budget == 0 {
             return;
         }
-        let numbers: Vec<usize> = (0..self.conditions).filter(|&at| self.covariates[at].is_numeric).collect();
         let share = budget / numbers.len().max(1) * 2 / 3 + 1;
         let residual_sets = self.target_residuals();
         let mut splines = Vec::new();
