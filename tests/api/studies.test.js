@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { audit, mitigate, permutationTest, simulate } from "evenhand";
+import { generator } from "../support/random.js";
 import { bundled, near, refuses, sum } from "../support/reference.js";
 import { csvOf } from "../support/tables.js";
 
@@ -44,6 +45,19 @@ test("a gap that an interaction of two controls makes vanishes under them", asyn
   assert.ok(raw.p === 1 / 200 && raw.effect.gap.low > 1);
   assert.ok(held.effect.gap.low < 0 && held.effect.gap.high > 0 && held.effect.gap.high < 0.5);
   assert.deepEqual([held.sampler, held.columns.controls, held.warnings], ["swap", ["z1", "z2"], []]);
+});
+
+test("a gap that a curve in one control makes vanishes, even among so many that their products fill the fit", async () => {
+  const controls = Array.from({ length: 40 }, (_, at) => `z${at}`);
+  const random = generator(7919);
+  const rows = Array.from({ length: 4000 }, () => {
+    const values = Object.fromEntries(controls.map((name) => [name, 2 * random() - 1]));
+    const chance = 0.1 + 0.8 * Math.abs(values.z7);
+    return { ...values, c: random() < chance ? "b" : "a", h: +(random() < chance) };
+  });
+  assert.equal((await run(rows)).p, 1 / 200);
+  const held = await run(rows, { controls });
+  assert.deepEqual([held.p > 0.01, held.warnings], [true, []]);
 });
 
 test("well-filled cells are shuffled exactly, as one column of their combinations is", async () => {
