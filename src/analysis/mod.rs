@@ -11,7 +11,7 @@ mod training;
 mod weat;
 
 pub use crate::metrics::{audit, compare};
-pub use disagreement::{Disagreement, TestVerdict, disagreement};
+pub use disagreement::{AuditVerdicts, Disagreement, DisagreementReason, TestVerdict, disagreement};
 pub use explore::{Exploration, ExploreOptions, Plot, XScale, explore, explore_without_rows};
 pub use permutation::{TestJob, TestResult, permutation_test};
 pub use roles::{DEFAULT_BANDS, DEFAULT_SEED, Roles, default_threshold, guess_roles};

@@ -10,7 +10,7 @@ use crate::stats::regression::{Coefficient, CovariateAdjustment, MIN_RESIDUAL_VA
 use crate::stats::{CrossedGroups, Estimate, Labels, Scale, Variable, are_equivalent, extent};
 use crate::table::Sample;
 use crate::wording::{counted, quoted, quoted_list};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::iter::repeat_n;
 use tsify::Tsify;
@@ -20,7 +20,7 @@ const POOR_OVERLAP: f64 = 0.5;
 
 /// A group minus the reference, among people who are alike in the controls. Each is `null` if the columns lack it, if
 /// it does not vary, or if the controls leave no one to compare.
-#[derive(Clone, Copy, Debug, Default, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, Tsify)]
 #[tsify(missing_as_null)]
 pub struct AdjustedGaps {
     /// The people of both groups who have every control.

@@ -5,7 +5,7 @@ use super::adjusted_gaps::AdjustedGaps;
 use super::group_comparison::GroupReport;
 use super::rates::Formula;
 use crate::stats::{Estimate, holm};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 /// The significance level. For selection rates it is family-wise.
@@ -14,7 +14,7 @@ pub const LEVEL: f64 = 0.05;
 const SECONDARY_LEVEL: f64 = 0.025;
 
 /// A group's value minus the reference's, with a 95% interval for that gap alone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, Tsify)]
 pub struct Gap {
     /// The estimate itself.
     pub value: f64,

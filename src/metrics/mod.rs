@@ -27,6 +27,7 @@ mod threshold_optimism;
 mod threshold_search;
 mod warnings;
 
+pub use adjusted_gaps::AdjustedGaps;
 pub use audit::{Audit, Study, audit, scores_of};
 pub use confusion::Confusion;
 pub use criteria::Criteria;

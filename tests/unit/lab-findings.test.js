@@ -204,6 +204,20 @@ test("wherever the audit and a test disagree, a sentence says why, in the files 
   assert.ok(disagreements > 0);
 });
 
+test("with controls, a test is compared with the adjusted gap first, and then with the raw one", async () => {
+  // Seniors are hired more, and most are men. Within a rank, both sexes have the same rate.
+  const text = `sex,rank,hired,count
+F,junior,1,60\nF,junior,0,240\nF,senior,1,80\nF,senior,0,20
+M,junior,1,20\nM,junior,0,80\nM,senior,1,240\nM,senior,0,60`;
+  const options = { group: "sex", prediction: "hired", controls: "rank", count: "count" };
+  const audit = await api.audit(text, options);
+  const result = await api.permutationTest(text, { ...options, hypothesis: "independence", seed: 1 });
+  const sentence = (p) => disagreementOf({ options, result: { ...result, p } }, audit);
+  assert.match(sentence(result.p), /finds a significant raw gap here\. This test holds the controls/);
+  assert.match(sentence(0.001), /finds no significant adjusted gap here\. The two methods allow for the controls/);
+  assert.match(sentence(0.04), /finds no significant adjusted gap here\. The evidence is near/);
+});
+
 test("unequal spread and normal scores are named, and an inconclusive test gives no verdict", async () => {
   const random = generator(3);
   const noise = () => random() + random() + random() - 1.5;

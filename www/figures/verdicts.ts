@@ -75,7 +75,7 @@ class Verdicts extends Figure<typeof FIELDS> {
       bar,
       stage: [plot(resultChart(test)), headlineRow(report, criterion, true)],
       panel,
-      caption: html`<b>${HYPOTHESES[test.method.hypothesis]}.</b> ${answer(test)} ${disagreementSentence(report.headline, test)}`,
+      caption: html`<b>${HYPOTHESES[test.method.hypothesis]}.</b> ${answer(test)} ${disagreementSentence(report, test)}`,
     };
   }
 }

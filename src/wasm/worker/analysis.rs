@@ -1,9 +1,10 @@
 //! What follows from a choice of columns. These calls are quick, so the lab makes them on the page's own thread.
 
 use super::{from_js, plain, to_js};
-use crate::analysis::{self, DEFAULT_BANDS, DEFAULT_SEED, Roles, TestPlanOptions, TestVerdict};
+use crate::analysis::{
+    self, AuditVerdicts, DEFAULT_BANDS, DEFAULT_SEED, Roles, TestPlanOptions, TestVerdict,
+};
 use crate::error::Result;
-use crate::metrics::Headlines;
 use crate::table::{ColumnSummary, Columns};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -25,8 +26,8 @@ pub fn default_seed() -> u32 {
 }
 
 #[wasm_bindgen(unchecked_return_type = "Disagreement | null")]
-pub fn disagreement(headlines: &Ts<Headlines>, test: &Ts<TestVerdict>) -> Result<JsValue> {
-    Ok(plain(&analysis::disagreement(&from_js(headlines)?, &from_js(test)?)))
+pub fn disagreement(audit: &Ts<AuditVerdicts>, test: &Ts<TestVerdict>) -> Result<JsValue> {
+    Ok(plain(&analysis::disagreement(&from_js(audit)?, &from_js(test)?)))
 }
 
 #[wasm_bindgen]

@@ -60,8 +60,8 @@ export const markCancelled = (runs: TestRun[], { cancelled }: { cancelled: boole
   cancelled ? runs.map((run) => (run.result || run.error ? run : { ...run, isCancelled: true })) : runs;
 
 /** Why a test's verdict differs from the audit's. With a condition of the user's own, it asks another question. */
-export const disagreementOf = ({ options, result, adjusted }: TestRun, { headline }: Audit): string | undefined =>
-  result && options.given === undefined ? disagreementSentence(headline, result, adjusted) : undefined;
+export const disagreementOf = ({ options, result, adjusted }: TestRun, audit: Audit): string | undefined =>
+  result && options.given === undefined ? disagreementSentence(audit, result, adjusted) : undefined;
 
 /** The one to show first: the user's own question, or else the test of equalised odds. */
 export const mainTest = (runs: TestRun[]): TestRun | undefined =>
