@@ -237,16 +237,25 @@ fn exercise_models(text: &str, rng: &mut SeededRng) -> usize {
 
 #[test]
 fn no_table_panics() {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(8000, |rounds| rounds.parse().unwrap());
+    let rounds: u64 = std::env::var("FUZZ_ROUNDS").map_or(8000, |rounds| rounds.parse().unwrap());
     let run = |round: u64| {
         let text = damaged_table(&mut stream(round, Purpose::Simulation, 0));
         let streams = |index| stream(round, Purpose::Simulation, index);
         std::panic::catch_unwind(|| {
             [exercise(&text, &mut streams(1)), exercise_models(&text, &mut streams(2))]
         })
-        .unwrap_or_else(|_| panic!("round {round}: {text:?}"))
+        .map_err(|_| format!("round {round}: {text:?}"))
     };
-    let [tested, modelled] = (0..rounds).map(run).fold([0, 0], |[a, b], [c, d]| [a + c, b + d]);
+    // On two threads, and to the end, so that one long run shows every fault.
+    let half = |first: u64| (first..rounds).step_by(2).map(run).collect::<Vec<_>>();
+    let results = std::thread::scope(|scope| {
+        let odd = scope.spawn(|| half(1));
+        [half(0), odd.join().unwrap()].concat()
+    });
+    let faults: Vec<&str> =
+        results.iter().filter_map(|result| Some(result.as_ref().err()?.as_str())).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let [tested, modelled] = results.into_iter().flatten().fold([0, 0], |[a, b], [c, d]| [a + c, b + d]);
     assert!(tested as u64 > rounds / 4, "only {tested} analyses got past the reader");
     assert!(modelled as u64 > rounds / 10, "only {modelled} got past their preparation");
 }
