@@ -101,7 +101,7 @@ fn columns(rng: &mut SeededRng) -> Columns {
 fn assert_finite(result: &impl std::fmt::Debug) {
     let text = format!("{result:?}");
     assert!(
-        ![": NaN", " NaN,", "(NaN", "[NaN", " inf,", " inf ", "(inf", "-inf"]
+        ![": NaN", " NaN,", "(NaN", "[NaN", " inf,", " inf ", "(inf", "[inf", " -inf", "(-inf", "[-inf"]
             .iter()
             .any(|bad| text.contains(bad)),
         "{text}"
