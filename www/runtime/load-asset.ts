@@ -3,18 +3,13 @@ import { fromBase85 } from "./base85.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
-const { Buffer } = globalThis as { Buffer?: { from?(text: string, encoding: "base64"): Bytes } };
-
-/** In Node the library checks its result by encoding it again, which takes most of its time. */
-const decode = (text: string): Bytes => Buffer?.from?.(text, "base64") ?? (fromBase64(text) as Bytes);
-
 /**
  * The bytes of a bundled file. The site fetches it. The package holds it as a `data:` URL, which is decoded here
  * because a page's security policy would forbid fetching one. embed.js holds most as `base85:` text, and the single
  * file holds it in the element `#id`.
  */
 export async function loadAsset(url: string): Promise<Bytes> {
-  if (url.startsWith("data:")) return decode(url.slice(url.indexOf(",") + 1));
+  if (url.startsWith("data:")) return fromBase64(url.slice(url.indexOf(",") + 1)) as Bytes;
   if (EVENHAND_PACKS_MODULES && url.startsWith("base85:")) return fromBase85(url.slice("base85:".length));
   if (url.startsWith("#")) {
     const element = document.getElementById(url.slice(1));
