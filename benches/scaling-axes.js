@@ -22,14 +22,11 @@ export const noise = (row = 0, column = 0) => Math.abs(Math.sin(12.9898 * row + 
 const csvOf = (rows, cells) =>
   [Object.keys(cells), ...list(rows, (row) => Object.values(cells).map((cell) => cell(row)))].join("\n");
 
+/** @type {(count: number, prefix: string, cell: (row: number, column: number) => string | number) => Cells} */
+const columnsOf = (count, prefix, cell) => named(count, prefix, (at) => (/** @type {number} */ row) => cell(row, at));
+
 const numbers = (count = 0, prefix = "x", seed = 0) =>
-  named(
-    count,
-    prefix,
-    (at) =>
-      (row = 0) =>
-        (100 * noise(row, seed + at)).toFixed(2),
-  );
+  columnsOf(count, prefix, (row, at) => (100 * noise(row, seed + at)).toFixed(2));
 
 const day = (number = 0) => new Date(Date.UTC(2000, 0, 1 + number)).toISOString().slice(0, 10);
 
@@ -49,22 +46,8 @@ function joins({ join }) {
     const [first, second] = [textOf(left), textOf(right)];
     return async () => (await join(first, second, { on: "id" })).dispose();
   };
-  const dates = (count = 0, prefix = "") =>
-    named(
-      count,
-      prefix,
-      (at) =>
-        (row = 0) =>
-          day(row + at),
-    );
-  const wholes = (count = 0, prefix = "") =>
-    named(
-      count,
-      prefix,
-      (at) =>
-        (row = 0) =>
-          (row * at) % 7,
-    );
+  const dates = (count = 0, prefix = "") => columnsOf(count, prefix, (row, at) => day(row + at));
+  const wholes = (count = 0, prefix = "") => columnsOf(count, prefix, (row, at) => (row * at) % 7);
   return [
     ["`join`, 30 rows", 160, "columns", (n) => joining(30, numbers(n), numbers(n, "y", n))],
     ["`join`, with every name taken", 160, "columns", (n) => joining(30, numbers(n), numbers(n, "x", n))],

@@ -1,6 +1,7 @@
 // Derives types, validation, and parsing and printing as text, from a function's option declarations.
 import * as v from "valibot";
 import { EvenhandError, optionError } from "../runtime/error.js";
+import { groupBy } from "../runtime/group-by.js";
 import type { Kind } from "./option-kinds.js";
 
 export interface Option<Input, Output, IsRequired extends boolean = false> extends Kind<Input, Output> {
@@ -120,12 +121,7 @@ function singleValue(option: string, texts: string[], where = ""): string {
 }
 
 function groupByName(pairs: Iterable<[string, string]>): [string, string[]][] {
-  const texts = new Map<string, string[]>();
-  for (const [name, text] of pairs) {
-    if (!texts.has(name)) texts.set(name, []);
-    texts.get(name)?.push(text);
-  }
-  return [...texts];
+  return [...groupBy(pairs, ([name]) => [name])].map(([name, own]) => [name, own.map(([, text]) => text)]);
 }
 
 function readValue(name: string, declared: Declarations[string], texts: string[]): unknown {

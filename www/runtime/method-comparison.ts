@@ -1,5 +1,7 @@
 // Comparisons of methods over several splits of a table.
+
 import type { Performance, Spread, TrainingScore, Warning } from "./generated/types.js";
+import { groupBy } from "./group-by.js";
 import { networkOf, type Setting, type Trainer } from "./remote-trainer.js";
 import { callCore } from "./worker-calls.js";
 import { poolSize } from "./worker-pool.js";
@@ -32,12 +34,7 @@ async function summarise(options: Setting, scores: TrainingScore[], signal: Abor
 
 /** Settings that need the same network go together, so that it is trained once. */
 function groupByNetwork(settings: Setting[]): Setting[][] {
-  const byNetwork = new Map<unknown, Setting[]>();
-  for (const setting of settings) {
-    const key = JSON.stringify(networkOf(setting)) ?? setting;
-    byNetwork.set(key, [...(byNetwork.get(key) ?? []), setting]);
-  }
-  return [...byNetwork.values()];
+  return [...groupBy(settings, (setting) => [JSON.stringify(networkOf(setting)) ?? setting]).values()];
 }
 
 /** Trains each setting on the same splits, whose seeds count from 1. Results keep their places as they arrive. */

@@ -1,9 +1,11 @@
 // Some settings have a meaning only for certain columns, as a threshold has for its score. When those columns change,
 // the setting is shelved, and it comes back when they do.
+
 import { without } from "../../api/option-schema.js";
 import { columnOf, isNumeric, withDefaults } from "../../results/column-roles.js";
 import { keysOf } from "../../results/metric-names.js";
 import type { Preview } from "../../runtime/generated/types.js";
+import { isSame } from "../../runtime/same-json.js";
 import type { Project, Shelved } from "./project.js";
 import { settingsInEffect } from "./setting-conflicts.js";
 import { missingColumns, type Settings } from "./settings.js";
@@ -41,8 +43,8 @@ function contextsOf(project: Project, preview: Preview): Partial<Record<keyof Se
   };
 }
 
-const isSame = (first: Context | undefined, second: Context | undefined): boolean =>
-  JSON.stringify([first?.columns, first?.details]) === JSON.stringify([second?.columns, second?.details]);
+const isSameContext = (first: Context | undefined, second: Context | undefined): boolean =>
+  isSame([first?.columns, first?.details], [second?.columns, second?.details]);
 
 /** `after` with each dependent setting swapped for the one of its new columns, unless `changes` gives it. */
 export function swapDependents(
@@ -59,8 +61,8 @@ export function swapDependents(
   let setAside: Settings = {};
   for (const option of keysOf(olds)) {
     const [old, now] = [olds[option], news[option]];
-    if (!old || isSame(old, now)) continue;
-    const found = shelved.find((one) => Object.hasOwn(one.settings, option) && isSame(one, now));
+    if (!old || isSameContext(old, now)) continue;
+    const found = shelved.find((one) => Object.hasOwn(one.settings, option) && isSameContext(one, now));
     shelved = shelved.filter((one) => one !== found);
     const own = given[option] === undefined ? undefined : { [option]: given[option] };
     if (isOwnTable) dropped = without(dropped, option);

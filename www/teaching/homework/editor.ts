@@ -7,6 +7,7 @@ import { byLine, type Diagnostic } from "../../formats/course/diagnostics.js";
 import { PartCache } from "../../formats/course/part-cache.js";
 import { namesIn, type Part, textOf } from "../../formats/course/split-markdown.js";
 import { count, counted, listed, quoted } from "../../runtime/format-text.js";
+import { isSame } from "../../runtime/same-json.js";
 import { Job } from "../../ui/background-job.js";
 import { withHomeworkTable } from "../editor/add-dropped-table.js";
 import { Editor, type Row } from "../editor/base-editor.js";
@@ -109,7 +110,7 @@ export class HomeworkEditor extends Editor {
     const { error, errorInfo } = this.#sample;
     const failed =
       errorInfo instanceof TaskError
-        ? homework?.tasks.find(({ solution }) => JSON.stringify(solution) === JSON.stringify(errorInfo.task.solution))
+        ? homework?.tasks.find(({ solution }) => isSame(solution, errorInfo.task.solution))
         : undefined;
     const ofSample = error ? [{ line: failed?.part.lines[0].number ?? 1, message: error }] : [];
     const ofDataset = this.#loadedTable.error

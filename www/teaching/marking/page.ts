@@ -7,6 +7,7 @@ import { unlock, withoutRecovery } from "../../formats/recovery-file.js";
 import { readFile } from "../../formats/zip.js";
 import { pointsText, taskName } from "../../lab/homework/page-frame.js";
 import { count, counted, quoted, timeOf } from "../../runtime/format-text.js";
+import { isSame } from "../../runtime/same-json.js";
 import { markExported } from "../../runtime/storage/database.js";
 import { acrossReload } from "../../runtime/storage/web-storage.js";
 import { Job } from "../../ui/background-job.js";
@@ -173,7 +174,7 @@ export class Marking extends LightElement {
     return book.class.results.flatMap(({ member: { name }, handIn: marked, others }) => {
       if (!marked) return [];
       return others.map(({ file, student, answers, savedAt }) => {
-        if (JSON.stringify(answers) === JSON.stringify(marked.answers))
+        if (isSame(answers, marked.answers))
           return html`<li><b>${file}</b> It is a duplicate of ${marked.file}, from ${quoted(name)}.</li>`;
         const prefer = (): void => book.prefer(student, savedAt);
         return html`<li><b>${file}</b> It is a second hand-in from ${quoted(name)}, with other answers, saved ${timeOf(savedAt)}.

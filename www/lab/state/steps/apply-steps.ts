@@ -73,7 +73,7 @@ export type ColumnSettings = Pick<Settings, (typeof COLUMN_SETTINGS)[number]>;
 /** How steps read a column. The settings name it as their own steps leave it, and these name it as `steps` do. */
 export function stepOptions(settings: Settings, steps = settings.preparation ?? []): ColumnSettings {
   const { preparation: own = [] } = settings;
-  const differing = steps.findIndex((step, at) => step !== own[at] && !isSame(step, own[at]));
+  const differing = steps.findIndex((step, at) => !isSame(step, own[at]));
   const shared = differing < 0 ? steps.length : differing;
   const undone = renamingsIn(own.slice(shared)).map(({ from, to }) => ({ from: to, to: from }));
   return [...undone.reverse(), ...renamingsIn(steps.slice(shared))].reduce(
